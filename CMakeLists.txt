@@ -1,0 +1,14 @@
+cmake_minimum_required(VERSION 3.25)
+project(cureduce VERSION 0.1.0 LANGUAGES C CXX
+        DESCRIPTION "A test-case reducer for CUDA kernels")
+
+include(cmake/Dependencies.cmake)
+include(cmake/Libraries.cmake)
+
+# Each folder may include only those before it.
+foreach(folder kernel frontend oracle transforms db reducer cli)
+  add_subdirectory(${folder})
+endforeach()
+
+enable_testing()
+add_subdirectory(tests)

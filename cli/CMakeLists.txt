@@ -1,0 +1,1 @@
+cureduce_library(cli PRECOMPILED standard USES reducer)

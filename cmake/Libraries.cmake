@@ -1,0 +1,61 @@
+# Compiler settings, and the one way in which a folder becomes a library.
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+find_program(CCACHE ccache)
+if(CCACHE)
+  set(CMAKE_CXX_COMPILER_LAUNCHER
+      env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_NOHASHDIR=1 CCACHE_DEPEND=1
+      CCACHE_PCH_EXTSUM=1
+      CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime ${CCACHE})
+endif()
+
+# The emulator's floating point must round after every operation, as written.
+add_compile_options(-Wall -Wextra -Werror -Wno-missing-field-initializers
+                    -Wno-missing-designated-field-initializers -ffp-contract=off
+                    -ffunction-sections -fdata-sections "SHELL:-Xclang -fno-pch-timestamp")
+add_link_options(-fuse-ld=lld -Wl,--gc-sections -Wl,--as-needed)
+# Debian ships no static build of fmt.
+add_compile_definitions(FMT_HEADER_ONLY)
+include_directories(${PROJECT_SOURCE_DIR})
+include_directories(SYSTEM ${LLVM_INCLUDE_DIR})
+
+# A precompiled header serves only targets with its own options, so each kind fixes them.
+function(cureduce_precompiled kind)
+  set(header ${PROJECT_SOURCE_DIR}/cmake/precompiled/${kind}.h)
+  add_library(precompiled_${kind} OBJECT ${PROJECT_SOURCE_DIR}/cmake/precompiled/empty.cpp)
+  target_compile_options(precompiled_${kind} PUBLIC ${ARGN})
+  target_precompile_headers(precompiled_${kind} PRIVATE ${header})
+  # ccache hashes this small file in place of the precompiled header, whose bytes hold paths.
+  file(SHA256 ${header} sum)
+  file(WRITE ${PROJECT_BINARY_DIR}/CMakeFiles/precompiled_${kind}.dir/cmake_pch.hxx.pch.sum ${sum})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header})
+endfunction()
+
+cureduce_precompiled(standard -O1)
+cureduce_precompiled(clang -O1)
+cureduce_precompiled(vector -O2 -march=x86-64-v3)
+cureduce_precompiled(test -O0)
+
+function(cureduce_use_precompiled target kind)
+  get_target_property(options precompiled_${kind} INTERFACE_COMPILE_OPTIONS)
+  target_compile_options(${target} PRIVATE ${options})
+  target_precompile_headers(${target} REUSE_FROM precompiled_${kind})
+endfunction()
+
+# cureduce_library(NAME [RECURSE] PRECOMPILED standard|clang|vector [USES libraries...])
+function(cureduce_library name)
+  cmake_parse_arguments(ARG "RECURSE" "PRECOMPILED" "USES" ${ARGN})
+  if(ARG_RECURSE)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  else()
+    file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  endif()
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  add_library(${name} STATIC ${sources} ${PROJECT_SOURCE_DIR}/cmake/precompiled/empty.cpp)
+  target_link_libraries(${name} PUBLIC ${ARG_USES})
+  cureduce_use_precompiled(${name} ${ARG_PRECOMPILED})
+endfunction()

@@ -1,0 +1,1 @@
+cureduce_library(db RECURSE PRECOMPILED standard USES kernel sqlite)

@@ -1,0 +1,1 @@
+cureduce_library(frontend RECURSE PRECOMPILED clang USES kernel clang_libraries)

@@ -1,0 +1,15 @@
+// Step zero: from an ordinary .cu file to one device-only file that Clang, NVRTC and nvcc read alike.
+#pragma once
+
+#include "frontend/frontend.h"
+#include "kernel/files.h"
+
+namespace cureduce {
+
+/// Returns `outline` with its source filled in: the kernel and what it uses, the user's headers
+/// flattened, their conditionals decided and their macros expanded, without comments or host code.
+/// The toolkit's headers stay `#include`s, and its macros stay as they are written. The flags that
+/// were used up are dropped. Throws `BadInput` where the file does not compile.
+Case stepZero(Frontend& frontend, const fs::path& sourcePath, Case outline);
+
+} // namespace cureduce

@@ -1,0 +1,1 @@
+cureduce_library(kernel RECURSE PRECOMPILED standard USES llvm_support Threads::Threads)

@@ -1,0 +1,33 @@
+// Reads a case file. The types of its values come from the kernel, so reading takes two steps, with
+// the front end between them.
+#pragma once
+
+#include "kernel/case.h"
+#include "kernel/files.h"
+#include "kernel/signature.h"
+
+namespace cureduce {
+
+/// Every mistake throws `BadInput`, with file, line and cause.
+class CaseFile {
+public:
+  /// `path` is a case file, or a folder that holds `case.toml`.
+  explicit CaseFile(const fs::path& path);
+  ~CaseFile();
+
+  const fs::path& path() const;
+  fs::path sourcePath() const;
+
+  /// All that needs no types: kernel, launch, compile and oracle, with include folders made
+  /// absolute. The source, the arguments and the globals are empty.
+  Case outline() const;
+
+  /// Fills in the arguments, the globals and the oracle's `expected`.
+  void readValues(Case& kernelCase, const Signature& signature) const;
+
+private:
+  struct Document;
+  std::unique_ptr<Document> document_;
+};
+
+} // namespace cureduce

@@ -1,0 +1,15 @@
+// A case as the files that `CaseFile` reads back.
+#pragma once
+
+#include "kernel/case.h"
+#include "kernel/signature.h"
+
+namespace cureduce {
+
+/// Content by file name.
+using Files = std::map<std::string, std::string>;
+
+/// `kernel.cu`, `case.toml`, and a data file for each buffer that is too long to be written out.
+Files filesOf(const Case& kernelCase, const Signature& signature);
+
+} // namespace cureduce

@@ -1,0 +1,35 @@
+// The shape of a launch, and the place of one thread in it.
+#pragma once
+
+#include <compare>
+#include <cstdint>
+
+namespace cureduce {
+
+struct Dim3 {
+  std::uint32_t x = 1;
+  std::uint32_t y = 1;
+  std::uint32_t z = 1;
+
+  std::uint64_t volume() const { return std::uint64_t{x} * y * z; }
+  auto operator<=>(const Dim3&) const = default;
+};
+
+struct Launch {
+  Dim3 grid;
+  Dim3 block;
+  std::uint32_t sharedBytes = 0;
+  bool cooperative = false;
+
+  std::uint64_t threads() const { return grid.volume() * block.volume(); }
+  bool operator==(const Launch&) const = default;
+};
+
+struct ThreadId {
+  Dim3 block{0, 0, 0};
+  Dim3 thread{0, 0, 0};
+
+  auto operator<=>(const ThreadId&) const = default;
+};
+
+} // namespace cureduce

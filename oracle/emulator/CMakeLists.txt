@@ -1,0 +1,1 @@
+cureduce_library(emulator RECURSE PRECOMPILED vector USES kernel)

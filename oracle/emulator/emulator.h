@@ -1,0 +1,24 @@
+// Runs PTX on the CPU: the reference's checked PTX, and NVIDIA's own.
+#pragma once
+
+#include "oracle/emulator/outcome.h"
+
+#include <memory>
+
+namespace cureduce::emulator {
+
+/// A decoded module. What the emulator lacks ends a run as `Unsupported` once a thread reaches it.
+class Program {
+public:
+  explicit Program(const Module& module);
+  Program(Program&&) noexcept;
+  ~Program();
+
+  Outcome run(const Inputs& inputs, const Options& options) const;
+
+private:
+  struct Decoded;
+  std::unique_ptr<Decoded> decoded_;
+};
+
+} // namespace cureduce::emulator

@@ -1,0 +1,1 @@
+cureduce_library(nvidia RECURSE PRECOMPILED standard USES kernel)

@@ -1,0 +1,36 @@
+// A GPU, through the driver API, which is loaded at run time.
+#pragma once
+
+#include "kernel/inputs.h"
+
+#include <memory>
+
+namespace cureduce {
+
+struct GpuDescription {
+  std::string name;
+  /// Such as "sm_90".
+  std::string arch;
+  /// The newest CUDA version that the driver supports, such as "13.0".
+  std::string driverVersion;
+};
+
+/// Holds a context. A fault spoils it for good, so the process must end after one.
+class Gpu {
+public:
+  /// Throws `Lacking` where there is no driver or no GPU.
+  Gpu();
+  ~Gpu();
+
+  const GpuDescription& description() const;
+
+  /// Runs the module's cubin, or else its PTX. Does not return while the kernel spins. Throws
+  /// `BadInput` where the driver refuses the module or the launch.
+  Execution run(const Module& module, const Inputs& inputs);
+
+private:
+  struct Context;
+  std::unique_ptr<Context> context_;
+};
+
+} // namespace cureduce

@@ -1,0 +1,1 @@
+cureduce_library(reference RECURSE PRECOMPILED clang USES frontend emulator)

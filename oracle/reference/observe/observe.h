@@ -1,0 +1,13 @@
+// Runs a case on the reference to see which code runs, and with which values.
+#pragma once
+
+#include "frontend/frontend.h"
+#include "kernel/observations.h"
+
+namespace cureduce {
+
+/// Where the case cannot be observed in full, the result holds only what is certain.
+Observations observe(Frontend& frontend, const Case& kernelCase,
+                     const std::optional<WrongElement>& wrongElement, std::uint64_t maxSteps);
+
+} // namespace cureduce

@@ -1,0 +1,1 @@
+cureduce_library(transforms RECURSE PRECOMPILED clang USES frontend)

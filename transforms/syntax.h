@@ -1,0 +1,75 @@
+// An index of the source's own syntax tree, built once for all transforms.
+#pragma once
+
+#include "frontend/frontend.h"
+
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/ExprCXX.h>
+#include <clang/AST/TypeLoc.h>
+
+namespace cureduce::transforms {
+
+/// Lists hold only what is written in the source, outer before inner and in text order: no implicit
+/// nodes, nothing from headers, and templates as written, not their instantiations. Each listed
+/// node has a range.
+class Syntax {
+public:
+  Syntax(const Unit& unit, const Source& source);
+  ~Syntax();
+
+  const Unit& unit() const;
+  clang::ASTContext& ast() const { return unit().ast(); }
+
+  /// What stands as a statement: in a block, under a label, or as the body of an `if` or a loop.
+  const std::vector<const clang::Stmt*>& statements() const;
+  const std::vector<const clang::Expr*>& expressions() const;
+  const std::vector<const clang::Decl*>& declarations() const;
+  const std::vector<clang::TypeLoc>& types() const;
+  const std::vector<Range>& tokens() const;
+
+  /// The listed nodes of one class, such as `all<clang::ForStmt>()`.
+  template <class Node>
+  std::vector<const Node*> all() const {
+    if constexpr (std::is_base_of_v<clang::Decl, Node>)
+      return only<Node>(declarations());
+    else if constexpr (std::is_base_of_v<clang::Expr, Node>)
+      return only<Node>(expressions());
+    else
+      return only<Node>(statements());
+  }
+
+  /// Empty where the tokens are not all written in the source, as in a part of a macro.
+  std::optional<Range> rangeOf(clang::SourceRange tokens) const;
+  Range rangeOf(const clang::Stmt& node) const;
+  /// With its attributes and its template head, without the semicolon.
+  Range rangeOf(const clang::Decl& declaration) const;
+  /// With its semicolon, and with the pragmas that belong to it.
+  Range statementRange(const clang::Stmt& statement) const;
+  std::string_view text(Range range) const;
+
+  /// The nearest written node around it; null for a function's body or a global's initialiser.
+  const clang::Stmt* parentOf(const clang::Stmt& node) const;
+  const clang::FunctionDecl* functionOf(const clang::Stmt& node) const;
+  /// The written expressions that name it, also by way of a template's instantiations.
+  const std::vector<const clang::Expr*>& usesOf(const clang::Decl& declaration) const;
+  /// Whether anything names it: an expression, a type or a qualifier.
+  bool isReferenced(const clang::Decl& declaration) const;
+
+  /// `stem`, or `stem` and a number, such that no token of the source is spelled so.
+  std::string freshName(std::string_view stem) const;
+
+private:
+  template <class Node, class Base>
+  static std::vector<const Node*> only(const std::vector<const Base*>& nodes) {
+    std::vector<const Node*> found;
+    for (const Base* node : nodes)
+      if (const auto* match = llvm::dyn_cast<Node>(node))
+        found.push_back(match);
+    return found;
+  }
+
+  struct Index;
+  std::unique_ptr<Index> index_;
+};
+
+} // namespace cureduce::transforms

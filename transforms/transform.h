@@ -1,0 +1,51 @@
+// A transform says what could change in a case. It knows neither the oracle nor the search.
+#pragma once
+
+#include "kernel/edit.h"
+#include "kernel/observations.h"
+#include "kernel/signature.h"
+
+namespace cureduce::transforms {
+
+class Syntax;
+
+struct Subject {
+  const Case& kernelCase;
+  const Signature& signature;
+  const Syntax& syntax;
+  const Observations& observations;
+  const std::vector<Finding>& findings;
+};
+
+/// The search takes the phases in this order, and goes back whenever one has shrunk the case.
+enum class Phase {
+  /// Removes a finding, and may grow the case.
+  Repair,
+  /// Big steps that keep the wrong element's value. Edits are tried one by one, best first.
+  Focus,
+  /// Removes statements and declarations.
+  Coarse,
+  /// Shrinks expressions, types, launch and data.
+  Fine,
+  /// May grow the case; it stays only if the other phases then get below where it started.
+  Grow,
+  /// Removes tokens without knowing the syntax, once nothing else helps.
+  Last,
+  /// Changes no size: names and layout. Runs once.
+  Polish,
+};
+
+using Edits = std::vector<Edit>;
+
+struct Transform {
+  std::string_view name;
+  Phase phase;
+  /// Each edit stands alone, and should leave a case that compiles; the search also tries many at
+  /// once. Of those that conflict, the better comes first. The order must not depend on addresses.
+  Edits (*propose)(const Subject& subject);
+};
+
+/// Within a phase, the most promising first.
+const std::vector<Transform>& allTransforms();
+
+} // namespace cureduce::transforms

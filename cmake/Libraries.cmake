@@ -28,8 +28,10 @@ function(cureduce_precompiled kind)
   set(header ${PROJECT_SOURCE_DIR}/cmake/precompiled/${kind}.h)
   add_library(precompiled_${kind} OBJECT ${PROJECT_SOURCE_DIR}/cmake/precompiled/empty.cpp)
   target_compile_options(precompiled_${kind} PUBLIC ${ARGN})
-  target_precompile_headers(precompiled_${kind} PRIVATE ${header})
-  # ccache hashes this small file in place of the precompiled header, whose bytes hold paths.
+  target_precompile_headers(precompiled_${kind} PRIVATE <cmake/precompiled/${kind}.h>)
+  # A precompiled header holds the paths of its checkout. So ccache does not store it, and hashes
+  # this small file in its place.
+  set_target_properties(precompiled_${kind} PROPERTIES CXX_COMPILER_LAUNCHER "")
   file(SHA256 ${header} sum)
   file(WRITE ${PROJECT_BINARY_DIR}/CMakeFiles/precompiled_${kind}.dir/cmake_pch.hxx.pch.sum ${sum})
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header})

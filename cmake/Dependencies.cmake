@@ -1,10 +1,11 @@
-# Third-party libraries. All are linked statically or are header-only, so that the program runs
-# where none of them is installed.
+# Third-party libraries. They are linked statically, so that the program runs where none is
+# installed, except fmt and toml++: Debian ships only shared builds, which the package carries.
 
 find_package(Threads REQUIRED)
 find_package(Boost 1.81 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
 
 find_program(LLVM_CONFIG llvm-config-22 REQUIRED)
 function(llvm_config result)

@@ -5,6 +5,8 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
+# CMake's default also names the header by its full path, which ccache cannot share.
+set(CMAKE_CXX_COMPILE_OPTIONS_USE_PCH -Xclang -include-pch -Xclang <PCH_FILE>)
 find_program(CCACHE ccache)
 if(CCACHE)
   set(CMAKE_CXX_COMPILER_LAUNCHER
@@ -18,8 +20,6 @@ add_compile_options(-Wall -Wextra -Werror -Wno-missing-field-initializers
                     -Wno-missing-designated-field-initializers -ffp-contract=off
                     -ffunction-sections -fdata-sections "SHELL:-Xclang -fno-pch-timestamp")
 add_link_options(-fuse-ld=lld -Wl,--gc-sections -Wl,--as-needed)
-# Debian ships no static build of fmt.
-add_compile_definitions(FMT_HEADER_ONLY)
 include_directories(${PROJECT_SOURCE_DIR})
 include_directories(SYSTEM ${LLVM_INCLUDE_DIR})
 

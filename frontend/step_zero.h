@@ -1,4 +1,5 @@
-// Step zero: from an ordinary .cu file to one device-only file that Clang, NVRTC and nvcc read alike.
+// Step zero: from an ordinary .cu file to one device-only file that Clang, NVRTC and nvcc read
+// alike.
 #pragma once
 
 #include "frontend/frontend.h"

@@ -1,1 +1,2 @@
-cureduce_library(kernel RECURSE PRECOMPILED standard USES llvm_support Threads::Threads)
+cureduce_library(kernel RECURSE PRECOMPILED standard
+                 USES llvm_support Threads::Threads fmt::fmt -ltomlplusplus)

@@ -1,5 +1,5 @@
-// A case: a kernel, its launch, its inputs and an oracle. It refers to no file, so it can be edited,
-// stored and sent to a worker as it is.
+// A case: a kernel, its launch, its inputs and an oracle. It refers to no file, so it can be
+// edited, stored and sent to a worker as it is.
 #pragma once
 
 #include "kernel/finding.h"

@@ -1,4 +1,5 @@
-// What a device needs to run a kernel, and what it gives back. The emulator and the GPU share these.
+// What a device needs to run a kernel, and what it gives back. The emulator and the GPU share
+// these.
 #pragma once
 
 #include "kernel/bytes.h"

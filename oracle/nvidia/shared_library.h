@@ -1,0 +1,27 @@
+// A library that is loaded at run time, so that one binary serves any toolkit and driver.
+#pragma once
+
+#include <string>
+
+namespace cureduce {
+
+/// Never unloaded: NVIDIA's libraries keep threads and exit handlers of their own.
+class SharedLibrary {
+public:
+  /// Throws `Lacking` where it cannot be loaded.
+  explicit SharedLibrary(std::string name);
+
+  /// Throws `Lacking` where the library has no such function.
+  template <class Result, class... Arguments>
+  Result call(const char* function, Arguments... arguments) const {
+    return reinterpret_cast<Result (*)(Arguments...)>(address(function))(arguments...);
+  }
+
+private:
+  void* address(const char* function) const;
+
+  std::string name_;
+  void* handle_;
+};
+
+} // namespace cureduce

@@ -1,6 +1,7 @@
 // Runs PTX on the CPU: the reference's checked PTX, and NVIDIA's own.
 #pragma once
 
+#include "oracle/emulator/observer.h"
 #include "oracle/emulator/outcome.h"
 
 #include <memory>
@@ -14,7 +15,9 @@ public:
   Program(Program&&) noexcept;
   ~Program();
 
-  Outcome run(const Inputs& inputs, const Options& options) const;
+  /// Observers hear only of a run with checks.
+  Outcome run(const Inputs& inputs, const Options& options,
+              std::span<Observer* const> observers = {}) const;
 
 private:
   struct Decoded;

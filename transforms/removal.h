@@ -27,6 +27,9 @@ Edit removeDeclarations(const Syntax& syntax, const std::vector<const clang::Dec
 /// go too, and where its value is used, zero takes its place. Empty where a use allows neither.
 std::optional<Edit> removeWithUses(const Syntax& syntax, const clang::ValueDecl& declaration);
 
+/// Sorts replacements that copy nothing, and drops those that lie inside another.
+void dropCovered(std::vector<Replacement>& replacements);
+
 /// The calls of a function; empty where it is also used in another way, as by its address.
 std::optional<std::vector<const clang::CallExpr*>> callsOf(const Syntax& syntax,
                                                            const clang::FunctionDecl& function);

@@ -1,0 +1,70 @@
+#include "frontend/diagnostics.h"
+
+#include "kernel/error.h"
+
+namespace cureduce::frontend {
+namespace {
+
+constexpr std::size_t errorsShown = 5;
+
+std::optional<std::uint32_t> mainFileOffset(const clang::FullSourceLoc& location) {
+  if (location.isInvalid() || location.getFileID() != location.getManager().getMainFileID())
+    return std::nullopt;
+  return location.getFileOffset();
+}
+
+std::string messageOf(const clang::Diagnostic& diagnostic) {
+  llvm::SmallString<128> message;
+  diagnostic.FormatDiagnostic(message);
+  return message.str().str();
+}
+
+std::string describe(const Diagnostics::Error& error, const Source& source) {
+  std::string text;
+  if (error.offset && *error.offset <= source.text.size()) {
+    const Place place = source.placeOf(*error.offset);
+    text = fmt::format("{}:{}: ", place.file, place.line);
+  }
+  if (error.elsewhere)
+    text += fmt::format("{}:{}: ", error.elsewhere->file, error.elsewhere->line);
+  return text + "error: " + error.message;
+}
+
+} // namespace
+
+void Diagnostics::HandleDiagnostic(clang::DiagnosticsEngine::Level level,
+                                   const clang::Diagnostic& diagnostic) {
+  DiagnosticConsumer::HandleDiagnostic(level, diagnostic);
+  clang::FullSourceLoc location;
+  if (diagnostic.hasSourceManager() && diagnostic.getLocation().isValid())
+    location = clang::FullSourceLoc(diagnostic.getLocation(), diagnostic.getSourceManager())
+                   .getExpansionLoc();
+  const auto offset = mainFileOffset(location);
+
+  if (level == clang::DiagnosticsEngine::Note) {
+    if (notesBelongToError_ && !errors_.back().offset)
+      errors_.back().offset = offset;
+    return;
+  }
+  notesBelongToError_ = level >= clang::DiagnosticsEngine::Error;
+  if (notesBelongToError_) {
+    errors_.push_back({offset, std::nullopt, messageOf(diagnostic)});
+    if (!offset && location.isValid())
+      errors_.back().elsewhere = {location.getPresumedLoc().getFilename(),
+                                  location.getLineNumber()};
+  } else if (level == clang::DiagnosticsEngine::Warning && offset) {
+    auto& names = *diagnostic.getDiags()->getDiagnosticIDs();
+    warnings_.push_back({names.getWarningOptionForDiag(diagnostic.getID()).str(),
+                         {location.getLineNumber(), location.getColumnNumber()},
+                         messageOf(diagnostic)});
+  }
+}
+
+void failToCompile(const std::vector<Diagnostics::Error>& errors, const Source& source) {
+  std::string text = "the source does not compile:";
+  for (const Diagnostics::Error& error : errors | std::views::take(errorsShown))
+    text += "\n" + describe(error, source);
+  fail(ExitStatus::BadInput, "{}", text);
+}
+
+} // namespace cureduce::frontend

@@ -1,0 +1,26 @@
+// What nvcc and NVRTC declare before the first line of a source. Clang's wrapper is mounted in this
+// folder, so its quoted includes find the stand-ins here first.
+#pragma once
+#pragma clang system_header
+
+// Clang's threadIdx and its kin cannot be copied, and have other types than NVIDIA's.
+#define threadIdx __clang_threadIdx
+#define blockIdx __clang_blockIdx
+#define blockDim __clang_blockDim
+#define gridDim __clang_gridDim
+#include "__clang_cuda_runtime_wrapper.h"
+#undef threadIdx
+#undef blockIdx
+#undef blockDim
+#undef gridDim
+#undef CUDA_VERSION
+
+// Defined by frontend/builtin_variables.cpp.
+extern const __device__ uint3 threadIdx, blockIdx;
+extern const __device__ dim3 blockDim, gridDim;
+
+#include <assert.h>
+#include <initializer_list>
+#include <math.h>
+#include <new>
+#include <time.h>

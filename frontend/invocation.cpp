@@ -1,0 +1,103 @@
+#include "frontend/invocation.h"
+
+#include "frontend/clang_flags.h"
+#include "frontend/file_system.h"
+#include "frontend/source_flags.h"
+#include "kernel/error.h"
+#include "kernel/files.h"
+
+#include <clang/Driver/CreateInvocationFromArgs.h>
+#include <clang/Frontend/TextDiagnosticBuffer.h>
+
+namespace cureduce::frontend {
+namespace {
+
+/// As in CUDA_VERSION: 12040 for 12.4.
+unsigned headersVersion(const Toolkit& toolkit) {
+  static std::map<std::string, unsigned> versions;
+  static std::mutex mutex;
+  const std::scoped_lock lock(mutex);
+  unsigned& version = versions[toolkit.root];
+  if (version != 0)
+    return version;
+  const std::string path = toolkit.includeFolder() + "/cuda_runtime_api.h";
+  const std::string header = readFile(path);
+  llvm::StringRef value = llvm::StringRef(header).split("#define CUDART_VERSION").second.ltrim();
+  if (value.consumeInteger(10, version))
+    fail(ExitStatus::Lacking, "{} does not define CUDART_VERSION", path);
+  return version;
+}
+
+std::vector<std::string> targetFlags(std::string arch) {
+  if (arch.empty())
+    arch = "sm_90";
+  if (arch.starts_with("compute_"))
+    arch = "sm" + arch.substr(arch.find('_'));
+  return {"-xcuda",
+          "--cuda-device-only",
+          "--cuda-gpu-arch=" + arch,
+          "--cuda-feature=+ptx88",
+          "-Xclang",
+          "-target-sdk-version=12.9",
+          "--cuda-path=" + std::string(builtInFolder),
+          "-nocudainc",
+          "-nocudalib",
+          "-fuse-cuid=none",
+          "-fpch-instantiate-templates",
+          "-Wno-unknown-cuda-version",
+          "-Wno-c++11-narrowing"};
+}
+
+std::vector<std::string> headerFlags(const Toolkit& toolkit, Library library) {
+  const std::string prelude(preludeFolder);
+  std::vector<std::string> flags = {
+      "-resource-dir=" + std::string(resourceFolder),
+      "-isystem" + toolkit.includeFolder(),
+      "-isystem" + toolkit.includeFolder() + "/cccl",
+      fmt::format("-DCUREDUCE_HEADERS_VERSION={}", headersVersion(toolkit)),
+  };
+  if (library == Library::Light)
+    flags.insert(flags.end(), {"-nostdlibinc", "-isystem" + std::string(emptyHeadersFolder),
+                               "-include", prelude + "/light_library.h"});
+  flags.insert(flags.end(), {"-include", prelude + "/prelude.h"});
+  return flags;
+}
+
+} // namespace
+
+std::vector<std::string> commandLine(const Toolkit& toolkit, const Compile& compile,
+                                     Library library) {
+  std::vector<std::string> command = {"clang++", "-S", "-emit-llvm"};
+  llvm::append_range(command, targetFlags(compile.arch));
+  llvm::append_range(command, codeGenerationFlags());
+  llvm::append_range(command, headerFlags(toolkit, library));
+  llvm::append_range(command, sourceFlags(compile.flags));
+  return command;
+}
+
+std::shared_ptr<clang::CompilerInvocation> invocationOf(const std::vector<std::string>& command,
+                                                        const std::string& file) {
+  std::vector<const char*> arguments;
+  for (const std::string& argument : command)
+    arguments.push_back(argument.c_str());
+  arguments.insert(arguments.end(), {"--", file.c_str()});
+
+  clang::DiagnosticOptions options;
+  clang::TextDiagnosticBuffer messages;
+  const auto files = fileSystem();
+  const auto diagnostics =
+      clang::CompilerInstance::createDiagnostics(*files, options, &messages, false);
+  std::shared_ptr invocation = clang::createInvocation(arguments, {diagnostics, files});
+  if (messages.err_begin() != messages.err_end())
+    fail(ExitStatus::BadInput, "Clang cannot take these settings: {}",
+         messages.err_begin()->second);
+  if (!invocation)
+    fail(ExitStatus::Internal, "Clang's driver made no job of: {}", fmt::join(command, " "));
+
+  invocation->getFrontendOpts().DisableFree = false;
+  invocation->getCodeGenOpts().DisableFree = false;
+  invocation->getDiagnosticOpts().ShowCarets = false;
+  return invocation;
+}
+
+} // namespace cureduce::frontend

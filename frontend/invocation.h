@@ -1,0 +1,28 @@
+// Clang's settings for reading a source as nvcc would.
+#pragma once
+
+#include "kernel/case.h"
+#include "kernel/toolkit.h"
+
+#include <clang/Frontend/CompilerInvocation.h>
+
+namespace cureduce::frontend {
+
+inline constexpr const char* mainFileName = "kernel.cu";
+
+/// Where standard headers come from.
+enum class Library {
+  /// frontend/headers/light_library.h, which is several times quicker to read.
+  Light,
+  Host,
+};
+
+/// A command line for Clang's driver, without its input.
+std::vector<std::string> commandLine(const Toolkit& toolkit, const Compile& compile,
+                                     Library library);
+
+/// Throws `BadInput` where Clang refuses a flag or the arch.
+std::shared_ptr<clang::CompilerInvocation> invocationOf(const std::vector<std::string>& command,
+                                                        const std::string& file);
+
+} // namespace cureduce::frontend

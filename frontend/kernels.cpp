@@ -1,0 +1,125 @@
+#include "frontend/kernels.h"
+
+#include "kernel/error.h"
+
+namespace cureduce::frontend {
+namespace {
+
+constexpr const char* probeName = "__cureduce_kernel";
+
+void collectKernels(const clang::DeclContext& scope,
+                    std::vector<const clang::FunctionDecl*>& kernels) {
+  for (const clang::Decl* declaration : scope.noload_decls()) {
+    if (llvm::isa<clang::NamespaceDecl, clang::LinkageSpecDecl>(declaration))
+      collectKernels(*llvm::cast<clang::DeclContext>(declaration), kernels);
+    const clang::FunctionDecl* function = declaration->getAsFunction();
+    if (function && function->hasAttr<clang::CUDAGlobalAttr>() &&
+        function->isThisDeclarationADefinition() && !function->getPrimaryTemplate() &&
+        !function->getASTContext().getSourceManager().isInSystemHeader(function->getLocation()))
+      kernels.push_back(function);
+  }
+}
+
+const clang::FunctionDecl* probedFunction(clang::ASTContext& ast) {
+  const auto* probe =
+      ast.getTranslationUnitDecl()->lookup(&ast.Idents.get(probeName)).find_first<clang::VarDecl>();
+  if (!probe || probe->isInvalidDecl() || !probe->hasInit() || probe->getInit()->containsErrors())
+    return nullptr;
+  const clang::APValue* value = probe->evaluateValue();
+  if (!value || !value->isLValue())
+    return nullptr;
+  return llvm::dyn_cast_or_null<clang::FunctionDecl>(
+      value->getLValueBase().dyn_cast<const clang::ValueDecl*>());
+}
+
+std::string withPlaceholders(const clang::FunctionDecl& kernel) {
+  const auto* pattern = kernel.getDescribedFunctionTemplate();
+  if (!pattern)
+    return nameExpression(kernel);
+  std::vector<std::string> parameters;
+  for (const clang::NamedDecl* parameter : *pattern->getTemplateParameters())
+    parameters.push_back(parameter->getNameAsString());
+  return fmt::format("{}<{}>", nameExpression(kernel), fmt::join(parameters, ", "));
+}
+
+std::vector<const clang::FunctionDecl*> someKernels(const clang::ASTContext& ast) {
+  auto kernels = kernelsIn(ast);
+  if (kernels.empty())
+    fail(ExitStatus::BadInput, "the source defines no kernel (a `__global__` function)");
+  return kernels;
+}
+
+const clang::FunctionDecl& onlyKernel(const std::vector<const clang::FunctionDecl*>& kernels) {
+  if (kernels.size() > 1)
+    fail(ExitStatus::BadInput, "the source has {} kernels; name one with `kernel`: {}",
+         kernels.size(),
+         fmt::join(kernels | std::views::transform([](auto* k) { return withPlaceholders(*k); }),
+                   ", "));
+  const auto* pattern = kernels.front()->getDescribedFunctionTemplate();
+  if (!pattern)
+    return *kernels.front();
+  if (!llvm::hasSingleElement(pattern->specializations()) || !pattern->spec_begin()->isDefined())
+    fail(ExitStatus::BadInput, "the kernel is a template; name it with `kernel`, as in `{}`",
+         withPlaceholders(*kernels.front()));
+  return *pattern->spec_begin()->getDefinition();
+}
+
+} // namespace
+
+std::vector<const clang::FunctionDecl*> kernelsIn(const clang::ASTContext& ast) {
+  std::vector<const clang::FunctionDecl*> kernels;
+  collectKernels(*ast.getTranslationUnitDecl(), kernels);
+  return kernels;
+}
+
+clang::PrintingPolicy spellingPolicy(const clang::ASTContext& ast) {
+  clang::PrintingPolicy policy = ast.getPrintingPolicy();
+  policy.SuppressUnwrittenScope = true;
+  policy.SuppressTagKeyword = true;
+  policy.FullyQualifiedName = true;
+  policy.AnonymousTagLocations = false;
+  return policy;
+}
+
+std::string nameExpression(const clang::NamedDecl& declaration) {
+  std::string name;
+  llvm::raw_string_ostream stream(name);
+  declaration.getNameForDiagnostic(stream, spellingPolicy(declaration.getASTContext()), true);
+  return name;
+}
+
+std::string probeInclusion() { return fmt::format("\n\n#include \"{}\"\n", probeFileName); }
+
+std::string kernelProbe(const std::string& name) {
+  return name.empty() ? "" : fmt::format("static auto* const {} = {};\n", probeName, name);
+}
+
+void failToFindKernel(const clang::ASTContext& ast, const std::string& name) {
+  const llvm::StringRef stem = llvm::StringRef(name).split('<').first.trim();
+  const auto distance = [&](const clang::FunctionDecl* kernel) {
+    return std::min(stem.edit_distance(nameExpression(*kernel)),
+                    stem.edit_distance(kernel->getNameAsString()) + 1);
+  };
+  const clang::FunctionDecl& nearest = *std::ranges::min(someKernels(ast), {}, distance);
+  if (stem != nameExpression(nearest))
+    fail(ExitStatus::BadInput, "the source has no kernel `{}`; did you mean `{}`?", name,
+         withPlaceholders(nearest));
+  if (nearest.getDescribedFunctionTemplate())
+    fail(ExitStatus::BadInput, "the kernel `{}` needs template arguments that fit `{}`", name,
+         withPlaceholders(nearest));
+  if (stem != name)
+    fail(ExitStatus::BadInput, "the kernel `{}` is not a template", stem.str());
+  fail(ExitStatus::BadInput, "several kernels are named `{0}`: choose one as in `({1}){0}`", name,
+       ast.getPointerType(nearest.getType()).getAsString());
+}
+
+const clang::FunctionDecl& findKernel(clang::ASTContext& ast, const std::string& name) {
+  if (name.empty())
+    return onlyKernel(someKernels(ast));
+  const clang::FunctionDecl* function = probedFunction(ast);
+  if (!function || !function->hasAttr<clang::CUDAGlobalAttr>() || !function->isDefined())
+    failToFindKernel(ast, name);
+  return *function->getDefinition();
+}
+
+} // namespace cureduce::frontend

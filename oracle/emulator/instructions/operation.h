@@ -1,6 +1,8 @@
 // The instructions that only compute: results from operands, with no memory and no control flow.
 #pragma once
 
+#include "oracle/emulator/instructions/modifiers.h"
+
 #include <array>
 #include <cstdint>
 #include <optional>
@@ -37,15 +39,16 @@ struct Operation {
 
   enum class Exactness {
     Exact,
-    /// Rounds as IEEE 754 says, but the compiler may fuse it with a neighbour.
+    /// Rounds as IEEE 754 says, but the compiler may fuse it with a neighbour. That includes
+    /// `.rn`, which is how the reference spells plain arithmetic.
     Contractible,
     /// The hardware's bits may differ from the emulator's.
     Approximate,
   };
 
   Compute compute = nullptr;
-  /// Modifiers that `compute` reads at run time.
-  std::uint32_t mode = 0;
+  /// What `compute` reads at run time.
+  Modifiers modifiers;
   /// The type of each result and operand, a letter each: p for a predicate; c, h, w, l for 8, 16,
   /// 32 and 64 bits; C, H, W, L for the same, signed; f for f32 and d for f64. A signed result is
   /// sign-extended where its register is wider.
@@ -62,6 +65,9 @@ struct Operation {
   bool writesCarry = false;
   /// Whether all 32 lanes must run it together, as for `mma`.
   bool warpWide = false;
+  /// Set where PTX leaves the result open for some operands, as for a division by zero. Called as
+  /// `compute` is, it gives one result, which is 1 in those lanes.
+  Compute unspecified = nullptr;
 };
 
 /// `spelling` is the mnemonic with its modifiers, such as "mad.hi.cc.u32". Selectors on the

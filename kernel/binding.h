@@ -3,6 +3,7 @@
 
 #include "kernel/case.h"
 #include "kernel/inputs.h"
+#include "kernel/scalars.h"
 
 namespace cureduce {
 
@@ -10,5 +11,15 @@ namespace cureduce {
 /// that refuses a value out of range. Throws `BadInput` where a parameter has no value, or one of
 /// the wrong shape.
 Inputs bind(const Case& kernelCase, const Signature& signature);
+
+/// Empty unless the value is a number that the slot can take, or a null pointer.
+std::optional<Bits> numberFor(std::span<const Type> types, const Slot& slot, const Value& value);
+
+/// The first bytes of a buffer or an array, with zeros for its pointers. Zeros follow them.
+Blob contentOf(std::span<const Type> types, const Type& holder, const Elements& elements);
+
+/// The value that these bytes hold, without their padding and with null for any pointer. Members
+/// and last elements that are zero are left out.
+Value valueIn(std::span<const Type> types, TypeId type, std::span<const std::uint8_t> bytes);
 
 } // namespace cureduce

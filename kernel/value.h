@@ -58,7 +58,8 @@ struct Elements {
 struct Value {
   std::variant<Null, Integer, double, Enumerator, Within, Fields, Elements> form;
 
-  bool operator==(const Value&) const = default;
+  /// Floats are compared by their bits, so a case that holds a NaN equals itself.
+  bool operator==(const Value& other) const;
 };
 
 struct NamedValue {

@@ -1,0 +1,147 @@
+#include "kernel/case_file.h"
+
+#include "kernel/settings_reader.h"
+#include "kernel/spelling.h"
+#include "kernel/value_reader.h"
+
+#include <fmt/ranges.h>
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/Regex.h>
+
+namespace cureduce {
+namespace {
+
+/// A table that is left out is an empty one.
+std::span<const Entry> membersOf(const Entry* table) {
+  return table != nullptr ? std::span(table->members()) : std::span<const Entry>();
+}
+
+void readArguments(const Entry& root, const Signature& signature, ValueReader& reader,
+                   Case& kernelCase) {
+  const Entry* table = root.find("args");
+  const std::vector<std::string> names = namesOf(signature.parameters);
+  for (const Entry& entry : membersOf(table)) {
+    const std::optional<std::size_t> position = positionOf(entry.key, names);
+    if (!position)
+      entry.reject("{} has no such parameter{}", signature.kernel, suggestionFor(entry.key, names));
+    const Variable& parameter = signature.parameters[*position];
+    if (!kernelCase.arguments.emplace(parameter.name, reader.read(entry, parameter)).second)
+      entry.reject("the parameter {} already has a value", parameter.name);
+  }
+  std::vector<std::string> missing;
+  for (const Variable& parameter : signature.parameters)
+    if (!kernelCase.arguments.contains(parameter.name))
+      missing.push_back(
+          fmt::format("{} ({})", parameter.name, signature.types[parameter.type].spelling));
+  if (!missing.empty())
+    (table != nullptr ? *table : root)
+        .reject("{} needs a value in [args] for {}", signature.kernel, fmt::join(missing, ", "));
+}
+
+/// By its qualified name, or by the end of it where only one global ends so.
+const Variable* globalFor(const Entry& entry, const Signature& signature) {
+  std::vector<const Variable*> matches;
+  for (const Variable& global : signature.globals) {
+    if (global.name == entry.key)
+      return &global;
+    if (global.name.ends_with("::" + entry.key))
+      matches.push_back(&global);
+  }
+  if (matches.size() > 1)
+    entry.reject("this could be \"{}\" or \"{}\"", matches[0]->name, matches[1]->name);
+  return matches.empty() ? nullptr : matches.front();
+}
+
+/// Step zero drops a global that the kernel does not use, but a value for it is no mistake.
+bool declaresGlobal(const fs::path& file, const std::string& name) {
+  const std::string unqualified = llvm::Regex::escape(name.substr(name.rfind(':') + 1));
+  const llvm::Regex declaration("__(constant|device|managed)__[^;(){}]*[^[:alnum:]_]" +
+                                unqualified + "[[:space:]]*[[;,={]");
+  return fs::is_regular_file(file) && declaration.match(readFile(file));
+}
+
+void readGlobals(const Entry& root, const Signature& signature, ValueReader& reader,
+                 Case& kernelCase) {
+  for (const Entry& entry : membersOf(root.find("globals"))) {
+    const auto declaresIt = [&](const fs::path& file) { return declaresGlobal(file, entry.key); };
+    if (const Variable* global = globalFor(entry, signature)) {
+      if (!kernelCase.globals.emplace(global->name, reader.read(entry, *global)).second)
+        entry.reject("the global {} already has a value", global->name);
+    } else if (!declaresIt(root.require("source").path()) &&
+               llvm::none_of(kernelCase.source.files, declaresIt)) {
+      entry.reject("{} uses no __constant__ or __device__ variable of this name{}",
+                   signature.kernel, suggestionFor(entry.key, namesOf(signature.globals)));
+    }
+  }
+}
+
+/// TOML reads the key `params.rows` as a table in a table.
+void readExpected(const Entry& table, const std::string& prefix, ValueReader& reader,
+                  Oracle& oracle) {
+  for (const Entry& entry : table.members()) {
+    const std::string name = prefix + entry.key;
+    if (entry.as<Entry::Table>() != nullptr && !entry.members().empty() &&
+        !reader.hasBuffer(name)) {
+      readExpected(entry, name + ".", reader, oracle);
+    } else {
+      const std::string buffer = reader.bufferNamed(entry, name);
+      oracle.expected[buffer] = reader.readContent(entry, buffer);
+    }
+  }
+}
+
+} // namespace
+
+struct CaseFile::Document {
+  Entry root;
+  Case outline;
+};
+
+CaseFile::CaseFile(const fs::path& path)
+    : document_(std::make_unique<Document>(
+          readToml(fs::is_directory(path) ? path / "case.toml" : path))) {
+  const Entry& root = document_->root;
+  root.allowOnly({"source", "kernel", "launch", "compile", "args", "globals", "oracle"});
+  if (!fs::is_regular_file(sourcePath()))
+    root.require("source").reject("there is no file {}", sourcePath().string());
+
+  Case& outline = document_->outline;
+  if (const Entry* kernel = root.find("kernel"))
+    outline.kernel = kernel->text();
+  outline.launch = readLaunch(root.require("launch"));
+  if (const Entry* compile = root.find("compile"))
+    outline.compile = readCompile(*compile);
+  if (const Entry* oracle = root.find("oracle"))
+    outline.oracle = readOracle(*oracle);
+}
+
+CaseFile::~CaseFile() = default;
+
+const fs::path& CaseFile::path() const { return *document_->root.file; }
+
+fs::path CaseFile::sourcePath() const { return document_->root.require("source").path(); }
+
+Case CaseFile::outline() const { return document_->outline; }
+
+void CaseFile::readValues(Case& kernelCase, const Signature& signature) const {
+  const Entry& root = document_->root;
+  ValueReader reader(signature);
+  kernelCase.arguments.clear();
+  kernelCase.globals.clear();
+  readArguments(root, signature, reader, kernelCase);
+  readGlobals(root, signature, reader, kernelCase);
+  reader.checkPointers();
+
+  const Entry* oracle = root.find("oracle");
+  if (oracle == nullptr)
+    return;
+  if (const Entry* outputs = oracle->find("outputs")) {
+    kernelCase.oracle.outputs.clear();
+    for (const Entry& output : outputs->items())
+      kernelCase.oracle.outputs.push_back(reader.bufferNamed(output, output.text()));
+  }
+  if (const Entry* expected = oracle->find("expected"))
+    readExpected(*expected, "", reader, kernelCase.oracle);
+}
+
+} // namespace cureduce

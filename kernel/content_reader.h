@@ -1,0 +1,19 @@
+// The ways in which a case file gives the bytes of a whole buffer or array.
+#pragma once
+
+#include "kernel/element_types.h"
+#include "kernel/toml_entry.h"
+
+namespace cureduce {
+
+/// Sets `elements.raw`, and for untyped memory the `type` that an .npy file names.
+void readFileContent(const Entry& file, std::span<const Type> types, const Type& holder,
+                     Elements& elements);
+
+/// `fill = 1` or `fill = "iota"`.
+Bytes readFill(const Entry& fill, std::span<const Type> types, const Extent& extent);
+Bytes readRandom(const Entry& random, std::span<const Type> types, const Extent& extent);
+/// A flat list of numbers, for elements that each hold several.
+Bytes readFlatList(const Entry& list, std::span<const Type> types, TypeId element);
+
+} // namespace cureduce

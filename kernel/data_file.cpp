@@ -1,0 +1,151 @@
+#include "kernel/data_file.h"
+
+#include "kernel/element_types.h"
+#include "kernel/error.h"
+
+#include <algorithm>
+#include <fstream>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/MathExtras.h>
+#include <llvm/Support/Regex.h>
+
+namespace cureduce {
+namespace {
+
+using llvm::StringRef;
+
+constexpr std::string_view npyMagic = "\x93NUMPY";
+constexpr std::uint32_t maxHeaderBytes = 1 << 20;
+
+struct NpyHeader {
+  std::string type;
+  /// Of one number; a complex element has two. 0 for records.
+  std::uint64_t numberSize = 0;
+  std::uint64_t elementSize = 0;
+  bool bigEndian = false;
+  bool fortranOrder = false;
+  std::vector<std::uint64_t> shape;
+};
+
+Bytes take(std::istream& in, std::uint64_t size) {
+  Bytes bytes(size);
+  in.read(reinterpret_cast<char*>(bytes.data()), static_cast<std::streamsize>(size));
+  bytes.resize(in.gcount());
+  return bytes;
+}
+
+std::string headerField(StringRef header, StringRef key, StringRef pattern) {
+  llvm::SmallVector<StringRef> groups;
+  if (!llvm::Regex(("['\"]" + key + "['\"] *: *(" + pattern + ")").str()).match(header, &groups))
+    fail(ExitStatus::BadInput, "its .npy header is damaged: it has no '{}'", key.str());
+  return groups[1].str();
+}
+
+/// Such as `<f4`, or a list of fields.
+void parseDescriptor(StringRef descriptor, NpyHeader& header) {
+  static const std::map<char, std::string> families{{'b', "bool"},  {'i', "int"},   {'u', "uint"},
+                                                    {'f', "float"}, {'c', "float"}, {'V', ""}};
+  if (descriptor.starts_with("[")) {
+    if (descriptor.contains("'>") || descriptor.contains("|O"))
+      fail(ExitStatus::BadInput, "records must be little-endian and hold only numbers");
+    return;
+  }
+  header.bigEndian = descriptor.starts_with(">");
+  const StringRef code = descriptor.ltrim("<>|=");
+  const auto family = code.empty() ? families.end() : families.find(code.front());
+  if (family == families.end() || code.drop_front().getAsInteger(10, header.elementSize))
+    fail(ExitStatus::BadInput, "its dtype '{}' is not a type of number", descriptor.str());
+  if (family->second.empty())
+    return;
+  header.numberSize = header.elementSize / (family->first == 'c' ? 2 : 1);
+  header.type =
+      family->second + (family->first == 'b' ? "" : std::to_string(header.numberSize * 8));
+}
+
+NpyHeader readHeader(std::istream& in) {
+  const Bytes start = take(in, npyMagic.size() + 2);
+  if (start.size() != npyMagic.size() + 2 || !asText(start).starts_with(npyMagic))
+    fail(ExitStatus::BadInput, "it is not an .npy file; name raw bytes .bin");
+  const unsigned version = start[npyMagic.size()];
+  if (version < 1 || version > 3)
+    fail(ExitStatus::BadInput, "version {} of the .npy format is not supported", version);
+  std::uint32_t length = 0;
+  in.read(reinterpret_cast<char*>(&length), version == 1 ? 2 : 4);
+  const Bytes bytes = take(in, std::min(length, maxHeaderBytes));
+  const StringRef text = asText(bytes);
+
+  NpyHeader header;
+  parseDescriptor(StringRef(headerField(text, "descr", R"(['"][^'"]*['"]|\[.*])")).trim("'\""),
+                  header);
+  header.fortranOrder = headerField(text, "fortran_order", "True|False") == "True";
+  const std::string shape = headerField(text, "shape", R"(\([0-9L, ]*\))");
+  llvm::SmallVector<StringRef> extents;
+  llvm::SplitString(shape, extents, "(), L");
+  for (const StringRef extent : extents)
+    if (extent.getAsInteger(10, header.shape.emplace_back()))
+      fail(ExitStatus::BadInput, "its shape {} is too large", shape);
+  return header;
+}
+
+Bytes inRowOrder(const Bytes& columns, const std::vector<std::uint64_t>& shape,
+                 std::uint64_t count) {
+  const std::uint64_t size = columns.size() / count;
+  Bytes rows(columns.size());
+  for (std::uint64_t from = 0; from < count; ++from) {
+    std::uint64_t to = 0;
+    std::uint64_t rest = from;
+    for (const std::uint64_t extent : shape) {
+      to = to * extent + rest % extent;
+      rest /= extent;
+    }
+    std::copy_n(&columns[from * size], size, &rows[to * size]);
+  }
+  return rows;
+}
+
+DataFile readNpy(std::istream& in, std::uint64_t fileSize) {
+  const NpyHeader header = readHeader(in);
+  std::uint64_t count = 1;
+  for (const std::uint64_t extent : header.shape)
+    count = llvm::SaturatingMultiply(count, extent);
+  Bytes bytes = take(in, fileSize - std::min<std::uint64_t>(in.tellg(), fileSize));
+  const std::uint64_t size =
+      header.elementSize != 0 || count == 0 ? header.elementSize : bytes.size() / count;
+  if (bytes.size() != llvm::SaturatingMultiply(count, size))
+    fail(ExitStatus::BadInput, "its header promises {} elements, but {} bytes follow", count,
+         bytes.size());
+
+  if (header.bigEndian && header.numberSize > 1)
+    for (std::uint64_t at = 0; at + header.numberSize <= bytes.size(); at += header.numberSize)
+      std::ranges::reverse(std::span(bytes).subspan(at, header.numberSize));
+  if (header.fortranOrder && !bytes.empty())
+    bytes = inRowOrder(bytes, header.shape, count);
+  return {std::move(bytes), header.type};
+}
+
+} // namespace
+
+DataFile readDataFile(const fs::path& path) {
+  std::error_code problem;
+  const std::uint64_t size = fs::file_size(path, problem);
+  std::ifstream in;
+  if (!problem)
+    in.open(path, std::ios::binary);
+  if (!in.is_open())
+    fail(ExitStatus::BadInput, "cannot read {}: {}", path.string(),
+         problem ? problem.message() : std::strerror(errno));
+  if (size > maxCaseBytes)
+    fail(ExitStatus::BadInput, "{} is longer than the {} GiB that a case may hold", path.string(),
+         maxCaseBytes >> 30);
+
+  const bool isNpy = asText(take(in, npyMagic.size())) == npyMagic || path.extension() == ".npy";
+  in.clear();
+  in.seekg(0);
+  try {
+    return isNpy ? readNpy(in, size) : DataFile{take(in, size)};
+  } catch (const Error& error) {
+    fail(error.status(), "{}: {}", path.string(), error.what());
+  }
+}
+
+} // namespace cureduce

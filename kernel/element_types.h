@@ -1,0 +1,30 @@
+// The type and the number of the elements in a buffer or an array.
+#pragma once
+
+#include "kernel/signature.h"
+#include "kernel/value.h"
+
+namespace cureduce {
+
+/// The most that all the buffers and globals of a case may hold.
+constexpr std::uint64_t maxCaseBytes = std::uint64_t{4} << 30;
+
+/// The signature's types, and after them the numbers that any case may name with `type`.
+std::vector<Type> typesOf(const Signature& signature);
+
+/// By its spelling, or by another usual name such as `uint8_t` or `float32`.
+std::optional<TypeId> typeNamed(std::span<const Type> types, std::string_view name);
+
+struct Extent {
+  TypeId element = 0;
+  std::uint64_t count = 0;
+  std::uint64_t elementSize = 1;
+
+  std::uint64_t bytes() const { return count * elementSize; }
+};
+
+/// What `elements` make of a pointer or an array. Behind a `void*` they are bytes, unless they name
+/// a type. Throws `BadInput` for an unknown type, or more than `maxCaseBytes`.
+Extent extentOf(std::span<const Type> types, const Type& holder, const Elements& elements);
+
+} // namespace cureduce

@@ -1,0 +1,130 @@
+#include "kernel/flag_table.h"
+
+#include <array>
+
+namespace cureduce {
+namespace {
+
+using enum FlagOption::Takes;
+using enum FlagOption::Use;
+
+constexpr auto options = std::to_array<FlagOption>({
+    // The preprocessor and the language.
+    {"-D", "--define-macro", Values, Both},
+    {"-U", "--undefine-macro", Values, Both},
+    {"-I", "--include-path", Paths, Both},
+    {"-isystem", "--system-include", Paths, Both},
+    {"-include", "--pre-include", Paths, Both},
+    {"-std", "--std", Value, Both, "c++03|c++11|c++14|c++17|c++20"},
+    {"--expt-relaxed-constexpr", "", Nothing, NvccOnly},
+    {"--extended-lambda", "", Nothing, NvccOnly},
+    {"--expt-extended-lambda", "", Nothing, NvccOnly},
+    {"--ftemplate-depth", "", Value, NvccOnly},
+    {"--device-int128", "", Nothing, NvrtcOnly},
+    {"--device-float128", "", Nothing, NvrtcOnly},
+    {"--device-as-default-execution-space", "-default-device", Nothing, NvrtcOnly},
+
+    // Code generation.
+    {"-arch", "--gpu-architecture", Value, Arch},
+    {"-code", "--gpu-code", Value, Arch},
+    {"-gencode", "--generate-code", Value, Arch},
+    {"-G", "--device-debug", Nothing, Both},
+    {"-lineinfo", "--generate-line-info", Nothing, Both},
+    {"-rdc", "--relocatable-device-code", Value, Both, "true|false"},
+    {"--dopt", "", Value, Both, "on"},
+    {"--Ofast-compile", "-Ofc", Value, Both, "0|min|mid|max"},
+    {"--maxrregcount", "", Value, Both},
+    {"--use_fast_math", "--use-fast-math", Nothing, Both},
+    {"--fmad", "", Value, Both, "true|false"},
+    {"--ftz", "", Value, Both, "true|false"},
+    {"--prec-div", "", Value, Both, "true|false"},
+    {"--prec-sqrt", "", Value, Both, "true|false"},
+    {"--restrict", "", Nothing, Both},
+    {"--extra-device-vectorization", "", Nothing, Both},
+    {"--extensible-whole-program", "-ewp", Nothing, Both},
+    {"--split-compile", "", Value, Both},
+    {"--jump-table-density", "-jtd", Value, Both},
+    {"--device-stack-protector", "", Value, Both, "true|false"},
+    {"--keep-device-functions", "", Nothing, NvccOnly},
+    {"-Xptxas", "--ptxas-options", Options, Both},
+    {"-Xcicc", "", Options, NvccOnly},
+    {"-Xcompiler", "--compiler-options", Options, Host},
+
+    // These change device code in ways that one compiled file cannot repeat.
+    {"--dlink-time-opt", "-dlto", Nothing, Refused},
+    {"--lto", "", Nothing, Refused},
+    {"--optix-ir", "", Nothing, Refused},
+    {"--sanitize", "", Value, Refused},
+    {"--options-file", "-optf", Value, Refused},
+
+    // Host code, linking, output files and messages.
+    {"-O", "--optimize", Value},
+    {"-l", "--library", Value},
+    {"-L", "--library-path", Value},
+    {"-m", "--machine", Value},
+    {"-t", "--threads", Value},
+    {"-o", "--output-file", Value},
+    {"-x", "", Value},
+    {"-MF", "--dependency-output", Value},
+    {"-MT", "--dependency-target-name", Value},
+    {"-odir", "--output-directory", Value},
+    {"-ccbin", "--compiler-bindir", Value},
+    {"-Xlinker", "--linker-options", Value},
+    {"-Xnvlink", "--nvlink-options", Value},
+    {"-Xarchive", "--archive-options", Value},
+    {"-Xfatbin", "--fatbin-options", Value},
+    {"-Xcudafe", "", Value},
+    {"--cudart", "", Value},
+    {"--cudadevrt", "", Value},
+    {"--default-stream", "", Value},
+    {"--keep-dir", "", Value},
+    {"--Werror", "", Value},
+    {"--diag-error", "", Value},
+    {"--diag-suppress", "", Value},
+    {"--diag-warn", "", Value},
+    {"--brief-diagnostics", "-brief-diag", Value},
+    {"--optimization-info", "-opt-info", Value},
+    {"--compress-mode", "", Value},
+    {"--frandom-seed", "", Value},
+    {"--ftemplate-backtrace-limit", "", Value},
+    {"--static-global-template-stub", "", Value},
+    {"--device-entity-has-hidden-visibility", "", Value},
+    {"-c", "--compile"},
+    {"-dc", "--device-c"},
+    {"-dw", "--device-w"},
+    {"-g", "--debug"},
+    {"-pg", "--profile"},
+    {"-v", "--verbose"},
+    {"-w", "--disable-warnings"},
+    {"-MD", "--generate-dependencies-with-compile"},
+    {"-MMD", "--generate-nonsystem-dependencies-with-compile"},
+    {"-MP", "--generate-dependency-targets"},
+    {"--cubin"},
+    {"--fatbin"},
+    {"--ptx"},
+    {"--run"},
+    {"--shared"},
+    {"--keep"},
+    {"--save-temps"},
+    {"--source-in-ptx", "-src-in-ptx"},
+    {"--resource-usage", "-res-usage"},
+    {"--display-error-number", "-err-no"},
+    {"--no-exceptions", "-noeh"},
+    {"--no-compress"},
+    {"--no-cache"},
+    {"--use-local-env"},
+    {"--allow-unsupported-compiler"},
+    {"--forward-unknown-opts"},
+    {"--forward-unknown-to-host-compiler"},
+    {"--forward-unknown-to-host-linker"},
+    {"-fPIC", "-fpic"},
+    {"-fPIE", "-fpie"},
+    {"-fopenmp"},
+    {"-pthread"},
+});
+
+} // namespace
+
+std::span<const FlagOption> flagOptions() { return options; }
+
+} // namespace cureduce

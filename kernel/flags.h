@@ -1,0 +1,39 @@
+// Compiler flags: from the many ways in which people write them to one, and from that to what each
+// compiler takes.
+#pragma once
+
+#include "kernel/case.h"
+#include "kernel/files.h"
+
+namespace cureduce {
+
+using Flags = std::vector<std::string>;
+
+/// Takes words as on an nvcc or NVRTC command line; an item may hold several. Gives one flag each,
+/// in one spelling: `-IDIR`, `-DX=1`, `-UX`, `-isystem=DIR`, `-include=FILE`, `-std=c++17`, `-G`,
+/// `-lineinfo`, `-rdc=true`, `-Xptxas=-O1`, `-arch=sm_90`, and else the long name, as in
+/// `--fmad=false`. Paths become absolute, from `folder`. What acts only on host code, output files
+/// or warnings is dropped. Throws `BadInput` for an unknown flag or value.
+Flags normalizeFlags(const std::vector<std::string>& words, const fs::path& folder);
+
+/// Adds such words to the settings, which lose the flags that the new ones override. An
+/// architecture goes into `arch`.
+void addFlags(Compile& compile, const std::vector<std::string>& words,
+              const fs::path& folder = fs::current_path());
+
+/// `sm_90`, also for `compute_90`; empty for `native`. Throws `BadInput` for an unknown one.
+std::string normalizeArch(std::string_view arch);
+
+/// These take normalised flags, and add neither an architecture nor a language standard.
+Flags nvrtcOptions(const Flags& flags);
+Flags nvccOptions(const Flags& flags);
+
+/// Whether any part of fast math is on: intrinsics, flushing to zero, or approximate division or
+/// square roots.
+bool usesFastMath(const Flags& flags);
+/// Whether a product and a sum may be fused.
+bool contracts(const Flags& flags);
+/// The same flags with `--fmad=false` and no part of fast math.
+Flags withExactMath(Flags flags);
+
+} // namespace cureduce

@@ -1,0 +1,200 @@
+#include "kernel/settings_reader.h"
+
+#include "kernel/duration.h"
+#include "kernel/flags.h"
+
+#include <cmath>
+#include <fmt/ranges.h>
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Regex.h>
+
+namespace cureduce {
+namespace {
+
+constexpr Dim3 largestGrid{INT32_MAX, 65535, 65535};
+constexpr Dim3 largestBlock{1024, 1024, 64};
+constexpr std::uint64_t mostThreadsInBlock = 1024;
+constexpr std::int64_t mostSharedBytes = 227 * 1024;
+constexpr std::int64_t mostRuns = 1'000'000;
+
+// In the order of the enumerators.
+const std::vector<std::string> compilerNames{"auto", "nvrtc", "nvcc"};
+const std::vector<std::string> kindNames{"reference", "differential", "compiler-crash", "script",
+                                         "undefined"};
+
+/// The keys that only some kinds of oracle take.
+const std::map<std::string, std::vector<std::string>> kindsByKey{
+    {"outputs", {"reference", "differential"}},
+    {"abs_tol", {"reference", "differential"}},
+    {"rel_tol", {"reference", "differential"}},
+    {"runs", {"reference", "differential"}},
+    {"other_flags", {"differential"}},
+    {"other_toolkit", {"differential"}},
+    {"match", {"compiler-crash"}},
+    {"command", {"script"}},
+    {"timeout", {"script"}}};
+
+fs::path folderOf(const Entry& entry) { return fs::absolute(*entry.file).parent_path(); }
+
+Dim3 readDim3(const Entry& entry, const Dim3& largest) {
+  const std::span<const Entry> items = entry.items();
+  if (items.empty() || items.size() > 3)
+    entry.reject("expected one to three numbers, not {}", items.size());
+  const auto extent = [&](std::size_t axis, std::uint32_t most) -> std::uint32_t {
+    return axis < items.size() ? items[axis].integer(1, most) : 1;
+  };
+  return {extent(0, largest.x), extent(1, largest.y), extent(2, largest.z)};
+}
+
+Flags readFlags(const Entry& entry) {
+  const std::vector<std::string> words = entry.texts();
+  return entry.blame([&] { return normalizeFlags(words, folderOf(entry)); });
+}
+
+double readAmount(const Entry& entry) {
+  if (!std::isfinite(entry.number()) || entry.number() < 0)
+    entry.rejectAsNot("a finite number that is not negative");
+  return entry.number();
+}
+
+double readTimeout(const Entry& entry) {
+  const auto* text = entry.as<std::string>();
+  const double seconds =
+      text != nullptr ? entry.blame([&] { return secondsIn(*text); }) : readAmount(entry);
+  if (seconds == 0)
+    entry.reject("the command needs some time to run");
+  return seconds;
+}
+
+std::string readPattern(const Entry& entry) {
+  if (std::string problem; !llvm::Regex(entry.text()).isValid(problem))
+    entry.reject("this is no regular expression: {}", problem);
+  return entry.text();
+}
+
+std::string shellWord(llvm::StringRef word) {
+  const auto isPlain = [](char c) {
+    return llvm::isAlnum(c) || llvm::StringRef("_-+=/.,:").contains(c);
+  };
+  if (!word.empty() && llvm::all_of(word, isPlain))
+    return word.str();
+  return fmt::format("'{}'", llvm::join(llvm::split(word, '\''), R"('\'')"));
+}
+
+/// The command runs in another folder, so a script beside the case file gets its full path, both
+/// as the program and as the first argument of an interpreter.
+std::string readCommand(const Entry& entry) {
+  std::vector<std::string> words = entry.texts();
+  if (entry.as<Entry::List>() != nullptr)
+    std::ranges::transform(words, words.begin(), shellWord);
+  std::string command = llvm::join(words, " ");
+  if (llvm::StringRef(command).trim().empty())
+    entry.reject("the command is empty");
+
+  static const llvm::Regex firstWords(
+      R"(^ *('[^']*'|"[^"]*"|[^ ;&|]+) *('[^']*'|"[^"]*"|[^ ;&|]*))");
+  llvm::SmallVector<llvm::StringRef> groups;
+  if (!firstWords.match(command, &groups))
+    return command;
+  for (const llvm::StringRef word : llvm::drop_begin(groups)) {
+    const fs::path script = (folderOf(entry) / word.trim("'\"").str()).lexically_normal();
+    const bool ofCandidate =
+        llvm::is_contained({".cu", ".toml", ".bin"}, script.extension().string());
+    if (std::error_code ignored; !ofCandidate && fs::is_regular_file(script, ignored))
+      return command.replace(word.data() - command.data(), word.size(), shellWord(script.string()));
+  }
+  return command;
+}
+
+std::vector<FindingKind> readAllowed(const Entry& list) {
+  const std::vector<std::string_view> names = findingKindNames();
+  std::vector<FindingKind> kinds;
+  for (const Entry& item : list.items())
+    kinds.push_back(
+        *findingKindNamed(names[item.choice("kind of finding", {names.begin(), names.end()})]));
+  return kinds;
+}
+
+void checkOracleKeys(const Entry& table, Oracle::Kind kind) {
+  std::vector<std::string> keys{"kind", "allow", "expected"};
+  llvm::append_range(keys, llvm::make_first_range(kindsByKey));
+  table.allowOnly(keys);
+  for (const auto& [key, kinds] : kindsByKey)
+    if (const Entry* entry = table.find(key);
+        entry != nullptr && !llvm::is_contained(kinds, nameOf(kind)))
+      entry->reject("this key is for kind = \"{}\", but the kind is \"{}\"",
+                    fmt::join(kinds, "\" or \""), nameOf(kind));
+  if (kind == Oracle::Kind::Differential && table.find("other_flags") == nullptr &&
+      table.find("other_toolkit") == nullptr)
+    table.reject("the second build needs 'other_flags' or 'other_toolkit'");
+}
+
+} // namespace
+
+Launch readLaunch(const Entry& table) {
+  table.allowOnly({"grid", "block", "shared_bytes", "cooperative"});
+  Launch launch{readDim3(table.require("grid"), largestGrid),
+                readDim3(table.require("block"), largestBlock)};
+  if (launch.block.volume() > mostThreadsInBlock)
+    table.require("block").reject("{} threads are more than the {} that a block may have",
+                                  launch.block.volume(), mostThreadsInBlock);
+  if (launch.grid.volume() > UINT64_MAX / launch.block.volume())
+    table.require("grid").reject("the launch has more than 2^64 threads");
+  if (const Entry* bytes = table.find("shared_bytes"))
+    launch.sharedBytes = bytes->integer(0, mostSharedBytes);
+  if (const Entry* cooperative = table.find("cooperative"))
+    launch.cooperative = cooperative->boolean();
+  return launch;
+}
+
+Compile readCompile(const Entry& table) {
+  table.allowOnly({"compiler", "arch", "flags"});
+  Compile compile;
+  if (const Entry* compiler = table.find("compiler"))
+    compile.compiler = static_cast<Compiler>(compiler->choice("compiler", compilerNames));
+  if (const Entry* flags = table.find("flags"))
+    addFlags(compile, readFlags(*flags));
+  if (const Entry* entry = table.find("arch")) {
+    const std::string& written = entry->text();
+    const std::string arch = entry->blame([&] { return normalizeArch(written); });
+    if (!compile.arch.empty() && compile.arch != arch)
+      entry->reject("this is {}, but the flags ask for {}", written, compile.arch);
+    compile.arch = arch;
+  }
+  return compile;
+}
+
+Oracle readOracle(const Entry& table) {
+  Oracle oracle;
+  if (const Entry* kind = table.find("kind"))
+    oracle.kind = static_cast<Oracle::Kind>(kind->choice("kind of oracle", kindNames));
+  checkOracleKeys(table, oracle.kind);
+  if (const Entry* allow = table.find("allow"))
+    oracle.allow = readAllowed(*allow);
+  if (const Entry* outputs = table.find("outputs"))
+    oracle.outputs = outputs->texts();
+  if (const Entry* tolerance = table.find("abs_tol"))
+    oracle.absoluteTolerance = readAmount(*tolerance);
+  if (const Entry* tolerance = table.find("rel_tol"))
+    oracle.relativeTolerance = readAmount(*tolerance);
+  if (const Entry* runs = table.find("runs"))
+    oracle.runs = runs->integer(1, mostRuns);
+  if (const Entry* flags = table.find("other_flags"))
+    oracle.otherFlags = readFlags(*flags);
+  if (const Entry* toolkit = table.find("other_toolkit"))
+    oracle.otherToolkit = fs::absolute(toolkit->path());
+  if (const Entry* match = table.find("match"))
+    oracle.match = readPattern(*match);
+  if (oracle.kind == Oracle::Kind::Script)
+    oracle.command = readCommand(table.require("command"));
+  if (const Entry* timeout = table.find("timeout"))
+    oracle.timeoutSeconds = readTimeout(*timeout);
+  return oracle;
+}
+
+const std::string& nameOf(Compiler compiler) { return compilerNames[static_cast<int>(compiler)]; }
+
+const std::string& nameOf(Oracle::Kind kind) { return kindNames[static_cast<int>(kind)]; }
+
+} // namespace cureduce

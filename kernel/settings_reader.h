@@ -1,0 +1,19 @@
+// Reads the tables of a case file that need no types.
+#pragma once
+
+#include "kernel/case.h"
+#include "kernel/toml_entry.h"
+
+namespace cureduce {
+
+/// Rejects a launch that no CUDA device takes.
+Launch readLaunch(const Entry& table);
+Compile readCompile(const Entry& table);
+/// Without `expected`, and with `outputs` as they are written.
+Oracle readOracle(const Entry& table);
+
+/// The names that case files use.
+const std::string& nameOf(Compiler compiler);
+const std::string& nameOf(Oracle::Kind kind);
+
+} // namespace cureduce

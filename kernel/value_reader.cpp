@@ -1,0 +1,249 @@
+#include "kernel/value_reader.h"
+
+#include "kernel/binding.h"
+#include "kernel/content_reader.h"
+#include "kernel/number_syntax.h"
+#include "kernel/spelling.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringRef.h>
+
+namespace cureduce {
+namespace {
+
+using Kind = Type::Kind;
+
+constexpr std::array contentKeys{"values", "file", "fill", "random"};
+
+bool isTable(const Entry& entry) { return entry.as<Entry::Table>() != nullptr; }
+bool isCompound(const Entry& entry) { return isTable(entry) || entry.as<Entry::List>() != nullptr; }
+
+/// The one key that says what a buffer holds, if any.
+const Entry* contentKeyOf(const Entry& table) {
+  const Entry* found = nullptr;
+  for (const Entry& member : table.members()) {
+    if (!llvm::is_contained(contentKeys, member.key))
+      continue;
+    if (found != nullptr)
+      table.reject("give '{}' or '{}', not both", found->key, member.key);
+    found = &member;
+  }
+  return found;
+}
+
+/// Whether a number or a struct is written as if it were a buffer of one.
+bool isWrittenAsBuffer(const Entry& entry, const Type& type) {
+  return isTable(entry) && llvm::any_of(contentKeys, [&](const char* key) {
+           return entry.find(key) != nullptr && !llvm::is_contained(namesOf(type.members), key);
+         });
+}
+
+Type arrayOf(std::span<const Type> types, TypeId element, std::uint64_t count) {
+  return {
+      .kind = Kind::Array, .size = types[element].size * count, .element = element, .count = count};
+}
+
+} // namespace
+
+ValueReader::ValueReader(const Signature& signature)
+    : types_(typesOf(signature)), parameters_(namesOf(signature.parameters)) {}
+
+Value ValueReader::read(const Entry& entry, const Variable& variable) {
+  return read(entry, {variable.type}, variable.name);
+}
+
+Value ValueReader::read(const Entry& entry, const Slot& slot, const std::string& name) {
+  const Type& type = types_[slot.type];
+  if (type.kind == Kind::Void)
+    entry.reject("a case cannot give a value of type {}", type.spelling);
+  if (type.kind == Kind::Pointer)
+    return readPointer(entry, type, name);
+  if (type.kind == Kind::Array)
+    return {readElements(entry, type, name)};
+  if (!slot.bitWidth && isWrittenAsBuffer(entry, type))
+    return readSingle(entry, slot.type, name);
+  if (type.kind == Kind::Struct)
+    return {readFields(entry, slot, name)};
+
+  const Scalar scalar = scalarAt(types_, slot);
+  const Bits bits = readNumber(entry, scalar, type);
+  return scalar.isFloating() ? Value{doubleOf(scalar, bits)} : Value{integerOf(scalar, bits)};
+}
+
+Value ValueReader::readPointer(const Entry& entry, const Type& pointer, const std::string& name) {
+  const auto* text = entry.as<std::string>();
+  const auto* address = entry.as<std::int64_t>();
+  if ((text != nullptr && llvm::is_contained({"null", "nullptr", "NULL"}, *text)) ||
+      (address != nullptr && *address == 0))
+    return {Null{}};
+  if (!isCompound(entry))
+    entry.rejectAsNot(
+        fmt::format("a buffer such as {{ count = 64 }}, or \"null\", for {}", pointer.spelling));
+
+  if (const Entry* buffer = isTable(entry) ? entry.find("within") : nullptr) {
+    entry.allowOnly({"within", "offset"});
+    const Entry* offset = entry.find("offset");
+    const Within within{byName(buffer->text()),
+                        static_cast<std::uint64_t>(offset != nullptr ? offset->integer() : 0)};
+    pointers_.push_back({&entry, within});
+    return {within};
+  }
+  Elements elements = readElements(entry, pointer, name);
+  const Extent extent = entry.blame([&] { return extentOf(types_, pointer, elements); });
+  buffers_.emplace(name, extent);
+  totalBytes_ += extent.bytes();
+  return {std::move(elements)};
+}
+
+Value ValueReader::readSingle(const Entry& entry, TypeId type, const std::string& name) {
+  if (const Entry* values = entry.find("values");
+      values != nullptr && values->items().size() == 1) {
+    entry.allowOnly({"values"});
+    return read(values->items().front(), {type}, name);
+  }
+  const Type array = arrayOf(types_, type, 1);
+  return valueIn(types_, type, contentOf(types_, array, readElements(entry, array, name)).bytes());
+}
+
+Fields ValueReader::readFields(const Entry& entry, const Slot& slot, const std::string& name) {
+  const Type& type = types_[slot.type];
+  if (!isCompound(entry))
+    entry.rejectAsNot(
+        fmt::format("{{ fields = {{ ... }} }} with the members of {}", type.spelling));
+  const Entry* wrapped =
+      isTable(entry) && entry.members().size() == 1 ? entry.find("fields") : nullptr;
+  const Entry& table = wrapped != nullptr && isTable(*wrapped) ? *wrapped : entry;
+
+  Fields fields;
+  const auto add = [&](const Member& member, const Entry& value) {
+    fields.members.push_back(
+        {member.name, read(value, slot.member(member), name + "." + member.name)});
+  };
+  if (!isTable(table)) {
+    const std::vector<const Member*> members = distinctMembersOf(types_, type);
+    if (table.items().size() > members.size())
+      table.reject("{} values are given, but {} has {} members", table.items().size(),
+                   type.spelling, members.size());
+    for (const auto& [member, value] : llvm::zip(members, table.items()))
+      add(*member, value);
+    return fields;
+  }
+  const std::vector<std::string> known = namesOf(type.members);
+  for (const Entry& value : table.members())
+    if (!llvm::is_contained(known, value.key))
+      value.reject("{} has no such member{}", type.spelling, suggestionFor(value.key, known));
+  for (const Member& member : type.members)
+    if (const Entry* value = table.find(member.name))
+      add(member, *value);
+  return fields;
+}
+
+Elements ValueReader::readElements(const Entry& entry, const Type& holder,
+                                   const std::string& name) {
+  Elements elements;
+  if (!isCompound(entry))
+    entry.rejectAsNot(fmt::format("{{ values = [...] }} for {}", holder.spelling));
+  if (!isTable(entry)) {
+    readItems(entry, holder, name, elements);
+    return elements;
+  }
+  entry.allowOnly({"count", "values", "file", "fill", "random", "type", "within"});
+  if (const Entry* within = entry.find("within"))
+    within->reject("only a pointer can lead into a buffer, and this is {}", holder.spelling);
+  if (const Entry* type = entry.find("type"))
+    elements.type = type->text();
+  if (const Entry* count = entry.find("count"))
+    elements.count = count->integer();
+  Extent extent = entry.blame([&] { return extentOf(types_, holder, elements); });
+  if (elements.count > extent.count)
+    entry.reject("count is {}, but the array has {} elements", *elements.count, extent.count);
+  extent.count = elements.count.value_or(extent.count);
+  if (totalBytes_ + extent.bytes() > maxCaseBytes)
+    entry.reject("with this, the buffers are more than the {} GiB that a case may hold",
+                 maxCaseBytes >> 30);
+
+  const Entry* content = contentKeyOf(entry);
+  const bool sized = elements.count || holder.kind == Kind::Array;
+  if (content != nullptr && content->key == "values")
+    readItems(*content, holder, name, elements);
+  else if (content != nullptr && content->key == "file")
+    readFileContent(*content, types_, holder, elements);
+  else if (!sized)
+    entry.reject("'count' is missing");
+  else if (content != nullptr && content->key == "random")
+    elements.raw = Blob(readRandom(*content, types_, extent));
+  else if (content != nullptr && !isCompound(*content))
+    elements.raw = Blob(readFill(*content, types_, extent));
+  else if (content != nullptr)
+    content->rejectAsNot("a number or \"iota\"");
+  return elements;
+}
+
+void ValueReader::readItems(const Entry& list, const Type& holder, const std::string& name,
+                            Elements& elements) {
+  const Extent extent = list.blame([&] { return extentOf(types_, holder, elements); });
+  if (isAggregate(types_[extent.element]) && !list.items().empty() &&
+      llvm::none_of(list.items(), isCompound))
+    elements.raw = Blob(readFlatList(list, types_, extent.element));
+  else
+    for (const Entry& item : list.items())
+      elements.items.push_back(
+          read(item, {extent.element}, fmt::format("{}.{}", name, elements.items.size())));
+
+  const std::uint64_t given =
+      std::max(elements.items.size(), elements.raw.size() / extent.elementSize);
+  if (const std::uint64_t room = elements.count.value_or(extent.count);
+      given > room && (elements.count || holder.kind == Kind::Array))
+    list.reject("{} elements are given, but there is room for {}", given, room);
+}
+
+std::string ValueReader::byName(const std::string& written) const {
+  const std::string variable = written.substr(0, written.find('.'));
+  const std::optional<std::size_t> position = positionOf(variable, parameters_);
+  return position ? parameters_[*position] + written.substr(variable.size()) : written;
+}
+
+std::string ValueReader::bufferNamed(const Entry& entry, const std::string& written) const {
+  std::string name = byName(written);
+  if (buffers_.contains(name))
+    return name;
+  const auto names = llvm::make_first_range(buffers_);
+  entry.reject("the case has no buffer '{}'{}", written,
+               suggestionFor(name, {names.begin(), names.end()}));
+}
+
+void ValueReader::checkPointers() const {
+  for (const auto& [entry, within] : pointers_)
+    if (const std::uint64_t size = buffers_.at(bufferNamed(*entry, within.buffer)).bytes();
+        within.offset > size)
+      entry->reject("the offset {} is past the {} bytes of {}", within.offset, size, within.buffer);
+}
+
+Blob ValueReader::readContent(const Entry& entry, const std::string& buffer) {
+  const Extent extent = buffers_.at(buffer);
+  const Type array = arrayOf(types_, extent.element, extent.count);
+  Elements elements;
+  if (isCompound(entry))
+    elements = readElements(entry, array, buffer);
+  else
+    readFileContent(entry, types_, array, elements);
+  const Blob content = contentOf(types_, array, elements);
+  if (content.size() != extent.bytes())
+    entry.reject("{} elements are given, but {} has {}", content.size() / extent.elementSize,
+                 buffer, extent.count);
+  return content;
+}
+
+std::optional<std::size_t> positionOf(std::string_view key,
+                                      const std::vector<std::string>& parameters) {
+  if (const auto named = std::ranges::find(parameters, key); named != parameters.end())
+    return named - parameters.begin();
+  llvm::StringRef number = key;
+  std::size_t position = 0;
+  if (number.consume_front("arg") && !number.getAsInteger(10, position) &&
+      position < parameters.size())
+    return position;
+  return std::nullopt;
+}
+
+} // namespace cureduce

@@ -1,0 +1,52 @@
+// Reads the values of a case file, by the types that they are for.
+#pragma once
+
+#include "kernel/element_types.h"
+#include "kernel/scalars.h"
+#include "kernel/toml_entry.h"
+
+#include <map>
+
+namespace cureduce {
+
+class ValueReader {
+public:
+  explicit ValueReader(const Signature& signature);
+
+  Value read(const Entry& entry, const Variable& variable);
+
+  /// Once all values are read, checks that each `within` leads into a buffer.
+  void checkPointers() const;
+  bool hasBuffer(const std::string& written) const { return buffers_.contains(byName(written)); }
+  /// The name of a buffer that has been read; `written` may start with a position, as `arg0.rows`.
+  std::string bufferNamed(const Entry& entry, const std::string& written) const;
+  /// The whole content of that buffer, from a file's name or in any form of a buffer.
+  Blob readContent(const Entry& entry, const std::string& buffer);
+
+private:
+  struct Pointer {
+    const Entry* entry = nullptr;
+    Within within;
+  };
+
+  Value read(const Entry& entry, const Slot& slot, const std::string& name);
+  Value readPointer(const Entry& entry, const Type& pointer, const std::string& name);
+  Value readSingle(const Entry& entry, TypeId type, const std::string& name);
+  Fields readFields(const Entry& entry, const Slot& slot, const std::string& name);
+  Elements readElements(const Entry& entry, const Type& holder, const std::string& name);
+  void readItems(const Entry& list, const Type& holder, const std::string& name,
+                 Elements& elements);
+  std::string byName(const std::string& written) const;
+
+  std::vector<Type> types_;
+  std::vector<std::string> parameters_;
+  std::map<std::string, Extent> buffers_;
+  std::vector<Pointer> pointers_;
+  std::uint64_t totalBytes_ = 0;
+};
+
+/// Which parameter a key stands for: by its name, or else by its position, as `arg0`.
+std::optional<std::size_t> positionOf(std::string_view key,
+                                      const std::vector<std::string>& parameters);
+
+} // namespace cureduce

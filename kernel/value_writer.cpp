@@ -1,0 +1,180 @@
+#include "kernel/value_writer.h"
+
+#include "kernel/binding.h"
+#include "kernel/number_syntax.h"
+#include "kernel/patterns.h"
+#include "kernel/spelling.h"
+
+#include <fmt/ranges.h>
+#include <llvm/ADT/STLExtras.h>
+
+namespace cureduce {
+namespace {
+
+using Kind = Type::Kind;
+
+constexpr std::uint64_t mostNumbersWrittenOut = 64;
+/// Fewer read better as a list.
+constexpr std::uint64_t fewestFilled = 5;
+constexpr std::size_t listWidth = 72;
+
+std::string tableOf(const std::vector<std::string>& members) {
+  return members.empty() ? "{}" : fmt::format("{{ {} }}", fmt::join(members, ", "));
+}
+
+std::string listOf(const std::vector<std::string>& items) {
+  if (std::string line = fmt::format("[{}]", fmt::join(items, ", ")); line.size() <= listWidth)
+    return line;
+  std::string list = "[";
+  std::size_t column = listWidth;
+  for (const std::string& item : items) {
+    if (column + item.size() > listWidth) {
+      list += "\n ";
+      column = 0;
+    }
+    list += fmt::format(" {},", item);
+    column += item.size() + 2;
+  }
+  return list + "\n]";
+}
+
+/// Up to the last element that is not zero.
+std::uint64_t elementsInUse(const Blob& content, const Extent& extent) {
+  const std::uint64_t bytes = asText(content.bytes()).find_last_not_of('\0') + 1;
+  return (bytes + extent.elementSize - 1) / extent.elementSize;
+}
+
+} // namespace
+
+std::string ValueWriter::write(const Value& value, const Variable& variable) {
+  const Type& type = types_[variable.type];
+  const std::string text = write(value, {variable.type}, variable.name);
+  if (type.kind == Kind::Struct && !llvm::is_contained(namesOf(type.members), "fields"))
+    return tableOf({"fields = " + text});
+  return text.starts_with("[") ? tableOf({"values = " + text}) : text;
+}
+
+std::string ValueWriter::addFile(std::string stem, const Blob& content, std::uint64_t size) {
+  std::ranges::replace(stem, ':', '_');
+  while (files_.contains(stem + ".bin"))
+    stem += '_';
+  std::string& file = files_[stem + ".bin"];
+  file.reserve(size);
+  file.append(asText(content.bytes())).resize(size);
+  return tomlString(stem + ".bin");
+}
+
+std::string ValueWriter::write(const Value& value, const Slot& slot, const std::string& name) {
+  const Type& type = types_[slot.type];
+  if (const auto* fields = std::get_if<Fields>(&value.form))
+    return writeFields(*fields, slot, name);
+  if (const auto* elements = std::get_if<Elements>(&value.form))
+    return writeElements(*elements, type, name);
+  if (const auto* within = std::get_if<Within>(&value.form))
+    return fmt::format("{{ within = {}, offset = {} }}", tomlString(within->buffer),
+                       within->offset);
+  if (type.kind == Kind::Pointer)
+    return "\"null\"";
+  return writeNumber(*numberFor(types_, slot, value), scalarAt(types_, slot), type);
+}
+
+std::string ValueWriter::writeFields(const Fields& fields, const Slot& slot,
+                                     const std::string& name) {
+  const Type& type = types_[slot.type];
+  std::vector<std::string> members;
+  for (const Member& member : type.members)
+    if (const auto field = std::ranges::find(fields.members, member.name, &NamedValue::name);
+        field != fields.members.end())
+      members.push_back(tomlKey(member.name) + " = " +
+                        write(field->value, slot.member(member), name + "." + member.name));
+  // A member of that name could be taken for the wrapper.
+  const bool ambiguous = llvm::is_contained(namesOf(type.members), "fields");
+  return ambiguous ? tableOf({"fields = " + tableOf(members)}) : tableOf(members);
+}
+
+std::string ValueWriter::writeElements(const Elements& elements, const Type& holder,
+                                       const std::string& name) {
+  const Extent extent = extentOf(types_, holder, elements);
+  std::vector<std::string> keys;
+  if (!elements.type.empty())
+    keys.push_back("type = " + tomlString(elements.type));
+  const auto addCount = [&] {
+    if (holder.kind == Kind::Pointer)
+      keys.push_back(fmt::format("count = {}", extent.count));
+  };
+
+  std::optional<std::vector<Value>> items;
+  const bool holdsPointers = llvm::is_contained(
+      llvm::map_range(scalarsOf(types_, extent.element), std::mem_fn(&Scalar::kind)),
+      Kind::Pointer);
+  const Blob content = contentOf(types_, holder, elements);
+  if (holdsPointers && !elements.items.empty()) {
+    items.emplace(elements.items.begin(),
+                  elements.items.begin() + std::min(elements.items.size(), extent.count));
+  } else if (const std::optional<std::string> fill = fillOf(content, extent)) {
+    addCount();
+    keys.push_back("fill = " + *fill);
+  } else if (items = fewItemsOf(content, holder, elements); !items) {
+    keys.push_back("file = " + addFile(name, content, extent.bytes()));
+  }
+  if (!items)
+    return tableOf(keys);
+
+  if (items->size() != extent.count || items->empty())
+    addCount();
+  const std::string list = writeList(*items, extent.element, name);
+  if (holder.kind == Kind::Array && keys.empty())
+    return list;
+  if (!items->empty())
+    keys.push_back("values = " + list);
+  return tableOf(keys);
+}
+
+std::string ValueWriter::writeList(std::span<const Value> items, TypeId element,
+                                   const std::string& name) {
+  std::vector<std::string> texts;
+  for (const Value& item : items)
+    texts.push_back(write(item, {element}, fmt::format("{}.{}", name, texts.size())));
+  return listOf(texts);
+}
+
+std::optional<std::string> ValueWriter::fillOf(const Blob& content, const Extent& extent) const {
+  const Type& type = types_[extent.element];
+  if (extent.count < fewestFilled || content.size() != extent.bytes() || isAggregate(type) ||
+      type.kind == Kind::Pointer || type.kind == Kind::Bool)
+    return std::nullopt;
+  const Scalar scalar = scalarAt(types_, {extent.element});
+  const auto follows = [&](const Pattern& pattern) {
+    for (std::uint64_t index = 0; index < extent.count; ++index)
+      if (load(scalar, std::span(content.bytes()).subspan(index * extent.elementSize)) !=
+          pattern(scalar, index))
+        return false;
+    return true;
+  };
+  const Bits first = load(scalar, content.bytes());
+  if (first != 0 && follows([&](const Scalar&, std::uint64_t) { return first; }))
+    return writeNumber(first, scalar, type);
+  return follows(iota) ? std::optional("\"iota\"") : std::nullopt;
+}
+
+std::optional<std::vector<Value>> ValueWriter::fewItemsOf(const Blob& content, const Type& holder,
+                                                          const Elements& elements) const {
+  const Extent extent = extentOf(types_, holder, elements);
+  std::uint64_t count = elementsInUse(content, extent);
+  if (count * scalarsOf(types_, extent.element).size() > mostNumbersWrittenOut)
+    return std::nullopt;
+  if (count != 0 && extent.count < fewestFilled)
+    count = extent.count;
+
+  Bytes used(count * extent.elementSize);
+  std::copy_n(content.bytes().begin(), std::min(content.size(), used.size()), used.begin());
+  Elements listed{.count = count, .type = elements.type};
+  for (std::uint64_t start = 0; start < used.size(); start += extent.elementSize)
+    listed.items.push_back(valueIn(types_, extent.element, std::span(used).subspan(start)));
+  // No list gives bytes in padding, or a bool of 2.
+  if (contentOf(types_, holder, listed).bytes() != used)
+    return std::nullopt;
+  return std::move(listed.items);
+}
+
+} // namespace cureduce

@@ -96,6 +96,8 @@ std::shared_ptr<clang::CompilerInvocation> invocationOf(const std::vector<std::s
 
   invocation->getFrontendOpts().DisableFree = false;
   invocation->getCodeGenOpts().DisableFree = false;
+  // The reference finds the declaration of each function and local by this.
+  invocation->getCodeGenOpts().EmitDeclMetadata = true;
   invocation->getDiagnosticOpts().ShowCarets = false;
   return invocation;
 }

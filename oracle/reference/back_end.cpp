@@ -1,0 +1,83 @@
+#include "oracle/reference/back_end.h"
+
+#include "kernel/error.h"
+
+#include <llvm/IR/DiagnosticInfo.h>
+#include <llvm/IR/DiagnosticPrinter.h>
+#include <llvm/IR/LegacyPassManager.h>
+#include <llvm/MC/TargetRegistry.h>
+#include <llvm/Support/CommandLine.h>
+#include <llvm/Support/TargetSelect.h>
+#include <llvm/Target/TargetMachine.h>
+
+namespace cureduce {
+namespace {
+
+void setOption(llvm::StringRef name, llvm::StringRef value) {
+  llvm::cl::getRegisteredOptions().lookup(name)->addOccurrence(0, name, value);
+}
+
+void initializeLlvm() {
+  LLVMInitializeNVPTXTargetInfo();
+  LLVMInitializeNVPTXTarget();
+  LLVMInitializeNVPTXTargetMC();
+  LLVMInitializeNVPTXAsmPrinter();
+  // Even at -O0 the combiner would fold faults away, such as the load in `p[3000] * 0`.
+  setOption("combiner-disabled", "true");
+  // As under NVRTC, sqrtf rounds correctly.
+  setOption("nvvm-reflect-add", "__CUDA_PREC_SQRT=1");
+}
+
+std::unique_ptr<llvm::TargetMachine> machineFor(const llvm::Triple& triple,
+                                                const clang::TargetOptions& target) {
+  static std::once_flag initialized;
+  std::call_once(initialized, initializeLlvm);
+  std::string problem;
+  const llvm::Target* backEnd = llvm::TargetRegistry::lookupTarget(triple, problem);
+  if (backEnd == nullptr)
+    fail(ExitStatus::Internal, "{}", problem);
+  llvm::TargetOptions options;
+  options.AllowFPOpFusion = llvm::FPOpFusion::Strict;
+  return std::unique_ptr<llvm::TargetMachine>(
+      backEnd->createTargetMachine(triple, target.CPU, llvm::join(target.Features, ","), options,
+                                   std::nullopt, std::nullopt, llvm::CodeGenOptLevel::None));
+}
+
+[[noreturn]] void giveUp(void* /*context*/, const char* reason, bool /*isCrash*/) {
+  fail(ExitStatus::Internal, "code that Clang cannot compile ({})", reason);
+}
+
+struct ErrorKeeper : llvm::DiagnosticHandler {
+  std::string first;
+
+  bool handleDiagnostics(const llvm::DiagnosticInfo& diagnostic) override {
+    if (diagnostic.getSeverity() == llvm::DS_Error && first.empty()) {
+      llvm::raw_string_ostream stream(first);
+      llvm::DiagnosticPrinterRawOStream printer(stream);
+      diagnostic.print(printer);
+    }
+    return true;
+  }
+};
+
+} // namespace
+
+std::string runBackEnd(llvm::Module& module, const clang::TargetOptions& target) {
+  const auto machine = machineFor(module.getTargetTriple(), target);
+  auto keeper = std::make_unique<ErrorKeeper>();
+  const std::string& error = keeper->first;
+  module.getContext().setDiagnosticHandler(std::move(keeper));
+  // Left to itself, LLVM ends the process on a fatal error.
+  const llvm::ScopedFatalErrorHandler fatalErrors(giveUp);
+
+  llvm::SmallString<0> ptx;
+  llvm::raw_svector_ostream stream(ptx);
+  llvm::legacy::PassManager passes;
+  machine->addPassesToEmitFile(passes, stream, nullptr, llvm::CodeGenFileType::AssemblyFile);
+  passes.run(module);
+  if (!error.empty())
+    giveUp(nullptr, error.c_str(), false);
+  return std::string(ptx);
+}
+
+} // namespace cureduce

@@ -1,0 +1,27 @@
+// The two rewrites that make unoptimised IR cheap to emulate: inlining, and scalars in registers.
+#pragma once
+
+#include <llvm/ADT/STLFunctionalExtras.h>
+
+namespace llvm {
+class AllocaInst;
+class Function;
+class Module;
+} // namespace llvm
+
+namespace cureduce {
+
+/// Whether only plain loads and stores reach it, and it holds an integer or a pointer. Floats stay
+/// in memory, as the back end would fold arithmetic on them, and with it the freedom to contract.
+bool isPlainScalar(const llvm::AllocaInst& local);
+
+/// Moves the plain scalars to registers. One that a marker uses is not plain, and so stays.
+void promoteScalars(llvm::Function& function);
+
+/// Inlines the calls of the chosen functions, and theirs in turn, short of recursion.
+void inlineCalls(llvm::Function& caller, llvm::function_ref<bool(const llvm::Function&)> isChosen);
+
+/// Inlines small library functions, promotes scalars, and leaves only the user's locations.
+void inlineLibraryCalls(llvm::Module& module);
+
+} // namespace cureduce

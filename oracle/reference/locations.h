@@ -1,0 +1,22 @@
+// Where in the case's source a piece of IR came from.
+#pragma once
+
+#include "kernel/source.h"
+
+namespace llvm {
+class Function;
+class Instruction;
+} // namespace llvm
+
+namespace cureduce {
+
+/// Whether the case's source defines it. All else is library code: headers and libdevice.
+bool isUserCode(const llvm::Function& function);
+
+/// For inlined library code, the user's call that led there. Unknown where there is none.
+Location locationOf(const llvm::Instruction& instruction);
+
+/// Gives every instruction its `locationOf`, in the scope of its own function.
+void keepOnlyUserLocations(llvm::Function& function);
+
+} // namespace cureduce

@@ -1,0 +1,29 @@
+// Puts the emulator's markers (oracle/emulator/observer.h) into IR, as inline asm.
+#pragma once
+
+#include <llvm/IR/IRBuilder.h>
+#include <string_view>
+
+namespace cureduce {
+
+struct MarkerCall {
+  /// Without "cureduce.".
+  std::string_view name;
+  /// Pointers, and integers and floats of up to 64 bits. Integers arrive zero-extended.
+  std::vector<llvm::Value*> operands;
+  std::string_view text;
+  /// Where there is one, only the lanes in which it is false run the marker.
+  llvm::Value* unless = nullptr;
+  /// Where there is one, the marker has a result of this type before its operands.
+  llvm::Type* result = nullptr;
+};
+
+llvm::CallInst* emitMarker(llvm::IRBuilderBase& builder, const MarkerCall& marker);
+
+/// The marker's name, or nothing where the value is not a marker's call.
+std::string_view markerNameOf(const llvm::Value& value);
+
+/// Keeps the back end from dropping the value's computation, and emits no instruction.
+void keepAlive(llvm::IRBuilderBase& builder, llvm::Value* value);
+
+} // namespace cureduce

@@ -5,6 +5,7 @@
 
 namespace cureduce::emulator::instructions {
 
+inline constexpr DataType f16{DataType::Kind::Float, 16, 10};
 inline constexpr DataType f32{DataType::Kind::Float, 32, 23};
 inline constexpr DataType f64{DataType::Kind::Float, 64, 52};
 /// This format has no infinity, and one NaN.

@@ -22,6 +22,7 @@ constexpr std::pair<std::string_view, std::string_view> sets[] = {
     {"<order>", "eq|ne|lt|le|gt|ge"},
     {"<floatorder>", "<order>|equ|neu|ltu|leu|gtu|geu|num|nan"},
     {"<logic>", "and|or|xor"},
+    {"<tile>", "m16n16k16|m32n8k16|m8n32k16"},
 };
 
 void addAlternatives(std::string_view text, std::vector<std::string_view>& words) {

@@ -9,8 +9,9 @@ namespace cureduce::emulator {
 namespace instructions {
 namespace {
 
-constexpr std::array families = {moveRows,       integerRows,    bitRows,
-                                 comparisonRows, conversionRows, carryRows};
+constexpr std::array families = {moveRows,       integerRows, bitRows,   comparisonRows,
+                                 conversionRows, floatRows,   halfRows,  approximateRows,
+                                 carryRows,      videoRows,   matrixRows};
 
 /// The results' and the operands' part of the signature.
 std::pair<llvm::StringRef, llvm::StringRef> sidesOf(const Row& row) {

@@ -55,6 +55,11 @@ Rows bitRows();
 Rows moveRows();
 Rows comparisonRows();
 Rows conversionRows();
+Rows floatRows();
+Rows halfRows();
+Rows approximateRows();
+Rows videoRows();
+Rows matrixRows();
 
 /// The arguments of `findOperation`.
 struct Form {

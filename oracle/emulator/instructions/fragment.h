@@ -1,0 +1,36 @@
+// Where the elements of a matrix lie in the registers of a warp, for `mma` and `wmma`.
+#pragma once
+
+#include "oracle/emulator/instructions/modifiers.h"
+
+namespace cureduce::emulator {
+
+/// In D = A * B + C, A is m by k, B is k by n, and the accumulators C and D are m by n.
+enum class Matrix { A, B, Accumulator };
+
+struct Cell {
+  unsigned row;
+  unsigned column;
+};
+
+/// The share of one matrix that each lane holds. Elements fill its registers from the low bits up.
+struct Fragment {
+  Matrix matrix;
+  unsigned m, n, k;
+  DataType type;
+
+  unsigned rows() const { return matrix == Matrix::B ? k : m; }
+  unsigned columns() const { return matrix == Matrix::A ? k : n; }
+  /// A tf32 takes 32.
+  unsigned elementBits() const { return type.bits == 19 ? 32 : type.bits; }
+  unsigned elementsPerRegister() const { return elementBits() < 32 ? 32 / elementBits() : 1; }
+  /// For each lane. The f16 operands of `wmma` have 16 whatever the shape: the further ones repeat
+  /// these.
+  unsigned elements() const { return rows() * columns() / 32; }
+  unsigned registers() const { return elements() / elementsPerRegister(); }
+
+  /// Takes any `element`, and wraps around at `elements()`.
+  Cell cellOf(unsigned lane, unsigned element) const;
+};
+
+} // namespace cureduce::emulator

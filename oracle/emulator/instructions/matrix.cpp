@@ -1,0 +1,150 @@
+// Matrix products and transposes, which the lanes of a warp compute together.
+#include "oracle/emulator/instructions/float_format.h"
+#include "oracle/emulator/instructions/fragment.h"
+
+namespace cureduce::emulator::instructions {
+namespace {
+
+/// Every element type, and every sum of integer products, is exact in a double.
+using Grid = std::array<std::array<double, 64>, 64>;
+
+double elementValue(const Fragment& fragment, Bits bits) {
+  const DataType type = fragment.type;
+  if (!type.isFloat())
+    return static_cast<double>(valueOf(type, bits));
+  return decode(type, bits >> (fragment.elementBits() - type.bits) & type.mask());
+}
+
+Bits elementBits(const Modifiers& m, DataType type, double value) {
+  if (type.isFloat())
+    return encode(type, value, Rounding::NearestEven);
+  const auto integer = static_cast<std::int64_t>(value);
+  return m.has(SatFinite) ? saturated(type, integer) : integer & type.mask();
+}
+
+/// Calls `visit(register, lane, shift, cell)` for each element.
+void forEachElement(const Fragment& fragment, auto visit) {
+  const unsigned perRegister = fragment.elementsPerRegister();
+  for (unsigned element = 0; element < fragment.elements(); ++element)
+    for (unsigned lane = 0; lane < warpSize; ++lane)
+      visit(element / perRegister, lane, element % perRegister * fragment.elementBits(),
+            fragment.cellOf(lane, element));
+}
+
+void gather(const Fragment& fragment, const Lanes* const* registers, Grid& grid) {
+  forEachElement(fragment, [&](unsigned index, unsigned lane, unsigned shift, Cell cell) {
+    grid[cell.row][cell.column] = elementValue(fragment, (*registers[index])[lane] >> shift);
+  });
+}
+
+/// `types` are those of D, A, B and C. A and B each take `leastRegisters`, even if they need fewer.
+void multiply(const Modifiers& m, std::array<DataType, 4> types, unsigned leastRegisters,
+              Lanes* const* results, const Lanes* const* operands) {
+  constexpr std::array matrices{Matrix::A, Matrix::B, Matrix::Accumulator};
+  std::array<Grid, 3> grids;
+  for (unsigned index = 0; index < matrices.size(); ++index) {
+    const Fragment fragment{matrices[index], m.m, m.n, m.k, types[index + 1]};
+    gather(fragment, operands, grids[index]);
+    operands += std::max(fragment.registers(), leastRegisters);
+  }
+  const auto& [a, b, c] = grids;
+  const Fragment product{Matrix::Accumulator, m.m, m.n, m.k, types[0]};
+  forEachElement(product, [&](unsigned index, unsigned lane, unsigned shift, Cell cell) {
+    double sum = c[cell.row][cell.column];
+    for (unsigned step = 0; step < m.k; ++step)
+      sum = std::fma(a[cell.row][step], b[step][cell.column], sum);
+    Bits& result = (*results[index])[lane];
+    result = (shift == 0 ? 0 : result) | elementBits(m, types[0], sum) << shift;
+  });
+}
+
+void product(const Operation& self, Lanes* const* results, const Lanes* const* operands) {
+  multiply(self.modifiers, self.modifiers.types, 0, results, operands);
+}
+
+/// This `wmma` names only the types of D and C.
+void productOfHalves(const Operation& self, Lanes* const* results, const Lanes* const* operands) {
+  const auto& types = self.modifiers.types;
+  multiply(self.modifiers, {types[0], f16, f16, types[1]}, 8, results, operands);
+}
+
+void transpose(const Operation&, Lanes* const* results, const Lanes* const* operands) {
+  const auto element = [&](unsigned row, unsigned column) {
+    return (*operands[0])[row * 4 + column / 2] >> (column % 2 * 16) & 0xffff;
+  };
+  for (unsigned lane = 0; lane < warpSize; ++lane)
+    (*results[0])[lane] = element(lane % 4 * 2, lane / 4) | element(lane % 4 * 2 + 1, lane / 4)
+                                                                << 16;
+}
+
+bool hasOneOperandType(const Modifiers& m) { return m.types[1] == m.types[2]; }
+
+constexpr Traits integers{.warpWide = true};
+constexpr Traits likeIntegers{.warpWide = true, .accepts = hasOneOperandType};
+/// PTX leaves the order and the rounding of the sum open.
+constexpr Traits floats{
+    .exactness = Operation::Exactness::Approximate, .floating = true, .warpWide = true};
+
+constexpr Row rows[] = {
+    {"mma.sync.aligned.m16n8k8.row.col.f16.f16.f16.f16", "ww=wwwww", product, floats},
+    {"mma.sync.aligned.m16n8k16.row.col.f16.f16.f16.f16", "ww=wwwwwwww", product, floats},
+    {"mma.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32", "ffff=wwwffff", product, floats},
+    {"mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32", "ffff=wwwwwwffff", product, floats},
+    {"mma.sync.aligned.m16n8k8.row.col.f32.bf16.bf16.f32", "ffff=wwwffff", product, floats},
+    {"mma.sync.aligned.m16n8k16.row.col.f32.bf16.bf16.f32", "ffff=wwwwwwffff", product, floats},
+    {"mma.sync.aligned.m16n8k4.row.col.f32.tf32.tf32.f32", "ffff=wwwffff", product, floats},
+    {"mma.sync.aligned.m16n8k8.row.col.f32.tf32.tf32.f32", "ffff=wwwwwwffff", product, floats},
+    {"mma.sync.aligned.m8n8k4.row.col.rn?.f64.f64.f64.f64", "dd=dddd", product, floats},
+    {"mma.sync.aligned.m16n8k4.row.col.rn?.f64.f64.f64.f64", "dddd=ddddddd", product, floats},
+    {"mma.sync.aligned.m16n8k8.row.col.rn?.f64.f64.f64.f64", "dddd=dddddddddd", product, floats},
+    {"mma.sync.aligned.m16n8k16.row.col.rn?.f64.f64.f64.f64", "dddd=dddddddddddddddd", product,
+     floats},
+    {"mma.sync.aligned.m8n8k16.row.col.satfinite?.s32.s8|u8.s8|u8.s32", "ww=wwww", product,
+     integers},
+    {"mma.sync.aligned.m16n8k16.row.col.satfinite?.s32.s8|u8.s8|u8.s32", "wwww=wwwwwww", product,
+     integers},
+    {"mma.sync.aligned.m16n8k32.row.col.satfinite?.s32.s8|u8.s8|u8.s32", "wwww=wwwwwwwwww", product,
+     integers},
+    {"mma.sync.aligned.m8n8k32.row.col.satfinite?.s32.s4|u4.s4|u4.s32", "ww=wwww", product,
+     integers},
+    {"mma.sync.aligned.m16n8k32.row.col.satfinite?.s32.s4|u4.s4|u4.s32", "wwww=wwwwwww", product,
+     integers},
+    {"mma.sync.aligned.m16n8k64.row.col.satfinite?.s32.s4|u4.s4|u4.s32", "wwww=wwwwwwwwww", product,
+     integers},
+
+    {"wmma.mma.sync.aligned.row|col.row|col.<tile>.f16.f16", "wwww=wwwwwwwwwwwwwwwwwwww",
+     productOfHalves, floats},
+    {"wmma.mma.sync.aligned.row|col.row|col.<tile>.f16.f32", "wwww=wwwwwwwwwwwwwwwwffffffff",
+     productOfHalves, floats},
+    {"wmma.mma.sync.aligned.row|col.row|col.<tile>.f32.f16", "ffffffff=wwwwwwwwwwwwwwwwwwww",
+     productOfHalves, floats},
+    {"wmma.mma.sync.aligned.row|col.row|col.<tile>.f32.f32", "ffffffff=wwwwwwwwwwwwwwwwffffffff",
+     productOfHalves, floats},
+    {"wmma.mma.sync.aligned.row|col.row|col.m16n16k16.f32.bf16.bf16.f32",
+     "ffffffff=wwwwwwwwffffffff", product, floats},
+    {"wmma.mma.sync.aligned.row|col.row|col.m32n8k16.f32.bf16.bf16.f32",
+     "ffffffff=wwwwwwwwwwffffffff", product, floats},
+    {"wmma.mma.sync.aligned.row|col.row|col.m8n32k16.f32.bf16.bf16.f32",
+     "ffffffff=wwwwwwwwwwffffffff", product, floats},
+    {"wmma.mma.sync.aligned.row|col.row|col.m16n16k8.f32.tf32.tf32.f32",
+     "ffffffff=wwwwwwwwffffffff", product, floats},
+    {"wmma.mma.sync.aligned.row|col.row|col.m8n8k4.rn?.f64.f64.f64.f64", "dd=dddd", product,
+     floats},
+    {"wmma.mma.sync.aligned.row|col.row|col.m16n16k16.s32.s8|u8.s8|u8.s32.satfinite?",
+     "wwwwwwww=wwwwwwwwwwww", product, likeIntegers},
+    {"wmma.mma.sync.aligned.row|col.row|col.m32n8k16.s32.s8|u8.s8|u8.s32.satfinite?",
+     "wwwwwwww=wwwwwwwwwwwww", product, likeIntegers},
+    {"wmma.mma.sync.aligned.row|col.row|col.m8n32k16.s32.s8|u8.s8|u8.s32.satfinite?",
+     "wwwwwwww=wwwwwwwwwwwww", product, likeIntegers},
+
+    {"movmatrix.sync.aligned.m8n8.trans.b16",
+     "w=w",
+     transpose,
+     {.flow = Operation::Flow::Moves, .warpWide = true}},
+};
+
+} // namespace
+
+Rows matrixRows() { return rows; }
+
+} // namespace cureduce::emulator::instructions

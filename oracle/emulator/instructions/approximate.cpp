@@ -22,8 +22,7 @@ float ofSingle(const Modifiers&, float a) {
 template <auto Function>
 Bits ofAnyFloat(const Modifiers& m, Bits a) {
   const DataType type = m.type();
-  return flushedIfAsked(m, type,
-                        encodeResult(m, type, Function(decode(type, flushedIfAsked(m, type, a)))));
+  return encodeFlushedResult(m, type, Function(decode(type, flushedIfAsked(m, type, a))));
 }
 
 /// These seeds for Newton's method read and write only the upper word of a double.

@@ -100,7 +100,18 @@ Bits findNth(const Modifiers&, Bits mask, Bits base, Bits nth) {
   return noSuchBit;
 }
 
-bool baseIsOutside(const Modifiers&, Bits, Bits base) { return base > 31; }
+bool searchIsOutside(const Modifiers&, Bits, Bits base, Bits nth) {
+  return base > 31 || nth == Bits{1} << 31;
+}
+
+/// PTX restricts both to a byte. The 32-bit forms ignore the other bits, but the 64-bit ones do
+/// not.
+bool extractsOutside(const Modifiers&, Bits, Bits start, Bits length) {
+  return (start | length) > 0xff;
+}
+bool insertsOutside(const Modifiers& m, Bits, Bits into, Bits start, Bits length) {
+  return extractsOutside(m, into, start, length);
+}
 
 constexpr Row rows[] = {
     {"and.pred|<bits>", "0=00", lanewise<bitAnd>, {.flow = Operation::Flow::And}},
@@ -115,15 +126,17 @@ constexpr Row rows[] = {
     {"shr.<signed>", "0=0w", lanewise<shiftRightSigned>, moves(1)},
     {"shf.l.wrap|clamp.b32", "0=00w", lanewise<funnelLeft>, moves(2)},
     {"shf.r.wrap|clamp.b32", "0=00w", lanewise<funnelRight>, moves(2)},
-    {"bfe.<wide>", "0=0ww", lanewise<extractField>, moves(1)},
-    {"bfi.b32|b64", "0=00ww", lanewise<insertField>, moves(2)},
+    {"bfe.<word>", "0=0ww", lanewise<extractField>, moves(1)},
+    {"bfe.s64|u64", "0=0ww", lanewise<extractField>, moves(1, lanewise<extractsOutside>)},
+    {"bfi.b32", "0=00ww", lanewise<insertField>, moves(2)},
+    {"bfi.b64", "0=00ww", lanewise<insertField>, moves(2, lanewise<insertsOutside>)},
     {"bmsk.wrap|clamp.b32", "0=ww", lanewise<fieldMask>},
     {"szext.wrap|clamp.<word>", "0=0w", lanewise<extendLowBits>, moves(1)},
     {"brev.b32|b64", "0=0", lanewise<reverse>, moves(1)},
     {"popc.b32|b64", "w=0", lanewise<countOnes>},
     {"clz.b32|b64", "w=0", lanewise<countLeadingZeros>},
     {"bfind.shiftamt?.<wide>", "w=0", lanewise<findHighest>},
-    {"fns.b32", "0=0wW", lanewise<findNth>, {.unspecified = lanewise<baseIsOutside>}},
+    {"fns.b32", "0=0wW", lanewise<findNth>, {.unspecified = lanewise<searchIsOutside>}},
 };
 
 } // namespace

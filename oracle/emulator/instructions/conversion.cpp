@@ -35,8 +35,7 @@ double sourceValue(const Modifiers& m, Bits a) {
 }
 
 Bits targetBits(const Modifiers& m, double value) {
-  const Bits bits = encodeResult(m, target(m), value);
-  return target(m) == f32 ? flushedIfAsked(m, f32, bits) : bits;
+  return target(m) == f32 ? encodeFlushedResult(m, f32, value) : encodeResult(m, target(m), value);
 }
 
 double integralValue(const Modifiers& m, Bits a) {
@@ -70,6 +69,21 @@ Bits floatToInteger(const Modifiers& m, Bits a) {
 Bits floatToFloat(const Modifiers& m, Bits a) { return targetBits(m, sourceValue(m, a)); }
 Bits floatToIntegral(const Modifiers& m, Bits a) { return targetBits(m, integralValue(m, a)); }
 
+/// A double's NaN keeps its sign and the top of its payload, and turns quiet.
+Bits narrowDouble(const Modifiers& m, Bits a) {
+  const DataType type = target(m);
+  if (!isNan(f64, a) || m.has(Sat))
+    return floatToFloat(m, a);
+  const Bits payload = a >> (f64.fractionBits - type.fractionBits) & lowBits(type.fractionBits);
+  return (a >> (64 - type.bits) & type.topBit()) | infinity(type) | smallestNormal(type) / 2 |
+         payload;
+}
+
+/// Where both types have the same exponent, even a NaN keeps its bits.
+Bits appendZeros(const Modifiers& m, Bits a) {
+  return (a & source(m).mask()) << (target(m).bits - source(m).bits);
+}
+
 Bits packFloats(const Modifiers& m, Bits high, Bits low) {
   return floatToFloat(m, high) << target(m).bits | floatToFloat(m, low);
 }
@@ -78,6 +92,9 @@ Bits convertBoth(const Modifiers& m, Bits a) { return packFloats(m, a >> source(
 
 /// A tf32 sits in the upper bits of its register.
 Bits toTf32(const Modifiers& m, Bits a) { return floatToFloat(m, a) << (32 - target(m).bits); }
+
+/// `.rna` is made of integer arithmetic, which may turn a NaN into a number.
+bool convertsNan(const Modifiers& m, Bits a) { return isNan(source(m), a); }
 
 // The host does the commonest conversions itself.
 float wordToSingle(const Modifiers& m, Bits a) { return static_cast<float>(valueOf(source(m), a)); }
@@ -108,17 +125,22 @@ constexpr Row rows[] = {
     {"cvt.<integral>.bf16.bf16", "0=1", lanewise<floatToIntegral>, floating},
 
     {"cvt.f64.f32", "0=1", lanewise<singleToDouble>, floating},
+    {"cvt.f32.f32", "0=1", lanewise<appendZeros>, floating},
+    {"cvt.<round>?.f32.bf16", "0=1", lanewise<appendZeros>, floating},
     {"cvt.ftz?.sat?.f32.f16|f32", "0=1", lanewise<floatToFloat>, floating},
     {"cvt.ftz?.sat?.f64.f32", "0=1", lanewise<floatToFloat>, floating},
     {"cvt.sat?.f16|f64.f16", "0=1", lanewise<floatToFloat>, floating},
     {"cvt.sat?.f64.f64", "0=1", lanewise<floatToFloat>, floating},
-    {"cvt.ftz?.f32.bf16", "0=1", lanewise<floatToFloat>, floating},
-    {"cvt.f64.bf16", "0=1", lanewise<floatToFloat>, floating},
-    {"cvt.<round>.ftz?.sat?.f16.f32", "0=1", lanewise<floatToFloat>, floating},
-    {"cvt.<round>.ftz?.sat?.f32.f64", "0=1", lanewise<floatToFloat>, floating},
-    {"cvt.<round>.sat?.f16.f64", "0=1", lanewise<floatToFloat>, floating},
+    {"cvt.<round>?.ftz.f32.bf16", "0=1", lanewise<floatToFloat>, floating},
+    {"cvt.<round>?.f64.bf16", "0=1", lanewise<floatToFloat>, floating},
+    {"cvt.<round>.sat?.f16.f32", "0=1", lanewise<floatToFloat>, floating},
+    // With `.rm` and `.rp`, the GPU ignores `.ftz`, against PTX.
+    {"cvt.rn|rz.ftz.sat?.f16.f32", "0=1", lanewise<floatToFloat>, floating},
+    {"cvt.<round>.ftz?.sat?.f32.f64", "0=1", lanewise<narrowDouble>, floating},
+    {"cvt.<round>.sat?.f16.f64", "0=1", lanewise<narrowDouble>, floating},
     {"cvt.<round>.ftz?.bf16.f32", "0=1", lanewise<floatToFloat>, floating},
-    {"cvt.<round>.bf16.f64", "0=1", lanewise<floatToFloat>, floating},
+    {"cvt.<round>.bf16.f64", "0=1", lanewise<narrowDouble>, floating},
+    {"cvt.bf16.bf16", "0=1", lanewise<floatToFloat>, floating},
     {"cvt.<round>?.bf16.f16", "0=1", lanewise<floatToFloat>, floating},
     {"cvt.<round>?.f16.bf16", "0=1", lanewise<floatToFloat>, floating},
     {"cvt.rn|rz.relu?.satfinite?.f16|bf16.f32", "0=1", lanewise<floatToFloat>, floating},
@@ -127,7 +149,10 @@ constexpr Row rows[] = {
     {"cvt.rn.satfinite.relu?.e4m3x2|e5m2x2.f32", "0=11", lanewise<packFloats>, floating},
     {"cvt.rn.satfinite.relu?.e4m3x2|e5m2x2.f16x2", "0=1", lanewise<convertBoth>, floating},
     {"cvt.rn.relu?.f16x2.e4m3x2|e5m2x2", "0=1", lanewise<convertBoth>, floating},
-    {"cvt.rna.satfinite?.tf32.f32", "0=1", lanewise<toTf32>, floating},
+    {"cvt.rna.satfinite?.tf32.f32",
+     "0=1",
+     lanewise<toTf32>,
+     {.floating = true, .unspecified = lanewise<convertsNan>}},
     {"cvt.rn|rz.relu?.tf32.f32", "0=1", lanewise<toTf32>, floating},
 };
 

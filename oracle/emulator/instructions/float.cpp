@@ -2,7 +2,7 @@
 // floats.
 #include "oracle/emulator/instructions/float_format.h"
 
-#include <cfenv>
+#include <immintrin.h>
 
 namespace cureduce::emulator::instructions {
 namespace {
@@ -36,23 +36,36 @@ Real squareRoot(const Modifiers&, Real a) {
   return std::sqrt(a);
 }
 
-/// Out of line, so that no arithmetic moves across the changes of mode.
-[[gnu::noinline]] void computeDirected(Operation::Compute compute, const Operation& self,
-                                       Lanes* const* results, const Lanes* const* operands) {
-  const Rounding rounding = self.modifiers.rounding;
-  std::fesetround(rounding == Rounding::Down ? FE_DOWNWARD
-                  : rounding == Rounding::Up ? FE_UPWARD
-                                             : FE_TOWARDZERO);
+unsigned hostRounding(Rounding rounding) {
+  switch (rounding) {
+  case Rounding::TowardZero:
+    return _MM_ROUND_TOWARD_ZERO;
+  case Rounding::Down:
+    return _MM_ROUND_DOWN;
+  case Rounding::Up:
+    return _MM_ROUND_UP;
+  default:
+    return _MM_ROUND_NEAREST;
+  }
+}
+
+/// The host flushes the same results as the GPU. Out of line, so that no arithmetic moves across
+/// the changes of mode.
+[[gnu::noinline]] void computeInMode(Operation::Compute compute, const Operation& self,
+                                     Lanes* const* results, const Lanes* const* operands) {
+  const Modifiers& m = self.modifiers;
+  const unsigned usual = _mm_getcsr();
+  _mm_setcsr(usual | hostRounding(m.rounding) | (m.has(Ftz) ? _MM_FLUSH_ZERO_ON : 0));
   compute(self, results, operands);
-  std::fesetround(FE_TONEAREST);
+  _mm_setcsr(usual);
 }
 
 template <auto Function>
 void rounded(const Operation& self, Lanes* const* results, const Lanes* const* operands) {
-  if (self.modifiers.rounding == Rounding::NearestEven)
+  if (self.modifiers.rounding == Rounding::NearestEven && !self.modifiers.has(Ftz))
     lanewise<Function>(self, results, operands);
   else
-    computeDirected(lanewise<Function>, self, results, operands);
+    computeInMode(lanewise<Function>, self, results, operands);
 }
 
 Bits withSign(const Modifiers& m, Bits a, Bits sign) {

@@ -104,4 +104,13 @@ Bits encodeResult(const Modifiers& m, DataType type, double value) {
   return encode(type, value, m.rounding);
 }
 
+Bits encodeFlushedResult(const Modifiers& m, DataType type, double value) {
+  const Bits bits = encodeResult(m, type, value);
+  if (!m.has(Ftz) || magnitudeOf(type, bits) > smallestNormal(type))
+    return bits;
+  const bool tiny =
+      magnitudeOf(type, encode(type, 2 * value, m.rounding)) < 2 * smallestNormal(type);
+  return tiny ? bits & type.topBit() : bits;
+}
+
 } // namespace cureduce::emulator::instructions

@@ -42,5 +42,7 @@ Bits encodeInteger(DataType type, Int128 value, Rounding rounding);
 
 /// `encode` with the instruction's rounding, `.sat`, `.relu` and `.satfinite`.
 Bits encodeResult(const Modifiers& m, DataType type, double value);
+/// With `.ftz` too. That flushes what would be too small even if the exponent had no limit.
+Bits encodeFlushedResult(const Modifiers& m, DataType type, double value);
 
 } // namespace cureduce::emulator::instructions

@@ -8,9 +8,7 @@ double operand(const Modifiers& m, Bits a) {
   return decode(m.type(), flushedIfAsked(m, m.type(), a));
 }
 
-Bits result(const Modifiers& m, double value) {
-  return flushedIfAsked(m, m.type(), encodeResult(m, m.type(), value));
-}
+Bits result(const Modifiers& m, double value) { return encodeFlushedResult(m, m.type(), value); }
 
 /// An inexact sum gets an odd last bit, so that the next rounding cannot take it for a tie.
 double sumRoundedToOdd(double a, double b) {

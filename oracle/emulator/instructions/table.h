@@ -31,9 +31,10 @@ inline constexpr Traits approximate{.exactness = Operation::Exactness::Approxima
                                     .floating = true};
 
 /// The result's bits are those of the first `count` operands, or constant.
-constexpr Traits moves(unsigned count) {
+constexpr Traits moves(unsigned count, Operation::Compute unspecified = nullptr) {
   return {.flow = Operation::Flow::Moves,
-          .dataOperands = static_cast<std::uint8_t>((1U << count) - 1)};
+          .dataOperands = static_cast<std::uint8_t>((1U << count) - 1),
+          .unspecified = unspecified};
 }
 
 struct Row {

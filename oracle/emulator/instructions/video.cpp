@@ -70,7 +70,7 @@ Bits scalar(const Modifiers& m, Bits a, Bits b) {
 }
 
 Bits multiplyAdd(const Modifiers& m, Bits a, Bits b, Bits c) {
-  const DataType type = m.types[m.types[1].isSigned() ? 1 : 2];
+  const DataType type = m.types[1];
   Int128 value =
       Int128{selected(m, 1, a)} * selected(m, 2, b) + valueOf(type, c) + (m.has(PlusOne) ? 1 : 0);
   value >>= m.has(Shr7) ? 7 : m.has(Shr15) ? 15 : 0;
@@ -120,35 +120,44 @@ constexpr Traits merges{.takesSelectors = true, .accepts = hasScalarSelectors<tr
 constexpr Traits halves{.takesSelectors = true, .accepts = hasVectorSelectors<2>};
 constexpr Traits bytes{.takesSelectors = true, .accepts = hasVectorSelectors<4>};
 
+/// ptxas expands the scalar forms into other instructions, and for many of them the GPU's answer is
+/// not the one that PTX describes. Neither can serve as the reference, so those forms have no row.
 constexpr Row rows[] = {
-    {"vadd.<word>.<word>.<word>.sat?", "w=ww", lanewise<scalar<add>>, whole},
-    {"vadd.<word>.<word>.<word>.sat?.add|min|max", "w=www", lanewise<scalarWith<add>>, whole},
-    {"vadd.<word>.<word>.<word>.sat?", "w=www", lanewise<scalarWith<add>>, merges},
-    {"vsub.<word>.<word>.<word>.sat?", "w=ww", lanewise<scalar<subtract>>, whole},
-    {"vsub.<word>.<word>.<word>.sat?.add|min|max", "w=www", lanewise<scalarWith<subtract>>, whole},
-    {"vsub.<word>.<word>.<word>.sat?", "w=www", lanewise<scalarWith<subtract>>, merges},
-    {"vabsdiff.<word>.<word>.<word>.sat?", "w=ww", lanewise<scalar<distance>>, whole},
-    {"vabsdiff.<word>.<word>.<word>.sat?.add|min|max", "w=www", lanewise<scalarWith<distance>>,
-     whole},
-    {"vabsdiff.<word>.<word>.<word>.sat?", "w=www", lanewise<scalarWith<distance>>, merges},
+    {"vadd.<word>.<word>.<word>", "w=ww", lanewise<scalar<add>>, whole},
+    {"vadd.s32.<word>.<word>.sat", "w=ww", lanewise<scalar<add>>, whole},
+    {"vadd.<word>.<word>.<word>.add", "w=www", lanewise<scalarWith<add>>, whole},
+    {"vadd.s32.<word>.<word>.sat.add|min|max", "w=www", lanewise<scalarWith<add>>, whole},
+    {"vadd.<word>.<word>.<word>", "w=www", lanewise<scalarWith<add>>, merges},
+    {"vsub.<word>.<word>.<word>", "w=ww", lanewise<scalar<subtract>>, whole},
+    {"vsub.s32.<word>.<word>.sat", "w=ww", lanewise<scalar<subtract>>, whole},
+    {"vsub.u32.u32.u32.sat", "w=ww", lanewise<scalar<subtract>>, whole},
+    {"vsub.<word>.<word>.<word>.add", "w=www", lanewise<scalarWith<subtract>>, whole},
+    {"vsub.s32.<word>.<word>.sat.add|min|max", "w=www", lanewise<scalarWith<subtract>>, whole},
+    {"vsub.<word>.<word>.<word>", "w=www", lanewise<scalarWith<subtract>>, merges},
+    {"vabsdiff.<word>.<word>.<word>", "w=ww", lanewise<scalar<distance>>, whole},
+    {"vabsdiff.s32.<word>.<word>.sat", "w=ww", lanewise<scalar<distance>>, whole},
+    {"vabsdiff.<word>.<word>.<word>.add|min|max", "w=www", lanewise<scalarWith<distance>>, whole},
     {"vmin.<word>.<word>.<word>.sat?", "w=ww", lanewise<scalar<minimum>>, whole},
-    {"vmin.<word>.<word>.<word>.sat?.add|min|max", "w=www", lanewise<scalarWith<minimum>>, whole},
-    {"vmin.<word>.<word>.<word>.sat?", "w=www", lanewise<scalarWith<minimum>>, merges},
+    {"vmin.<word>.<word>.<word>.sat?.add", "w=www", lanewise<scalarWith<minimum>>, whole},
+    {"vmin.s32.<word>.<word>.min|max", "w=www", lanewise<scalarWith<minimum>>, whole},
+    {"vmin.u32.u32.u32.min|max", "w=www", lanewise<scalarWith<minimum>>, whole},
+    {"vmin.<word>.<word>.<word>", "w=www", lanewise<scalarWith<minimum>>, merges},
     {"vmax.<word>.<word>.<word>.sat?", "w=ww", lanewise<scalar<maximum>>, whole},
-    {"vmax.<word>.<word>.<word>.sat?.add|min|max", "w=www", lanewise<scalarWith<maximum>>, whole},
-    {"vmax.<word>.<word>.<word>.sat?", "w=www", lanewise<scalarWith<maximum>>, merges},
-    {"vshl.<word>.<word>.u32.sat?.clamp|wrap", "w=ww", lanewise<scalar<shiftLeft>>, whole},
-    {"vshl.<word>.<word>.u32.sat?.clamp|wrap.add|min|max", "w=www", lanewise<scalarWith<shiftLeft>>,
-     whole},
-    {"vshl.<word>.<word>.u32.sat?.clamp|wrap", "w=www", lanewise<scalarWith<shiftLeft>>, merges},
-    {"vshr.<word>.<word>.u32.sat?.clamp|wrap", "w=ww", lanewise<scalar<shiftRight>>, whole},
-    {"vshr.<word>.<word>.u32.sat?.clamp|wrap.add|min|max", "w=www",
-     lanewise<scalarWith<shiftRight>>, whole},
-    {"vshr.<word>.<word>.u32.sat?.clamp|wrap", "w=www", lanewise<scalarWith<shiftRight>>, merges},
+    {"vmax.<word>.<word>.<word>.sat?.add", "w=www", lanewise<scalarWith<maximum>>, whole},
+    {"vmax.s32.<word>.<word>.min|max", "w=www", lanewise<scalarWith<maximum>>, whole},
+    {"vmax.u32.u32.u32.min|max", "w=www", lanewise<scalarWith<maximum>>, whole},
+    {"vmax.<word>.<word>.<word>", "w=www", lanewise<scalarWith<maximum>>, merges},
+    {"vshl.<word>.<word>.u32.clamp|wrap", "w=ww", lanewise<scalar<shiftLeft>>, whole},
+    {"vshl.<word>.<word>.u32.clamp|wrap.add", "w=www", lanewise<scalarWith<shiftLeft>>, whole},
+    {"vshl.<word>.<word>.u32.clamp|wrap", "w=www", lanewise<scalarWith<shiftLeft>>, merges},
+    {"vshr.<word>.<word>.u32.clamp|wrap", "w=ww", lanewise<scalar<shiftRight>>, whole},
+    {"vshr.<word>.<word>.u32.clamp|wrap.add", "w=www", lanewise<scalarWith<shiftRight>>, whole},
+    {"vshr.<word>.<word>.u32.clamp|wrap", "w=www", lanewise<scalarWith<shiftRight>>, merges},
     {"vset.<word>.<word>.<order>", "w=ww", lanewise<scalar<compare>>, whole},
-    {"vset.<word>.<word>.<order>.add|min|max", "w=www", lanewise<scalarWith<compare>>, whole},
+    {"vset.<word>.<word>.<order>.add", "w=www", lanewise<scalarWith<compare>>, whole},
     {"vset.<word>.<word>.<order>", "w=www", lanewise<scalarWith<compare>>, merges},
-    {"vmad.<word>.<word>.<word>.po?.sat?.shr7|shr15?", "w=www", lanewise<multiplyAdd>, whole},
+    {"vmad.<word>.<word>.<word>.po?", "w=www", lanewise<multiplyAdd>, whole},
+    {"vmad.<word>.s32.s32.po?.sat?.shr7|shr15?", "w=www", lanewise<multiplyAdd>, whole},
 
     {"vadd2.<word>.<word>.<word>.sat|add?", "w=www", lanewise<sideBySide<add, 2>>, halves},
     {"vsub2.<word>.<word>.<word>.sat|add?", "w=www", lanewise<sideBySide<subtract, 2>>, halves},

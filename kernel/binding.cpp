@@ -127,35 +127,6 @@ private:
   std::uint64_t totalBytes_ = 0;
 };
 
-bool isBlank(const Value& value) {
-  return value == Value{Null{}} || value == Value{Integer{0}} || value == Value{0.0} ||
-         value == Value{Fields{}} || value == Value{Elements{}};
-}
-
-Value valueAt(std::span<const Type> types, const Slot& slot, std::span<const std::uint8_t> bytes) {
-  const Type& type = types[slot.type];
-  if (type.kind == Struct) {
-    Fields fields;
-    for (const Member* member : distinctMembersOf(types, type))
-      if (Value value = valueAt(types, slot.member(*member), bytes); !isBlank(value))
-        fields.members.push_back({member->name, std::move(value)});
-    return {std::move(fields)};
-  }
-  if (type.kind == Array) {
-    Elements elements;
-    for (std::uint64_t index = 0; index < type.count; ++index)
-      elements.items.push_back(valueAt(types, slot.element(types, type.element, index), bytes));
-    while (!elements.items.empty() && isBlank(elements.items.back()))
-      elements.items.pop_back();
-    return {std::move(elements)};
-  }
-  if (type.kind == Pointer || type.kind == Void)
-    return {Null{}};
-  const Scalar scalar = scalarAt(types, slot);
-  const Bits bits = load(scalar, bytes);
-  return scalar.isFloating() ? Value{doubleOf(scalar, bits)} : Value{integerOf(scalar, bits)};
-}
-
 } // namespace
 
 Inputs bind(const Case& kernelCase, const Signature& signature) {
@@ -195,10 +166,6 @@ std::optional<Bits> numberFor(std::span<const Type> types, const Slot& slot, con
 
 Blob contentOf(std::span<const Type> types, const Type& holder, const Elements& elements) {
   return Binder(types).buffer(holder, elements, "an element").content;
-}
-
-Value valueIn(std::span<const Type> types, TypeId type, std::span<const std::uint8_t> bytes) {
-  return valueAt(types, {type}, bytes);
 }
 
 } // namespace cureduce

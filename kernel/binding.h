@@ -18,8 +18,4 @@ std::optional<Bits> numberFor(std::span<const Type> types, const Slot& slot, con
 /// The first bytes of a buffer or an array, with zeros for its pointers. Zeros follow them.
 Blob contentOf(std::span<const Type> types, const Type& holder, const Elements& elements);
 
-/// The value that these bytes hold, without their padding and with null for any pointer. Members
-/// and last elements that are zero are left out.
-Value valueIn(std::span<const Type> types, TypeId type, std::span<const std::uint8_t> bytes);
-
 } // namespace cureduce

@@ -64,6 +64,14 @@ std::optional<TypeId> typeNamed(std::span<const Type> types, std::string_view na
   return std::nullopt;
 }
 
+bool holdsPointers(std::span<const Type> types, TypeId type) {
+  if (types[type].kind == Array)
+    return holdsPointers(types, types[type].element);
+  return types[type].kind == Pointer ||
+         llvm::any_of(types[type].members,
+                      [&](const Member& member) { return holdsPointers(types, member.type); });
+}
+
 Extent extentOf(std::span<const Type> types, const Type& holder, const Elements& elements) {
   const TypeId element = elementTypeOf(types, holder, elements.type);
   const std::uint64_t size = types[element].size;

@@ -15,6 +15,8 @@ std::vector<Type> typesOf(const Signature& signature);
 /// By its spelling, or by another usual name such as `uint8_t` or `float32`.
 std::optional<TypeId> typeNamed(std::span<const Type> types, std::string_view name);
 
+bool holdsPointers(std::span<const Type> types, TypeId type);
+
 struct Extent {
   TypeId element = 0;
   std::uint64_t count = 0;

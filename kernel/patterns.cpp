@@ -13,6 +13,13 @@ std::uint64_t splitMix(std::uint64_t seed, std::uint64_t index) {
   return state ^ state >> 31;
 }
 
+bool follows(const Pattern& pattern, const Scalar& scalar, std::span<const std::uint8_t> array) {
+  for (std::uint64_t index = 0; index < array.size() / scalar.size; ++index)
+    if (load(scalar, array.subspan(index * scalar.size)) != pattern(scalar, index))
+      return false;
+  return true;
+}
+
 } // namespace
 
 Bytes patterned(std::span<const Type> types, const Extent& extent, const Pattern& pattern) {
@@ -44,6 +51,16 @@ Bits randomBetween(const Scalar& scalar, Bits least, Bits greatest, std::uint64_
   // draw * (span + 1) / 2^64, in parts that fit 128 bits.
   const Bits step = (span >> 64) * draw + (((span & UINT64_MAX) + 1) * draw >> 64);
   return bitsOf(scalar, static_cast<Integer>(low + step));
+}
+
+std::optional<Bits> fillIn(const Scalar& scalar, std::span<const std::uint8_t> array) {
+  const Bits first = load(scalar, array);
+  const auto same = [&](const Scalar&, std::uint64_t) { return first; };
+  return first != 0 && follows(same, scalar, array) ? std::optional(first) : std::nullopt;
+}
+
+bool holdsIota(const Scalar& scalar, std::span<const std::uint8_t> array) {
+  return follows(iota, scalar, array);
 }
 
 } // namespace cureduce

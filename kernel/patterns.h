@@ -22,4 +22,8 @@ Bits iota(const Scalar& scalar, std::uint64_t index);
 Bits randomBetween(const Scalar& scalar, Bits least, Bits greatest, std::uint64_t seed,
                    std::uint64_t index);
 
+/// For an array of such scalars: the value that all have, unless that is zero.
+std::optional<Bits> fillIn(const Scalar& scalar, std::span<const std::uint8_t> array);
+bool holdsIota(const Scalar& scalar, std::span<const std::uint8_t> array);
+
 } // namespace cureduce

@@ -2,6 +2,7 @@
 
 #include "kernel/duration.h"
 #include "kernel/flags.h"
+#include "kernel/shell.h"
 
 #include <cmath>
 #include <fmt/ranges.h>
@@ -73,22 +74,11 @@ std::string readPattern(const Entry& entry) {
   return entry.text();
 }
 
-std::string shellWord(llvm::StringRef word) {
-  const auto isPlain = [](char c) {
-    return llvm::isAlnum(c) || llvm::StringRef("_-+=/.,:").contains(c);
-  };
-  if (!word.empty() && llvm::all_of(word, isPlain))
-    return word.str();
-  return fmt::format("'{}'", llvm::join(llvm::split(word, '\''), R"('\'')"));
-}
-
 /// The command runs in another folder, so a script beside the case file gets its full path, both
 /// as the program and as the first argument of an interpreter.
 std::string readCommand(const Entry& entry) {
-  std::vector<std::string> words = entry.texts();
-  if (entry.as<Entry::List>() != nullptr)
-    std::ranges::transform(words, words.begin(), shellWord);
-  std::string command = llvm::join(words, " ");
+  std::string command =
+      entry.as<Entry::List>() != nullptr ? shellLine(entry.texts()) : entry.text();
   if (llvm::StringRef(command).trim().empty())
     entry.reject("the command is empty");
 
@@ -102,7 +92,8 @@ std::string readCommand(const Entry& entry) {
     const bool ofCandidate =
         llvm::is_contained({".cu", ".toml", ".bin"}, script.extension().string());
     if (std::error_code ignored; !ofCandidate && fs::is_regular_file(script, ignored))
-      return command.replace(word.data() - command.data(), word.size(), shellWord(script.string()));
+      return command.replace(word.data() - command.data(), word.size(),
+                             shellLine({script.string()}));
   }
   return command;
 }

@@ -2,6 +2,7 @@
 
 #include "kernel/binding.h"
 #include "kernel/content_reader.h"
+#include "kernel/decoding.h"
 #include "kernel/number_syntax.h"
 #include "kernel/spelling.h"
 
@@ -67,7 +68,7 @@ Value ValueReader::read(const Entry& entry, const Slot& slot, const std::string&
 
   const Scalar scalar = scalarAt(types_, slot);
   const Bits bits = readNumber(entry, scalar, type);
-  return scalar.isFloating() ? Value{doubleOf(scalar, bits)} : Value{integerOf(scalar, bits)};
+  return valueOf(scalar, bits);
 }
 
 Value ValueReader::readPointer(const Entry& entry, const Type& pointer, const std::string& name) {

@@ -1,6 +1,7 @@
 #include "kernel/value_writer.h"
 
 #include "kernel/binding.h"
+#include "kernel/decoding.h"
 #include "kernel/number_syntax.h"
 #include "kernel/patterns.h"
 #include "kernel/spelling.h"
@@ -13,7 +14,6 @@ namespace {
 
 using Kind = Type::Kind;
 
-constexpr std::uint64_t mostNumbersWrittenOut = 64;
 /// Fewer read better as a list.
 constexpr std::uint64_t fewestFilled = 5;
 constexpr std::size_t listWidth = 72;
@@ -36,12 +36,6 @@ std::string listOf(const std::vector<std::string>& items) {
     column += item.size() + 2;
   }
   return list + "\n]";
-}
-
-/// Up to the last element that is not zero.
-std::uint64_t elementsInUse(const Blob& content, const Extent& extent) {
-  const std::uint64_t bytes = asText(content.bytes()).find_last_not_of('\0') + 1;
-  return (bytes + extent.elementSize - 1) / extent.elementSize;
 }
 
 } // namespace
@@ -104,17 +98,14 @@ std::string ValueWriter::writeElements(const Elements& elements, const Type& hol
   };
 
   std::optional<std::vector<Value>> items;
-  const bool holdsPointers = llvm::is_contained(
-      llvm::map_range(scalarsOf(types_, extent.element), std::mem_fn(&Scalar::kind)),
-      Kind::Pointer);
   const Blob content = contentOf(types_, holder, elements);
-  if (holdsPointers && !elements.items.empty()) {
+  if (holdsPointers(types_, extent.element) && !elements.items.empty()) {
     items.emplace(elements.items.begin(),
                   elements.items.begin() + std::min(elements.items.size(), extent.count));
   } else if (const std::optional<std::string> fill = fillOf(content, extent)) {
     addCount();
     keys.push_back("fill = " + *fill);
-  } else if (items = fewItemsOf(content, holder, elements); !items) {
+  } else if (items = fewItemsIn(types_, extent, content); !items) {
     keys.push_back("file = " + addFile(name, content, extent.bytes()));
   }
   if (!items)
@@ -144,37 +135,9 @@ std::optional<std::string> ValueWriter::fillOf(const Blob& content, const Extent
       type.kind == Kind::Pointer || type.kind == Kind::Bool)
     return std::nullopt;
   const Scalar scalar = scalarAt(types_, {extent.element});
-  const auto follows = [&](const Pattern& pattern) {
-    for (std::uint64_t index = 0; index < extent.count; ++index)
-      if (load(scalar, std::span(content.bytes()).subspan(index * extent.elementSize)) !=
-          pattern(scalar, index))
-        return false;
-    return true;
-  };
-  const Bits first = load(scalar, content.bytes());
-  if (first != 0 && follows([&](const Scalar&, std::uint64_t) { return first; }))
-    return writeNumber(first, scalar, type);
-  return follows(iota) ? std::optional("\"iota\"") : std::nullopt;
-}
-
-std::optional<std::vector<Value>> ValueWriter::fewItemsOf(const Blob& content, const Type& holder,
-                                                          const Elements& elements) const {
-  const Extent extent = extentOf(types_, holder, elements);
-  std::uint64_t count = elementsInUse(content, extent);
-  if (count * scalarsOf(types_, extent.element).size() > mostNumbersWrittenOut)
-    return std::nullopt;
-  if (count != 0 && extent.count < fewestFilled)
-    count = extent.count;
-
-  Bytes used(count * extent.elementSize);
-  std::copy_n(content.bytes().begin(), std::min(content.size(), used.size()), used.begin());
-  Elements listed{.count = count, .type = elements.type};
-  for (std::uint64_t start = 0; start < used.size(); start += extent.elementSize)
-    listed.items.push_back(valueIn(types_, extent.element, std::span(used).subspan(start)));
-  // No list gives bytes in padding, or a bool of 2.
-  if (contentOf(types_, holder, listed).bytes() != used)
-    return std::nullopt;
-  return std::move(listed.items);
+  if (const std::optional<Bits> fill = fillIn(scalar, content.bytes()))
+    return writeNumber(*fill, scalar, type);
+  return holdsIota(scalar, content.bytes()) ? std::optional("\"iota\"") : std::nullopt;
 }
 
 } // namespace cureduce

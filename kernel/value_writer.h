@@ -24,8 +24,6 @@ private:
   std::string writeElements(const Elements& elements, const Type& holder, const std::string& name);
   std::string writeList(std::span<const Value> items, TypeId element, const std::string& name);
   std::optional<std::string> fillOf(const Blob& content, const Extent& extent) const;
-  std::optional<std::vector<Value>> fewItemsOf(const Blob& content, const Type& holder,
-                                               const Elements& elements) const;
 
   std::span<const Type> types_;
   Files& files_;

@@ -1,0 +1,63 @@
+// Fewer blocks, threads and dimensions, and less dynamic shared memory.
+#include "transforms/launch/members.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace cureduce::transforms::launch {
+namespace {
+
+constexpr std::uint32_t warpSize = 32;
+constexpr std::uint32_t fewEnoughToCountDown = 8;
+constexpr std::uint32_t mostThreadsInBlock = 1024;
+
+/// The boldest first.
+std::vector<Dim3> smallerThan(const Dim3& size) {
+  std::vector<Dim3> sizes{{}};
+  if (size.volume() > warpSize)
+    sizes.push_back({std::min(size.x, warpSize)});
+  for (std::uint32_t Dim3::* axis : {&Dim3::z, &Dim3::y, &Dim3::x}) {
+    const std::uint32_t extent = size.*axis;
+    // The largest power of two below it: half, or what is left without a ragged end.
+    const std::uint32_t half = std::bit_floor(extent - 1);
+    for (const std::uint32_t less : {1U, half, extent <= fewEnoughToCountDown ? extent - 1 : 0})
+      if (less != 0) {
+        sizes.push_back(size);
+        sizes.back().*axis = less;
+      }
+  }
+  if (size.volume() <= mostThreadsInBlock)
+    sizes.push_back({static_cast<std::uint32_t>(size.volume())});
+  return sizes;
+}
+
+void propose(const Launch& smaller, const Subject& subject, Edits& edits) {
+  if (smaller != subject.kernelCase.launch &&
+      std::ranges::count(edits, smaller, &Edit::launch) == 0)
+    edits.push_back({.launch = smaller});
+}
+
+} // namespace
+
+Edits shrinkLaunch(const Subject& subject) {
+  const auto& [grid, block, sharedBytes, cooperative] = subject.kernelCase.launch;
+  Edits edits;
+  propose({{}, {}, sharedBytes, cooperative}, subject, edits);
+  for (const Dim3& smaller : smallerThan(grid))
+    propose({smaller, block, sharedBytes, cooperative}, subject, edits);
+  for (const Dim3& smaller : smallerThan(block))
+    propose({grid, smaller, sharedBytes, cooperative}, subject, edits);
+  propose({grid, block, sharedBytes, false}, subject, edits);
+  return edits;
+}
+
+Edits shrinkSharedMemory(const Subject& subject) {
+  const auto& [grid, block, sharedBytes, cooperative] = subject.kernelCase.launch;
+  Edits edits;
+  if (sharedBytes != 0)
+    for (const std::uint32_t less : {0U, sharedBytes / 16, std::bit_floor(sharedBytes - 1)})
+      propose({grid, block, less, cooperative}, subject, edits);
+  return edits;
+}
+
+} // namespace cureduce::transforms::launch

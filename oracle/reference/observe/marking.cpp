@@ -1,0 +1,83 @@
+#include "oracle/reference/observe/marking.h"
+
+#include "oracle/reference/inlining.h"
+#include "oracle/reference/locations.h"
+#include "oracle/reference/markers.h"
+
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Module.h>
+
+namespace cureduce::observation {
+namespace {
+
+bool callsProbe(const llvm::CallInst& call) {
+  const llvm::Function* callee = call.getCalledFunction();
+  return callee != nullptr && callee->getName().contains(probeFunction);
+}
+
+void replaceProbe(llvm::CallInst& call) {
+  llvm::IRBuilder<> builder(&call);
+  llvm::Value* value = call.getArgOperand(1);
+  llvm::Type* bits = builder.getIntNTy(value->getType()->getScalarSizeInBits());
+  emitMarker(builder, {valueMarker, {call.getArgOperand(0), builder.CreateBitCast(value, bits)}});
+  call.replaceAllUsesWith(value);
+  call.eraseFromParent();
+}
+
+/// What gives no value and is no ordinary call is there for its effect on other threads.
+bool synchronizes(const llvm::CallInst& call) {
+  const llvm::Function* callee = call.getCalledFunction();
+  return call.getType()->isVoidTy() &&
+         (call.isInlineAsm() || (callee != nullptr && callee->getName().starts_with("llvm.nvvm.")));
+}
+
+void markCalls(llvm::Function& function) {
+  for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(function))) {
+    auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+    if (call != nullptr && callsProbe(*call)) {
+      replaceProbe(*call);
+    } else if (call != nullptr && synchronizes(*call)) {
+      llvm::IRBuilder<> builder(call);
+      emitMarker(builder, {synchronizeMarker});
+    }
+  }
+}
+
+void markBlocks(llvm::Function& function, const ProbedSource& source, BlockOffsets& blocks) {
+  for (llvm::BasicBlock& block : function) {
+    std::set<std::uint32_t> offsets;
+    for (const llvm::Instruction& instruction : block)
+      if (const Location location = locationOf(instruction); location.column != 0)
+        offsets.insert(source.originalOffset(location));
+    if (offsets.empty())
+      continue;
+    llvm::IRBuilder<> builder(&block, block.getFirstNonPHIOrDbgOrAlloca());
+    emitMarker(builder, {reachedMarker, {builder.getInt32(blocks.size())}});
+    blocks.push_back(std::move(offsets));
+  }
+}
+
+/// The trace follows data through memory, so no variable may move to a register.
+void keepLocalsInMemory(llvm::Function& function) {
+  llvm::BasicBlock& entry = function.getEntryBlock();
+  llvm::IRBuilder<> builder(entry.getTerminator());
+  for (llvm::Instruction& instruction : entry)
+    if (auto* local = llvm::dyn_cast<llvm::AllocaInst>(&instruction); local && isPlainScalar(*local))
+      keepAlive(builder, local);
+}
+
+} // namespace
+
+BlockOffsets insertMarkers(const Unit& unit, const ProbedSource& source) {
+  BlockOffsets blocks;
+  for (llvm::Function& function : unit.ir()) {
+    markCalls(function);
+    if (isUserCode(function)) {
+      markBlocks(function, source, blocks);
+      keepLocalsInMemory(function);
+    }
+  }
+  return blocks;
+}
+
+} // namespace cureduce::observation

@@ -1,0 +1,53 @@
+// Follows data through the variables and the memory of one block.
+#pragma once
+
+#include "oracle/reference/observe/setting.h"
+
+#include <llvm/ADT/DenseSet.h>
+
+namespace cureduce::observation {
+
+class Tracer : public emulator::Observer {
+public:
+  Tracer(const Setting& setting, Threads block);
+
+  Interests interests() const override {
+    return {.accesses = true, .localAccesses = true, .calls = true};
+  }
+  bool wantsMarker(std::string_view name) const override;
+  void onMarker(emulator::WarpView& warp, const emulator::Marker& marker) override;
+  void onAccess(emulator::WarpView& warp, const emulator::Access& access) override;
+  void onCall(emulator::WarpView& warp, std::string_view symbol) override;
+  void onReturn(emulator::WarpView& warp) override;
+
+  Trace finish() &&;
+
+private:
+  static constexpr std::size_t pageSize = 64;
+  using Page = std::array<std::optional<Point>, pageSize>;
+  /// The space and the object, where a stack counts as an object of its own, and the page in it.
+  using PageKey = std::pair<std::uint64_t, std::uint64_t>;
+
+  /// The calls that a lane is in, the innermost last.
+  std::vector<std::uint32_t>& stackOf(const emulator::WarpView& warp, unsigned lane);
+  Point pointIn(std::uint32_t call, std::uint32_t offset) const;
+  std::uint32_t callAt(Point site);
+  /// The last writers of the bytes from `offset` to the end of their page.
+  std::span<std::optional<Point>> writersAt(const emulator::Target& target, std::uint64_t thread,
+                                            std::uint64_t offset);
+  void follow(const emulator::Access& access, unsigned lane, std::uint64_t thread, Point point);
+
+  const Setting& setting_;
+  Threads block_;
+  Trace trace_;
+  std::vector<std::vector<std::uint32_t>> stacks_;
+  std::map<Point, std::uint32_t> callsBySite_;
+  /// Pairs of a call and a basic block.
+  llvm::DenseSet<std::pair<std::uint32_t, std::uint32_t>> reached_;
+  llvm::DenseMap<PageKey, std::unique_ptr<Page>> pages_;
+  DataFlow latestFlow_;
+  /// The buffer of the wrong element, once it has been written.
+  std::optional<emulator::Target> wrongTarget_;
+};
+
+} // namespace cureduce::observation

@@ -1,0 +1,25 @@
+// What the reference saw of a statement or an expression.
+#pragma once
+
+#include "transforms/code.h"
+#include "transforms/transform.h"
+
+namespace cureduce::transforms::guided {
+
+/// Whether some thread ran code in it. For a `case`, that includes all up to the next one.
+bool ran(const Subject& subject, const clang::Stmt& statement);
+
+/// Null where its value was not observed.
+const ObservedValue* valueOf(const Subject& subject, const clang::Expr& expression);
+/// Whether one value can stand for it, as far as the culprit is concerned.
+bool hasOneValue(const Subject& subject, const clang::Expr& expression);
+
+/// The next three take an expression whose value was observed.
+clang::QualType observedType(const Subject& subject, const clang::Expr& expression);
+std::optional<Code> observedLiteral(const Subject& subject, const clang::Expr& expression);
+Value observedArgument(const Subject& subject, const clang::Expr& expression);
+
+/// Whether the kernel's parameters are in reach: it is in the kernel's body, and in no lambda.
+bool isInKernel(const Subject& subject, const clang::Stmt& node);
+
+} // namespace cureduce::transforms::guided

@@ -1,0 +1,44 @@
+#include "transforms/guided/parameters.h"
+
+#include "transforms/code.h"
+
+namespace cureduce::transforms::guided {
+
+using namespace clang;
+
+NewParameters::NewParameters(const Subject& subject, const llvm::BitVector& left)
+    : subject_(subject) {
+  for (const Range token : subject.syntax.tokens())
+    if (left[token.begin])
+      taken_.insert(subject.syntax.text(token));
+}
+
+std::string NewParameters::add(QualType type, std::string_view stem, Value value) {
+  std::string name(stem);
+  for (unsigned number = 1; taken_.contains(name); ++number)
+    name = fmt::format("{}{}", stem, number);
+  addAs(type, name, std::move(value));
+  return name;
+}
+
+void NewParameters::addAs(QualType type, const std::string& name, Value value) {
+  taken_.insert(name);
+  declarations_ += ", " + spell(subject_.syntax, type, name);
+  values_[name] = std::move(value);
+}
+
+void NewParameters::applyTo(Edit& edit) const {
+  if (values_.empty())
+    return;
+  const Syntax& syntax = subject_.syntax;
+  for (const FunctionDecl* declaration : syntax.kernel().redecls()) {
+    const SourceLocation parenthesis = declaration->getFunctionTypeLoc().getRParenLoc();
+    const std::uint32_t end = syntax.rangeOf(SourceRange(parenthesis)).value_or(Range{}).begin;
+    const Range last = syntax.tokenBefore(end);
+    edit.replace({syntax.text(last) == "void" ? last.begin : end, end}, {declarations_});
+  }
+  for (const auto& [name, value] : values_)
+    edit.arguments[name] = value;
+}
+
+} // namespace cureduce::transforms::guided

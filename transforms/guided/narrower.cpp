@@ -67,13 +67,29 @@ std::optional<Edit> Narrower::editFor(const Plan& plan) const {
     edit.outputs.emplace();
   }
   removeLeftovers(subject_, edit);
-  parameters.applyTo(edit);
+  parameters.moveTo(edit);
   return edit.replacements.empty() ? std::nullopt : std::optional(std::move(edit));
 }
 
-std::optional<llvm::BitVector> Narrower::tokensLeftBy(const Plan& plan) const {
+Edits Narrower::editsFor(std::span<const Plan> plans) const {
+  Edits edits;
+  for (const Plan& plan : plans)
+    if (std::optional<Edit> edit = editFor(plan); edit && !llvm::is_contained(edits, *edit))
+      edits.push_back(std::move(*edit));
+  return edits;
+}
+
+std::optional<Estimate> Narrower::estimate(const Plan& plan) const {
+  constexpr std::size_t perParameter = 3;
+  constexpr std::size_t perStore = 8;
   const std::optional<Draft> draft = draftFor(plan);
-  return draft ? std::optional(tokensLeft(subject_, sketchOf(plan, *draft))) : std::nullopt;
+  if (!draft)
+    return std::nullopt;
+  llvm::BitVector left = tokensLeft(subject_, sketchOf(plan, *draft));
+  const std::size_t tokens = left.count() + draft->arguments.size() +
+                             perParameter * (draft->arguments.size() + draft->variables.size()) +
+                             (plan.output != nullptr ? perStore : 0);
+  return Estimate{std::move(left), tokens};
 }
 
 std::optional<Slice> Narrower::sliceFor(const Plan& plan) const {

@@ -17,6 +17,13 @@ struct Plan {
   std::vector<const clang::Expr*> constants;
 };
 
+struct Estimate {
+  /// As `tokensLeft` gives them.
+  llvm::BitVector left;
+  /// With the new ones.
+  std::size_t tokens = 0;
+};
+
 class Narrower {
 public:
   explicit Narrower(const Subject& subject) : subject_(subject), slicer_(subject) {}
@@ -26,8 +33,10 @@ public:
 
   /// Empty where the plan cannot be carried out, or would change nothing.
   std::optional<Edit> editFor(const Plan& plan) const;
-  /// About what `editFor` would leave, as `tokensLeft` gives it, but cheaper.
-  std::optional<llvm::BitVector> tokensLeftBy(const Plan& plan) const;
+  /// About what `editFor` would leave, at less cost.
+  std::optional<Estimate> estimate(const Plan& plan) const;
+  /// The edits of those plans that have one.
+  Edits editsFor(std::span<const Plan> plans) const;
 
 private:
   /// An edit in which the new parameters are not yet declared or named.

@@ -83,4 +83,19 @@ bool isInKernel(const Subject& subject, const Stmt& node) {
   return subject.syntax.functionOf(node) == &subject.syntax.kernel();
 }
 
+std::vector<const Expr*> outermostValues(const Subject& subject,
+                                         llvm::function_ref<bool(const Expr&)> isChosen) {
+  std::vector<const Expr*> found;
+  Range last;
+  for (const Expr* expression : subject.syntax.expressions()) {
+    const Range range = subject.syntax.rangeOf(*expression);
+    if (last.contains(range) || isa<ParenExpr>(expression) || !isChosen(*expression) ||
+        !hasOneValue(subject, *expression))
+      continue;
+    found.push_back(expression);
+    last = range;
+  }
+  return found;
+}
+
 } // namespace cureduce::transforms::guided

@@ -22,4 +22,8 @@ Value observedArgument(const Subject& subject, const clang::Expr& expression);
 /// Whether the kernel's parameters are in reach: it is in the kernel's body, and in no lambda.
 bool isInKernel(const Subject& subject, const clang::Stmt& node);
 
+/// The outermost expressions that have one value and are chosen, in text order.
+std::vector<const clang::Expr*> outermostValues(const Subject& subject,
+                                                llvm::function_ref<bool(const clang::Expr&)> isChosen);
+
 } // namespace cureduce::transforms::guided

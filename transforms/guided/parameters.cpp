@@ -15,8 +15,8 @@ NewParameters::NewParameters(const Subject& subject, const llvm::BitVector& left
 
 std::string NewParameters::add(QualType type, std::string_view stem, Value value) {
   std::string name(stem);
-  for (unsigned number = 1; taken_.contains(name); ++number)
-    name = fmt::format("{}{}", stem, number);
+  while (taken_.contains(name))
+    name = fmt::format("{}{}", stem, ++numbered_);
   addAs(type, name, std::move(value));
   return name;
 }
@@ -27,7 +27,7 @@ void NewParameters::addAs(QualType type, const std::string& name, Value value) {
   values_[name] = std::move(value);
 }
 
-void NewParameters::applyTo(Edit& edit) const {
+void NewParameters::moveTo(Edit& edit) {
   if (values_.empty())
     return;
   const Syntax& syntax = subject_.syntax;
@@ -37,7 +37,8 @@ void NewParameters::applyTo(Edit& edit) const {
     const Range last = syntax.tokenBefore(end);
     edit.replace({syntax.text(last) == "void" ? last.begin : end, end}, {declarations_});
   }
-  for (const auto& [name, value] : values_)
+  declarations_.clear();
+  for (const auto& [name, value] : std::exchange(values_, {}))
     edit.arguments[name] = value;
 }
 

@@ -19,11 +19,13 @@ public:
   /// Takes the place of a local variable, so its name is not checked.
   void addAs(clang::QualType type, const std::string& name, Value value);
 
-  void applyTo(Edit& edit) const;
+  /// Hands those added so far to the edit. Their names stay taken.
+  void moveTo(Edit& edit);
 
 private:
   const Subject& subject_;
   llvm::StringSet<> taken_;
+  unsigned numbered_ = 0;
   std::string declarations_;
   std::map<std::string, Value> values_;
 };

@@ -26,7 +26,8 @@ Elements* elementsAt(Value& value, llvm::StringRef path) {
 
 template <class Item>
 std::vector<Item> window(const std::vector<Item>& items, std::uint64_t begin, std::uint64_t end) {
-  return {items.begin() + std::min(begin, items.size()), items.begin() + std::min(end, items.size())};
+  return {items.begin() + std::min(begin, items.size()),
+          items.begin() + std::min(end, items.size())};
 }
 
 } // namespace

@@ -3,7 +3,7 @@
 #include "transforms/guided/guided.h"
 #include "transforms/guided/leftovers.h"
 #include "transforms/guided/observed.h"
-#include "transforms/removal.h"
+#include "transforms/guided/unwrap.h"
 #include "transforms/uses.h"
 
 namespace cureduce::transforms::guided {
@@ -25,11 +25,7 @@ std::optional<Replacement> folded(const Subject& subject, const IfStmt& branch) 
   if (!held || branch.hasInitStorage() || branch.hasVarStorage() || !isRemovable(syntax, branch))
     return std::nullopt;
   const Stmt* taken = syntax.written(*held ? branch.getThen() : branch.getElse());
-  if (taken == nullptr)
-    return removeStatement(syntax, branch);
-  const bool needsScope = llvm::any_of(syntax.childrenOf(*taken), llvm::IsaPred<DeclStmt>);
-  return replaceStatement(
-      syntax, branch, join(needsScope ? syntax.statementRange(*taken) : contentsOf(syntax, *taken)));
+  return taken != nullptr ? unwrap(syntax, branch, *taken) : removeStatement(syntax, branch);
 }
 
 std::optional<Replacement> folded(const Subject& subject, const ConditionalOperator& choice) {
@@ -58,7 +54,8 @@ std::vector<Replacement> foldedConditions(const Subject& subject) {
   return folds;
 }
 
-/// The outermost statements that did not run, in functions that did. A declaration may have no code.
+/// The outermost statements that did not run, in functions that did. A declaration may have no
+/// code.
 std::vector<Replacement> unreachedStatements(const Subject& subject) {
   const Syntax& syntax = subject.syntax;
   std::vector<Replacement> removals;
@@ -66,8 +63,8 @@ std::vector<Replacement> unreachedStatements(const Subject& subject) {
     const Stmt* parent = syntax.parentOf(*statement);
     const FunctionDecl* function = syntax.functionOf(*statement);
     if (!ran(subject, *statement) && ran(subject, *parent) && !isa<NullStmt>(statement) &&
-        function != nullptr && !function->isConstexprSpecified() &&
-        !isa<DeclStmt>(statement) && isRemovable(syntax, *statement))
+        function != nullptr && !function->isConstexprSpecified() && !isa<DeclStmt>(statement) &&
+        isRemovable(syntax, *statement))
       removals.push_back(removeStatement(syntax, *statement));
   }
   return removals;

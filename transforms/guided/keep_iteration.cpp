@@ -2,8 +2,8 @@
 
 #include "transforms/guided/guided.h"
 #include "transforms/guided/observed.h"
+#include "transforms/guided/unwrap.h"
 #include "transforms/literals.h"
-#include "transforms/removal.h"
 #include "transforms/uses.h"
 
 namespace cureduce::transforms::guided {
@@ -42,7 +42,7 @@ std::optional<Edit> lastIterationOf(const Subject& subject, const ForStmt& loop)
       return std::nullopt;
     edit.replacements.push_back(replaceExpression(syntax, *use, *literal));
   }
-  edit.replacements.push_back(replaceByInner(syntax, loop, *loop.getBody()));
+  edit.replacements.push_back(unwrap(syntax, loop, *loop.getBody()));
   return edit;
 }
 

@@ -61,7 +61,8 @@ std::optional<Edit> Narrower::editFor(const Plan& plan) const {
                      observedArgument(subject_, *variable->getInit()));
   nameArguments(subject_, draft->arguments, parameters, edit);
   if (plan.output != nullptr) {
-    const QualType type = subject_.syntax.ast().getPointerType(observedType(subject_, *plan.output));
+    const QualType type =
+        subject_.syntax.ast().getPointerType(observedType(subject_, *plan.output));
     edit.replacements.push_back(
         storeOf(*plan.output, parameters.add(type, "out", {Elements{.count = 1}})));
     edit.outputs.emplace();
@@ -154,8 +155,9 @@ const VarDecl* Narrower::variableHolding(const Expr& argument) const {
 Replacement Narrower::storeOf(const Expr& output, const std::string& buffer) const {
   const Syntax& syntax = subject_.syntax;
   const std::string condition = culpritCondition(subject_);
-  const Pieces store = join(condition.empty() ? "" : "if (" + condition + ") ", "*" + buffer + " = ",
-                            asOperand(codeOf(syntax, output), Precedence::Assignment), ";");
+  const Pieces store =
+      join(condition.empty() ? "" : "if (" + condition + ") ", "*" + buffer + " = ",
+           asOperand(codeOf(syntax, output), Precedence::Assignment), ";");
   const Stmt& statement = *statementAround(syntax, output);
   const Range range = syntax.statementRange(statement);
   if (isa<DeclStmt>(statement))

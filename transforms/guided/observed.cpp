@@ -46,7 +46,8 @@ bool hasOneValue(const Subject& subject, const Expr& expression) {
 QualType observedType(const Subject& subject, const Expr& expression) {
   const ASTContext& ast = subject.syntax.ast();
   const Expr& inner = *expression.IgnoreParenImpCasts();
-  if (const FieldDecl* field = inner.getSourceBitField(); field && !inner.isInstantiationDependent())
+  if (const FieldDecl* field = inner.getSourceBitField();
+      field && !inner.isInstantiationDependent())
     return field->getBitWidthValue() < ast.getIntWidth(ast.IntTy) ? ast.IntTy : field->getType();
   if (!inner.isTypeDependent())
     return inner.getType().getCanonicalType().getUnqualifiedType();

@@ -23,7 +23,7 @@ Value observedArgument(const Subject& subject, const clang::Expr& expression);
 bool isInKernel(const Subject& subject, const clang::Stmt& node);
 
 /// The outermost expressions that have one value and are chosen, in text order.
-std::vector<const clang::Expr*> outermostValues(const Subject& subject,
-                                                llvm::function_ref<bool(const clang::Expr&)> isChosen);
+std::vector<const clang::Expr*>
+outermostValues(const Subject& subject, llvm::function_ref<bool(const clang::Expr&)> isChosen);
 
 } // namespace cureduce::transforms::guided

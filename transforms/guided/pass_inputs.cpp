@@ -18,7 +18,8 @@ bool isInput(const Expr& expression) {
     base = element->getBase();
   else if (const auto* member = dyn_cast<MemberExpr>(&expression))
     base = member->getBase();
-  else if (const auto* load = dyn_cast<UnaryOperator>(&expression); load && load->getOpcode() == UO_Deref)
+  else if (const auto* load = dyn_cast<UnaryOperator>(&expression);
+           load && load->getOpcode() == UO_Deref)
     base = load->getSubExpr();
   if (base == nullptr)
     return false;

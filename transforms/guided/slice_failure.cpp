@@ -5,6 +5,8 @@
 
 namespace cureduce::transforms::guided {
 
-Edits sliceFailure(const Subject& subject) { return Narrower(subject).editsFor(std::array{Plan{}}); }
+Edits sliceFailure(const Subject& subject) {
+  return Narrower(subject).editsFor(std::array{Plan{}});
+}
 
 } // namespace cureduce::transforms::guided

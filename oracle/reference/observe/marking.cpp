@@ -62,7 +62,8 @@ void keepLocalsInMemory(llvm::Function& function) {
   llvm::BasicBlock& entry = function.getEntryBlock();
   llvm::IRBuilder<> builder(entry.getTerminator());
   for (llvm::Instruction& instruction : entry)
-    if (auto* local = llvm::dyn_cast<llvm::AllocaInst>(&instruction); local && isPlainScalar(*local))
+    if (auto* local = llvm::dyn_cast<llvm::AllocaInst>(&instruction);
+        local && isPlainScalar(*local))
       keepAlive(builder, local);
 }
 

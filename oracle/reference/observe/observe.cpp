@@ -19,12 +19,11 @@ constexpr std::uint64_t stepsPerReferenceStep = 8;
 /// Only the end of a run tells who the culprit is, so a second run looks at that thread's block.
 Observations watch(const emulator::Program& program, const Setting& setting,
                    std::uint64_t maxSteps) {
-  const emulator::Options options{
-      .maxSteps = llvm::SaturatingMultiply(maxSteps, stepsPerReferenceStep)};
+  const emulator::Options options{.maxSteps =
+                                      llvm::SaturatingMultiply(maxSteps, stepsPerReferenceStep)};
   Survey survey(setting);
-  const End end =
-      program.run(setting.inputs, options, std::array<emulator::Observer*, 1>{&survey})
-          .execution.end;
+  const End end = program.run(setting.inputs, options, std::array<emulator::Observer*, 1>{&survey})
+                      .execution.end;
   if (end == End::StepLimit || end == End::Unsupported)
     return {.wrongElement = setting.wrongElement};
 

@@ -32,6 +32,11 @@ Bits testIntegers(const Modifiers& m, Bits a, Bits b) {
 }
 Bits testFloats(const Modifiers& m, Bits a, Bits b) { return compareFloats(m, m.type(), a, b); }
 
+template <class Real>
+bool testOnHost(const Modifiers& m, Real a, Real b) {
+  return (m.relations & (a < b ? Less : a > b ? Greater : a == b ? Equal : Unordered)) != 0;
+}
+
 /// The second predicate is the opposite of the first, or for a packed type that of the upper
 /// halves.
 Pair testCombined(const Modifiers& m, Bits a, Bits b, Bits other) {
@@ -68,8 +73,10 @@ constexpr Row rows[] = {
     {"setp.eq|ne.<bits>", "p=00", lanewise<testIntegers>},
     {"setp.<order>.<int>", "p=00", lanewise<testIntegers>},
     {"setp.lo|ls|hi|hs.<unsigned>", "p=00", lanewise<testIntegers>},
-    {"setp.<floatorder>.ftz?.f16|f32", "p=00", lanewise<testFloats>, floating},
-    {"setp.<floatorder>.bf16|f64", "p=00", lanewise<testFloats>, floating},
+    {"setp.<floatorder>.ftz?.f32", "p=00", lanewise<testOnHost<float>>, floating},
+    {"setp.<floatorder>.f64", "p=00", lanewise<testOnHost<double>>, floating},
+    {"setp.<floatorder>.ftz?.f16", "p=00", lanewise<testFloats>, floating},
+    {"setp.<floatorder>.bf16", "p=00", lanewise<testFloats>, floating},
 
     {"setp.eq|ne.<bits>", "pp=00", lanewisePair<testBoth>},
     {"setp.<order>.<int>", "pp=00", lanewisePair<testBoth>},

@@ -2,6 +2,8 @@
 // type.
 #include "oracle/emulator/instructions/float_format.h"
 
+#include <immintrin.h>
+
 namespace cureduce::emulator::instructions {
 namespace {
 
@@ -102,6 +104,16 @@ double wordToDouble(const Modifiers& m, Bits a) {
   return static_cast<double>(valueOf(source(m), a));
 }
 double singleToDouble(const Modifiers&, float a) { return a; }
+float halfToSingle(const Modifiers&, Bits a) { return _cvtsh_ss(static_cast<std::uint16_t>(a)); }
+
+Bits singleToHalf(const Modifiers&, float a) {
+  return std::isnan(a) ? canonicalNan(f16) : _cvtss_sh(a, _MM_FROUND_TO_NEAREST_INT);
+}
+
+Bits singleToWord(const Modifiers&, float a) {
+  const double inRange = std::isnan(a) ? 0 : std::clamp<double>(a, INT32_MIN, INT32_MAX);
+  return static_cast<std::uint32_t>(static_cast<std::int32_t>(inRange));
+}
 
 constexpr Row rows[] = {
     {"cvt.<anyint>.<anyint>", "0=1", lanewise<resize>, moves(1)},
@@ -115,6 +127,7 @@ constexpr Row rows[] = {
     {"cvt.<round>.sat?.f16|f64.<anyint>", "0=1", lanewise<integerToFloat>},
     {"cvt.<round>.bf16.<anyint>", "0=1", lanewise<integerToFloat>},
 
+    {"cvt.rzi.ftz?.s32.f32", "0=1", lanewise<singleToWord>, floating},
     {"cvt.<integral>.ftz?.sat?.<anyint>.f32", "0=1", lanewise<floatToInteger>, floating},
     {"cvt.<integral>.sat?.<anyint>.f16|f64", "0=1", lanewise<floatToInteger>, floating},
     {"cvt.<integral>.<anyint>.bf16", "0=1", lanewise<floatToInteger>, floating},
@@ -125,6 +138,8 @@ constexpr Row rows[] = {
     {"cvt.<integral>.bf16.bf16", "0=1", lanewise<floatToIntegral>, floating},
 
     {"cvt.f64.f32", "0=1", lanewise<singleToDouble>, floating},
+    {"cvt.f32.f16", "0=1", lanewise<halfToSingle>, floating},
+    {"cvt.rn.f16.f32", "0=1", lanewise<singleToHalf>, floating},
     {"cvt.f32.f32", "0=1", lanewise<appendZeros>, floating},
     {"cvt.<round>?.f32.bf16", "0=1", lanewise<appendZeros>, floating},
     {"cvt.ftz?.sat?.f32.f16|f32", "0=1", lanewise<floatToFloat>, floating},

@@ -25,6 +25,11 @@ Bits multiplyWide(const Modifiers& m, Bits a, Bits b) {
 
 Bits multiplyHigh(const Modifiers& m, Bits a, Bits b) { return highProduct(m.type(), a, b); }
 
+/// Up to 32 bits, the whole product fits a vector lane.
+Bits multiplyHighNarrow(const Modifiers& m, Bits a, Bits b) {
+  return multiplyWide(m, a, b) >> m.type().bits;
+}
+
 Bits multiply24(const Modifiers& m, Bits a, Bits b) {
   const std::int64_t product = partOf(m.type(), a, 24, 0) * partOf(m.type(), b, 24, 0);
   return (product >> (m.has(Hi) ? 16 : 0)) & m.type().mask();
@@ -90,7 +95,8 @@ constexpr Row rows[] = {
     {"neg.<signed>", "0=0", lanewise<negate>, upward},
     {"abs.<signed>", "0=0", lanewise<absolute>},
     {"mul.lo.<int>", "0=00", lanewise<multiplyLow>, upward},
-    {"mul.hi.<int>", "0=00", lanewise<multiplyHigh>},
+    {"mul.hi.s16|u16|<word>", "0=00", lanewise<multiplyHighNarrow>},
+    {"mul.hi.s64|u64", "0=00", lanewise<multiplyHigh>},
     {"mul.wide.s16|u16", "w=00", lanewise<multiplyWide>, upward},
     {"mul.wide.<word>", "l=00", lanewise<multiplyWide>, upward},
     {"mul24.lo|hi.<word>", "0=00", lanewise<multiply24>},

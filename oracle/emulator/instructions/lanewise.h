@@ -82,7 +82,7 @@ struct Caller<Function> {
   /// Calls the function on what `operand(0)`, `operand(1)` and so on give.
   [[gnu::always_inline]] static Result call(const Modifiers& m, auto operand) {
     return [&]<std::size_t... Index>(std::index_sequence<Index...>) {
-      return Function(m, fromLane<Values>(m, operand(Index))...);
+      [[clang::always_inline]] return Function(m, fromLane<Values>(m, operand(Index))...);
     }(std::index_sequence_for<Values...>{});
   }
 };

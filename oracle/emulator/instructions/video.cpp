@@ -101,7 +101,11 @@ bool picksOnePart(const Selector& selector) {
 
 template <bool Merges>
 bool hasScalarSelectors(const Modifiers& m) {
-  return (m.selectors[0].count != 0) == Merges && std::ranges::all_of(m.selectors, picksOnePart);
+  const Selector& into = m.selectors[0];
+  // Merging into `.h1`, ptxas takes the upper half of the value where PTX says the lower.
+  if (into.bits == 16 && into.parts[0] == 1)
+    return false;
+  return (into.count != 0) == Merges && std::ranges::all_of(m.selectors, picksOnePart);
 }
 
 template <unsigned Parts>

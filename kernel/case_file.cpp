@@ -101,7 +101,7 @@ CaseFile::CaseFile(const fs::path& path)
     : document_(std::make_unique<Document>(
           readToml(fs::is_directory(path) ? path / "case.toml" : path))) {
   const Entry& root = document_->root;
-  root.allowOnly({"source", "kernel", "launch", "compile", "args", "globals", "oracle"});
+  checkKeys(root);
   if (!fs::is_regular_file(sourcePath()))
     root.require("source").reject("there is no file {}", sourcePath().string());
 

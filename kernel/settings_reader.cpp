@@ -24,6 +24,14 @@ const std::vector<std::string> compilerNames{"auto", "nvrtc", "nvcc"};
 const std::vector<std::string> kindNames{"reference", "differential", "compiler-crash", "script",
                                          "undefined"};
 
+const std::map<std::string, std::vector<std::string>> keysByTable{
+    {"", {"source", "kernel", "launch", "compile", "args", "globals", "oracle"}},
+    {"launch", {"grid", "block", "shared_bytes", "cooperative"}},
+    {"compile", {"compiler", "arch", "flags"}},
+    {"oracle",
+     {"kind", "allow", "expected", "outputs", "abs_tol", "rel_tol", "runs", "other_flags",
+      "other_toolkit", "match", "command", "timeout"}}};
+
 /// The keys that only some kinds of oracle take.
 const std::map<std::string, std::vector<std::string>> kindsByKey{
     {"outputs", {"reference", "differential"}},
@@ -107,10 +115,7 @@ std::vector<FindingKind> readAllowed(const Entry& list) {
   return kinds;
 }
 
-void checkOracleKeys(const Entry& table, Oracle::Kind kind) {
-  std::vector<std::string> keys{"kind", "allow", "expected"};
-  llvm::append_range(keys, llvm::make_first_range(kindsByKey));
-  table.allowOnly(keys);
+void checkKeysFit(const Entry& table, Oracle::Kind kind) {
   for (const auto& [key, kinds] : kindsByKey)
     if (const Entry* entry = table.find(key);
         entry != nullptr && !llvm::is_contained(kinds, nameOf(kind)))
@@ -123,8 +128,17 @@ void checkOracleKeys(const Entry& table, Oracle::Kind kind) {
 
 } // namespace
 
+void checkKeys(const Entry& table) {
+  for (const Entry& member : table.members())
+    for (const auto& [home, keys] : keysByTable)
+      if (home != table.name && llvm::is_contained(keys, member.key))
+        member.reject("this key belongs {}",
+                      home.empty() ? "before the first table" : "in [" + home + "]");
+  table.allowOnly(keysByTable.at(table.name));
+}
+
 Launch readLaunch(const Entry& table) {
-  table.allowOnly({"grid", "block", "shared_bytes", "cooperative"});
+  checkKeys(table);
   Launch launch{readDim3(table.require("grid"), largestGrid),
                 readDim3(table.require("block"), largestBlock)};
   if (launch.block.volume() > mostThreadsInBlock)
@@ -140,7 +154,7 @@ Launch readLaunch(const Entry& table) {
 }
 
 Compile readCompile(const Entry& table) {
-  table.allowOnly({"compiler", "arch", "flags"});
+  checkKeys(table);
   Compile compile;
   if (const Entry* compiler = table.find("compiler"))
     compile.compiler = static_cast<Compiler>(compiler->choice("compiler", compilerNames));
@@ -157,10 +171,11 @@ Compile readCompile(const Entry& table) {
 }
 
 Oracle readOracle(const Entry& table) {
+  checkKeys(table);
   Oracle oracle;
   if (const Entry* kind = table.find("kind"))
     oracle.kind = static_cast<Oracle::Kind>(kind->choice("kind of oracle", kindNames));
-  checkOracleKeys(table, oracle.kind);
+  checkKeysFit(table, oracle.kind);
   if (const Entry* allow = table.find("allow"))
     oracle.allow = readAllowed(*allow);
   if (const Entry* outputs = table.find("outputs"))

@@ -6,6 +6,9 @@
 
 namespace cureduce {
 
+/// Of the whole file, or of one of the tables below.
+void checkKeys(const Entry& table);
+
 /// Rejects a launch that no CUDA device takes.
 Launch readLaunch(const Entry& table);
 Compile readCompile(const Entry& table);

@@ -4,6 +4,7 @@
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/ConvertUTF.h>
 #include <llvm/Support/JSON.h>
 #include <sstream>
 #include <toml++/toml.h>
@@ -145,7 +146,11 @@ Entry readToml(const fs::path& path) {
     root.reject("a case file may be {} MiB long; long buffers belong in data files",
                 maxFileBytes >> 20);
   std::string text = readFile(path);
-  // TOML is UTF-8, but comments are also saved in Latin-1.
+  // TOML is UTF-8, but PowerShell saves UTF-16, and comments also come in Latin-1.
+  if (const llvm::ArrayRef<char> bytes(text.data(), text.size());
+      llvm::hasUTF16ByteOrderMark(bytes))
+    if (std::string narrow; llvm::convertUTF16ToUTF8String(bytes, narrow))
+      text = std::move(narrow);
   if (!llvm::json::isUTF8(text))
     text = llvm::json::fixUTF8(text);
   try {

@@ -1,0 +1,14 @@
+// The commented case file that `init` writes.
+#pragma once
+
+#include "kernel/case.h"
+#include "kernel/signature.h"
+
+namespace cureduce {
+
+/// Gives every parameter a stand-in value, so the file can be read as it is. `source` is the path
+/// from the case file's folder.
+std::string caseTemplate(const Signature& signature, const std::string& source,
+                         const Compile& compile);
+
+} // namespace cureduce

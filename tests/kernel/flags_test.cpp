@@ -1,0 +1,90 @@
+#include "kernel/flags.h"
+#include "tests/kernel/case_folder.h"
+
+namespace cureduce::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::IsEmpty;
+
+Flags normalized(const std::vector<std::string>& words) {
+  return normalizeFlags(words, "/project");
+}
+
+std::string refusalOf(const std::vector<std::string>& words) {
+  return CaseFolder().refusal([&] { normalized(words); });
+}
+
+TEST(Flags, EverySpellingBecomesOne) {
+  for (const Flags& words :
+       std::vector<Flags>{{"--maxrregcount=32"}, {"-maxrregcount", "32"}, {"--maxrregcount 32"}})
+    EXPECT_THAT(normalized(words), ElementsAre("--maxrregcount=32"));
+  for (const Flags& words : std::vector<Flags>{
+           {"-Xptxas", "-O1"}, {"-Xptxas -O1"}, {"--ptxas-options=-v,-O1"}, {"-Xptxas \"-O1 -v\""}})
+    EXPECT_THAT(normalized(words), ElementsAre("-Xptxas=-O1"));
+  EXPECT_THAT(normalized({"-use_fast_math", "--device-debug", "--std", "c++20", "-fmad=false", "-D",
+                          "N=2"}),
+              ElementsAre("--use_fast_math", "-G", "-std=c++20", "--fmad=false", "-DN=2"));
+}
+
+TEST(Flags, AWholeCommandLineCanBePasted) {
+  const Flags flags = normalized(
+      {"nvcc -O3 -I include -isystem ../third -Xcompiler \"-fPIC -DHOST=1\" -lineinfo -m64 "
+       "-gencode arch=compute_86,code=[sm_86,compute_86] -Wno-deprecated-gpu-targets "
+       "main.cu -o main -L/lib -lcublas -lm"});
+  EXPECT_THAT(flags, ElementsAre("-I/project/include", "-isystem=/third", "-lineinfo", "-DHOST=1",
+                                 "-arch=sm_86"));
+  EXPECT_EQ(normalized(flags), flags);
+}
+
+TEST(Flags, PathsAndMacrosKeepTheirSpaces) {
+  EXPECT_THAT(normalized({"-Imy headers", "-I", "more headers", "-DT=unsigned int", "-DX=(a - b)"}),
+              ElementsAre("-I/project/my headers", "-I/project/more headers", "-DT=unsigned int",
+                          "-DX=(a - b)"));
+}
+
+TEST(Flags, LaterOnesOverrideEarlierOnes) {
+  Compile compile{.arch = "sm_90", .flags = {"--fmad=true", "-Xptxas=-O1", "-G", "-DA"}};
+  addFlags(compile, {"--fmad=false", "-Xptxas=-O2", "-G", "-DB", "-arch=compute_80"});
+  EXPECT_THAT(compile.flags, ElementsAre("-DA", "--fmad=false", "-Xptxas=-O2", "-G", "-DB"));
+  EXPECT_EQ(compile.arch, "sm_80");
+}
+
+TEST(Flags, SeveralArchitecturesLeaveTheChoiceToTheDevice) {
+  EXPECT_THAT(
+      normalized({"-gencode=arch=compute_80,code=sm_80", "-gencode=arch=compute_90,code=sm_90"}),
+      IsEmpty());
+  EXPECT_THAT(normalized({"-arch=native"}), IsEmpty());
+}
+
+TEST(Flags, MistakesNameTheNearestRightName) {
+  EXPECT_EQ(refusalOf({"--maxregcount=32"}),
+            "unknown compiler flag '--maxregcount=32'; did you mean '--maxrregcount'?");
+  EXPECT_EQ(refusalOf({"-linenfo"}), "unknown compiler flag '-linenfo'; did you mean '-lineinfo'?");
+  EXPECT_EQ(refusalOf({"-arch=sm90"}), "unknown architecture 'sm90'; did you mean 'sm_90'?");
+  EXPECT_EQ(refusalOf({"-arch=86"}), "unknown architecture '86'; did you mean 'sm_86'?");
+  EXPECT_EQ(refusalOf({"--fmad=flase"}),
+            "the compiler flag --fmad cannot be 'flase'; did you mean 'false'?");
+  EXPECT_EQ(refusalOf({"-I"}), "the compiler flag -I needs a value");
+  EXPECT_EQ(refusalOf({"-G=1"}), "the compiler flag -G takes no value");
+  EXPECT_EQ(refusalOf({"-dlto"}), "the compiler flag --dlink-time-opt is not supported");
+}
+
+TEST(Flags, EachCompilerGetsOnlyWhatItKnows) {
+  const Flags flags =
+      normalized({"--device-int128", "--expt-relaxed-constexpr", "-isystem=/a", "-G"});
+  EXPECT_THAT(nvrtcOptions(flags), ElementsAre("--device-int128", "-I/a", "-G"));
+  EXPECT_THAT(nvccOptions(flags), ElementsAre("--expt-relaxed-constexpr", "-isystem=/a", "-G"));
+}
+
+TEST(Flags, ExactMathHasNeitherFastMathNorContraction) {
+  const Flags flags = normalized({"--use_fast_math", "-ftz=true", "--fmad=true", "-G"});
+  EXPECT_TRUE(usesFastMath(flags));
+  EXPECT_TRUE(contracts(flags));
+  EXPECT_THAT(withExactMath(flags), ElementsAre("-G", "--fmad=false"));
+  EXPECT_FALSE(usesFastMath(withExactMath(flags)));
+  EXPECT_FALSE(contracts(withExactMath(flags)));
+}
+
+} // namespace
+} // namespace cureduce::test

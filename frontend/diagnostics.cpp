@@ -48,7 +48,8 @@ void Diagnostics::HandleDiagnostic(clang::DiagnosticsEngine::Level level,
   }
   notesBelongToError_ = level >= clang::DiagnosticsEngine::Error;
   if (notesBelongToError_) {
-    errors_.push_back({offset, std::nullopt, messageOf(diagnostic)});
+    errors_.push_back({offset, std::nullopt, messageOf(diagnostic),
+                       location.isValid() && location.isInSystemHeader()});
     if (!offset && location.isValid())
       errors_.back().elsewhere = {location.getPresumedLoc().getFilename(),
                                   location.getLineNumber()};

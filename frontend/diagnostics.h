@@ -15,6 +15,7 @@ public:
     /// Only where the error itself is in another file.
     std::optional<Place> elsewhere;
     std::string message;
+    bool inLibrary = false;
   };
 
   void HandleDiagnostic(clang::DiagnosticsEngine::Level level,

@@ -1,15 +1,12 @@
 #include "frontend/frontend.h"
 
 #include "frontend/builtin_variables.h"
-#include "frontend/diagnostics.h"
-#include "frontend/file_system.h"
 #include "frontend/kernels.h"
 #include "frontend/parse.h"
 #include "frontend/preambles.h"
 #include "frontend/signatures.h"
 
 #include <clang/CodeGen/ModuleBuilder.h>
-#include <clang/Lex/PreprocessorOptions.h>
 
 namespace cureduce {
 
@@ -17,10 +14,6 @@ using namespace frontend;
 
 /// Each member needs those before it.
 struct Unit::State {
-  std::shared_ptr<const Preamble> preamble;
-  std::unique_ptr<llvm::MemoryBuffer> text;
-  std::unique_ptr<llvm::MemoryBuffer> probe;
-  Diagnostics diagnostics;
   std::optional<llvm::LLVMContext> context;
   std::optional<Parse> parse;
   llvm::Module* ir = nullptr;
@@ -36,26 +29,16 @@ clang::CompilerInstance& Unit::compiler() const { return state_->parse->compiler
 clang::ASTContext& Unit::ast() const { return compiler().getASTContext(); }
 const clang::FunctionDecl& Unit::kernel() const { return *state_->kernel; }
 const Signature& Unit::signature() const { return state_->signature; }
-const std::vector<Warning>& Unit::warnings() const { return state_->diagnostics.warnings(); }
+const std::vector<Warning>& Unit::warnings() const {
+  return state_->parse->diagnostics().warnings();
+}
 llvm::Module& Unit::ir() const { return *state_->ir; }
 
 namespace {
 
-void runClang(Unit::State& unit, const Case& kernelCase, std::uint32_t preambleEnd, Emit emit) {
-  unit.text = llvm::MemoryBuffer::getMemBufferCopy(
-      kernelCase.source.text + (kernelCase.kernel.empty() ? "" : probeInclusion()), mainFileName);
-  unit.probe = llvm::MemoryBuffer::getMemBufferCopy(kernelProbe(kernelCase.kernel));
-
-  auto invocation = std::make_shared<clang::CompilerInvocation>(*unit.preamble->invocation);
-  auto files = fileSystem();
-  unit.preamble->precompiled.AddImplicitPreamble(*invocation, files, unit.text.get());
-  clang::PreprocessorOptions& options = invocation->getPreprocessorOpts();
-  options.PrecompiledPreambleBytes = {preambleEnd, true};
-  options.addRemappedFile(probeFileName, unit.probe.get());
-  options.RetainRemappedFileBuffers = true;
-
+void runClang(Unit::State& unit, Input input, Emit emit) {
   clang::CodeGenerator* generator = nullptr;
-  unit.parse.emplace(invocation, files, unit.diagnostics,
+  unit.parse.emplace(std::move(input),
                      [&](clang::CompilerInstance& compiler) -> std::unique_ptr<clang::ASTConsumer> {
                        if (emit == Emit::Ast)
                          return std::make_unique<clang::ASTConsumer>();
@@ -83,23 +66,23 @@ Frontend::~Frontend() = default;
 
 const Toolkit& Frontend::toolkit() const { return state_->toolkit; }
 
+Preambles& Frontend::preambles() { return state_->preambles; }
+
 Unit Frontend::parse(const Case& kernelCase, Emit emit) {
   const Source& source = kernelCase.source;
-  const LeadingIncludes includes = leadingIncludes(source.text);
-  const Library library = libraryFor(source.text, kernelCase.compile);
-
+  Input input = preambles().inputOf(
+      commandLine(toolkit(), kernelCase.compile, libraryFor(source.text, kernelCase.compile)),
+      source.text + (kernelCase.kernel.empty() ? "" : probeInclusion()));
+  input.addFile(probeFileName, kernelProbe(kernelCase.kernel));
   auto unit = std::make_unique<Unit::State>();
-  unit->preamble =
-      state_->preambles.get(commandLine(toolkit(), kernelCase.compile, library), includes.lines);
-  runClang(*unit, kernelCase, includes.end, emit);
+  runClang(*unit, std::move(input), emit);
 
-  clang::CompilerInstance& compiler = unit->parse->compiler();
-  const auto& errors = unit->diagnostics.errors();
+  const auto& errors = unit->parse->diagnostics().errors();
   if (!std::ranges::all_of(errors, isInProbe))
     failToCompile(errors, source);
   if (!errors.empty())
-    failToFindKernel(compiler.getASTContext(), kernelCase.kernel);
-  unit->kernel = &findKernel(compiler.getASTContext(), kernelCase.kernel);
+    failToFindKernel(unit->parse->ast(), kernelCase.kernel);
+  unit->kernel = &findKernel(unit->parse->ast(), kernelCase.kernel);
   unit->signature = signatureOf(*unit->kernel, kernelCase.kernel);
   if (unit->ir)
     lowerBuiltinVariables(*unit->ir);

@@ -19,6 +19,10 @@ class Module;
 
 namespace cureduce {
 
+namespace frontend {
+class Preambles;
+} // namespace frontend
+
 struct Warning {
   /// The option that controls it, without -W: "shift-count-overflow".
   std::string name;
@@ -56,6 +60,8 @@ public:
   ~Frontend();
 
   const Toolkit& toolkit() const;
+  /// For step zero, which runs parses of its own.
+  frontend::Preambles& preambles();
 
   /// Uses the case's source, kernel and compile settings. Throws `BadInput`, with Clang's errors at
   /// the user's own files and lines, where the source does not compile or has no such kernel.

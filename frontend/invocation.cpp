@@ -2,6 +2,7 @@
 
 #include "frontend/clang_flags.h"
 #include "frontend/file_system.h"
+#include "frontend/input.h"
 #include "frontend/source_flags.h"
 #include "kernel/error.h"
 #include "kernel/files.h"
@@ -28,11 +29,24 @@ unsigned headersVersion(const Toolkit& toolkit) {
   return version;
 }
 
-std::vector<std::string> targetFlags(std::string arch) {
-  if (arch.empty())
-    arch = "sm_90";
-  if (arch.starts_with("compute_"))
-    arch = "sm" + arch.substr(arch.find('_'));
+/// The macros with which nvcc tells its version.
+std::vector<std::string> versionFlags(const Toolkit& toolkit) {
+  const unsigned headers = headersVersion(toolkit);
+  llvm::VersionTuple version(headers / 1000, headers % 1000 / 10);
+  // A bare NVRTC library may be of another release than the headers; its file name says which.
+  std::error_code ignored;
+  const std::string library = fs::weakly_canonical(toolkit.nvrtcLibrary, ignored).filename();
+  llvm::VersionTuple named;
+  if (!named.tryParse(llvm::StringRef(library).split(".so.").second) &&
+      (named.getMinor() || named.getMajor() != version.getMajor()))
+    version = named;
+  return {fmt::format("-DCUREDUCE_HEADERS_VERSION={}", headers),
+          fmt::format("-D__CUDACC_VER_MAJOR__={}", version.getMajor()),
+          fmt::format("-D__CUDACC_VER_MINOR__={}", version.getMinor().value_or(0)),
+          fmt::format("-D__CUDACC_VER_BUILD__={}", version.getSubminor().value_or(0))};
+}
+
+std::vector<std::string> targetFlags(const std::string& arch) {
   return {"-xcuda",
           "--cuda-device-only",
           "--cuda-gpu-arch=" + arch,
@@ -45,7 +59,11 @@ std::vector<std::string> targetFlags(std::string arch) {
           "-fuse-cuid=none",
           "-fpch-instantiate-templates",
           "-Wno-unknown-cuda-version",
-          "-Wno-c++11-narrowing"};
+          "-Wno-c++11-narrowing",
+          "-Wno-register",
+          "-Wno-unknown-attributes",
+          "-Wno-missing-template-arg-list-after-template-kw",
+          "-fno-spell-checking"};
 }
 
 std::vector<std::string> headerFlags(const Toolkit& toolkit, Library library) {
@@ -54,7 +72,6 @@ std::vector<std::string> headerFlags(const Toolkit& toolkit, Library library) {
       "-resource-dir=" + std::string(resourceFolder),
       "-isystem" + toolkit.includeFolder(),
       "-isystem" + toolkit.includeFolder() + "/cccl",
-      fmt::format("-DCUREDUCE_HEADERS_VERSION={}", headersVersion(toolkit)),
   };
   if (library == Library::Light)
     flags.insert(flags.end(), {"-nostdlibinc", "-isystem" + std::string(emptyHeadersFolder),
@@ -68,19 +85,26 @@ std::vector<std::string> headerFlags(const Toolkit& toolkit, Library library) {
 std::vector<std::string> commandLine(const Toolkit& toolkit, const Compile& compile,
                                      Library library) {
   std::vector<std::string> command = {"clang++", "-S", "-emit-llvm"};
-  llvm::append_range(command, targetFlags(compile.arch));
+  llvm::append_range(command, targetFlags(compile.arch.empty() ? "sm_90" : compile.arch));
+  llvm::append_range(command, versionFlags(toolkit));
   llvm::append_range(command, codeGenerationFlags());
   llvm::append_range(command, headerFlags(toolkit, library));
   llvm::append_range(command, sourceFlags(compile.flags));
   return command;
 }
 
-std::shared_ptr<clang::CompilerInvocation> invocationOf(const std::vector<std::string>& command,
-                                                        const std::string& file) {
+Library fullestLibrary(const Toolkit& toolkit) {
+  static const bool hasHostLibrary = llvm::any_of(
+      invocationOf(commandLine(toolkit, {}, Library::Host))->getHeaderSearchOpts().UserEntries,
+      [](const auto& folder) { return fs::exists(fs::path(folder.Path) / "cstdlib"); });
+  return hasHostLibrary ? Library::Host : Library::Light;
+}
+
+std::shared_ptr<clang::CompilerInvocation> invocationOf(const std::vector<std::string>& command) {
   std::vector<const char*> arguments;
   for (const std::string& argument : command)
     arguments.push_back(argument.c_str());
-  arguments.insert(arguments.end(), {"--", file.c_str()});
+  arguments.insert(arguments.end(), {"--", mainFileName});
 
   clang::DiagnosticOptions options;
   clang::TextDiagnosticBuffer messages;

@@ -8,8 +8,6 @@
 
 namespace cureduce::frontend {
 
-inline constexpr const char* mainFileName = "kernel.cu";
-
 /// Where standard headers come from.
 enum class Library {
   /// frontend/headers/light_library.h, which is several times quicker to read.
@@ -17,12 +15,14 @@ enum class Library {
   Host,
 };
 
+/// `Host`, unless the machine has no C++ library.
+Library fullestLibrary(const Toolkit& toolkit);
+
 /// A command line for Clang's driver, without its input.
 std::vector<std::string> commandLine(const Toolkit& toolkit, const Compile& compile,
                                      Library library);
 
 /// Throws `BadInput` where Clang refuses a flag or the arch.
-std::shared_ptr<clang::CompilerInvocation> invocationOf(const std::vector<std::string>& command,
-                                                        const std::string& file);
+std::shared_ptr<clang::CompilerInvocation> invocationOf(const std::vector<std::string>& command);
 
 } // namespace cureduce::frontend

@@ -1,28 +1,15 @@
 #include "frontend/kernels.h"
 
+#include "frontend/declarations.h"
 #include "kernel/error.h"
 
 namespace cureduce::frontend {
 namespace {
 
-constexpr const char* probeName = "__cureduce_kernel";
-
-void collectKernels(const clang::DeclContext& scope,
-                    std::vector<const clang::FunctionDecl*>& kernels) {
-  for (const clang::Decl* declaration : scope.noload_decls()) {
-    if (llvm::isa<clang::NamespaceDecl, clang::LinkageSpecDecl>(declaration))
-      collectKernels(*llvm::cast<clang::DeclContext>(declaration), kernels);
-    const clang::FunctionDecl* function = declaration->getAsFunction();
-    if (function && function->hasAttr<clang::CUDAGlobalAttr>() &&
-        function->isThisDeclarationADefinition() && !function->getPrimaryTemplate() &&
-        !function->getASTContext().getSourceManager().isInSystemHeader(function->getLocation()))
-      kernels.push_back(function);
-  }
-}
-
 const clang::FunctionDecl* probedFunction(clang::ASTContext& ast) {
-  const auto* probe =
-      ast.getTranslationUnitDecl()->lookup(&ast.Idents.get(probeName)).find_first<clang::VarDecl>();
+  const auto* probe = ast.getTranslationUnitDecl()
+                          ->lookup(&ast.Idents.get(probeVariable))
+                          .find_first<clang::VarDecl>();
   if (!probe || probe->isInvalidDecl() || !probe->hasInit() || probe->getInit()->containsErrors())
     return nullptr;
   const clang::APValue* value = probe->evaluateValue();
@@ -30,16 +17,6 @@ const clang::FunctionDecl* probedFunction(clang::ASTContext& ast) {
     return nullptr;
   return llvm::dyn_cast_or_null<clang::FunctionDecl>(
       value->getLValueBase().dyn_cast<const clang::ValueDecl*>());
-}
-
-std::string withPlaceholders(const clang::FunctionDecl& kernel) {
-  const auto* pattern = kernel.getDescribedFunctionTemplate();
-  if (!pattern)
-    return nameExpression(kernel);
-  std::vector<std::string> parameters;
-  for (const clang::NamedDecl* parameter : *pattern->getTemplateParameters())
-    parameters.push_back(parameter->getNameAsString());
-  return fmt::format("{}<{}>", nameExpression(kernel), fmt::join(parameters, ", "));
 }
 
 std::vector<const clang::FunctionDecl*> someKernels(const clang::ASTContext& ast) {
@@ -68,7 +45,11 @@ const clang::FunctionDecl& onlyKernel(const std::vector<const clang::FunctionDec
 
 std::vector<const clang::FunctionDecl*> kernelsIn(const clang::ASTContext& ast) {
   std::vector<const clang::FunctionDecl*> kernels;
-  collectKernels(*ast.getTranslationUnitDecl(), kernels);
+  for (const clang::Decl* declaration : ownDeclarations(ast))
+    if (const clang::FunctionDecl* function = declaration->getAsFunction();
+        function && function->hasAttr<clang::CUDAGlobalAttr>() &&
+        function->isThisDeclarationADefinition() && !function->getPrimaryTemplate())
+      kernels.push_back(function);
   return kernels;
 }
 
@@ -88,10 +69,34 @@ std::string nameExpression(const clang::NamedDecl& declaration) {
   return name;
 }
 
+std::string withPlaceholders(const clang::FunctionDecl& kernel) {
+  const auto* pattern = kernel.getDescribedFunctionTemplate();
+  if (!pattern)
+    return nameExpression(kernel);
+  std::vector<std::string> parameters;
+  for (const clang::NamedDecl* parameter : *pattern->getTemplateParameters())
+    parameters.push_back(parameter->getNameAsString());
+  return fmt::format("{}<{}>", nameExpression(kernel), fmt::join(parameters, ", "));
+}
+
+std::string unambiguousName(const clang::FunctionDecl& kernel) {
+  if (kernel.getDeclContext()->getRedeclContext()->lookup(kernel.getDeclName()).isSingleResult())
+    return nameExpression(kernel);
+  const clang::ASTContext& ast = kernel.getASTContext();
+  const clang::QualType pointer = ast.getPointerType(kernel.getType()).getCanonicalType();
+  return fmt::format("({}){}", pointer.getAsString(spellingPolicy(ast)), nameExpression(kernel));
+}
+
+const clang::VarDecl* probeIn(clang::ASTContext& ast) {
+  return ast.getTranslationUnitDecl()
+      ->lookup(&ast.Idents.get(probeVariable))
+      .find_first<clang::VarDecl>();
+}
+
 std::string probeInclusion() { return fmt::format("\n\n#include \"{}\"\n", probeFileName); }
 
 std::string kernelProbe(const std::string& name) {
-  return name.empty() ? "" : fmt::format("static auto* const {} = {};\n", probeName, name);
+  return name.empty() ? "" : fmt::format("static auto* const {} = {};\n", probeVariable, name);
 }
 
 void failToFindKernel(const clang::ASTContext& ast, const std::string& name) {
@@ -109,8 +114,8 @@ void failToFindKernel(const clang::ASTContext& ast, const std::string& name) {
          withPlaceholders(nearest));
   if (stem != name)
     fail(ExitStatus::BadInput, "the kernel `{}` is not a template", stem.str());
-  fail(ExitStatus::BadInput, "several kernels are named `{0}`: choose one as in `({1}){0}`", name,
-       ast.getPointerType(nearest.getType()).getAsString());
+  fail(ExitStatus::BadInput, "several kernels are named `{}`: choose one as in `{}`", name,
+       unambiguousName(nearest));
 }
 
 const clang::FunctionDecl& findKernel(clang::ASTContext& ast, const std::string& name) {

@@ -1,25 +1,22 @@
 #include "frontend/parse.h"
 
+#include "frontend/leniency.h"
+#include "kernel/error.h"
+
 namespace cureduce::frontend {
 
-Parse::Parse(std::shared_ptr<clang::CompilerInvocation> invocation,
-             llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> files,
-             clang::DiagnosticConsumer& diagnostics, MakeConsumer makeConsumer)
-    : compiler_(std::move(invocation)), makeConsumer_(std::move(makeConsumer)) {
-  compiler_.setVirtualFileSystem(std::move(files));
-  compiler_.createDiagnostics(&diagnostics, false);
-  compiler_.createFileManager();
-  begun_ = compiler_.createTarget() &&
-           BeginSourceFile(compiler_, compiler_.getFrontendOpts().Inputs.front());
+Parse::Parse(Input input, MakeConsumer makeConsumer)
+    : input_(std::move(input)), compiler_(input_.makeCompiler(diagnostics_)),
+      makeConsumer_(std::move(makeConsumer)) {
+  if (!BeginSourceFile(*compiler_, compiler_->getFrontendOpts().Inputs.front()))
+    fail(ExitStatus::Internal, "Clang cannot start: {}",
+         diagnostics_.errors().empty() ? "no reason given" : diagnostics_.errors()[0].message);
+  acceptWhatNvccAccepts(*compiler_, diagnostics_);
   // An action that fails has also reported an error.
-  if (begun_)
-    llvm::consumeError(Execute());
+  llvm::consumeError(Execute());
 }
 
-Parse::~Parse() {
-  if (begun_)
-    EndSourceFile();
-}
+Parse::~Parse() { EndSourceFile(); }
 
 std::unique_ptr<clang::ASTConsumer> Parse::CreateASTConsumer(clang::CompilerInstance& compiler,
                                                              llvm::StringRef) {

@@ -1,7 +1,9 @@
 // One run of Clang's parser, whose syntax tree lives as long as this object.
 #pragma once
 
-#include <clang/Frontend/CompilerInstance.h>
+#include "frontend/diagnostics.h"
+#include "frontend/input.h"
+
 #include <clang/Frontend/FrontendAction.h>
 
 namespace cureduce::frontend {
@@ -11,21 +13,21 @@ public:
   /// Called once the preprocessor exists, before the first token is read.
   using MakeConsumer = std::function<std::unique_ptr<clang::ASTConsumer>(clang::CompilerInstance&)>;
 
-  /// `diagnostics` must outlive this object.
-  Parse(std::shared_ptr<clang::CompilerInvocation> invocation,
-        llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> files,
-        clang::DiagnosticConsumer& diagnostics, MakeConsumer makeConsumer);
+  Parse(Input input, MakeConsumer makeConsumer);
   ~Parse() override;
 
-  clang::CompilerInstance& compiler() { return compiler_; }
+  clang::CompilerInstance& compiler() const { return *compiler_; }
+  clang::ASTContext& ast() const { return compiler_->getASTContext(); }
+  const Diagnostics& diagnostics() const { return diagnostics_; }
 
 private:
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
                                                         llvm::StringRef file) override;
 
-  clang::CompilerInstance compiler_;
+  Input input_;
+  Diagnostics diagnostics_;
+  std::unique_ptr<clang::CompilerInstance> compiler_;
   MakeConsumer makeConsumer_;
-  bool begun_ = false;
 };
 
 } // namespace cureduce::frontend

@@ -41,7 +41,7 @@ private:
 };
 
 Preamble build(const std::vector<std::string>& command, const std::string& includes) {
-  auto invocation = invocationOf(command, mainFileName);
+  auto invocation = invocationOf(command);
   const auto buffer = llvm::MemoryBuffer::getMemBuffer(includes, mainFileName);
   const auto files = fileSystem();
   Diagnostics diagnostics;
@@ -59,22 +59,37 @@ Preamble build(const std::vector<std::string>& command, const std::string& inclu
   return {std::move(invocation), std::move(*precompiled)};
 }
 
-} // namespace
+struct LeadingIncludes {
+  /// In one spelling, however they were laid out, and with the `#define`s that configure them.
+  std::string lines;
+  /// The offset of the line after them.
+  std::uint32_t end = 0;
+};
 
 LeadingIncludes leadingIncludes(std::string_view text) {
   LeadingIncludes found;
+  std::string definitions;
   for (std::size_t start = 0, end = 0; (end = text.find('\n', start)) != text.npos;
        start = end + 1) {
-    const llvm::StringRef line = text.substr(start, end - start);
-    if (line.trim().empty())
-      continue;
+    const llvm::StringRef line = llvm::StringRef(text).slice(start, end).trim();
     const auto header = includedBy(line);
-    if (!header || !header->starts_with("<") || !header->ends_with(">"))
+    if (header && header->starts_with("<") && header->ends_with(">")) {
+      found.lines += fmt::format("{}#include {}\n", std::exchange(definitions, ""), header->str());
+      found.end = end + 1;
+    } else if (line.starts_with("#define ") && line.find_first_of("\\/") == line.npos) {
+      definitions += line.str() + "\n";
+    } else if (!line.empty()) {
       break;
-    found.lines += fmt::format("#include {}\n", header->str());
-    found.end = end + 1;
+    }
   }
   return found;
+}
+
+} // namespace
+
+Input Preambles::inputOf(const std::vector<std::string>& command, std::string_view text) {
+  const LeadingIncludes includes = leadingIncludes(text);
+  return {get(command, includes.lines), text, includes.end};
 }
 
 std::shared_ptr<const Preamble> Preambles::get(const std::vector<std::string>& command,

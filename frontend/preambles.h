@@ -1,36 +1,24 @@
 // Precompiled preambles: the prelude and a source's leading includes, read once for many parses.
 #pragma once
 
+#include "frontend/input.h"
 #include "frontend/invocation.h"
 
-#include <clang/Frontend/PrecompiledPreamble.h>
 #include <list>
 
 namespace cureduce::frontend {
 
-/// The `#include <...>` lines with which a source starts.
-struct LeadingIncludes {
-  /// In one spelling, however they were laid out.
-  std::string lines;
-  /// The offset of the line after them.
-  std::uint32_t end = 0;
-};
-
-LeadingIncludes leadingIncludes(std::string_view text);
-
-struct Preamble {
-  std::shared_ptr<clang::CompilerInvocation> invocation;
-  clang::PrecompiledPreamble precompiled;
-};
-
 /// Keeps the few that were used last.
 class Preambles {
 public:
-  /// Throws `BadInput` where an include does not compile.
+  /// The text with a preamble in place of its leading `#include <...>` lines. Throws `BadInput`
+  /// where one of those does not compile.
+  Input inputOf(const std::vector<std::string>& command, std::string_view text);
+
+private:
   std::shared_ptr<const Preamble> get(const std::vector<std::string>& command,
                                       const std::string& includes);
 
-private:
   struct Entry {
     std::vector<std::string> command;
     std::string includes;

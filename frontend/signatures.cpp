@@ -1,5 +1,6 @@
 #include "frontend/signatures.h"
 
+#include "frontend/declarations.h"
 #include "frontend/kernels.h"
 
 #include <clang/AST/Mangle.h>
@@ -107,27 +108,6 @@ std::string symbolOf(clang::MangleContext& mangler, const clang::GlobalDecl& glo
   return symbol;
 }
 
-/// Clang makes every `constexpr` variable `__constant__` by itself; those do not count.
-template <class Attribute>
-bool isWritten(const clang::VarDecl& variable) {
-  const auto* attribute = variable.getAttr<Attribute>();
-  return attribute && !attribute->isImplicit();
-}
-
-void collectGlobals(const clang::DeclContext& scope, std::vector<const clang::VarDecl*>& globals) {
-  for (const clang::Decl* declaration : scope.noload_decls()) {
-    if (llvm::isa<clang::NamespaceDecl, clang::LinkageSpecDecl>(declaration))
-      collectGlobals(*llvm::cast<clang::DeclContext>(declaration), globals);
-    const auto* variable = llvm::dyn_cast<clang::VarDecl>(declaration);
-    if (variable && variable->isThisDeclarationADefinition() && !variable->isTemplated() &&
-        (isWritten<clang::CUDADeviceAttr>(*variable) ||
-         isWritten<clang::CUDAConstantAttr>(*variable)) &&
-        !variable->hasAttr<clang::CUDASharedAttr>() &&
-        !variable->getASTContext().getSourceManager().isInSystemHeader(variable->getLocation()))
-      globals.push_back(variable);
-  }
-}
-
 } // namespace
 
 Signature signatureOf(const clang::FunctionDecl& kernel, const std::string& name) {
@@ -150,9 +130,7 @@ Signature signatureOf(const clang::FunctionDecl& kernel, const std::string& name
         {isNamed ? written : fmt::format("arg{}", index), types.idOf(parameter->getType())});
   }
 
-  std::vector<const clang::VarDecl*> globals;
-  collectGlobals(*ast.getTranslationUnitDecl(), globals);
-  for (const clang::VarDecl* global : globals)
+  for (const clang::VarDecl* global : globalsIn(ast))
     signature.globals.push_back(
         {nameExpression(*global), types.idOf(global->getType()), symbolOf(*mangler, global)});
   return signature;

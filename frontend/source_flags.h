@@ -1,15 +1,14 @@
-// The few of nvcc's flags that decide how a source is read.
+// The few of nvcc's flags that decide how a source is read, in the spellings of kernel/flags.h.
 #pragma once
 
-#include <string>
-#include <vector>
+#include "kernel/flags.h"
 
 namespace cureduce::frontend {
 
-/// `-I`, `-D`, `-U`, `-isystem`, `-include`, and their long spellings.
-bool actsOnPreprocessor(std::string_view flag);
+/// Without those that act on the preprocessor, which step zero uses up.
+Flags withoutPreprocessorFlags(Flags flags);
 
 /// Clang's driver flags for the same reading. Other flags are ignored.
-std::vector<std::string> sourceFlags(const std::vector<std::string>& nvccFlags);
+std::vector<std::string> sourceFlags(const Flags& flags);
 
 } // namespace cureduce::frontend

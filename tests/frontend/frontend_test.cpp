@@ -25,7 +25,7 @@ std::string refusal(const Case& kernelCase) {
 
 TEST(Frontend, EmitsChecksAndLines) {
   const std::string ir = irOf(caseOf("__global__ void k(int* p) { p[0] = p[1] + p[2]; }"));
-  EXPECT_THAT(ir, HasSubstr("__ubsan_handle_add_overflow_minimal"));
+  EXPECT_THAT(ir, HasSubstr("__ubsan_handle_add_overflow"));
   EXPECT_THAT(ir, HasSubstr("filename: \"kernel.cu\""));
 }
 
@@ -96,7 +96,7 @@ TEST(Frontend, KeepsWarnings) {
 
 TEST(Frontend, HonoursOnlyTheFlagsThatConcernTheSource) {
   const std::string text = "static_assert(N == 3 && __cplusplus > 201703); __global__ void k() {}";
-  EXPECT_EQ(refusal(caseOf(text, "", {"-DN=3", "--std=c++20", "-Xptxas=-O1", "-G"})), "accepted");
+  EXPECT_EQ(refusal(caseOf(text, "", {"-DN=3", "-std=c++20", "-Xptxas=-O1", "-G"})), "accepted");
 }
 
 TEST(Signature, LaysOutParametersAndGlobals) {

@@ -1,0 +1,37 @@
+#include "frontend/leniency.h"
+
+#include <clang/Basic/DiagnosticSema.h>
+#include <clang/Sema/Sema.h>
+
+namespace cureduce::frontend {
+namespace {
+
+/// nvcc refuses a written initialiser too, so only a constructor call without arguments passes.
+void reviveSharedObjects(const clang::DeclContext& scope) {
+  for (clang::Decl* declaration : scope.noload_decls())
+    if (auto* variable = llvm::dyn_cast<clang::VarDecl>(declaration);
+        variable && variable->isInvalidDecl() && variable->hasAttr<clang::CUDASharedAttr>() &&
+        llvm::isa_and_present<clang::CXXConstructExpr>(variable->getInit())) {
+      variable->setInit(nullptr);
+      variable->setInvalidDecl(false);
+    }
+}
+
+} // namespace
+
+void acceptWhatNvccAccepts(clang::CompilerInstance& compiler, const Diagnostics& diagnostics) {
+  for (const auto error :
+       {clang::diag::err_goto_into_protected_scope, clang::diag::err_switch_into_protected_scope,
+        clang::diag::err_shared_var_init})
+    compiler.getDiagnostics().setSeverity(error, clang::diag::Severity::Warning, {});
+
+  // Clang marks such an object as invalid whatever the severity. The next token comes before any
+  // use.
+  compiler.getPreprocessor().setTokenWatcher(
+      [&compiler, &diagnostics, handled = 0U](const clang::Token&) mutable {
+        if (std::exchange(handled, diagnostics.getNumWarnings()) != diagnostics.getNumWarnings())
+          reviveSharedObjects(*compiler.getSema().CurContext);
+      });
+}
+
+} // namespace cureduce::frontend

@@ -1,0 +1,149 @@
+#include "frontend/step_zero.h"
+
+#include "frontend/declarations.h"
+#include "frontend/kernels.h"
+#include "frontend/preambles.h"
+#include "frontend/source_flags.h"
+#include "frontend/step_zero/flatten.h"
+#include "frontend/step_zero/prune.h"
+#include "frontend/step_zero/respelling.h"
+#include "frontend/step_zero/symbols.h"
+#include "kernel/error.h"
+
+namespace cureduce {
+
+using namespace frontend;
+
+namespace {
+
+Program programOf(const Frontend& frontend, const fs::path& path, const Compile& compile,
+                  const std::string& kernel) {
+  Program program = flatten(frontend.toolkit(), compile, path, kernelProbe(kernel));
+  respellForClang(program);
+  return program;
+}
+
+/// Where Clang could not make out the kernels, its errors say more than that one is missing.
+void checkKernelsAreReadable(const Survey& survey) {
+  const auto kernels = kernelsIn(survey.ast());
+  std::vector<Diagnostics::Error> errors = survey.errors();
+  std::erase_if(errors, [&](const Diagnostics::Error& error) {
+    return error.offset >= survey.source().text.rfind(probeVariable);
+  });
+  if (!errors.empty() && llvm::all_of(kernels, std::mem_fn(&clang::Decl::isInvalidDecl)))
+    failToCompile(errors, survey.source());
+}
+
+std::vector<const clang::NamedDecl*> rootsOf(const Survey& survey, const Case& outline,
+                                             const clang::FunctionDecl& kernel) {
+  std::vector<const clang::NamedDecl*> roots = {&kernel};
+  if (const clang::VarDecl* probe = probeIn(survey.ast()))
+    roots.push_back(probe);
+  for (const clang::VarDecl* global : globalsIn(survey.ast()))
+    if (outline.globals.contains(nameExpression(*global)) ||
+        outline.globals.contains(global->getNameAsString()))
+      roots.push_back(global);
+  return roots;
+}
+
+/// Removes the probe from the end of the program, and returns the name in it. By then that name has
+/// had its macros expanded and its standard names replaced, as the source has.
+std::string takeProbe(Program& program) {
+  const auto variable = std::ranges::find(program.words, probeVariable, &Word::text);
+  if (variable == program.words.end())
+    return "";
+  const std::string name = print({variable + 2, program.words.end() - 1}, {}).source.text;
+  const auto start = std::find_if(std::reverse_iterator(variable), program.words.rend(),
+                                  [](const Word& word) { return word.text == "static"; });
+  program.words.erase(std::prev(start.base()), program.words.end());
+  return llvm::StringRef(name).trim().str();
+}
+
+/// Only the files that lines still come from, the source itself first.
+void dropUnusedFiles(Source& source) {
+  std::vector<std::string> used = {source.files.front()};
+  for (Origin& origin : source.origins) {
+    const std::string& file = source.files[origin.file];
+    origin.file = std::ranges::find(used, file) - used.begin();
+    if (origin.file == used.size())
+      used.push_back(file);
+  }
+  source.files = std::move(used);
+}
+
+/// An error makes Clang lose track of what a statement names, and the result then fails for want of
+/// declarations. So errors in the needed words, as first seen, are the ones to report.
+void confirm(Frontend& frontend, const Case& result, const Survey& survey, const Needs& needs) {
+  try {
+    frontend.parse(result);
+  } catch (const Error&) {
+    std::vector<Diagnostics::Error> errors = survey.errors();
+    std::erase_if(errors, [&](const Diagnostics::Error& error) {
+      return !error.offset || !needs.words[survey.wordAt(*error.offset)];
+    });
+    if (!errors.empty())
+      failToCompile(errors, survey.source());
+    throw;
+  }
+}
+
+bool isOverloaded(const Survey& survey, const std::string& name) {
+  return llvm::count_if(kernelsIn(survey.ast()), [&](const clang::FunctionDecl* kernel) {
+           return nameExpression(*kernel) == llvm::StringRef(name).split('<').first;
+         }) > 1;
+}
+
+} // namespace
+
+Case stepZero(Frontend& frontend, const fs::path& sourcePath, Case outline) {
+  const std::string given = std::exchange(outline.kernel, kernelNameOf(outline.kernel));
+  Program program = programOf(frontend, sourcePath, outline.compile, outline.kernel);
+  const Survey survey(frontend, outline.compile, program,
+                      given.empty() ? Survey::HostCode::Read : Survey::HostCode::Skip);
+  checkKernelsAreReadable(survey);
+  if (given != outline.kernel && isOverloaded(survey, outline.kernel)) {
+    outline.kernel = exactKernelNameOf(given);
+    return stepZero(frontend, sourcePath, std::move(outline));
+  }
+  const clang::FunctionDecl& kernel = findKernel(survey.ast(), outline.kernel);
+  if (given.empty() && kernel.getPrimaryTemplate()) {
+    // What instantiates it is about to go.
+    outline.kernel = nameExpression(kernel);
+    return stepZero(frontend, sourcePath, std::move(outline));
+  }
+
+  const Needs needs = needsOf(program, survey, rootsOf(survey, outline, kernel));
+  prune(program, survey, needs, frontend.toolkit());
+  outline.kernel = takeProbe(program);
+  outline.source = print(program.words, program.files).source;
+  dropUnusedFiles(outline.source);
+  outline.compile.flags = withoutPreprocessorFlags(std::move(outline.compile.flags));
+  confirm(frontend, outline, survey, needs);
+  return outline;
+}
+
+std::vector<ListedKernel> kernelsOf(Frontend& frontend, const fs::path& sourcePath,
+                                    const Compile& compile) {
+  const Program program = programOf(frontend, sourcePath, compile, "");
+  const Survey survey(frontend, compile, program, Survey::HostCode::Read);
+  checkKernelsAreReadable(survey);
+
+  std::vector<ListedKernel> listed;
+  for (const clang::FunctionDecl* kernel : kernelsIn(survey.ast())) {
+    const Word& word = program.words[*survey.wordAt(kernel->getLocation())];
+    const Place place{program.files[word.file], word.line};
+    const std::size_t before = listed.size();
+    if (const auto* pattern = kernel->getDescribedFunctionTemplate()) {
+      for (const clang::FunctionDecl* instance : pattern->specializations())
+        if (instance->isDefined())
+          listed.push_back({nameExpression(*instance), false, place});
+    } else {
+      listed.push_back({unambiguousName(*kernel), false, place});
+    }
+    if (listed.size() == before)
+      listed.push_back({withPlaceholders(*kernel), true, place});
+  }
+  return listed;
+}
+
+} // namespace cureduce

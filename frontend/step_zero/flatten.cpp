@@ -1,0 +1,240 @@
+#include "frontend/step_zero/flatten.h"
+
+#include "frontend/diagnostics.h"
+#include "frontend/file_system.h"
+#include "frontend/input.h"
+#include "frontend/invocation.h"
+#include "frontend/step_zero/limits.h"
+#include "frontend/step_zero/macro_views.h"
+#include "frontend/step_zero/recorder.h"
+#include "kernel/error.h"
+
+#include <clang/Frontend/FrontendAction.h>
+
+namespace cureduce::frontend {
+namespace {
+
+/// Headers that come with the host's compiler, and hold nothing for device code.
+bool isHostCompilersHeader(llvm::StringRef name) {
+  return name.ends_with("intrin.h") ||
+         llvm::is_contained({"arm_neon.h", "cpuid.h", "mm_malloc.h", "omp.h", "openacc.h",
+                             "quadmath.h", "unwind.h"},
+                            name);
+}
+
+/// Follows the preprocessor between the user's files and the libraries' headers.
+class Tracker : public clang::PPCallbacks {
+public:
+  Tracker(clang::Preprocessor& preprocessor, const Toolkit& toolkit, Recorder& recorder)
+      : preprocessor_(preprocessor), toolkit_(toolkit), recorder_(recorder), views_(preprocessor) {}
+
+  bool inLibrary() const { return libraryDepth_ > 0; }
+
+  bool FileNotFound(llvm::StringRef name) override {
+    return inLibrary() || isHostCompilersHeader(name);
+  }
+
+  void InclusionDirective(clang::SourceLocation hash, const clang::Token&, llvm::StringRef name,
+                          bool, clang::CharSourceRange, clang::OptionalFileEntryRef,
+                          llvm::StringRef, llvm::StringRef, const clang::Module*, bool,
+                          clang::SrcMgr::CharacteristicKind) override {
+    if (!inLibrary())
+      inclusion_ = name.starts_with(builtInFolder) ? std::nullopt
+                                                   : std::optional<Inclusion>({name.str(), hash});
+  }
+
+  void LexedFileChanged(clang::FileID file, LexedFileChangeReason reason,
+                        clang::SrcMgr::CharacteristicKind, clang::FileID,
+                        clang::SourceLocation) override {
+    if (reason == LexedFileChangeReason::ExitFile) {
+      if (inLibrary() && --libraryDepth_ == 0)
+        leaveLibrary();
+    } else if (inLibrary()) {
+      ++libraryDepth_;
+    } else if (isLibrary(file)) {
+      libraryDepth_ = 1;
+      views_.showLibrariesView();
+    }
+  }
+
+  void MacroDefined(const clang::Token& name, const clang::MacroDirective* directive) override {
+    if (inLibrary())
+      views_.defined(*name.getIdentifierInfo(),
+                     *preprocessor_.getMacroInfo(name.getIdentifierInfo()),
+                     isInToolkit(name.getLocation()));
+    else if (!sources().isWrittenInBuiltinFile(name.getLocation()) && !isOurs(name))
+      usersMacros_.insert(directive->getMacroInfo());
+  }
+
+  void Defined(const clang::Token& name, const clang::MacroDefinition& macro,
+               clang::SourceRange) override {
+    tested(name, macro);
+  }
+  void Ifdef(clang::SourceLocation, const clang::Token& name,
+             const clang::MacroDefinition& macro) override {
+    tested(name, macro);
+  }
+  void Ifndef(clang::SourceLocation, const clang::Token& name,
+              const clang::MacroDefinition& macro) override {
+    tested(name, macro);
+  }
+
+private:
+  struct Inclusion {
+    std::string header;
+    clang::SourceLocation location;
+  };
+
+  const clang::SourceManager& sources() const { return preprocessor_.getSourceManager(); }
+
+  /// Among the macros of the command line.
+  static bool isOurs(const clang::Token& name) {
+    const llvm::StringRef text = name.getIdentifierInfo()->getName();
+    return text.starts_with("__CUDACC") || text.starts_with("__GCC");
+  }
+
+  bool isInToolkit(clang::SourceLocation location) const {
+    return sources().getFilename(location).starts_with(toolkit_.includeFolder());
+  }
+
+  bool isLibrary(clang::FileID file) const {
+    const clang::SourceLocation start = sources().getLocForStartOfFile(file);
+    return sources().getFilename(start).starts_with(builtInFolder) || isInToolkit(start) ||
+           (sources().getFileEntryRefForID(file) && sources().isInSystemHeader(start));
+  }
+
+  /// A macro of the user's that configures a toolkit header, such as __CUDA_NO_HALF_OPERATORS__.
+  void tested(const clang::Token& name, const clang::MacroDefinition& definition) {
+    const clang::MacroInfo* macro = definition.getMacroInfo();
+    if (!inclusion_ || !macro || !macro->isObjectLike() || !isInToolkit(name.getLocation()) ||
+        !usersMacros_.erase(macro))
+      return;
+    const std::string line = fmt::format("#define {} {}", name.getIdentifierInfo()->getName().str(),
+                                         recorder_.join(macro->tokens()));
+    recorder_.addDirective(Word::Kind::Define, llvm::StringRef(line).rtrim().str(),
+                           inclusion_->location);
+  }
+
+  void leaveLibrary() {
+    if (inclusion_)
+      recorder_.addDirective(Word::Kind::Include, fmt::format("#include <{}>", inclusion_->header),
+                             inclusion_->location);
+    views_.showUsersView();
+  }
+
+  clang::Preprocessor& preprocessor_;
+  const Toolkit& toolkit_;
+  Recorder& recorder_;
+  MacroViews views_;
+  /// The last `#include` of the user's; none while the prelude is read.
+  std::optional<Inclusion> inclusion_;
+  unsigned libraryDepth_ = 0;
+  llvm::DenseSet<const clang::MacroInfo*> usersMacros_;
+};
+
+/// Keeps the pragmas that act on device code, with their macros expanded, and drops the others.
+class KeptPragma : public clang::PragmaHandler {
+public:
+  KeptPragma(llvm::StringRef name, const Tracker& tracker, Recorder& recorder)
+      : PragmaHandler(name), tracker_(tracker), recorder_(recorder) {}
+
+  void HandlePragma(clang::Preprocessor& preprocessor, clang::PragmaIntroducer introducer,
+                    clang::Token& token) override {
+    std::vector<clang::Token> line;
+    for (; !token.isOneOf(clang::tok::eod, clang::tok::eof); preprocessor.Lex(token))
+      line.push_back(token);
+    if (!tracker_.inLibrary())
+      recorder_.addDirective(Word::Kind::Pragma, "#pragma " + recorder_.join(line), introducer.Loc);
+  }
+
+private:
+  const Tracker& tracker_;
+  Recorder& recorder_;
+};
+
+class Flatten : public clang::PreprocessorFrontendAction {
+public:
+  Flatten(const Toolkit& toolkit, Program& program) : toolkit_(toolkit), program_(program) {}
+
+  bool hasTooManyTokens() const { return tokens_ > maxTokens; }
+
+private:
+  void ExecuteAction() override {
+    clang::Preprocessor& preprocessor = getCompilerInstance().getPreprocessor();
+    Recorder recorder(preprocessor, program_);
+    auto owned = std::make_unique<Tracker>(preprocessor, toolkit_, recorder);
+    const Tracker& tracker = *owned;
+    preprocessor.addPPCallbacks(std::move(owned));
+    preprocessor.IgnorePragmas();
+    for (const char* name : {"unroll", "nounroll", "pack", "nv_abi"})
+      preprocessor.AddPragmaHandler(
+          std::make_unique<KeptPragma>(name, tracker, recorder).release());
+    limitTokens(preprocessor, tracker);
+
+    preprocessor.EnterMainSourceFile();
+    clang::Token token;
+    for (preprocessor.Lex(token); token.isNot(clang::tok::eof); preprocessor.Lex(token))
+      if (!tracker.inLibrary() && !token.isAnnotation())
+        recorder.addToken(token);
+  }
+
+  /// The preprocessor has no way to stop, but each of its loops ends at the end of the file.
+  void limitTokens(clang::Preprocessor& preprocessor, const Tracker& tracker) {
+    preprocessor.setPreprocessToken(true);
+    preprocessor.setTokenWatcher([&](const clang::Token& token) {
+      tokens_ += tracker.inLibrary() ? 0 : 1;
+      if (hasTooManyTokens() && token.isNot(clang::tok::eod))
+        const_cast<clang::Token&>(token).setKind(clang::tok::eof);
+    });
+  }
+
+  const Toolkit& toolkit_;
+  Program& program_;
+  std::uint64_t tokens_ = 0;
+};
+
+void checkFile(const fs::path& path) {
+  std::error_code error;
+  const std::uintmax_t size = fs::file_size(path, error);
+  if (error)
+    fail(ExitStatus::BadInput, "cannot read {}: {}", path.string(), error.message());
+  if (size > maxFileBytes)
+    fail(ExitStatus::BadInput, "{} is larger than {} MiB", path.string(), maxFileBytes >> 20);
+}
+
+/// What a library's header dislikes matters only if the kernel needs it, and then shows later.
+void checkErrors(const Diagnostics& diagnostics) {
+  std::vector<Diagnostics::Error> errors;
+  for (const Diagnostics::Error& error : diagnostics.errors())
+    if (!error.inLibrary) {
+      errors.push_back({.elsewhere = error.elsewhere, .message = error.message});
+      if (auto& place = errors.back().elsewhere; place && fs::path(place->file).is_absolute())
+        place->file = displayPath(place->file);
+    }
+  if (!errors.empty())
+    failToCompile(errors, {});
+}
+
+} // namespace
+
+Program flatten(const Toolkit& toolkit, const Compile& compile, const fs::path& path,
+                const std::string& ending) {
+  checkFile(path);
+  std::vector<std::string> command = commandLine(toolkit, compile, fullestLibrary(toolkit));
+  llvm::append_range(command, MacroViews::flags());
+  command.insert(command.end(), {"-ferror-limit=0", "-w", "-include", fs::absolute(path)});
+
+  Program program{.files = {displayPath(path)}};
+  Input input(invocationOf(command), ending);
+  Diagnostics diagnostics;
+  const auto compiler = input.makeCompiler(diagnostics);
+  Flatten action(toolkit, program);
+  compiler->ExecuteAction(action);
+  if (action.hasTooManyTokens())
+    fail(ExitStatus::BadInput, "{} expands to more than {} tokens", path.string(), maxTokens);
+  checkErrors(diagnostics);
+  checkDepth(program);
+  return program;
+}
+
+} // namespace cureduce::frontend

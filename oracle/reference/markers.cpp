@@ -1,5 +1,7 @@
 #include "oracle/reference/markers.h"
 
+#include <llvm/IR/PatternMatch.h>
+
 namespace cureduce {
 namespace {
 
@@ -63,6 +65,15 @@ llvm::Value* inRegister(llvm::IRBuilderBase& builder, llvm::Value* value) {
   return builder.CreateZExtOrTrunc(value, builder.getIntNTy(bits));
 }
 
+std::string guardOf(const MarkerCall& marker, Statement& statement) {
+  using namespace llvm::PatternMatch;
+  if (marker.unless == nullptr)
+    return "";
+  if (llvm::Value* negated = nullptr; match(marker.unless, m_Not(m_Value(negated))))
+    return fmt::format("@{} ", statement.add(negated));
+  return fmt::format("@!{} ", statement.add(marker.unless));
+}
+
 } // namespace
 
 llvm::CallInst* emitMarker(llvm::IRBuilderBase& builder, const MarkerCall& marker) {
@@ -77,8 +88,7 @@ llvm::CallInst* emitMarker(llvm::IRBuilderBase& builder, const MarkerCall& marke
   }
   if (!marker.text.empty())
     operands.push_back(fmt::format("\"{}\"", llvm::join(llvm::split(marker.text, '$'), "$$")));
-  const std::string guard =
-      marker.unless != nullptr ? fmt::format("@!{} ", statement.add(marker.unless)) : "";
+  const std::string guard = guardOf(marker, statement);
   return statement.emit(builder, fmt::format("{}{}{} {};", guard, markerPrefix.data(), marker.name,
                                              fmt::join(operands, ", ")));
 }

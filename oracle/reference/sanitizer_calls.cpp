@@ -33,12 +33,12 @@ SanitizedType typeFrom(const llvm::Constant& descriptor) {
 
 /// The handler's block widens each operand to a word, or spills it where it is wider.
 llvm::Value* beforeWidening(llvm::Value* operand, const llvm::BasicBlock* handler) {
-  const auto* step = llvm::dyn_cast<llvm::Instruction>(operand);
+  auto* step = llvm::dyn_cast<llvm::Instruction>(operand);
   if (step == nullptr || step->getParent() != handler)
     return operand;
-  return llvm::isa<llvm::ZExtInst, llvm::BitCastInst>(step)
-             ? beforeWidening(step->getOperand(0), handler)
-             : nullptr;
+  if (llvm::isa<llvm::PtrToIntInst>(step))
+    return llvm::cast<llvm::StoreInst>(step->getPrevNode())->getValueOperand();
+  return beforeWidening(step->getOperand(0), handler);
 }
 
 SanitizerCall describe(llvm::CallInst& call, llvm::BranchInst& branch) {

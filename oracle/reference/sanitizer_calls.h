@@ -27,7 +27,6 @@ struct SanitizerCall {
   /// The place of the check. `holds` and `operands` can be used before it.
   llvm::Instruction* place = nullptr;
   llvm::Value* holds = nullptr;
-  /// Null for one of more than 64 bits.
   std::vector<llvm::Value*> operands;
   std::vector<SanitizedType> types;
 };

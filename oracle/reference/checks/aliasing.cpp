@@ -1,0 +1,166 @@
+// Tells the aliasing checker the type of each object and of each access.
+
+#include "oracle/reference/checks/accesses.h"
+#include "oracle/reference/checks/aliasing_checker.h"
+#include "oracle/reference/checks/checks.h"
+#include "oracle/reference/checks/source_walk.h"
+
+#include <llvm/Transforms/Utils/PromoteMemToReg.h>
+
+namespace cureduce::checks {
+namespace {
+
+/// Whether the node can give a pointer or a reference that disagrees with its object's type.
+bool mayPun(Path path) {
+  const auto* cast = llvm::dyn_cast<clang::CastExpr>(path.back());
+  if (cast == nullptr) {
+    const auto* member = llvm::dyn_cast<clang::MemberExpr>(path.back());
+    const auto* field =
+        member ? llvm::dyn_cast<clang::FieldDecl>(member->getMemberDecl()) : nullptr;
+    return field != nullptr && field->getParent()->isUnion() && path.size() > 1 &&
+           (field->getType()->isPointerType() ||
+            llvm::isa<clang::UnaryOperator, clang::CallExpr, clang::DeclStmt>(
+                path[path.size() - 2]));
+  }
+  const clang::CastKind kind = cast->getCastKind();
+  if (kind != clang::CK_BitCast && kind != clang::CK_LValueBitCast &&
+      kind != clang::CK_IntegralToPointer)
+    return false;
+  const clang::QualType viewed =
+      kind == clang::CK_LValueBitCast ? cast->getType() : cast->getType()->getPointeeType();
+  return !viewed.isNull() && !viewed->isVoidType() && !viewed->isCharType() &&
+         !isLibraryType(viewed);
+}
+
+bool isDynamicShared(const llvm::Value& object) {
+  constexpr unsigned sharedSpace = 3;
+  const auto* global = llvm::dyn_cast<llvm::GlobalVariable>(&object);
+  return global != nullptr && global->isDeclaration() && global->getAddressSpace() == sharedSpace;
+}
+
+/// Whether the pointer is made from a variable by subscripts and members alone, and so has the
+/// variable's own `type` there.
+bool followsDeclaration(const llvm::Value* pointer, const llvm::Type* type) {
+  pointer = llvm::isa<llvm::AddrSpaceCastOperator>(pointer)
+                ? llvm::cast<llvm::User>(pointer)->getOperand(0)
+                : pointer;
+  if (const auto* step = llvm::dyn_cast<llvm::GEPOperator>(pointer)) {
+    const auto* record = llvm::dyn_cast<llvm::StructType>(step->getSourceElementType());
+    return step->getResultElementType() == type &&
+           (record == nullptr || !record->getName().starts_with("union.")) &&
+           followsDeclaration(step->getPointerOperand(), step->getSourceElementType());
+  }
+  if (const auto* local = llvm::dyn_cast<llvm::AllocaInst>(pointer))
+    return local->getAllocatedType() == type;
+  const auto* global = llvm::dyn_cast<llvm::GlobalVariable>(pointer);
+  return global != nullptr && !global->isDeclaration() && global->getValueType() == type;
+}
+
+class Planner {
+public:
+  explicit Planner(Instrumenter& instrumenter) : instrumenter_(instrumenter) {}
+
+  void addAccesses(llvm::Function& function) {
+    for (const MemoryAccess& access : accessesOf(function)) {
+      llvm::Instruction& step = access.instruction;
+      const ScalarKind kind = accessedKind(instrumenter_.ast(), step);
+      const llvm::Value* object = access.object();
+      if (access.fixedSize() == 0 || plan_.accesses.size() == mostSites ||
+          (!isDynamicShared(*object) &&
+           (kind == ScalarKind::Any ||
+            followsDeclaration(access.pointer, llvm::getLoadStoreType(&step)))))
+        continue;
+      mark(*step.getNextNode(), AliasingChecker::accessMarker, plan_.accesses.size(),
+           access.pointer);
+      plan_.accesses.push_back({cureduce::locationOf(step), kind,
+                                static_cast<std::uint32_t>(access.fixedSize()), access.writes,
+                                isDynamicShared(*object) ? nameOf(*object) : ""});
+      if (llvm::isa<llvm::AllocaInst>(object))
+        punnedLocals_.insert(object);
+    }
+  }
+
+  void addLocals(llvm::Function& function) {
+    for (llvm::AllocaInst* local : allOf<llvm::AllocaInst>(function)) {
+      const clang::VarDecl* variable = instrumenter_.variableIn(*local);
+      if (!local->isStaticAlloca() ||
+          (!punnedLocals_.contains(local) && llvm::isAllocaPromotable(local)))
+        continue;
+      plan_.hasLocals = true;
+      if (variable == nullptr || variable->getType()->isReferenceType())
+        continue;
+      for (llvm::ReturnInst* exit : allOf<llvm::ReturnInst>(function))
+        mark(*exit, AliasingChecker::forgetMarker, plan_.objects.size(), local);
+      declare(function, local, *variable, variable->getType(),
+              *local->getAllocationSize(local->getDataLayout()));
+    }
+  }
+
+  void addGlobalsAndBuffers() {
+    const auto [kernel, declaration] = instrumenter_.kernel();
+    for (llvm::GlobalVariable& global : instrumenter_.module().globals())
+      if (const clang::VarDecl* variable = instrumenter_.variableIn(global);
+          variable != nullptr && !global.isDeclaration())
+        declare(kernel, &global, *variable, variable->getType(),
+                global.getDataLayout().getTypeAllocSize(global.getValueType()));
+    if (instrumenter_.sharesBuffers() || kernel.arg_size() != declaration.getNumParams())
+      return;
+    for (const auto& [argument, parameter] : llvm::zip(kernel.args(), declaration.parameters()))
+      if (parameter->getType()->isPointerType())
+        declare(kernel, &argument, *parameter, parameter->getType()->getPointeeType(), 0);
+  }
+
+  AliasingPlan take() && { return std::move(plan_); }
+
+private:
+  /// The shadow has 16 bits to tell them apart.
+  static constexpr std::size_t mostSites = 65'000;
+
+  static void mark(llvm::Instruction& place, std::string_view name, std::size_t site,
+                   llvm::Value* pointer) {
+    llvm::IRBuilder<> builder(&place);
+    emitMarker(
+        builder,
+        {name, {builder.getInt32(site), builder.CreateAddrSpaceCast(pointer, builder.getPtrTy())}});
+  }
+
+  std::string nameOf(const llvm::Value& object) const {
+    const clang::VarDecl* variable = instrumenter_.variableIn(object);
+    return variable != nullptr ? variable->getNameAsString() : object.getName().str();
+  }
+
+  void declare(llvm::Function& function, llvm::Value* pointer, const clang::VarDecl& variable,
+               clang::QualType type, std::uint64_t size) {
+    mark(entryOf(function), AliasingChecker::declareMarker, plan_.objects.size(), pointer);
+    plan_.objects.push_back({variable.getNameAsString(), instrumenter_.declarationOf(variable),
+                             Layout(instrumenter_.ast(), type), size});
+  }
+
+  Instrumenter& instrumenter_;
+  AliasingPlan plan_;
+  std::set<const llvm::Value*> punnedLocals_;
+};
+
+bool needsChecking(const Instrumenter& instrumenter) {
+  bool found = instrumenter.sharesBuffers() ||
+               llvm::count_if(instrumenter.module().globals(), isDynamicShared) > 1;
+  for (const UserFunction& function : instrumenter.functions())
+    forEachEvaluated(function.declaration, [&](Path path) { found = found || mayPun(path); });
+  return found;
+}
+
+} // namespace
+
+void checkAliasing(Instrumenter& instrumenter) {
+  if (!needsChecking(instrumenter))
+    return;
+  Planner planner(instrumenter);
+  for (const UserFunction& function : instrumenter.functions()) {
+    planner.addAccesses(function.ir);
+    planner.addLocals(function.ir);
+  }
+  planner.addGlobalsAndBuffers();
+  instrumenter.observe<AliasingChecker>(std::move(planner).take());
+}
+
+} // namespace cureduce::checks

@@ -1,0 +1,31 @@
+// What the instructions of an asm statement do with its operands, as far as their text tells.
+#pragma once
+
+#include <llvm/IR/Instructions.h>
+
+namespace cureduce::checks {
+
+struct AsmInstruction {
+  /// With its modifiers: "add.cc.u32".
+  llvm::StringRef opcode;
+  /// The statement's operands, by number.
+  std::vector<unsigned> written;
+  std::vector<unsigned> read;
+
+  bool isAnyOf(std::initializer_list<llvm::StringRef> mnemonics) const;
+  bool has(llvm::StringRef modifier) const;
+};
+
+struct AsmStatement {
+  llvm::CallInst& call;
+  const llvm::InlineAsm& text;
+  std::vector<AsmInstruction> instructions;
+
+  /// Whether the compiler may move it, merge it with its like, or drop it where nothing uses it.
+  bool isMovable() const;
+};
+
+/// Without markers.
+std::vector<AsmStatement> asmStatementsOf(llvm::Function& function);
+
+} // namespace cureduce::checks

@@ -1,0 +1,23 @@
+#include "oracle/reference/checks/checks.h"
+
+#include "oracle/reference/checks/restrict_checker.h"
+#include "oracle/reference/inlining.h"
+
+namespace cureduce::checks {
+
+Instrumentation instrument(const Unit& unit, const Case& kernelCase) {
+  Instrumenter instrumenter(unit, kernelCase);
+  for (const auto check : {checkSanitized, checkConstants, checkUnsetScalars, checkSequencing,
+                           checkInlineAsm, checkConstVariables, checkPreconditions})
+    check(instrumenter);
+  RestrictPlan restricted = traceRestrictPointers(instrumenter);
+  for (const UserFunction& function : instrumenter.functions())
+    promoteScalars(function.ir);
+  for (const auto check : {checkAttributes, checkAlignment, checkAliasing, checkInvariantLoads,
+                           markOpenFloats, markCopiedPadding, declareMemory})
+    check(instrumenter);
+  checkRestrict(instrumenter, std::move(restricted));
+  return std::move(instrumenter).finish();
+}
+
+} // namespace cureduce::checks

@@ -1,0 +1,42 @@
+// The checks that need the source or the IR. The emulator makes those that PTX alone allows.
+#pragma once
+
+#include "oracle/reference/checks/instrumenter.h"
+
+namespace cureduce::checks {
+
+struct RestrictPlan;
+
+/// Puts all checks into the unit's IR, which must hold libdevice already.
+Instrumentation instrument(const Unit& unit, const Case& kernelCase);
+
+// These see the IR as Clang wrote it, with each variable in memory.
+
+/// Overflow, shifts, division, array bounds, float casts, missing returns and invalid values.
+void checkSanitized(Instrumenter& instrumenter);
+/// The same faults in expressions that Clang folds, and so never checks.
+void checkConstants(Instrumenter& instrumenter);
+void checkUnsetScalars(Instrumenter& instrumenter);
+void checkSequencing(Instrumenter& instrumenter);
+void checkInlineAsm(Instrumenter& instrumenter);
+void checkConstVariables(Instrumenter& instrumenter);
+/// Calls that demand something of their arguments: builtins, `abs`, `memcpy`, function pointers.
+void checkPreconditions(Instrumenter& instrumenter);
+/// Prepares `checkRestrict`.
+RestrictPlan traceRestrictPointers(Instrumenter& instrumenter);
+
+// These see scalars in registers, so that they can follow a pointer to its object.
+
+/// `pure`, `const` and `__launch_bounds__`.
+void checkAttributes(Instrumenter& instrumenter);
+void checkAlignment(Instrumenter& instrumenter);
+void checkAliasing(Instrumenter& instrumenter);
+/// Loads that the compiler may move past any store: `__ldg`, and asm that does not declare its own.
+void checkInvariantLoads(Instrumenter& instrumenter);
+void markOpenFloats(Instrumenter& instrumenter);
+void markCopiedPadding(Instrumenter& instrumenter);
+/// Has the emulator check the bounds and lifetimes of locals, and see loads that nothing uses.
+void declareMemory(Instrumenter& instrumenter);
+void checkRestrict(Instrumenter& instrumenter, RestrictPlan plan);
+
+} // namespace cureduce::checks

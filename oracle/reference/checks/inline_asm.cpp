@@ -1,0 +1,115 @@
+// Asm statements that do more than they declare. Hidden loads are left to invariant_loads.cpp, as
+// they do harm only where the memory changes.
+
+#include "oracle/reference/checks/accesses.h"
+#include "oracle/reference/checks/asm_text.h"
+#include "oracle/reference/checks/checks.h"
+
+namespace cureduce::checks {
+namespace {
+
+using enum FindingKind;
+
+bool takesCarry(const AsmInstruction& step) { return step.isAnyOf({"addc", "subc", "madc"}); }
+
+bool touchesCarry(const AsmInstruction& step) { return takesCarry(step) || step.has("cc"); }
+
+bool takesCarryFromOutside(const AsmStatement& statement) {
+  const auto first = llvm::find_if(statement.instructions, touchesCarry);
+  return first != statement.instructions.end() && takesCarry(*first);
+}
+
+bool leavesCarry(const AsmStatement& statement) {
+  const auto steps = llvm::reverse(statement.instructions);
+  const auto last = llvm::find_if(steps, touchesCarry);
+  return last != steps.end() && last->has("cc");
+}
+
+/// Only `volatile` keeps statements in order and alive for the sake of the carry flag.
+void checkCarries(Instrumenter& instrumenter, const std::vector<AsmStatement>& statements) {
+  if (llvm::none_of(statements, takesCarryFromOutside))
+    return;
+  for (const AsmStatement& statement : statements)
+    if (!statement.text.hasSideEffects() &&
+        (takesCarryFromOutside(statement) || leavesCarry(statement)))
+      instrumenter.report(statement.call, {InlineAsm, "a carry passes between asm statements, and "
+                                                      "this one is not volatile"});
+}
+
+void checkEffects(Instrumenter& instrumenter, const AsmStatement& statement) {
+  const auto effect = llvm::find_if(statement.instructions, [](const AsmInstruction& step) {
+    return step.isAnyOf(
+        {"st", "atom", "red", "cp", "stmatrix", "bar", "barrier", "membar", "fence"});
+  });
+  if (effect != statement.instructions.end() && statement.isMovable())
+    instrumenter.report(statement.call,
+                        {InlineAsm, fmt::format("the asm runs {}, but is neither volatile nor "
+                                                "clobbers \"memory\"",
+                                                effect->opcode.str())});
+}
+
+/// Where Clang stores the output.
+llvm::Value* destinationOf(llvm::CallInst& call, unsigned output) {
+  for (llvm::User* user : call.users()) {
+    if (auto* part = llvm::dyn_cast<llvm::ExtractValueInst>(user)) {
+      if (part->getIndices().front() != output || !part->hasOneUser())
+        continue;
+      user = part->user_back();
+    }
+    if (auto* store = llvm::dyn_cast<llvm::StoreInst>(user))
+      return store->getPointerOperand();
+  }
+  return nullptr;
+}
+
+/// An output without `&` may share its register with an input that is the same variable.
+void checkEarlyClobber(Instrumenter& instrumenter, llvm::CallInst& call, unsigned output,
+                       unsigned input, unsigned outputs) {
+  llvm::Value* destination = destinationOf(call, output);
+  auto* source = llvm::dyn_cast<llvm::LoadInst>(call.getArgOperand(input - outputs));
+  if (destination != nullptr && source != nullptr)
+    instrumenter.reportUnless(
+        call, pointersDiffer(call, destination, source->getPointerOperand()),
+        {InlineAsm,
+         fmt::format("the asm writes %{} before it reads %{}, which is the same variable", output,
+                     input)});
+}
+
+void checkOperands(Instrumenter& instrumenter, const AsmStatement& statement) {
+  const auto constraints = statement.text.ParseConstraints();
+  const unsigned outputs = llvm::count_if(constraints, [](const auto& constraint) {
+    return constraint.Type == llvm::InlineAsm::isOutput;
+  });
+  const auto isInput = [&](unsigned operand) {
+    return operand >= outputs && operand - outputs < statement.call.arg_size() &&
+           !llvm::isDigit(constraints[operand].Codes.front().front());
+  };
+  std::set<unsigned> writtenEarly;
+  for (const AsmInstruction& step : statement.instructions) {
+    for (const unsigned input : llvm::make_filter_range(step.read, isInput))
+      for (const unsigned output : writtenEarly)
+        checkEarlyClobber(instrumenter, statement.call, output, input, outputs);
+    for (const unsigned operand : step.written)
+      if (isInput(operand))
+        instrumenter.report(
+            statement.call,
+            {InlineAsm, fmt::format("the asm writes %{}, which it declares as an input", operand)});
+      else if (operand < outputs && !constraints[operand].isEarlyClobber)
+        writtenEarly.insert(operand);
+  }
+}
+
+} // namespace
+
+void checkInlineAsm(Instrumenter& instrumenter) {
+  std::vector<AsmStatement> statements;
+  for (const UserFunction& function : instrumenter.functions())
+    std::ranges::move(asmStatementsOf(function.ir), std::back_inserter(statements));
+  checkCarries(instrumenter, statements);
+  for (const AsmStatement& statement : statements) {
+    checkEffects(instrumenter, statement);
+    checkOperands(instrumenter, statement);
+  }
+}
+
+} // namespace cureduce::checks

@@ -1,0 +1,99 @@
+// Tells the emulator where each local lies and when it lives, and keeps unused loads in the PTX.
+
+#include "oracle/reference/checks/accesses.h"
+#include "oracle/reference/checks/checks.h"
+#include "oracle/reference/checks/source_walk.h"
+
+#include <llvm/Transforms/Utils/PromoteMemToReg.h>
+
+namespace cureduce::checks {
+namespace {
+
+/// Whether the pointer, `offset` bytes into a local of `size`, serves only to access those bytes.
+bool staysWithin(llvm::Value& pointer, std::int64_t offset, std::int64_t size) {
+  return llvm::all_of(pointer.uses(), [&](const llvm::Use& use) {
+    auto* user = llvm::cast<llvm::Instruction>(use.getUser());
+    if (const auto* step = llvm::dyn_cast<llvm::GEPOperator>(user)) {
+      llvm::APInt distance(64, 0);
+      return step->accumulateConstantOffset(user->getDataLayout(), distance) &&
+             distance.abs().ule(size) && staysWithin(*user, offset + distance.getSExtValue(), size);
+    }
+    if (const std::string_view marker = markerNameOf(*user); !marker.empty())
+      return marker != "const";
+    if (user->isLifetimeStartOrEnd())
+      return true;
+    if (const auto* store = llvm::dyn_cast<llvm::StoreInst>(user))
+      if (store->getValueOperand() == &pointer)
+        return false;
+    const std::vector<MemoryAccess> accesses = accessesOf(user);
+    return !accesses.empty() && offset >= 0 && offset < size && accesses[0].fixedSize() != 0 &&
+           accesses[0].fixedSize() <= static_cast<std::uint64_t>(size - offset);
+  });
+}
+
+/// From here on, the emulator checks each access against the local's bounds and lifetime.
+void guard(llvm::Function& function, llvm::Value& local, std::uint64_t size,
+           std::string_view name) {
+  llvm::IRBuilder<> builder(&entryOf(function));
+  llvm::Value* guarded = emitMarker(builder, {.name = "local",
+                                              .operands = {&local, builder.getInt64(size)},
+                                              .text = name,
+                                              .result = local.getType()});
+  local.replaceUsesWithIf(guarded, [&](const llvm::Use& use) { return use.getUser() != guarded; });
+}
+
+void declareLocal(const Instrumenter& instrumenter, llvm::AllocaInst& local) {
+  const auto size = local.getAllocationSize(local.getDataLayout());
+  if (!size || !local.isStaticAlloca() || size->isZero() || llvm::isAllocaPromotable(&local))
+    return;
+  const bool isSafe = staysWithin(local, 0, *size);
+  for (llvm::User* user : llvm::to_vector(local.users())) {
+    auto* lifetime = llvm::dyn_cast<llvm::LifetimeIntrinsic>(user);
+    if (lifetime == nullptr)
+      continue;
+    llvm::IRBuilder<> builder(lifetime);
+    if (lifetime->getIntrinsicID() == llvm::Intrinsic::lifetime_start)
+      emitMarker(builder, {"start", {&local, builder.getInt64(*size)}});
+    else if (!isSafe)
+      emitMarker(builder, {"end", {&local}});
+    lifetime->eraseFromParent();
+  }
+  const clang::VarDecl* variable = instrumenter.variableIn(local);
+  if (!isSafe)
+    guard(*local.getFunction(), local, *size,
+          variable != nullptr ? variable->getNameAsString() : "temporary");
+}
+
+void declareParameter(llvm::Argument& parameter) {
+  const std::uint64_t size =
+      parameter.getPassPointeeByValueCopySize(parameter.getParent()->getDataLayout());
+  if (size != 0 && !staysWithin(parameter, 0, size))
+    guard(*parameter.getParent(), parameter, size, parameter.getName());
+}
+
+/// The back end drops a load that nothing needs, and with it the load's race or bad address.
+void keepLoads(llvm::Function& function) {
+  for (const MemoryAccess& access : accessesOf(function)) {
+    auto* load = llvm::dyn_cast<llvm::LoadInst>(&access.instruction);
+    if (load == nullptr || llvm::isa<llvm::AllocaInst>(access.object()) ||
+        !(load->getType()->isIntOrPtrTy() || load->getType()->isFloatingPointTy()))
+      continue;
+    llvm::IRBuilder<> builder(load->getNextNode());
+    builder.SetCurrentDebugLocation(load->getDebugLoc());
+    keepAlive(builder, load);
+  }
+}
+
+} // namespace
+
+void declareMemory(Instrumenter& instrumenter) {
+  for (const UserFunction& function : instrumenter.functions()) {
+    for (llvm::AllocaInst* local : allOf<llvm::AllocaInst>(function.ir))
+      declareLocal(instrumenter, *local);
+    for (llvm::Argument& parameter : function.ir.args())
+      declareParameter(parameter);
+    keepLoads(function.ir);
+  }
+}
+
+} // namespace cureduce::checks

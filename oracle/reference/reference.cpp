@@ -1,0 +1,54 @@
+#include "oracle/reference/reference.h"
+
+#include "kernel/error.h"
+#include "oracle/emulator/emulator.h"
+#include "oracle/reference/checks/checks.h"
+#include "oracle/reference/codegen.h"
+
+namespace cureduce {
+
+struct Reference::Compiled {
+  Signature signature;
+  std::vector<Warning> warnings;
+  std::vector<checks::MakeObserver> observers;
+  std::optional<emulator::Program> program;
+  /// Why there is no program.
+  std::string obstacle;
+};
+
+Reference::Reference(Frontend& frontend, const Case& kernelCase)
+    : compiled_(std::make_unique<Compiled>()) {
+  const Unit unit = frontend.parse(kernelCase, Emit::Ir);
+  linkKernel(unit, frontend.toolkit());
+  checks::Instrumentation added = checks::instrument(unit, kernelCase);
+  compiled_->signature = unit.signature();
+  compiled_->warnings = unit.warnings();
+  llvm::append_range(compiled_->warnings, added.warnings);
+  compiled_->observers = std::move(added.observers);
+  try {
+    compiled_->program.emplace(generatePtx(unit, frontend.toolkit()));
+  } catch (const Error& error) {
+    if (error.status() != ExitStatus::Internal)
+      throw;
+    compiled_->obstacle = error.what();
+  }
+}
+
+Reference::Reference(Reference&&) noexcept = default;
+Reference::~Reference() = default;
+
+const Signature& Reference::signature() const { return compiled_->signature; }
+
+const std::vector<Warning>& Reference::warnings() const { return compiled_->warnings; }
+
+emulator::Outcome Reference::run(const Inputs& inputs, const emulator::Options& options) const {
+  if (!compiled_->program)
+    return {.execution = {.end = End::Unsupported, .detail = compiled_->obstacle}};
+  std::vector<std::unique_ptr<emulator::Observer>> owned;
+  std::vector<emulator::Observer*> observers;
+  for (const checks::MakeObserver& make : compiled_->observers)
+    observers.push_back(owned.emplace_back(make()).get());
+  return compiled_->program->run(inputs, options, observers);
+}
+
+} // namespace cureduce

@@ -11,7 +11,7 @@ using DeviceAddress = std::uint64_t;
 
 class Driver {
 public:
-  enum Result : int { Success = 0, OutOfMemory = 2, NotFound = 500 };
+  enum Result : int { Success = 0, OutOfMemory = 2, NotReady = 600 };
 
   /// Arguments must have exactly the types of the function's parameters.
   template <class... Arguments>

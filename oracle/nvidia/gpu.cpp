@@ -2,8 +2,10 @@
 
 #include "oracle/nvidia/driver.h"
 
+#include <chrono>
 #include <cstring>
 #include <llvm/Support/MathExtras.h>
+#include <thread>
 
 namespace cureduce {
 namespace {
@@ -25,7 +27,13 @@ public:
   }
   LoadedModule(const LoadedModule&) = delete;
   LoadedModule& operator=(const LoadedModule&) = delete;
-  ~LoadedModule() { driver_.attempt("cuModuleUnload", handle_); }
+  ~LoadedModule() {
+    if (handle_ != nullptr)
+      driver_.attempt("cuModuleUnload", handle_);
+  }
+
+  /// Unloading waits for the kernel, which a spinning one never allows.
+  void abandon() { handle_ = nullptr; }
 
   void* function(const std::string& symbol) const {
     void* function = nullptr;
@@ -136,6 +144,17 @@ struct Gpu::Context {
                    grid.x, grid.y, grid.z, block.x, block.y, block.z, sharedBytes, none,
                    pointers.data(), none);
   }
+
+  Driver::Result await(double seconds) const {
+    const auto start = std::chrono::steady_clock::now();
+    for (;;) {
+      const Driver::Result result = driver.attempt("cuStreamQuery", nullptr);
+      const std::chrono::duration<double> waited = std::chrono::steady_clock::now() - start;
+      if (result != Driver::NotReady || waited.count() > seconds)
+        return result;
+      std::this_thread::sleep_for(waited / 16);
+    }
+  }
 };
 
 Gpu::Gpu() : context_(std::make_unique<Context>()) {
@@ -163,10 +182,10 @@ Gpu::~Gpu() = default;
 
 const GpuDescription& Gpu::description() const { return context_->description; }
 
-Execution Gpu::run(const Module& module, const Inputs& inputs) {
+Execution Gpu::run(const Module& module, const Inputs& inputs, double seconds) {
   const Driver& driver = context_->driver;
   // Loaded for each launch, so that the module's own variables start afresh.
-  const LoadedModule loaded(driver, module);
+  LoadedModule loaded(driver, module);
   const std::vector<DeviceAddress> addresses = context_->arena.place(inputs.buffers);
   for (std::size_t index = 0; index < addresses.size(); ++index) {
     const Region& buffer = inputs.buffers[index];
@@ -182,8 +201,11 @@ Execution Gpu::run(const Module& module, const Inputs& inputs) {
         context_->upload(*address, relocated(global, addresses));
 
   context_->launch(loaded.function(module.kernelSymbol), inputs, addresses);
-  if (const auto result = driver.attempt("cuCtxSynchronize"); result != Driver::Success)
-    return {End::Fault, driver.nameOf(result)};
+  if (const Driver::Result result = context_->await(seconds); result != Driver::Success) {
+    loaded.abandon();
+    return result == Driver::NotReady ? Execution{End::Hang}
+                                      : Execution{End::Fault, driver.nameOf(result)};
+  }
 
   Execution execution;
   for (std::size_t index = 0; index < addresses.size(); ++index) {

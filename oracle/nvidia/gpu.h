@@ -15,7 +15,7 @@ struct GpuDescription {
   std::string driverVersion;
 };
 
-/// Holds a context. A fault spoils it for good, so the process must end after one.
+/// Holds a context. A fault or a hang spoils it for good, so the process must be killed then.
 class Gpu {
 public:
   /// Throws `Lacking` where there is no driver or no GPU.
@@ -24,9 +24,9 @@ public:
 
   const GpuDescription& description() const;
 
-  /// Runs the module's cubin, or else its PTX. Does not return while the kernel spins. Throws
-  /// `BadInput` where the driver refuses the module or the launch.
-  Execution run(const Module& module, const Inputs& inputs);
+  /// Runs the module's cubin, or else its PTX. A kernel that takes longer than `seconds` ends
+  /// as a hang. Throws `BadInput` where the driver refuses the module or the launch.
+  Execution run(const Module& module, const Inputs& inputs, double seconds = 60);
 
 private:
   struct Context;

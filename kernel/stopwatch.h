@@ -1,0 +1,18 @@
+// Wall time since a start.
+#pragma once
+
+#include <chrono>
+
+namespace cureduce {
+
+class Stopwatch {
+public:
+  double seconds() const {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+  }
+
+private:
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+} // namespace cureduce

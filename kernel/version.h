@@ -1,0 +1,8 @@
+// The release. CMakeLists.txt reads it from here.
+#pragma once
+
+namespace cureduce {
+
+inline constexpr const char* releaseVersion = "0.1.0";
+
+} // namespace cureduce

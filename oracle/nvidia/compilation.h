@@ -1,0 +1,35 @@
+// What NVIDIA's compiler is asked, and what it answers. Plain data.
+#pragma once
+
+#include "kernel/case.h"
+#include "kernel/inputs.h"
+#include "kernel/toolkit.h"
+
+namespace cureduce {
+
+struct CompileRequest {
+  Toolkit toolkit;
+  /// `Auto` means NVRTC here.
+  Compile compile;
+  std::string source;
+  /// The kernel, and the globals that the case sets, as the signature names them.
+  Variable kernel;
+  std::vector<Variable> globals;
+  /// Whether ptxas runs too.
+  bool cubin = false;
+};
+
+struct Compilation {
+  enum class Status { Compiled, Rejected, Crashed };
+
+  Status status = Status::Compiled;
+  Module module;
+  std::string log;
+  /// How it crashed, free of what changes with the source: a signal, a hang or an internal error.
+  std::string crash;
+};
+
+/// Tells a refusal of the source from a failure of the compiler itself.
+Compilation failedCompilation(std::string log);
+
+} // namespace cureduce

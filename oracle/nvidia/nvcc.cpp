@@ -1,0 +1,64 @@
+#include "oracle/nvidia/nvcc.h"
+
+#include "kernel/command.h"
+#include "kernel/error.h"
+#include "kernel/flags.h"
+
+#include <llvm/Support/Regex.h>
+
+namespace cureduce {
+namespace {
+
+/// nvcc mangles internal names in its own way, so the source gets a table of addresses, from which
+/// the PTX then tells each symbol. The table also instantiates a template kernel.
+std::string withAddressTable(const CompileRequest& request) {
+  std::string text = fmt::format("{}\n__device__ const void* cureduce_symbols[] = {{(void*)&{}",
+                                 request.source, request.kernel.name);
+  for (const Variable& global : request.globals)
+    text += fmt::format(", (void*)&{}", global.name);
+  return text + "};\n";
+}
+
+void readSymbols(Module& module, const CompileRequest& request) {
+  llvm::SmallVector<llvm::StringRef> table;
+  llvm::SmallVector<llvm::StringRef> entries;
+  if (llvm::Regex(R"(cureduce_symbols\[[0-9]+\] = \{([^}]*)\})").match(module.ptx, &table))
+    table[1].split(entries, ", ");
+  if (entries.size() != request.globals.size() + 1)
+    fail(ExitStatus::Internal, "nvcc's PTX does not name the kernel {}", request.kernel.name);
+  const auto symbolAt = [&](std::size_t index) {
+    llvm::StringRef entry = entries[index];
+    entry.consume_front("generic(");
+    return entry.rtrim(')').str();
+  };
+  module.kernelSymbol = symbolAt(0);
+  for (std::size_t index = 0; index < request.globals.size(); ++index)
+    module.globalSymbols[request.globals[index].name] = symbolAt(index + 1);
+}
+
+} // namespace
+
+Compilation compileWithNvcc(const CompileRequest& request) {
+  if (request.toolkit.nvcc.empty())
+    fail(ExitStatus::Lacking, "the case asks for nvcc, and the toolkit in {} has none",
+         request.toolkit.root);
+  const TemporaryFolder folder;
+  writeFile(folder.path() / "kernel.cu", withAddressTable(request));
+
+  std::vector<std::string> command{request.toolkit.nvcc, request.cubin ? "-cubin" : "-ptx",
+                                   "-arch=" + request.compile.arch, "--keep", "kernel.cu"};
+  std::ranges::copy(nvccOptions(request.compile.flags), std::back_inserter(command));
+  CommandResult result = runCommand(command, folder.path());
+  if (result.status != 0)
+    return failedCompilation(std::move(result.output));
+
+  Module module{readFile(folder.path() / "kernel.ptx")};
+  if (request.cubin) {
+    const std::string cubin = readFile(folder.path() / "kernel.cubin");
+    module.cubin = Blob(Bytes(cubin.begin(), cubin.end()));
+  }
+  readSymbols(module, request);
+  return {Compilation::Status::Compiled, std::move(module), std::move(result.output)};
+}
+
+} // namespace cureduce

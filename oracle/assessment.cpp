@@ -1,0 +1,245 @@
+#include "oracle/assessment.h"
+
+#include "kernel/error.h"
+#include "kernel/flags.h"
+
+namespace cureduce {
+namespace {
+
+/// Enough to catch a failure that shows once in twenty, where the buffers are small.
+std::uint32_t launchesFor(const Trial& trial) {
+  std::uint64_t bytes = 1;
+  for (const Region& buffer : trial.analysis().inputs.buffers)
+    bytes += buffer.size;
+  const std::uint64_t affordable =
+      std::min((std::uint64_t{128} << 20) / bytes, 20'000'000'000 / (trial.reference().steps + 1));
+  return trial.kernelCase().oracle.runs.value_or(std::clamp<std::uint64_t>(affordable, 1, 200));
+}
+
+bool hasFaults(const Trial& trial) {
+  return std::ranges::any_of(trial.reference().findings, [&](const Finding& finding) {
+    return !isAllowed(finding, trial.kernelCase().oracle);
+  });
+}
+
+void requireExpected(const Trial& trial) {
+  const Inputs& inputs = trial.analysis().inputs;
+  const emulator::Outcome& reference = trial.reference();
+  Oracle oracle = trial.kernelCase().oracle;
+  oracle.outputs.clear();
+  std::vector<Blob> answers = reference.execution.buffers;
+  for (std::size_t index = 0; index < answers.size(); ++index)
+    if (const auto given = oracle.expected.find(inputs.buffers[index].name);
+        given != oracle.expected.end() && given->second.size() == answers[index].size())
+      answers[index] = given->second;
+  const Comparison comparison =
+      compare(inputs, oracle, answers, reference.marks, reference.execution.buffers);
+  if (comparison.evidence)
+    fail(ExitStatus::BadInput,
+         "the source does not compute the answer in `expected`: on the reference, {}",
+         describe(*comparison.evidence));
+}
+
+/// The assessment of one build, as it takes shape.
+class Examination {
+public:
+  Examination(const Rig& rig, Trial& trial, Build build)
+      : rig_(rig), trial_(trial), result_{.device = rig.device, .build = std::move(build)} {}
+
+  Assessment run() && {
+    result_.verdict = verdict();
+    result_.analysis = trial_.analysis();
+    return std::move(result_);
+  }
+
+private:
+  Verdict verdict() {
+    // ptxas needs no GPU to crash.
+    const bool aboutCrash = trial_.kernelCase().oracle.kind == Oracle::Kind::CompilerCrash;
+    result_.compilation = trial_.compile(result_.build, aboutCrash ? Device::Gpu : rig_.device);
+    if (result_.compilation.status == Compilation::Status::Crashed) {
+      result_.stage = stageOfCrash(trial_, result_.build);
+      return Verdict::CompilerCrash;
+    }
+    const Execution& reference = trial_.reference().execution;
+    if (reference.end != End::Finished)
+      return hasFaults(trial_) ? Verdict::Undefined : referenceGaveUp();
+    if (result_.compilation.status == Compilation::Status::Rejected)
+      return hasFaults(trial_) ? Verdict::Undefined : Verdict::Unsupported;
+
+    const std::vector<Tally> runs = trial_.run(module(), rig_.device, launchesFor(trial_));
+    Contrast contrast = trial_.contrast(runs);
+    if (contrast.failure) {
+      if (!trial_.tryAnotherOrder() && !hasFaults(trial_))
+        return unsupported("the reference does not finish under another order of threads");
+      contrast = trial_.contrast(runs);
+    }
+    result_.failure = contrast.failure;
+    result_.excused = contrast.excused;
+
+    if (contrast.failure) {
+      result_.stage = stage();
+      const std::optional<std::string> doubt = consultDebugBuild();
+      if (!hasFaults(trial_))
+        return doubt ? unsupported(*doubt) : Verdict::Miscompile;
+    }
+    if (hasFaults(trial_)) {
+      if (!contrast.unsupported && !contrast.failure)
+        result_.excused = compare(trial_.analysis().inputs, trial_.kernelCase().oracle,
+                                  reference.buffers, {}, runs.front().execution.buffers)
+                              .evidence;
+      return Verdict::Undefined;
+    }
+    if (contrast.unsupported)
+      return unsupported("the emulator cannot run NVIDIA's PTX: " + *contrast.unsupported);
+    if (!contrast.excused)
+      return Verdict::Agrees;
+    return contrast.excused->marks == emulator::Inexact ? Verdict::Rounding
+                                                        : Verdict::OrderDependent;
+  }
+
+  const Module& module() const { return result_.compilation.module; }
+
+  Verdict unsupported(std::string reason) {
+    result_.reason = std::move(reason);
+    return Verdict::Unsupported;
+  }
+
+  Verdict referenceGaveUp() {
+    const emulator::Outcome& reference = trial_.reference();
+    result_.location = reference.location;
+    switch (reference.execution.end) {
+    case End::StepLimit:
+      return unsupported(fmt::format("the reference has not ended after {} steps; raise "
+                                     "--max-steps, or launch fewer threads",
+                                     rig_.maxSteps));
+    case End::Unsupported:
+      return unsupported("the reference cannot run " + reference.execution.detail);
+    default:
+      return unsupported("the reference does not finish: " + reference.execution.detail);
+    }
+  }
+
+  Stage stage() const {
+    if (rig_.device == Device::Emulator)
+      return Stage::Nvvm;
+    const Contrast emulated = trial_.contrast(trial_.run(module(), Device::Emulator));
+    return emulated.unsupported ? Stage::Unknown : emulated.failure ? Stage::Nvvm : Stage::Ptxas;
+  }
+
+  /// A failure that the debug build shares may be no bug: the two compilers may both be right, the
+  /// stack may be too small, or the emulator may be wrong. Returns that doubt.
+  std::optional<std::string> consultDebugBuild() {
+    const Compilation debug = trial_.compile(debugBuild(result_.build), rig_.device);
+    if (debug.status != Compilation::Status::Compiled) {
+      result_.notes.emplace_back(
+          "NVIDIA's compiler fails with -G, so no debug build confirms this");
+      return std::nullopt;
+    }
+    const Contrast emulated = trial_.contrast(trial_.run(debug.module, Device::Emulator));
+    if (emulated.failure)
+      return fmt::format("NVIDIA's debug build differs from the reference too ({}), so the two "
+                         "compilers read the source differently, and both may be right",
+                         describe(*emulated.failure));
+    Contrast actual = emulated;
+    if (rig_.device == Device::Gpu)
+      actual = trial_.contrast(trial_.run(debug.module, Device::Gpu, launchesFor(trial_)));
+    if (actual.failure && actual.failure->sameClassAs(*result_.failure))
+      return fmt::format("on the GPU the debug build fails too ({}), so the cause may lie outside "
+                         "the compiler",
+                         describe(*actual.failure));
+    result_.debugBuildAgrees = actual.passed();
+    if (!actual.passed())
+      result_.notes.emplace_back("the -G build could not be run, so it does not confirm this");
+    return std::nullopt;
+  }
+
+  const Rig& rig_;
+  Trial& trial_;
+  Assessment result_;
+};
+
+bool blamesCompiler(const Assessment& assessment) {
+  return assessment.failure || assessment.verdict == Verdict::CompilerCrash;
+}
+
+bool isRejected(const Assessment& assessment) {
+  return assessment.compilation.status == Compilation::Status::Rejected;
+}
+
+Assessment assessEachBuild(const Rig& rig, Trial& trial) {
+  const Case& kernelCase = trial.kernelCase();
+  const Build own{rig.toolkit, kernelCase.compile};
+  Assessment first = Examination(rig, trial, own).run();
+
+  std::vector<Build> others;
+  if (kernelCase.oracle.kind == Oracle::Kind::Differential)
+    others.push_back(otherBuild(own, kernelCase.oracle));
+  if (own.compile.compiler == Compiler::Auto && !own.toolkit.nvcc.empty() &&
+      (first.verdict != Verdict::Undefined || isRejected(first)))
+    others.emplace_back(own).compile.compiler = Compiler::Nvcc;
+
+  for (Build& build : others) {
+    if (blamesCompiler(first))
+      break;
+    Assessment next = Examination(rig, trial, std::move(build)).run();
+    if (blamesCompiler(next) || (isRejected(first) && !isRejected(next)))
+      first = std::move(next);
+  }
+  if (isRejected(first) && first.verdict != Verdict::Undefined)
+    fail(ExitStatus::BadInput,
+         "NVIDIA's compiler refuses the kernel, in the form that it has "
+         "without host code and macros:\n{}",
+         first.compilation.log);
+  return first;
+}
+
+} // namespace
+
+Stage stageOfCrash(const Trial& trial, const Build& build) {
+  const bool crashes =
+      trial.compile(build, Device::Emulator).status == Compilation::Status::Crashed;
+  return crashes ? Stage::Nvvm : Stage::Ptxas;
+}
+
+bool isAllowed(const Finding& finding, const Oracle& oracle) {
+  return std::ranges::find(oracle.allow, finding.kind) != oracle.allow.end();
+}
+
+Assessment assess(const Rig& rig, const Case& kernelCase) {
+  std::optional<Trial> trial;
+  try {
+    trial.emplace(rig.tools, kernelCase, rig.maxSteps);
+  } catch (const Error& error) {
+    if (error.status() != ExitStatus::Internal)
+      throw;
+    return {.verdict = Verdict::Unsupported,
+            .device = rig.device,
+            .build = {rig.toolkit, kernelCase.compile},
+            .reason = fmt::format("the reference cannot be built: {}", error.what())};
+  }
+  if (!kernelCase.oracle.expected.empty() && !hasFaults(*trial) &&
+      trial->reference().execution.end == End::Finished)
+    requireExpected(*trial);
+
+  Assessment result = assessEachBuild(rig, *trial);
+
+  // Rounding can hide a real bug, and a tolerance is weaker evidence than bits. So ask whether the
+  // difference stays when the compiler has no freedom.
+  const bool inexact = result.failure
+                           ? result.failure->mismatch && result.failure->mismatch->marks != 0
+                           : result.excused && (result.excused->marks & emulator::Inexact) != 0;
+  Case strict = kernelCase;
+  strict.compile.flags = withExactMath(kernelCase.compile.flags);
+  if (!inexact || kernelCase.oracle.kind == Oracle::Kind::Differential ||
+      strict.compile == kernelCase.compile)
+    return result;
+  Assessment exact = assess(rig, strict);
+  if (exact.verdict != Verdict::Miscompile)
+    return result;
+  exact.notes.emplace_back(
+      "judged with --fmad=false and without fast math, where the failure stays");
+  return exact;
+}
+
+} // namespace cureduce

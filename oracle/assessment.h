@@ -1,0 +1,41 @@
+// Whose fault it is: the whole answer of `check`.
+#pragma once
+
+#include "oracle/trial.h"
+
+namespace cureduce {
+
+struct Assessment {
+  Verdict verdict = Verdict::Agrees;
+  std::optional<Stage> stage;
+  Device device = Device::Emulator;
+  /// The build that the verdict is about. It differs from the case's own where only nvcc fails,
+  /// only the other build of a differential oracle, or where stricter floats made the failure
+  /// plain.
+  Build build;
+  /// The reference's findings and buffers, with the marks of both thread orders.
+  Analysis analysis;
+  std::optional<Failure> failure;
+  /// Elements that differ as CUDA allows, or that the kernel's own fault has spoilt.
+  std::optional<Mismatch> excused;
+  /// The log, PTX and crash of `build`.
+  Compilation compilation;
+  /// Whether NVIDIA's debug build is known to give the reference's result.
+  bool debugBuildAgrees = false;
+  /// Why the verdict is `unsupported`, and where.
+  std::string reason;
+  Location location;
+  std::vector<std::string> notes;
+
+  const std::vector<Finding>& findings() const { return analysis.outcome.findings; }
+};
+
+/// Throws `BadInput` where a compiler refuses the case, or the reference contradicts `expected`.
+Assessment assess(const Rig& rig, const Case& kernelCase);
+
+/// For a build that crashes on its way to a cubin.
+Stage stageOfCrash(const Trial& trial, const Build& build);
+
+bool isAllowed(const Finding& finding, const Oracle& oracle);
+
+} // namespace cureduce

@@ -1,0 +1,39 @@
+// Compares a device's buffers with the expected ones, and tells evidence from legal differences.
+#pragma once
+
+#include "kernel/case.h"
+#include "kernel/observations.h"
+#include "oracle/emulator/outcome.h"
+
+namespace cureduce {
+
+/// The first of the elements that differ.
+struct Mismatch {
+  WrongElement element;
+  std::uint64_t index = 0;
+  /// Within a struct, such as ".x".
+  std::string member;
+  std::string expected;
+  std::string actual;
+  /// How many elements differ, in all buffers.
+  std::uint64_t count = 0;
+  /// The `emulator::Mark`s of all these elements.
+  std::uint8_t marks = 0;
+};
+
+struct Comparison {
+  /// No legal execution gives these values. Its marks hold `Inexact` only where nothing but the
+  /// user's tolerance says so.
+  std::optional<Mismatch> evidence;
+  /// These differ by rounding, thread order or addresses.
+  std::optional<Mismatch> excused;
+};
+
+/// Padding, pointers and the bits of a NaN never count. `marks` may be empty.
+Comparison compare(const Inputs& inputs, const Oracle& oracle, const std::vector<Blob>& expected,
+                   const std::vector<Bytes>& marks, const std::vector<Blob>& actual);
+
+/// "out[5] is 0, not 1 (65 elements differ)"
+std::string describe(const Mismatch& mismatch);
+
+} // namespace cureduce

@@ -1,0 +1,247 @@
+#include "oracle/goal.h"
+
+#include "kernel/error.h"
+
+#include <llvm/Support/Regex.h>
+
+namespace cureduce {
+namespace {
+
+/// A rate is known well enough once this many failures have been seen.
+constexpr double failuresToMeasure = 100;
+constexpr double failuresToJudge = 60;
+constexpr double mostLaunches = 5000;
+
+[[noreturn]] void nothingToReduce(std::string_view why) {
+  fail(ExitStatus::Negative, "nothing to reduce: {}", why);
+}
+
+std::string whyNoFailure(const Assessment& assessment, const Source& source) {
+  switch (assessment.verdict) {
+  case Verdict::Undefined: {
+    const Finding& finding = assessment.findings().front();
+    const Place place = source.placeOf(finding.location);
+    return fmt::format("the device shows no failure. The kernel has a fault of its own ({} at "
+                       "{}:{}), which `check` explains, and kind = \"undefined\" under [oracle] "
+                       "reduces",
+                       nameOf(finding.kind), place.file, place.line);
+  }
+  case Verdict::Unsupported: {
+    const Place place = source.placeOf(assessment.location);
+    return fmt::format("{}{}. With --unchecked, a differential or script oracle needs no reference",
+                       place.line != 0 ? fmt::format("{}:{}: ", place.file, place.line) : "",
+                       assessment.reason);
+  }
+  case Verdict::Agrees:
+    return assessment.device == Device::Gpu
+               ? "the GPU gives the reference's result"
+               : "NVIDIA's PTX gives the reference's result on the emulator. A bug of ptxas shows "
+                 "only on a GPU";
+  default:
+    return fmt::format("the verdict is {}, which is no fault of the compiler",
+                       nameOf(assessment.verdict));
+  }
+}
+
+/// Finds how many launches a candidate needs, for a failure that comes and goes.
+void measureRate(Goal& goal, const Rig& rig, const Case& kernelCase, const Module& module,
+                 const Trial& trial) {
+  Failure& failure = goal.failure;
+  if (failure.failures != failure.launches) {
+    // Each fault costs a process, so far fewer of them are collected.
+    const bool cheap = failure.symptom == Symptom::WrongValue;
+    const double wanted = cheap ? failuresToMeasure : 5;
+    while (failure.failures < wanted && failure.launches < mostLaunches) {
+      const std::uint32_t runs = std::min(wanted / failure.rate(), mostLaunches);
+      const std::optional<Failure> more =
+          trial.contrast(trial.run(module, rig.device, runs)).failure;
+      failure.failures += more && more->sameClassAs(failure) ? more->failures : 0;
+      failure.launches += more ? more->launches : runs;
+    }
+    goal.launches = std::min((cheap ? failuresToJudge : 2) / failure.rate(), mostLaunches);
+  } else if (rig.device == Device::Gpu) {
+    goal.launches = 4;
+  }
+  goal.launches = kernelCase.oracle.runs.value_or(goal.launches);
+}
+
+void aimAtFinding(Goal& goal, const Assessment& assessment, const Case& kernelCase) {
+  if (assessment.findings().empty())
+    nothingToReduce(assessment.verdict == Verdict::Unsupported
+                        ? whyNoFailure(assessment, kernelCase.source)
+                        : "the reference finds no fault in the kernel");
+  goal.kind = Oracle::Kind::Undefined;
+  const auto fault = std::ranges::find_if_not(assessment.findings(), [&](const Finding& finding) {
+    return isAllowed(finding, kernelCase.oracle);
+  });
+  if (fault != assessment.findings().end())
+    std::swap(goal.findings.front(), goal.findings[fault - assessment.findings().begin()]);
+}
+
+void aimAtCrash(Goal& goal, const Compilation& compilation, const Oracle& oracle) {
+  if (compilation.status != Compilation::Status::Crashed)
+    nothingToReduce("NVIDIA's compiler does not crash on this kernel");
+  std::string error;
+  if (!oracle.match.empty() && !llvm::Regex(oracle.match).isValid(error))
+    fail(ExitStatus::BadInput, "`match` is no regular expression: {}", error);
+  goal.kind = Oracle::Kind::CompilerCrash;
+  goal.checked = false;
+  goal.crash = compilation.crash;
+}
+
+void aimAtDifference(Start& start, const Rig& rig) {
+  Goal& goal = start.goal;
+  for (const bool otherFails : {goal.otherBuildFails, !goal.otherBuildFails}) {
+    goal.otherBuildFails = otherFails;
+    goal.launches = start.original.oracle.runs.value_or(200);
+    Trial trial(rig.tools, start.original,
+                goal.checked ? std::optional(rig.maxSteps) : std::nullopt);
+    const std::optional<Differential> difference = runDifferential(trial, rig.toolkit, goal);
+    if (const auto failure = difference ? trial.contrast(difference->runs).failure : std::nullopt) {
+      goal.failure = *failure;
+      goal.launches = 1;
+      goal.warnings.merge(
+          suspiciousWarnings(trial.analysis().warnings, difference->compilation.log));
+      measureRate(goal, rig, start.original, difference->compilation.module, trial);
+      return;
+    }
+  }
+  nothingToReduce(fmt::format("the two builds do not disagree on the {}", nameOf(rig.device)));
+}
+
+void aimAtFailure(Start& start, const Rig& rig, const Assessment& assessment) {
+  Goal& goal = start.goal;
+  start.original.compile = assessment.build.compile;
+  if (assessment.verdict == Verdict::CompilerCrash)
+    return aimAtCrash(goal, assessment.compilation, start.original.oracle);
+
+  if (!assessment.failure) {
+    // The device was not run, or differs only in what the fault itself has spoilt.
+    const bool stopped = assessment.analysis.outcome.execution.end != End::Finished;
+    if (assessment.verdict != Verdict::Undefined || !(stopped || assessment.excused))
+      nothingToReduce(whyNoFailure(assessment, start.original.source));
+    start.notes.emplace_back("the failure comes from the kernel's own fault, so that is reduced");
+    return aimAtFinding(goal, assessment, start.original);
+  }
+
+  goal.failure = *assessment.failure;
+  goal.stage = assessment.stage;
+  goal.debugRule = assessment.debugBuildAgrees;
+  if (!goal.debugRule)
+    start.notes.emplace_back("NVIDIA's debug build does not give the reference's result for the "
+                             "original, so it is not asked about candidates either");
+  if (goal.failure.failures != goal.failure.launches) {
+    Trial trial(rig.tools, start.original, rig.maxSteps);
+    trial.tryAnotherOrder();
+    measureRate(goal, rig, start.original, assessment.compilation.module, trial);
+  } else if (goal.stage == Stage::Nvvm && goal.failure.symptom == Symptom::WrongValue) {
+    goal.device = Device::Emulator;
+  } else {
+    goal.launches = start.original.oracle.runs.value_or(4);
+  }
+}
+
+} // namespace
+
+FindingSite siteOf(const Finding& finding, const Source& source) {
+  FindingSite site{finding.kind, {source.placeOf(finding.location)}};
+  if (finding.kind == FindingKind::Race)
+    for (const Related& related : finding.related)
+      site.places.insert(source.placeOf(related.location));
+  return site;
+}
+
+std::set<std::string> suspiciousWarnings(const std::vector<Warning>& clangWarnings,
+                                         std::string_view nvidiaLog) {
+  static const llvm::Regex suspicious(
+      "shift|overflow|conversion|uninitialized|unset|unsequenced|return-type|zero|bounds|null");
+  std::set<std::string> names;
+  for (const Warning& warning : clangWarnings)
+    if (suspicious.match(warning.name))
+      names.insert(warning.name);
+  // Overflow, negative and excessive shift counts, and a constant out of its type's range.
+  for (const char* number : {"#61-D", "#62-D", "#63-D", "#173-D"})
+    if (nvidiaLog.find(number) != std::string_view::npos)
+      names.insert(number);
+  return names;
+}
+
+std::uint8_t marksIn(const emulator::Outcome& outcome) {
+  std::uint8_t all = 0;
+  for (const Bytes& marks : outcome.marks)
+    for (const std::uint8_t mark : marks)
+      all |= mark;
+  return all;
+}
+
+std::optional<Differential> runDifferential(Trial& trial, const Toolkit& toolkit,
+                                            const Goal& goal) {
+  Build failing{toolkit, trial.kernelCase().compile};
+  Build right = otherBuild(failing, trial.kernelCase().oracle);
+  if (goal.otherBuildFails)
+    std::swap(failing, right);
+
+  const Compilation rightOne = trial.compile(right, goal.device);
+  Compilation failingOne = trial.compile(failing, goal.device);
+  if (rightOne.status != Compilation::Status::Compiled ||
+      failingOne.status != Compilation::Status::Compiled)
+    return std::nullopt;
+  Execution expected = trial.run(rightOne.module, goal.device).front().execution;
+  if (expected.end != End::Finished)
+    return std::nullopt;
+  if (goal.checked && !trial.tryAnotherOrder())
+    return std::nullopt;
+  trial.expect(std::move(expected.buffers));
+  std::vector<Tally> runs = trial.run(failingOne.module, goal.device, goal.launches);
+  return Differential{std::move(failingOne), std::move(runs)};
+}
+
+Start measureOriginal(const Rig& rig, const Case& kernelCase, bool checked) {
+  using enum Oracle::Kind;
+  const Oracle::Kind kind = kernelCase.oracle.kind;
+  if (!checked && kind != Differential && kind != Script)
+    fail(ExitStatus::BadInput,
+         "--unchecked needs an oracle of kind \"differential\" or \"script\"");
+
+  Start start{kernelCase, {.kind = kind, .checked = checked, .device = rig.device}};
+  Goal& goal = start.goal;
+  // The user's answer is about the original alone.
+  start.original.oracle.expected.clear();
+
+  if (kind == CompilerCrash) {
+    const Trial trial(rig.tools, kernelCase, std::nullopt);
+    Build build{rig.toolkit, kernelCase.compile};
+    // ptxas needs no GPU to crash.
+    Compilation compilation = trial.compile(build, Device::Gpu);
+    if (compilation.status != Compilation::Status::Crashed &&
+        build.compile.compiler == Compiler::Auto && !rig.toolkit.nvcc.empty()) {
+      build.compile.compiler = start.original.compile.compiler = Compiler::Nvcc;
+      compilation = trial.compile(build, Device::Gpu);
+    }
+    aimAtCrash(goal, compilation, kernelCase.oracle);
+    return start;
+  }
+
+  if (checked) {
+    const Assessment assessment = assess(rig, kernelCase);
+    start.notes = assessment.notes;
+    for (const Finding& finding : assessment.findings())
+      goal.findings.push_back(siteOf(finding, kernelCase.source));
+    goal.warnings = suspiciousWarnings(assessment.analysis.warnings, assessment.compilation.log);
+    goal.marks = marksIn(assessment.analysis.outcome);
+    goal.otherBuildFails = assessment.build.compile.flags != kernelCase.compile.flags ||
+                           assessment.build.toolkit.nvrtcLibrary != rig.toolkit.nvrtcLibrary;
+    if (kind == Reference)
+      aimAtFailure(start, rig, assessment);
+    else if (kind == Undefined)
+      aimAtFinding(goal, assessment, kernelCase);
+    else if (assessment.analysis.outcome.execution.end != End::Finished ||
+             assessment.analysis.signature.kernel.empty())
+      nothingToReduce(whyNoFailure(assessment, kernelCase.source));
+  }
+  if (kind == Differential)
+    aimAtDifference(start, rig);
+  return start;
+}
+
+} // namespace cureduce

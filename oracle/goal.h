@@ -1,0 +1,71 @@
+// What every candidate of a run must still show: the original's failure, measured once.
+#pragma once
+
+#include "oracle/assessment.h"
+
+#include <set>
+
+namespace cureduce {
+
+/// A finding as it can be recognised after edits: by its place in the user's own files.
+struct FindingSite {
+  FindingKind kind;
+  /// For a race, both sides.
+  std::set<Place> places;
+
+  auto operator<=>(const FindingSite&) const = default;
+};
+
+FindingSite siteOf(const Finding& finding, const Source& source);
+
+struct Goal {
+  Oracle::Kind kind = Oracle::Kind::Reference;
+  /// Whether the reference vouches for candidates.
+  bool checked = true;
+  /// Where candidates run. A bug of NVVM needs neither ptxas nor the GPU.
+  Device device = Device::Emulator;
+
+  /// The original's findings, which candidates may keep; under `Undefined` the first must stay.
+  std::vector<FindingSite> findings;
+  /// The original's warnings of the sort that no edit may add.
+  std::set<std::string> warnings;
+  /// The `emulator::Mark`s anywhere in the original's output.
+  std::uint8_t marks = 0;
+
+  Failure failure;
+  std::optional<Stage> stage;
+  std::uint32_t launches = 1;
+  /// Whether a winner's debug build must give the reference's result.
+  bool debugRule = false;
+  /// Under `Differential`, whether the other build is the one that fails.
+  bool otherBuildFails = false;
+  std::string crash;
+};
+
+/// Where a reduction starts.
+struct Start {
+  /// The user's case, with the compiler and the flags that show its failure best.
+  Case original;
+  Goal goal;
+  std::vector<std::string> notes;
+};
+
+/// Throws `Negative` where the case does not show the failure that its oracle names.
+Start measureOriginal(const Rig& rig, const Case& kernelCase, bool checked);
+
+/// The names of the warnings about shifts, overflow, conversion and the like, from both compilers.
+std::set<std::string> suspiciousWarnings(const std::vector<Warning>& clangWarnings,
+                                         std::string_view nvidiaLog);
+
+std::uint8_t marksIn(const emulator::Outcome& outcome);
+
+/// Runs one build of a differential oracle against the other, which is expected to be right.
+struct Differential {
+  Compilation compilation;
+  std::vector<Tally> runs;
+};
+
+/// Empty where a build does not compile, or the right one does not finish.
+std::optional<Differential> runDifferential(Trial& trial, const Toolkit& toolkit, const Goal& goal);
+
+} // namespace cureduce

@@ -1,0 +1,60 @@
+// Says whether a candidate still shows the goal's failure, asking the cheapest tool first.
+#pragma once
+
+#include "oracle/goal.h"
+#include "oracle/size.h"
+
+#include <stop_token>
+
+namespace cureduce {
+
+struct Ruling {
+  enum class Outcome {
+    Kept,
+    /// It does not compile, or lacks an argument.
+    Invalid,
+    /// It has a new finding or warning.
+    Undefined,
+    /// The reference or the emulator cannot run it to its end.
+    Unsupported,
+    /// It does not fail, or fails in another way.
+    Passes,
+    /// It fails, but the debug build or another thread order casts doubt on that.
+    Unconfirmed,
+    /// A tool crashed or hung on it.
+    Broke,
+    /// No verdict: it was no longer wanted before the costly steps.
+    Dropped,
+  };
+
+  Outcome outcome = Outcome::Dropped;
+  /// Only its tokens are known unless it compiled.
+  Size size;
+  /// Whether NVIDIA's compiler was asked.
+  bool compiled = false;
+  std::optional<WrongElement> wrongElement;
+  /// The reference's.
+  std::uint64_t steps = 0;
+  std::string reason;
+  /// Empty where it did not compile, or the ruling comes from the cache.
+  std::optional<Signature> signature;
+
+  bool kept() const { return outcome == Outcome::Kept; }
+};
+
+/// The names in the database.
+std::string_view nameOf(Ruling::Outcome outcome);
+Ruling::Outcome outcomeNamed(std::string_view name);
+
+/// What the search knows about a candidate's worth.
+struct Demands {
+  std::uint64_t maxSteps = 0;
+  /// Where set, a candidate that is not smaller is dropped before NVIDIA's compiler sees it.
+  std::optional<Size> smallerThan;
+  std::stop_token stale;
+};
+
+/// Throws only `Interrupted` and `Lacking`.
+Ruling judge(const Rig& rig, const Goal& goal, const Case& candidate, const Demands& demands);
+
+} // namespace cureduce

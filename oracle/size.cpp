@@ -1,0 +1,66 @@
+#include "oracle/size.h"
+
+#include "frontend/tokens.h"
+#include "kernel/scalars.h"
+
+#include <cmath>
+
+namespace cureduce {
+namespace {
+
+/// So many values fit into a ticket's text.
+constexpr std::uint64_t handful = 16;
+
+void addValues(Size& size, const Region& region, const std::vector<Type>& types) {
+  const std::uint64_t stride = std::max<std::uint64_t>(types[region.type].size, 1);
+  const std::span<const std::uint8_t> content = region.content.bytes();
+  if (content.empty())
+    return;
+  const std::vector<Scalar> scalars = scalarsOf(types, region.type);
+  for (std::uint64_t at = 0; at < content.size(); at += stride)
+    for (const Scalar& scalar : scalars) {
+      const auto bits = static_cast<std::uint64_t>(load(scalar, content.subspan(at)));
+      size.values += bits != 0 ? 1 : 0;
+      const auto number =
+          static_cast<std::int64_t>(scalar.isFloating() ? 0 : integerOf(scalar, bits));
+      size.clutter += scalar.isFloating() ? std::popcount(bits)
+                      : number < 0        ? 1 + std::bit_width(-static_cast<std::uint64_t>(number))
+                                          : std::bit_width(bits);
+    }
+}
+
+} // namespace
+
+double Size::weight() const {
+  const auto doublings = [](std::uint64_t count) { return std::log2(std::max<double>(count, 1)); };
+  return static_cast<double>(tokens) + (blocks > 1 ? 30 : 0) + (threads > 1 ? 20 : 0) +
+         2 * doublings(threads) + (values > handful ? 20 : 0) + 0.25 * doublings(values + 1) +
+         0.25 * doublings(bytes);
+}
+
+bool Size::operator<(const Size& other) const {
+  return std::tuple(findings, weight(), clutter) <
+         std::tuple(other.findings, other.weight(), other.clutter);
+}
+
+Size sizeOf(const Case& kernelCase, const Inputs& inputs) {
+  const Launch& launch = kernelCase.launch;
+  Size size{
+      .blocks = launch.grid.volume(), .threads = launch.threads(), .bytes = launch.sharedBytes};
+  for (const Range token : tokensOf(kernelCase.source.text)) {
+    ++size.tokens;
+    size.clutter += token.size();
+  }
+  for (const Dim3& extent : {launch.grid, launch.block})
+    size.clutter += (extent.y > 1 ? 1 : 0) + (extent.z > 1 ? 1 : 0);
+  size.clutter += kernelCase.compile.flags.size() + kernelCase.oracle.outputs.size() +
+                  inputs.globals.size() + (launch.cooperative ? 1 : 0);
+  for (const auto* regions : {&inputs.parameters, &inputs.buffers, &inputs.globals})
+    for (const Region& region : *regions)
+      addValues(size, region, inputs.types);
+  for (const Region& buffer : inputs.buffers)
+    size.bytes += buffer.size;
+  return size;
+}
+
+} // namespace cureduce

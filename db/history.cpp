@@ -1,0 +1,165 @@
+#include "db/history.h"
+
+#include "db/database.h"
+
+namespace cureduce {
+namespace {
+
+/// Far below SQLite's limit on one value, which a captured buffer can pass.
+constexpr std::size_t pieceBytes = std::size_t{64} << 20;
+
+template <class... Values>
+std::vector<RunRecord> selectRuns(Database& database, std::string_view condition,
+                                  const Values&... values) {
+  return database.read([&](SQLite::Database& sqlite) {
+    SQLite::Statement query = prepare(sqlite,
+                                      fmt::format(R"(
+      SELECT id, started, case_path, output, original, device, toolkit, state, verdict, stage,
+        (SELECT tokens FROM steps WHERE run = runs.id ORDER BY number LIMIT 1),
+        (SELECT tokens FROM steps WHERE run = runs.id ORDER BY number DESC LIMIT 1),
+        (SELECT count(*) FROM candidates WHERE run = runs.id),
+        (SELECT max(seconds) FROM steps WHERE run = runs.id)
+      FROM runs WHERE {} ORDER BY id)",
+                                                  condition),
+                                      values...);
+    std::vector<RunRecord> runs;
+    while (query.executeStep()) {
+      const auto column = [&](int index) { return query.getColumn(index); };
+      runs.push_back({column(0).getInt64(), column(1).getInt64(), column(2), column(3), column(4),
+                      column(5), column(6), column(7).getString() == "complete", column(8),
+                      column(9), column(10).getUInt(), column(11).getUInt(), column(12).getUInt(),
+                      column(13).getDouble()});
+    }
+    return runs;
+  });
+}
+
+} // namespace
+
+RunId History::beginRun(const RunRecord& run) {
+  return database_.write([&](SQLite::Database& sqlite) {
+    prepare(sqlite,
+            "INSERT INTO runs (started, case_path, output, original, device, toolkit, state) "
+            "VALUES (?, ?, ?, ?, ?, ?, 'unfinished')",
+            run.started, run.casePath, run.output, run.original, run.device, run.toolkit)
+        .exec();
+    return RunId{sqlite.getLastInsertRowid()};
+  });
+}
+
+void History::endRun(RunId run, bool complete, const std::string& verdict,
+                     const std::string& stage) {
+  database_.write([&](SQLite::Database& sqlite) {
+    prepare(sqlite, "UPDATE runs SET state = ?, verdict = ?, stage = ? WHERE id = ?",
+            complete ? "complete" : "unfinished", verdict, stage, run)
+        .exec();
+  });
+}
+
+void History::addCandidate(RunId run, const CandidateRecord& candidate) {
+  database_.write([&](SQLite::Database& sqlite) {
+    prepare(sqlite,
+            "INSERT INTO candidates (run, parent, transform, edits, identity, tokens, verdict, "
+            "reason, compiled, seconds, details) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            run, candidate.parent, candidate.transform, candidate.edits, candidate.identity,
+            candidate.tokens, candidate.verdict, candidate.reason, candidate.compiled,
+            candidate.seconds, candidate.details)
+        .exec();
+  });
+}
+
+void History::addStep(RunId run, const StepRecord& step, const Files& files) {
+  database_.write([&](SQLite::Database& sqlite) {
+    prepare(sqlite, "INSERT INTO steps VALUES (?, ?, ?, ?, ?, ?)", run, step.number, step.transform,
+            step.tokens, step.threads, step.seconds)
+        .exec();
+    for (const auto& [name, content] : files)
+      for (std::size_t at = 0; at == 0 || at < content.size(); at += pieceBytes) {
+        const std::string_view piece = std::string_view(content).substr(at, pieceBytes);
+        const std::string digest = digestOf(piece);
+        SQLite::Statement store =
+            prepare(sqlite, "INSERT OR IGNORE INTO contents VALUES (?, ?)", digest);
+        store.bindNoCopy(2, static_cast<const void*>(piece.data()), static_cast<int>(piece.size()));
+        store.exec();
+        prepare(sqlite, "INSERT INTO step_files VALUES (?, ?, ?, ?, ?)", run, step.number, name,
+                at / pieceBytes, digest)
+            .exec();
+      }
+  });
+}
+
+std::vector<RunRecord> History::runs() { return selectRuns(database_, "1"); }
+
+RunRecord History::run(RunId run) {
+  const std::vector<RunRecord> found = selectRuns(database_, "id = ?", run);
+  if (found.empty())
+    fail(ExitStatus::BadInput, "{} holds no run {}", database_.path().string(), run);
+  return found.front();
+}
+
+std::optional<RunRecord> History::lastRunInto(const fs::path& output) {
+  const std::vector<RunRecord> found = selectRuns(database_, "output = ?", output.string());
+  return found.empty() ? std::nullopt : std::optional(found.back());
+}
+
+std::vector<CandidateRecord> History::candidates(RunId run) {
+  return database_.read([&](SQLite::Database& sqlite) {
+    SQLite::Statement query =
+        prepare(sqlite,
+                "SELECT parent, transform, edits, identity, tokens, verdict, reason, compiled, "
+                "seconds, details FROM candidates WHERE run = ? ORDER BY id",
+                run);
+    std::vector<CandidateRecord> candidates;
+    while (query.executeStep()) {
+      const auto column = [&](int index) { return query.getColumn(index); };
+      candidates.push_back({column(0).getUInt(), column(1), column(2).getUInt(), column(3),
+                            column(4).getUInt(), column(5), column(6), column(7).getInt() != 0,
+                            column(8).getDouble(), column(9)});
+    }
+    return candidates;
+  });
+}
+
+std::vector<StepRecord> History::steps(RunId run) {
+  return database_.read([&](SQLite::Database& sqlite) {
+    SQLite::Statement query = prepare(sqlite,
+                                      "SELECT number, transform, tokens, threads, seconds FROM "
+                                      "steps WHERE run = ? ORDER BY number",
+                                      run);
+    std::vector<StepRecord> steps;
+    while (query.executeStep())
+      steps.push_back({query.getColumn(0).getUInt(), query.getColumn(1),
+                       query.getColumn(2).getUInt(),
+                       static_cast<std::uint64_t>(query.getColumn(3).getInt64()),
+                       query.getColumn(4).getDouble()});
+    return steps;
+  });
+}
+
+Files History::files(RunId run, std::uint32_t step) {
+  return database_.read([&](SQLite::Database& sqlite) {
+    SQLite::Statement query =
+        prepare(sqlite,
+                "SELECT name, bytes FROM step_files JOIN contents USING (digest) "
+                "WHERE run = ? AND step = ? ORDER BY name, piece",
+                run, step);
+    Files files;
+    while (query.executeStep())
+      files[query.getColumn(0)] += query.getColumn(1).getString();
+    if (files.empty())
+      fail(ExitStatus::BadInput, "run {} has no step {}", run, step);
+    return files;
+  });
+}
+
+std::size_t History::prune(std::int64_t startedBefore) {
+  const int removed = database_.write([&](SQLite::Database& sqlite) {
+    const int runs = prepare(sqlite, "DELETE FROM runs WHERE started < ?", startedBefore).exec();
+    sqlite.exec("DELETE FROM contents WHERE digest NOT IN (SELECT digest FROM step_files)");
+    return runs;
+  });
+  database_.compact();
+  return removed;
+}
+
+} // namespace cureduce

@@ -1,0 +1,116 @@
+#include "reducer/explanation.h"
+
+#include <llvm/Support/MemoryBuffer.h>
+
+namespace cureduce {
+namespace {
+
+std::string lineOf(llvm::StringRef text, std::uint32_t number) {
+  for (; number > 1 && !text.empty(); --number)
+    text = text.split('\n').second;
+  return text.split('\n').first.rtrim().str();
+}
+
+/// The line as the user wrote it. The caret is shown only where step zero left that line as it was.
+std::string excerpt(const Source& source, Location location, Lines lines) {
+  const Place place = placeOf(source, location, lines);
+  if (place.line == 0)
+    return "";
+  const std::string own = lineOf(source.text, location.line);
+  std::string shown = own;
+  if (const auto file = llvm::MemoryBuffer::getFile(place.file); file && lines == Lines::Users)
+    shown = lineOf((*file)->getBuffer(), place.line);
+
+  std::string text = fmt::format("{:>5} | {}\n", place.line, shown);
+  const llvm::StringRef code = llvm::StringRef(own).ltrim();
+  const std::size_t indent = own.size() - code.size();
+  if (const std::size_t start = shown.find(code);
+      start != std::string::npos && location.column > indent) {
+    std::string padding = shown.substr(0, start + location.column - 1 - indent);
+    std::ranges::replace_if(padding, [](char character) { return character != '\t'; }, ' ');
+    text += fmt::format("      | {}^\n", padding);
+  }
+  return text;
+}
+
+std::string prefix(const Place& place) {
+  return place.line == 0 ? "" : fmt::format("{}:{}: ", place.file, place.line);
+}
+
+std::string_view culpritOf(std::optional<Stage> stage) {
+  return stage == Stage::Nvvm    ? "NVVM, which turns CUDA C++ into PTX,"
+         : stage == Stage::Ptxas ? "ptxas, which turns PTX into machine code,"
+                                 : "NVIDIA's compiler";
+}
+
+} // namespace
+
+Place placeOf(const Source& source, Location location, Lines lines) {
+  return lines == Lines::Users ? source.placeOf(location) : Place{"kernel.cu", location.line};
+}
+
+std::string explain(const Finding& finding, const Case& kernelCase, Lines lines) {
+  const Source& source = kernelCase.source;
+  std::string text =
+      fmt::format("{}{}: {} [{}]\n{}", prefix(placeOf(source, finding.location, lines)),
+                  isAllowed(finding, kernelCase.oracle) ? "allowed" : "error", finding.message,
+                  nameOf(finding.kind), excerpt(source, finding.location, lines));
+  for (const auto& [location, message] : finding.related)
+    text += fmt::format("{}note: {}\n{}", prefix(placeOf(source, location, lines)), message,
+                        excerpt(source, location, lines));
+  return text + fmt::format("hint: {}\n", hintFor(finding.kind));
+}
+
+std::string headlineOf(const Assessment& assessment, const Source& source, Lines lines) {
+  switch (assessment.verdict) {
+  case Verdict::Agrees:
+    return fmt::format("the kernel is well defined, and the {} gives the reference's result",
+                       assessment.device == Device::Gpu ? "GPU" : "emulator");
+  case Verdict::Miscompile:
+    return fmt::format("the kernel is well defined, and {} gets it wrong",
+                       culpritOf(assessment.stage));
+  case Verdict::CompilerCrash:
+    return fmt::format("{} fails on valid code: {}", culpritOf(assessment.stage),
+                       assessment.compilation.crash);
+  case Verdict::Undefined:
+    return "the kernel has a fault of its own, so this is no case for the vendor";
+  case Verdict::Rounding:
+    return "results differ, but only by rounding that CUDA allows";
+  case Verdict::OrderDependent:
+    return "results differ, but only by the order of threads, by addresses or by clocks";
+  case Verdict::Unsupported:
+    return prefix(placeOf(source, assessment.location, lines)) + assessment.reason;
+  case Verdict::Unverified:
+    break;
+  }
+  return "the reference was not asked, so the fault may be the kernel's own";
+}
+
+std::vector<std::string> notesOf(const Assessment& assessment) {
+  std::vector<std::string> notes = assessment.notes;
+  if (assessment.build.compile.compiler == Compiler::Nvcc)
+    notes.emplace_back("compiled with nvcc");
+  if (assessment.device == Device::Emulator && assessment.verdict != Verdict::Undefined &&
+      assessment.verdict != Verdict::CompilerCrash)
+    notes.emplace_back(
+        "no GPU was used: NVIDIA's PTX ran on the emulator, which cannot see bugs of ptxas");
+  return notes;
+}
+
+std::string explain(const Assessment& assessment, const Case& kernelCase, Lines lines) {
+  std::string text;
+  for (const Finding& finding : assessment.findings())
+    text += explain(finding, kernelCase, lines) + "\n";
+  text += fmt::format("{}: {}\n", nameOf(assessment.verdict),
+                      headlineOf(assessment, kernelCase.source, lines));
+  const std::string_view device = assessment.device == Device::Gpu ? "GPU" : "emulator";
+  if (assessment.failure || assessment.excused)
+    text += fmt::format("  on the {}, {}\n", device,
+                        assessment.failure ? describe(*assessment.failure)
+                                           : describe(*assessment.excused));
+  for (const std::string& note : notesOf(assessment))
+    text += fmt::format("note: {}\n", note);
+  return text;
+}
+
+} // namespace cureduce

@@ -1,0 +1,130 @@
+#include "reducer/loading.h"
+
+#include "kernel/case_file.h"
+#include "kernel/flags.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <nlohmann/json.hpp>
+
+namespace cureduce {
+namespace {
+
+constexpr const char* defaultArch = "sm_90";
+
+std::optional<GpuDescription> findGpu(Workshop& workshop, const Choices& choices) {
+  if (choices.device == Device::Emulator)
+    return std::nullopt;
+  try {
+    return workshop.gpu();
+  } catch (const Error& error) {
+    if (error.status() != ExitStatus::Lacking)
+      throw;
+    if (choices.device == Device::Gpu)
+      fail(ExitStatus::Lacking, "no GPU can be used: {}", error.what());
+    return std::nullopt;
+  }
+}
+
+/// A cubin runs on its own major version, from its minor one up; `sm_90a` only on `sm_90`.
+bool runsOn(llvm::StringRef arch, llvm::StringRef gpuArch) {
+  unsigned wanted = 0;
+  unsigned present = 0;
+  arch = arch.drop_until(llvm::isDigit);
+  gpuArch = gpuArch.drop_until(llvm::isDigit);
+  if (arch.consumeInteger(10, wanted) || gpuArch.consumeInteger(10, present))
+    return false;
+  return arch == "a" ? wanted == present : wanted / 10 == present / 10 && wanted <= present;
+}
+
+/// The command runs in the candidate's folder, where a path such as ./test.sh would mean nothing.
+std::string anchored(const std::string& command, const fs::path& folder) {
+  const auto [program, arguments] = llvm::StringRef(command).ltrim().split(' ');
+  const fs::path path = fs::absolute(folder / program.str()).lexically_normal();
+  if (!fs::is_regular_file(path))
+    return command;
+  return fmt::format("'{}' {}", llvm::join(llvm::split(path.native(), '\''), R"('\'')"),
+                     arguments.str());
+}
+
+std::string dump(const nlohmann::ordered_json& json, int indent) {
+  return json.dump(indent, ' ', false, nlohmann::json::error_handler_t::replace) + "\n";
+}
+
+} // namespace
+
+LoadedCase loadCase(Workshop& workshop, const fs::path& path, const Choices& choices,
+                    unsigned jobs) {
+  const CaseFile file(path);
+  Case outline = file.outline();
+  addFlags(outline.compile, choices.flags);
+  if (choices.arch)
+    outline.compile.arch = normalizeArch(*choices.arch);
+  if (!outline.oracle.command.empty())
+    outline.oracle.command = anchored(outline.oracle.command, file.path().parent_path());
+
+  // A context takes as long to make as step zero does, so the two overlap where they can.
+  if (choices.device != Device::Emulator)
+    workshop.warmUpGpu();
+  if (outline.compile.arch.empty()) {
+    const std::optional<GpuDescription> gpu = findGpu(workshop, choices);
+    outline.compile.arch = gpu ? gpu->arch : defaultArch;
+  }
+  LoadedCase loaded{workshop.stepZero(file.sourcePath(), outline),
+                    file.path(),
+                    {workshop, workshop.toolkit(), Device::Emulator, choices.maxSteps}};
+  if (jobs > 1)
+    workshop.warmUp(loaded.kernelCase, jobs);
+  file.readValues(loaded.kernelCase, workshop.signatureOf(loaded.kernelCase));
+
+  loaded.gpu = findGpu(workshop, choices);
+  if (loaded.gpu && !runsOn(outline.compile.arch, loaded.gpu->arch)) {
+    const std::string mismatch = fmt::format("the case is for {}, which this GPU ({}) cannot run",
+                                             outline.compile.arch, loaded.gpu->arch);
+    if (choices.device == Device::Gpu)
+      fail(ExitStatus::Lacking, "{}; --arch overrides the case's", mismatch);
+    loaded.notes.push_back(mismatch);
+    loaded.gpu.reset();
+  }
+  loaded.rig.device = loaded.gpu ? Device::Gpu : Device::Emulator;
+  return loaded;
+}
+
+Files storedFilesOf(const Case& kernelCase, const Signature& signature) {
+  nlohmann::ordered_json origins = nlohmann::ordered_json::array();
+  for (const auto& [offset, file, line] : kernelCase.source.origins)
+    origins.push_back({offset, file, line});
+  Files files = filesOf(kernelCase, signature);
+  files[originsFile] = dump({{"files", kernelCase.source.files}, {"origins", origins}}, -1);
+  return files;
+}
+
+Case restoreCase(Workshop& workshop, const Files& files) {
+  const TemporaryFolder folder;
+  for (const auto& [name, content] : files)
+    writeFile(folder.path() / fs::path(name).filename(), content);
+  const CaseFile file(folder.path());
+  Case restored = file.outline();
+
+  const auto stored = nlohmann::json::parse(files.at(originsFile));
+  restored.source = {readFile(file.sourcePath()), stored.at("files")};
+  for (const auto& origin : stored.at("origins"))
+    restored.source.origins.push_back({origin.at(0), origin.at(1), origin.at(2)});
+  file.readValues(restored, workshop.signatureOf(restored));
+  return restored;
+}
+
+std::string lineMapOf(const Source& source) {
+  nlohmann::ordered_json lines = nlohmann::ordered_json::array();
+  std::uint32_t number = 0;
+  for (const llvm::StringRef line : llvm::split(source.text, '\n')) {
+    ++number;
+    if (line.trim().empty())
+      continue;
+    const Place place =
+        source.placeOf(static_cast<std::uint32_t>(line.ltrim().data() - source.text.data()));
+    lines.push_back({{"result_line", number}, {"file", place.file}, {"line", place.line}});
+  }
+  return dump({{"lines", lines}}, 2);
+}
+
+} // namespace cureduce

@@ -1,0 +1,41 @@
+// From files to a case, and back.
+#pragma once
+
+#include "reducer/workers/workshop.h"
+
+namespace cureduce {
+
+/// The user's choices beside the case file.
+struct Choices {
+  /// Without one, the GPU where there is one.
+  std::optional<Device> device;
+  std::optional<std::string> arch;
+  std::vector<std::string> flags;
+  std::uint64_t maxSteps = emulator::Options{}.maxSteps;
+};
+
+struct LoadedCase {
+  /// After step zero, with its architecture set.
+  Case kernelCase;
+  fs::path caseFile;
+  Rig rig;
+  /// Where the rig uses one.
+  std::optional<GpuDescription> gpu;
+  std::vector<std::string> notes;
+};
+
+/// `path` is a case file, or a folder that holds `case.toml`. `jobs` workers are warmed up.
+LoadedCase loadCase(Workshop& workshop, const fs::path& path, const Choices& choices,
+                    unsigned jobs = 1);
+
+/// The name of the file that `storedFilesOf` adds to a case's own, for the source's origins.
+inline constexpr const char* originsFile = "origins.json";
+
+/// A case as the history keeps it. Later releases must be able to restore these.
+Files storedFilesOf(const Case& kernelCase, const Signature& signature);
+Case restoreCase(Workshop& workshop, const Files& files);
+
+/// For each line of the source, the user's file and line.
+std::string lineMapOf(const Source& source);
+
+} // namespace cureduce

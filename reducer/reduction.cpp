@@ -1,0 +1,206 @@
+#include "reducer/reduction.h"
+
+#include "reducer/halter.h"
+#include "reducer/output_folder.h"
+#include "reducer/search/search.h"
+
+namespace cureduce {
+namespace {
+
+/// The same for the same case in any folder and any release.
+std::string digestOf(const Files& files) {
+  std::string digests;
+  for (const auto& [name, content] : files)
+    digests += name + cureduce::digestOf(content);
+  return cureduce::digestOf(digests);
+}
+
+class Run {
+public:
+  Run(Workshop& workshop, History& history, const LoadedCase& loaded,
+      const ReductionOptions& options, const Stopwatch& clock, const ReductionListener& listener)
+      : workshop_(workshop), history_(history), loaded_(loaded), options_(options), clock_(clock),
+        listener_(listener),
+        original_(digestOf(filesOf(loaded.kernelCase, workshop.signatureOf(loaded.kernelCase)))),
+        folder_(options.output, original_) {}
+
+  Reduction perform() {
+    const std::optional<RunRecord> earlier = runToResume();
+    Start start = measureOriginal(loaded_.rig, loaded_.kernelCase, options_.checked);
+    std::ranges::for_each(start.notes, std::bind_front(&Run::note, this));
+    goal_ = std::move(start.goal);
+    const Position original = judgeOriginal(std::move(start.original));
+
+    Reduction reduction{.output = folder_.path(), .before = original.ruling.size};
+    run_ = reduction.run = earlier ? earlier->id : beginRun();
+    Ledger ledger(history_, run_);
+    if (!earlier || !resumeAtLastStep(ledger))
+      takeStep(original, "step-zero");
+
+    for (;;) {
+      reduction.complete = search(ledger);
+      reduction.seconds = clock_.seconds();
+      reduction.effort = workshop_.effort();
+      workshop_.startAfresh();
+      reduction.conclusion = conclude(loaded_.rig, goal_, best_.kernelCase);
+      if (goal_.device == loaded_.rig.device || reduction.conclusion.assessment.failure)
+        break;
+      note("the GPU does not show what the emulator showed, so the search starts again on the GPU");
+      goal_.device = loaded_.rig.device;
+      ledger.forget();
+      takeStep(original, "step-zero");
+    }
+
+    Files files = publishedFiles(best_);
+    files.merge(reduction.conclusion.files);
+    folder_.publish(files);
+    const Assessment& assessment = reduction.conclusion.assessment;
+    history_.endRun(run_, reduction.complete, std::string(nameOf(assessment.verdict)),
+                    std::string(assessment.stage ? nameOf(*assessment.stage) : ""));
+    reduction.result = best_.kernelCase;
+    reduction.after = best_.ruling.size;
+    reduction.workload = ledger.workload();
+    reduction.secondsTotal = clock_.seconds();
+    return reduction;
+  }
+
+private:
+  void note(const std::string& text) const {
+    if (listener_.note)
+      listener_.note(text);
+  }
+
+  std::optional<RunRecord> runToResume() const {
+    if (!options_.resume)
+      return std::nullopt;
+    std::optional<RunRecord> earlier = history_.lastRunInto(folder_.path());
+    if (!earlier) {
+      note(fmt::format("no run into {} is recorded, so a new one starts", folder_.path().string()));
+    } else if (earlier->original != original_) {
+      fail(ExitStatus::BadInput, "run {} cannot be resumed: the case has changed since",
+           earlier->id);
+    } else if (earlier->device != nameOf(loaded_.rig.device) ||
+               earlier->toolkit != loaded_.rig.toolkit.nvrtcLibrary) {
+      fail(ExitStatus::BadInput, "run {} cannot be resumed: it used the {} and {}", earlier->id,
+           earlier->device, earlier->toolkit);
+    }
+    return earlier;
+  }
+
+  RunId beginRun() const {
+    return history_.beginRun({.started = std::time(nullptr),
+                              .casePath = fs::absolute(loaded_.caseFile).lexically_normal(),
+                              .output = folder_.path(),
+                              .original = original_,
+                              .device = std::string(nameOf(loaded_.rig.device)),
+                              .toolkit = loaded_.rig.toolkit.nvrtcLibrary});
+  }
+
+  Ruling rule(const Case& kernelCase) const {
+    return judge(loaded_.rig, goal_, kernelCase, {loaded_.rig.maxSteps});
+  }
+
+  Position judgeOriginal(Case original) const {
+    // A failure that comes and goes can miss its own rate by chance.
+    Ruling ruling = rule(original);
+    for (int tries = 1; !ruling.kept() && goal_.failure.rate() < 1 && tries < 5; ++tries)
+      ruling = rule(original);
+    if (!ruling.kept())
+      fail(ExitStatus::Negative, "nothing to reduce: the case does not satisfy its oracle ({})",
+           ruling.reason.empty() ? nameOf(ruling.outcome) : ruling.reason);
+    return {std::move(original), std::move(ruling)};
+  }
+
+  bool resumeAtLastStep(const Ledger& ledger) {
+    const std::vector<StepRecord> steps = history_.steps(run_);
+    if (steps.empty())
+      return false;
+    nextStep_ = steps.back().number + 1;
+    earlierSeconds_ = steps.back().seconds;
+    Case last = restoreCase(workshop_, history_.files(run_, steps.back().number));
+    const std::optional<Ruling> known = ledger.find(identityOf(last));
+    const Ruling ruling = known ? *known : rule(last);
+    if (!ruling.kept())
+      return false;
+    best_ = {std::move(last), ruling};
+    folder_.publish(publishedFiles(best_));
+    return true;
+  }
+
+  Signature signatureOf(const Position& position) const {
+    return position.ruling.signature ? *position.ruling.signature
+                                     : workshop_.signatureOf(position.kernelCase);
+  }
+
+  Files publishedFiles(const Position& position) const {
+    Files files = filesOf(position.kernelCase, signatureOf(position));
+    files["linemap.json"] = lineMapOf(position.kernelCase.source);
+    return files;
+  }
+
+  std::uint32_t takeStep(Position position, const std::string& transform) {
+    position.ruling.signature = signatureOf(position);
+    const Size& size = position.ruling.size;
+    history_.addStep(
+        run_, {nextStep_, transform, size.tokens, size.threads, earlierSeconds_ + clock_.seconds()},
+        storedFilesOf(position.kernelCase, *position.ruling.signature));
+    best_ = std::move(position);
+    folder_.publish(publishedFiles(best_));
+    return nextStep_++;
+  }
+
+  /// False where time ran out.
+  bool search(Ledger& ledger) {
+    const auto report = [&](const Lineage& lineage) {
+      if (listener_.progress)
+        listener_.progress(
+            {best_.ruling.size, ledger.workload(), lineage.transform, clock_.seconds()});
+    };
+    const auto improved = [&](const Position& position, const Lineage& lineage) {
+      const std::uint32_t step = takeStep(position, lineage.transform);
+      report(lineage);
+      return step;
+    };
+    try {
+      const Halter halter(workshop_, options_.timeLimit
+                                         ? std::optional(*options_.timeLimit - clock_.seconds())
+                                         : std::nullopt);
+      Lanes lanes(loaded_.rig, goal_, ledger, options_.jobs);
+      Search(workshop_, lanes, goal_, best_, nextStep_ - 1, {improved, report}).run();
+      return true;
+    } catch (const Error& error) {
+      if (error.status() != ExitStatus::Interrupted)
+        throw;
+      if (interruptRequested())
+        fail(ExitStatus::Interrupted,
+             "interrupted; the best case so far ({} tokens) is in {}, and --resume goes on from "
+             "there",
+             best_.ruling.size.tokens, folder_.path().string());
+      return false;
+    }
+  }
+
+  Workshop& workshop_;
+  History& history_;
+  const LoadedCase& loaded_;
+  const ReductionOptions& options_;
+  const Stopwatch& clock_;
+  const ReductionListener& listener_;
+  const std::string original_;
+  OutputFolder folder_;
+  Goal goal_;
+  RunId run_ = 0;
+  Position best_;
+  std::uint32_t nextStep_ = 0;
+  double earlierSeconds_ = 0;
+};
+
+} // namespace
+
+Reduction reduce(Workshop& workshop, History& history, const LoadedCase& loaded,
+                 const ReductionOptions& options, const Stopwatch& clock,
+                 const ReductionListener& listener) {
+  return Run(workshop, history, loaded, options, clock, listener).perform();
+}
+
+} // namespace cureduce

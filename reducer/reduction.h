@@ -1,0 +1,56 @@
+// One run of `reduce`: from a loaded case to a confirmed result in its output folder.
+#pragma once
+
+#include "kernel/stopwatch.h"
+#include "reducer/conclusion.h"
+#include "reducer/loading.h"
+#include "reducer/search/ledger.h"
+
+namespace cureduce {
+
+struct ReductionOptions {
+  fs::path output;
+  unsigned jobs = 1;
+  /// For the search; measuring the original and confirming the result always finish.
+  std::optional<double> timeLimit;
+  bool resume = false;
+  bool checked = true;
+};
+
+struct Progress {
+  Size size;
+  Workload workload;
+  std::string transform;
+  double seconds = 0;
+};
+
+/// Both may be empty.
+struct ReductionListener {
+  std::function<void(const std::string&)> note;
+  std::function<void(const Progress&)> progress;
+};
+
+struct Reduction {
+  RunId run = 0;
+  fs::path output;
+  Case result;
+  Conclusion conclusion;
+  /// False where the time limit stopped the search.
+  bool complete = false;
+  Size before;
+  Size after;
+  Workload workload;
+  /// The workers' time up to the final `kernel.cu`.
+  Effort effort;
+  /// On the caller's clock: to the final `kernel.cu`, and to the end.
+  double seconds = 0;
+  double secondsTotal = 0;
+};
+
+/// Throws `Negative` where the case does not show its failure, and `Interrupted` after an
+/// interrupt, with the best case so far in the output folder.
+Reduction reduce(Workshop& workshop, History& history, const LoadedCase& loaded,
+                 const ReductionOptions& options, const Stopwatch& clock,
+                 const ReductionListener& listener = {});
+
+} // namespace cureduce

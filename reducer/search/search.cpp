@@ -1,0 +1,148 @@
+#include "reducer/search/search.h"
+
+#include "reducer/workers/workshop.h"
+
+namespace cureduce {
+namespace {
+
+using transforms::Phase;
+
+std::vector<TransformId> transformsOf(Phase phase) {
+  std::vector<TransformId> ids;
+  for (TransformId id = 0; id < transforms::allTransforms().size(); ++id)
+    if (transforms::allTransforms()[id].phase == phase)
+      ids.push_back(id);
+  return ids;
+}
+
+bool changesOnlySource(const Edit& edit) { return edit == Edit{edit.replacements}; }
+
+} // namespace
+
+Search::Search(Workshop& workshop, Lanes& lanes, const Goal& goal, Position start,
+               std::uint32_t startStep, SearchListener listener)
+    : workshop_(workshop), goal_(goal), listener_(std::move(listener)), best_(std::move(start)),
+      step_(startStep), bench_{lanes, experience_, [this] { return step_; }, listener_.judged,
+                               std::bind_front(&Search::reach, this)} {}
+
+void Search::run() {
+  Position position = best_;
+  shrink(position);
+  for (;;) {
+    if (grow(position))
+      continue;
+    experience_.forgive();
+    if (shrink(position))
+      continue;
+    if (!gather(position, Phase::Last))
+      break;
+    shrink(position);
+  }
+  polish();
+}
+
+bool Search::shrink(Position& position) {
+  bool shrunk = false;
+  while ((position.ruling.size.findings != 0 && leap(position, Phase::Repair)) ||
+         leap(position, Phase::Focus) || gather(position, Phase::Coarse) ||
+         gather(position, Phase::Fine))
+    shrunk = true;
+  return shrunk;
+}
+
+bool Search::leap(Position& position, Phase phase) {
+  std::optional<Success> success =
+      firstSuccess(bench_, position, propose(position, phase), Growth::Forbidden);
+  if (!success)
+    return false;
+  position = std::move(success->position);
+  reach(position, success->lineage);
+  return true;
+}
+
+bool Search::gather(Position& position, Phase phase) {
+  std::vector<Proposal> proposals = propose(position, phase);
+  std::erase_if(proposals, [](const Proposal& proposal) {
+    return proposal.gain < 0 && changesOnlySource(proposal.edit);
+  });
+  for (const TransformId id : transformsOf(phase))
+    experience_.fade(id);
+  std::optional<Position> smaller = gatherEdits(bench_, position, std::move(proposals));
+  if (smaller)
+    position = std::move(*smaller);
+  return smaller.has_value();
+}
+
+bool Search::grow(Position& position) {
+  std::vector<Proposal> proposals = propose(position, Phase::Grow);
+  while (std::optional<Success> grown =
+             firstSuccess(bench_, position, proposals, Growth::Allowed)) {
+    experience_.remember(grown->proposal);
+    reach(grown->position, grown->lineage);
+    shrink(grown->position);
+    if (grown->position.ruling.size < position.ruling.size) {
+      position = std::move(grown->position);
+      return true;
+    }
+    std::erase_if(proposals,
+                  [&](const Proposal& proposal) { return experience_.hasFailed(proposal); });
+  }
+  return false;
+}
+
+void Search::polish() {
+  for (const TransformId id : transformsOf(Phase::Polish)) {
+    std::vector<Proposal> proposals = propose(best_, {id}, false);
+    // Each success is a new parse, so an edit that keeps coming back must not be taken twice.
+    while (const std::optional<Success> success =
+               firstSuccess(bench_, best_, proposals, Growth::Allowed)) {
+      experience_.remember(success->proposal);
+      if (success->position.ruling.size.tokens <= best_.ruling.size.tokens &&
+          success->position.kernelCase != best_.kernelCase) {
+        best_ = success->position;
+        step_ = listener_.improved(best_, success->lineage);
+      }
+      proposals = propose(best_, {id}, false);
+    }
+  }
+}
+
+std::vector<Proposal> Search::propose(const Position& position, Phase phase) {
+  return propose(position, transformsOf(phase), goal_.checked && phase != Phase::Last);
+}
+
+std::vector<Proposal> Search::propose(const Position& position, std::vector<TransformId> transforms,
+                                      bool observed) {
+  if (transforms.empty())
+    return {};
+  try {
+    const Ruling& ruling = position.ruling;
+    std::vector<Proposal> proposals =
+        workshop_.propose({position.kernelCase, transforms, ruling.wrongElement, observed,
+                           ruling.size.findings != 0, 20 * ruling.steps + 1'000'000});
+    std::erase_if(proposals,
+                  [&](const Proposal& proposal) { return experience_.hasFailed(proposal); });
+    return proposals;
+  } catch (const Error& error) {
+    if (error.status() != ExitStatus::Internal && error.status() != ExitStatus::BadInput)
+      throw;
+  }
+
+  // Clang, a transform or the observing run crashed. Halving finds which, and saves the others.
+  if (transforms.size() == 1)
+    return observed ? propose(position, std::move(transforms), false) : std::vector<Proposal>{};
+  const auto middle = transforms.begin() + std::ssize(transforms) / 2;
+  std::vector<Proposal> proposals = propose(position, {transforms.begin(), middle}, observed);
+  std::ranges::move(propose(position, {middle, transforms.end()}, observed),
+                    std::back_inserter(proposals));
+  return proposals;
+}
+
+void Search::reach(const Position& position, const Lineage& lineage) {
+  if (!(position.ruling.size < best_.ruling.size))
+    return;
+  best_ = position;
+  step_ = listener_.improved(best_, lineage);
+}
+
+} // namespace cureduce

@@ -1,0 +1,50 @@
+// The order of the phases: which transforms to ask next, until none can shrink the case.
+#pragma once
+
+#include "reducer/search/pass.h"
+#include "transforms/transform.h"
+
+namespace cureduce {
+
+class Workshop;
+
+/// Hears of the search's progress, on the search's own thread.
+struct SearchListener {
+  /// A new best case; returns the number of its step.
+  std::function<std::uint32_t(const Position&, const Lineage&)> improved;
+  std::function<void(const Lineage&)> judged;
+};
+
+class Search {
+public:
+  /// `start` is step `startStep` of its run.
+  Search(Workshop& workshop, Lanes& lanes, const Goal& goal, Position start,
+         std::uint32_t startStep, SearchListener listener);
+
+  /// Throws `Interrupted` once the workshop is halted.
+  void run();
+
+private:
+  using Phase = transforms::Phase;
+
+  bool shrink(Position& position);
+  bool leap(Position& position, Phase phase);
+  bool gather(Position& position, Phase phase);
+  bool grow(Position& position);
+  void polish();
+
+  std::vector<Proposal> propose(const Position& position, Phase phase);
+  std::vector<Proposal> propose(const Position& position, std::vector<TransformId> transforms,
+                                bool observed);
+  void reach(const Position& position, const Lineage& lineage);
+
+  Workshop& workshop_;
+  const Goal& goal_;
+  SearchListener listener_;
+  Position best_;
+  std::uint32_t step_;
+  Experience experience_;
+  Bench bench_;
+};
+
+} // namespace cureduce

@@ -1,0 +1,99 @@
+// What the coordinator and its workers say to each other. Both ends are the same binary, so the
+// encoding needs no version; nothing in this form is ever stored.
+#pragma once
+
+#include "kernel/error.h"
+#include "oracle/nvidia/gpu.h"
+#include "oracle/tools.h"
+#include "reducer/workers/proposal.h"
+
+namespace cureduce {
+
+/// Step zero.
+struct PrepareRequest {
+  Toolkit toolkit;
+  std::string sourcePath;
+  Case outline;
+};
+
+struct SignatureRequest {
+  Toolkit toolkit;
+  Case kernelCase;
+};
+
+struct AnalyseRequest {
+  Toolkit toolkit;
+  Case kernelCase;
+  std::optional<emulator::Options> options;
+};
+
+struct ProposeRequest {
+  Toolkit toolkit;
+  Prompt prompt;
+};
+
+struct EmulateRequest {
+  Module module;
+  Inputs inputs;
+  std::uint64_t maxSteps = 0;
+};
+
+struct LaunchRequest {
+  Module module;
+  Inputs inputs;
+  std::uint32_t runs = 1;
+  double seconds = 0;
+};
+
+struct ScriptRequest {
+  Files files;
+  std::string command;
+  unsigned seconds = 0;
+};
+
+struct DescribeGpuRequest {};
+
+struct NvrtcVersionRequest {
+  Toolkit toolkit;
+};
+
+using Request = std::variant<PrepareRequest, SignatureRequest, AnalyseRequest, ProposeRequest,
+                             CompileRequest, EmulateRequest, LaunchRequest, ScriptRequest,
+                             DescribeGpuRequest, NvrtcVersionRequest>;
+
+/// An `Error` that the worker caught.
+struct Refusal {
+  ExitStatus status = ExitStatus::Internal;
+  std::string message;
+};
+
+/// Stands for the reply of a worker that died, or was killed for taking too long.
+struct Loss {
+  /// Such as "signal 11 (Segmentation fault)".
+  std::string cause;
+  /// The end of its standard error.
+  std::string log;
+};
+
+using Reply =
+    std::variant<Refusal, Loss, Case, Signature, Analysis, std::vector<Proposal>, Compilation,
+                 emulator::Outcome, std::vector<Tally>, CommandResult, GpuDescription, std::string>;
+
+/// Both calls throw `Internal` where the other end is gone.
+class ByteStream {
+public:
+  virtual ~ByteStream() = default;
+  virtual void read(std::span<std::byte> bytes) = 0;
+  virtual void write(std::span<const std::byte> bytes) = 0;
+};
+
+void encode(ByteStream& stream, const Request& request);
+void encode(ByteStream& stream, const Reply& reply);
+Request decodeRequest(ByteStream& stream);
+Reply decodeReply(ByteStream& stream);
+
+/// Equal for cases that differ only in white space and origins. It lasts for one build of the
+/// program: after an upgrade, a resumed run judges its candidates anew.
+std::string identityOf(const Case& kernelCase);
+
+} // namespace cureduce

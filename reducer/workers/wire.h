@@ -1,0 +1,109 @@
+// Plain data to bytes and back, member by member.
+#pragma once
+
+#include "reducer/workers/protocol.h"
+
+#include <boost/pfr/core.hpp>
+
+namespace cureduce::wire {
+
+template <class T, template <class...> class Template>
+inline constexpr bool isA = false;
+template <template <class...> class Template, class... Arguments>
+inline constexpr bool isA<Template<Arguments...>, Template> = true;
+
+template <class T>
+concept Scalar = std::is_arithmetic_v<T> || std::is_enum_v<T> || std::is_same_v<T, Integer>;
+
+template <class T>
+concept ByteString = std::is_same_v<T, std::string> || std::is_same_v<T, Bytes>;
+
+template <class T>
+void put(ByteStream& stream, const T& value) {
+  if constexpr (Scalar<T>) {
+    stream.write(std::as_bytes(std::span(&value, 1)));
+  } else if constexpr (std::is_same_v<T, Blob>) {
+    put(stream, value.bytes());
+  } else if constexpr (ByteString<T>) {
+    put(stream, value.size());
+    stream.write(std::as_bytes(std::span(value)));
+  } else if constexpr (isA<T, std::optional>) {
+    put(stream, value.has_value());
+    if (value)
+      put(stream, *value);
+  } else if constexpr (isA<T, std::variant>) {
+    put(stream, static_cast<std::uint8_t>(value.index()));
+    std::visit([&](const auto& held) { put(stream, held); }, value);
+  } else if constexpr (isA<T, std::pair>) {
+    put(stream, value.first);
+    put(stream, value.second);
+  } else if constexpr (std::ranges::range<T>) {
+    put(stream, value.size());
+    for (const auto& item : value)
+      put(stream, item);
+  } else {
+    boost::pfr::for_each_field(value, [&](const auto& member) { put(stream, member); });
+  }
+}
+
+template <class T>
+T take(ByteStream& stream);
+
+template <class Variant, std::size_t Index = 0>
+Variant takeAlternative(ByteStream& stream, std::size_t index) {
+  if constexpr (Index == std::variant_size_v<Variant>)
+    fail(ExitStatus::Internal, "a worker's message is malformed");
+  else if (index == Index)
+    return Variant(std::in_place_index<Index>,
+                   take<std::variant_alternative_t<Index, Variant>>(stream));
+  else
+    return takeAlternative<Variant, Index + 1>(stream, index);
+}
+
+/// Grows as bytes arrive, so that a damaged length cannot ask for all memory at once.
+template <ByteString T>
+T takeBytes(ByteStream& stream) {
+  constexpr std::size_t trusted = std::size_t{1} << 26;
+  const auto size = take<std::size_t>(stream);
+  T bytes;
+  while (bytes.size() < size) {
+    const std::size_t have = bytes.size();
+    bytes.resize(std::min(size, std::max(trusted, 4 * have)));
+    stream.read(std::as_writable_bytes(std::span(bytes).subspan(have)));
+  }
+  return bytes;
+}
+
+template <class T>
+T take(ByteStream& stream) {
+  if constexpr (std::is_same_v<T, bool>) {
+    return take<std::uint8_t>(stream) != 0;
+  } else if constexpr (Scalar<T>) {
+    T value{};
+    stream.read(std::as_writable_bytes(std::span(&value, 1)));
+    return value;
+  } else if constexpr (std::is_same_v<T, Blob>) {
+    return Blob(take<Bytes>(stream));
+  } else if constexpr (ByteString<T>) {
+    return takeBytes<T>(stream);
+  } else if constexpr (isA<T, std::optional>) {
+    return take<bool>(stream) ? T(take<typename T::value_type>(stream)) : std::nullopt;
+  } else if constexpr (isA<T, std::variant>) {
+    return takeAlternative<T>(stream, take<std::uint8_t>(stream));
+  } else if constexpr (isA<T, std::pair>) {
+    return T{take<std::remove_const_t<typename T::first_type>>(stream),
+             take<typename T::second_type>(stream)};
+  } else if constexpr (std::ranges::range<T>) {
+    T items;
+    for (auto left = take<std::size_t>(stream); left != 0; --left)
+      items.insert(items.end(), take<typename T::value_type>(stream));
+    return items;
+  } else {
+    T value{};
+    boost::pfr::for_each_field(
+        value, [&]<class Member>(Member& member) { member = take<Member>(stream); });
+    return value;
+  }
+}
+
+} // namespace cureduce::wire

@@ -1,0 +1,29 @@
+// The coordinator's handle on one worker process.
+#pragma once
+
+#include "reducer/workers/protocol.h"
+
+namespace cureduce {
+
+class Worker {
+public:
+  explicit Worker(const fs::path& program);
+  /// Kills the process, and all that it started.
+  ~Worker();
+
+  /// Returns a `Loss` where the process dies, or takes longer than `seconds`; it is of no use then.
+  Reply ask(const Request& request, double seconds);
+
+  /// The two halves of `ask`, so that a spare can warm up while nobody waits.
+  void tell(const Request& request, double seconds);
+  Reply hear(double seconds);
+
+  /// Makes a call in another thread return.
+  void kill() const;
+
+private:
+  struct Process;
+  std::unique_ptr<Process> process_;
+};
+
+} // namespace cureduce

@@ -1,0 +1,127 @@
+#include "reducer/workers/workshop.h"
+
+#include <fmt/ranges.h>
+
+namespace cureduce {
+namespace {
+
+const std::string referenceRole = "the reference";
+const std::string transformsRole = "a transform";
+const std::string runnerRole = "the GPU's runner";
+const std::string scriptRole = "the oracle's command";
+
+/// For a worker to start, to load a module and to move large buffers.
+constexpr double graceSeconds = 120;
+constexpr unsigned mostSpareRunners = 4;
+
+template <class Answer>
+Answer expect(std::string_view role, Reply reply) {
+  if (const auto* refusal = std::get_if<Refusal>(&reply))
+    throw Error(refusal->status, refusal->message);
+  if (const auto* loss = std::get_if<Loss>(&reply))
+    fail(ExitStatus::Internal, "{} ended with {}{}{}", role, loss->cause,
+         loss->log.empty() ? "" : ": ", loss->log);
+  return std::get<Answer>(std::move(reply));
+}
+
+/// One compile can spoil later ones with other flags in the same process, so they never share one.
+std::string compilerRole(const Toolkit& toolkit, const Compile& compile) {
+  return fmt::format("{} {}", toolkit.nvrtcLibrary, compile.flags);
+}
+
+} // namespace
+
+Workshop::Workshop(fs::path program, Toolkit toolkit, std::optional<double> patience)
+    : toolkit_(std::move(toolkit)), pool_(std::move(program), patience) {}
+
+Reply Workshop::timed(double Effort::* account, const std::string& role, const Request& request,
+                      std::optional<double> seconds) {
+  const auto start = std::chrono::steady_clock::now();
+  Reply reply = pool_.ask(role, request, seconds);
+  const std::scoped_lock lock(effortMutex_);
+  effort_.*account +=
+      std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  return reply;
+}
+
+Effort Workshop::effort() const {
+  const std::scoped_lock lock(effortMutex_);
+  return effort_;
+}
+
+Analysis Workshop::analyse(const Case& kernelCase,
+                           const std::optional<emulator::Options>& options) {
+  return expect<Analysis>(referenceRole, timed(&Effort::reference, referenceRole,
+                                               AnalyseRequest{toolkit_, kernelCase, options}));
+}
+
+Compilation Workshop::compile(const CompileRequest& request) {
+  Reply reply = timed(&Effort::nvidia, compilerRole(request.toolkit, request.compile), request);
+  if (auto* loss = std::get_if<Loss>(&reply))
+    return {Compilation::Status::Crashed, {}, std::move(loss->log), std::move(loss->cause)};
+  return expect<Compilation>("NVIDIA's compiler", std::move(reply));
+}
+
+emulator::Outcome Workshop::emulate(const Module& module, const Inputs& inputs,
+                                    std::uint64_t maxSteps) {
+  return expect<emulator::Outcome>("the emulator", timed(&Effort::device, referenceRole,
+                                                         EmulateRequest{module, inputs, maxSteps}));
+}
+
+std::vector<Tally> Workshop::launch(const Module& module, const Inputs& inputs, std::uint32_t runs,
+                                    double seconds) {
+  const std::scoped_lock lock(gpuMutex_);
+  auto tallies = expect<std::vector<Tally>>(
+      runnerRole, timed(&Effort::device, runnerRole, LaunchRequest{module, inputs, runs, seconds},
+                        graceSeconds + runs * seconds));
+  // A context takes far longer to make than a launch, so spares wait where faults keep coming.
+  if (!tallies.empty() && tallies.back().execution.end != End::Finished)
+    pool_.keepSpares(runnerRole, std::min(++faultsSeen_, mostSpareRunners), DescribeGpuRequest{});
+  return tallies;
+}
+
+CommandResult Workshop::runScript(const Files& files, const std::string& command,
+                                  unsigned seconds) {
+  return expect<CommandResult>(scriptRole, timed(&Effort::device, scriptRole,
+                                                 ScriptRequest{files, command, seconds},
+                                                 graceSeconds + seconds));
+}
+
+Case Workshop::stepZero(const fs::path& source, const Case& outline) {
+  return expect<Case>(
+      "Clang", timed(&Effort::reference, referenceRole, PrepareRequest{toolkit_, source, outline}));
+}
+
+Signature Workshop::signatureOf(const Case& kernelCase) {
+  return expect<Signature>(
+      "Clang", timed(&Effort::reference, referenceRole, SignatureRequest{toolkit_, kernelCase}));
+}
+
+std::vector<Proposal> Workshop::propose(const Prompt& prompt) {
+  return expect<std::vector<Proposal>>(
+      transformsRole, timed(&Effort::transforms, transformsRole, ProposeRequest{toolkit_, prompt}));
+}
+
+std::string Workshop::nvrtcVersion(const Toolkit& toolkit) {
+  return expect<std::string>("NVRTC",
+                             pool_.ask(compilerRole(toolkit, {}), NvrtcVersionRequest{toolkit}));
+}
+
+GpuDescription Workshop::gpu() {
+  const std::scoped_lock lock(gpuMutex_);
+  return expect<GpuDescription>(runnerRole,
+                                pool_.ask(runnerRole, DescribeGpuRequest{}, graceSeconds));
+}
+
+void Workshop::warmUpGpu() { pool_.keepSpares(runnerRole, 1, DescribeGpuRequest{}); }
+
+void Workshop::warmUp(const Case& kernelCase, unsigned jobs) {
+  const SignatureRequest parse{toolkit_,
+                               {kernelCase.source, kernelCase.kernel, {}, kernelCase.compile}};
+  pool_.keepSpares(transformsRole, 1, parse);
+  pool_.keepSpares(referenceRole, jobs, parse);
+}
+
+void Workshop::startAfresh() { pool_.retireAllBut(runnerRole); }
+
+} // namespace cureduce

@@ -1,5 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
-project(cureduce VERSION 0.1.0 LANGUAGES C CXX
+file(STRINGS kernel/version.h version REGEX releaseVersion)
+string(REGEX MATCH "[0-9]+[0-9.]*" version "${version}")
+project(cureduce VERSION ${version} LANGUAGES C CXX
         DESCRIPTION "A test-case reducer for CUDA kernels")
 
 include(cmake/Dependencies.cmake)

@@ -1,0 +1,31 @@
+// cureduce check
+
+#include "cli/verdict_json.h"
+
+namespace cureduce::cli {
+namespace {
+
+ExitStatus check(const fs::path& path, const Common& common) {
+  Workshop workshop = common.workshop();
+  const LoadedCase loaded = loadCase(workshop, path, common.choices());
+  std::ranges::for_each(loaded.notes, printNote);
+  const Assessment assessment = assess(loaded.rig, loaded.kernelCase);
+  if (common.json)
+    printJson(jsonOf(assessment, loaded.kernelCase));
+  else
+    fmt::print("{}", explain(assessment, loaded.kernelCase, Lines::Users));
+  return assessment.verdict == Verdict::Agrees ? ExitStatus::Done : ExitStatus::Negative;
+}
+
+} // namespace
+
+void addCheck(Program& program) {
+  const auto path = std::make_shared<std::string>();
+  program
+      .add("check", "Say whether the compiler or the kernel is at fault",
+           [=](const Common& common) { return check(*path, common); })
+      .add_option("CASE", *path, "A case file, or a folder that holds case.toml")
+      ->required();
+}
+
+} // namespace cureduce::cli

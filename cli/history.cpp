@@ -1,0 +1,157 @@
+// cureduce history
+
+#include "db/history.h"
+#include "cli/command.h"
+#include "db/database.h"
+#include "kernel/duration.h"
+
+#include <fmt/chrono.h>
+
+namespace cureduce::cli {
+namespace {
+
+struct HistoryArguments {
+  std::optional<RunId> run;
+  std::optional<std::uint32_t> step;
+  bool candidates = false;
+  std::string olderThan;
+};
+
+Json jsonOf(const RunRecord& run) {
+  const auto orNull = [](const std::string& text) { return text.empty() ? Json() : Json(text); };
+  return {{"id", run.id},
+          {"started", fmt::format("{:%FT%TZ}", fmt::gmtime(run.started))},
+          {"case", run.casePath},
+          {"output", run.output},
+          {"device", run.device},
+          {"complete", run.complete},
+          {"verdict", orNull(run.verdict)},
+          {"stage", orNull(run.stage)},
+          {"tokens_before", run.tokensBefore},
+          {"tokens_after", run.tokensAfter},
+          {"candidates", run.candidates},
+          {"seconds", run.seconds}};
+}
+
+void listRuns(History& history, bool asJson) {
+  const std::vector<RunRecord> runs = history.runs();
+  if (asJson) {
+    Json list = Json::array();
+    for (const RunRecord& run : runs)
+      list.push_back(jsonOf(run));
+    return printJson({{"runs", list}});
+  }
+  if (runs.empty())
+    return fmt::print("No run is recorded.\n");
+  constexpr auto row = "{:>5}  {:<16}  {:<10}  {:<15}  {:>13}  {:>10}  {}\n";
+  fmt::print(row, "run", "started", "state", "verdict", "tokens", "candidates", "case");
+  for (const RunRecord& run : runs)
+    fmt::print(row, run.id, fmt::format("{:%F %R}", fmt::localtime(run.started)),
+               run.complete ? "complete" : "unfinished", run.verdict,
+               fmt::format("{} > {}", run.tokensBefore, run.tokensAfter), run.candidates,
+               run.casePath);
+}
+
+void listSteps(History& history, const RunRecord& run, bool asJson) {
+  Json json = jsonOf(run);
+  json["steps"] = Json::array();
+  if (!asJson)
+    fmt::print("{:>5}  {:>7}  {:>8}  {:>8}  transform\n", "step", "tokens", "threads", "seconds");
+  for (const auto& [number, transform, tokens, threads, seconds] : history.steps(run.id)) {
+    json["steps"].push_back({{"step", number},
+                             {"transform", transform},
+                             {"tokens", tokens},
+                             {"threads", threads},
+                             {"seconds", seconds}});
+    if (!asJson)
+      fmt::print("{:>5}  {:>7}  {:>8}  {:>8.2f}  {}\n", number, tokens, threads, seconds,
+                 transform);
+  }
+  if (asJson)
+    printJson(json);
+}
+
+void listCandidates(History& history, const RunRecord& run, bool asJson) {
+  Json list = Json::array();
+  if (!asJson)
+    fmt::print("{:>6}  {:<26}  {:>5}  {:>7}  {:>7}  verdict\n", "parent", "transform", "edits",
+               "tokens", "seconds");
+  for (const CandidateRecord& each : history.candidates(run.id)) {
+    list.push_back({{"parent", each.parent},
+                    {"transform", each.transform},
+                    {"edits", each.edits},
+                    {"identity", each.identity},
+                    {"tokens", each.tokens},
+                    {"verdict", each.verdict},
+                    {"reason", each.reason},
+                    {"compiled", each.compiled},
+                    {"seconds", each.seconds}});
+    if (!asJson)
+      fmt::print("{:>6}  {:<26}  {:>5}  {:>7}  {:>7.3f}  {}{}{}\n", each.parent, each.transform,
+                 each.edits, each.tokens, each.seconds, each.verdict,
+                 each.reason.empty() ? "" : ": ", each.reason);
+  }
+  if (asJson)
+    printJson({{"id", run.id}, {"candidates", list}});
+}
+
+void printStep(History& history, const RunRecord& run, std::uint32_t step, bool asJson) {
+  const Files files = history.files(run.id, step);
+  if (asJson)
+    printJson({{"id", run.id},
+               {"step", step},
+               {"source", files.at("kernel.cu")},
+               {"case", files.at("case.toml")}});
+  else
+    fmt::print("{}", files.at("kernel.cu"));
+}
+
+ExitStatus show(const HistoryArguments& arguments, const Common& common) {
+  Database database(common.databasePath());
+  History history(database);
+  if (!arguments.run)
+    listRuns(history, common.json);
+  else if (const RunRecord run = history.run(*arguments.run); arguments.step)
+    printStep(history, run, *arguments.step, common.json);
+  else if (arguments.candidates)
+    listCandidates(history, run, common.json);
+  else
+    listSteps(history, run, common.json);
+  return ExitStatus::Done;
+}
+
+ExitStatus prune(const HistoryArguments& arguments, const Common& common) {
+  const auto age = static_cast<std::int64_t>(secondsIn(arguments.olderThan));
+  Database database(common.databasePath());
+  const std::size_t removed = History(database).prune(std::time(nullptr) - age);
+  if (common.json)
+    printJson({{"removed", removed}});
+  else
+    fmt::print("Removed {} run{}.\n", removed, removed == 1 ? "" : "s");
+  return ExitStatus::Done;
+}
+
+} // namespace
+
+void addHistory(Program& program) {
+  const auto arguments = std::make_shared<HistoryArguments>();
+  CLI::App& command = program.add("history", "List runs, or the steps of one",
+                                  [=](const Common& common) { return show(*arguments, common); });
+  CLI::Option* run = command.add_option("RUN", arguments->run, "The number of a run");
+  CLI::Option* step =
+      command.add_option("--step", arguments->step, "Print the source at this step")
+          ->option_text("N")
+          ->needs(run);
+  command.add_flag("--candidates", arguments->candidates, "List every candidate with its verdict")
+      ->needs(run)
+      ->excludes(step);
+  program
+      .add(
+          "prune", "Remove old runs, and free their space",
+          [=](const Common& common) { return prune(*arguments, common); }, &command)
+      .add_option("--older-than", arguments->olderThan, "Such as 30d")
+      ->option_text("TIME")
+      ->required();
+}
+
+} // namespace cureduce::cli

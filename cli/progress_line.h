@@ -1,0 +1,26 @@
+// Shows a reduction's progress on standard error.
+#pragma once
+
+#include "reducer/reduction.h"
+
+namespace cureduce::cli {
+
+/// On a terminal one line is redrawn; elsewhere plain lines follow each other, far less often.
+class ProgressLine {
+public:
+  ProgressLine();
+  ProgressLine(const ProgressLine&) = delete;
+  ProgressLine& operator=(const ProgressLine&) = delete;
+  ~ProgressLine() { clear(); }
+
+  void show(const Progress& progress);
+  /// Makes room for other output.
+  void clear();
+
+private:
+  const bool terminal_;
+  bool drawn_ = false;
+  std::optional<double> shownAt_;
+};
+
+} // namespace cureduce::cli

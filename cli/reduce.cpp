@@ -1,0 +1,135 @@
+// cureduce reduce
+
+#include "cli/progress_line.h"
+#include "cli/verdict_json.h"
+#include "db/database.h"
+#include "kernel/duration.h"
+#include "reducer/halter.h"
+
+namespace cureduce::cli {
+namespace {
+
+struct ReduceArguments {
+  std::string path;
+  std::optional<std::string> output;
+  unsigned jobs = availableCores();
+  std::optional<std::string> timeLimit;
+  bool resume = false;
+  bool unchecked = false;
+};
+
+/// A case is named after its folder, unless its file has a name of its own.
+fs::path defaultOutput(const fs::path& caseFile) {
+  const fs::path file = fs::weakly_canonical(fs::absolute(caseFile));
+  const fs::path name =
+      file.filename() == "case.toml" ? file.parent_path().filename() : file.stem();
+  return name.string() + ".reduced";
+}
+
+Json jsonOf(const Reduction& reduction) {
+  Json json = cli::jsonOf(reduction.conclusion.assessment, reduction.result);
+  const Effort& effort = reduction.effort;
+  json.update({{"complete", reduction.complete},
+               {"tokens_before", reduction.before.tokens},
+               {"tokens_after", reduction.after.tokens},
+               {"threads", reduction.after.threads},
+               {"candidates", reduction.workload.candidates},
+               {"compiles", reduction.workload.compiles},
+               {"seconds", reduction.seconds},
+               {"seconds_total", reduction.secondsTotal},
+               {"worker_seconds",
+                {{"reference", effort.reference},
+                 {"transforms", effort.transforms},
+                 {"nvidia", effort.nvidia},
+                 {"device", effort.device}}},
+               {"repro", nameOf(reduction.conclusion.confirmation)},
+               {"run", reduction.run},
+               {"output", reduction.output.string()}});
+  return json;
+}
+
+std::string_view describe(Confirmation confirmation) {
+  switch (confirmation) {
+  case Confirmation::Fails:
+    return "repro.cu, built by nvcc, shows the failure on this GPU\n";
+  case Confirmation::Passes:
+    return "repro.cu passes when nvcc builds it: only NVRTC fails, as repro_nvrtc.cpp shows\n";
+  case Confirmation::Broken:
+    return "repro.cu could not be built and run here\n";
+  case Confirmation::NotTried:
+    break;
+  }
+  return "";
+}
+
+void print(const Reduction& reduction) {
+  constexpr std::uint64_t mostTokensShown = 400;
+  if (reduction.after.tokens <= mostTokensShown)
+    fmt::print("{}\n\n", llvm::StringRef(reduction.result.source.text).trim().str());
+  fmt::print("{}{}", explain(reduction.conclusion.assessment, reduction.result, Lines::Users),
+             describe(reduction.conclusion.confirmation));
+  fmt::print("{} tokens to {} in {:.1f} s ({} candidates, {} compiles){}\nThe result is in {}\n",
+             reduction.before.tokens, reduction.after.tokens, reduction.seconds,
+             reduction.workload.candidates, reduction.workload.compiles,
+             reduction.complete ? "" : "; time ran out, and --resume goes on",
+             fs::proximate(reduction.output).string());
+}
+
+ExitStatus reduceCase(const ReduceArguments& arguments, const Common& common) {
+  const Stopwatch clock;
+  catchInterrupts();
+  ReductionOptions options{
+      .jobs = arguments.jobs, .resume = arguments.resume, .checked = !arguments.unchecked};
+  if (arguments.timeLimit)
+    options.timeLimit = secondsIn(*arguments.timeLimit);
+  Workshop workshop = common.workshop();
+  const Halter onInterrupt(workshop, std::nullopt);
+  const LoadedCase loaded = loadCase(workshop, arguments.path, common.choices(), options.jobs);
+  std::ranges::for_each(loaded.notes, printNote);
+  options.output = arguments.output ? fs::path(*arguments.output) : defaultOutput(loaded.caseFile);
+
+  Database database(common.databasePath());
+  History history(database);
+  ProgressLine line;
+  const Reduction reduction = reduce(workshop, history, loaded, options, clock,
+                                     {[&](const std::string& note) {
+                                        line.clear();
+                                        printNote(note);
+                                      },
+                                      [&](const Progress& progress) { line.show(progress); }});
+  line.clear();
+  if (common.json)
+    printJson(jsonOf(reduction));
+  else
+    print(reduction);
+  return ExitStatus::Done;
+}
+
+} // namespace
+
+void addReduce(Program& program) {
+  const auto arguments = std::make_shared<ReduceArguments>();
+  CLI::App& command =
+      program.add("reduce", "Shrink a failing case to a minimal reproducer",
+                  [=](const Common& common) { return reduceCase(*arguments, common); });
+  command.add_option("CASE", arguments->path, "A case file, or a folder that holds case.toml")
+      ->required();
+  command
+      .add_option("-o,--output", arguments->output,
+                  "Where the result goes; by default NAME.reduced")
+      ->option_text("DIR");
+  command
+      .add_option("-j,--jobs", arguments->jobs,
+                  "Candidates to judge at once; by default one for each core")
+      ->option_text("N")
+      ->check(CLI::Range(1, 1024));
+  command
+      .add_option("--time-limit", arguments->timeLimit,
+                  "Stop with the best case so far: 90, 5m, 2h")
+      ->option_text("TIME");
+  command.add_flag("--resume", arguments->resume, "Go on where the last run into DIR stopped");
+  command.add_flag("--unchecked", arguments->unchecked,
+                   "Do without the reference, for a differential or script oracle");
+}
+
+} // namespace cureduce::cli

@@ -1,0 +1,103 @@
+// cureduce run
+
+#include "cli/verdict_json.h"
+
+namespace cureduce::cli {
+namespace {
+
+struct RunArguments {
+  std::string path;
+  std::string on;
+  std::string output;
+};
+
+Execution runOnDevice(Trial& trial, const Rig& rig) {
+  const Compilation compilation =
+      trial.compile({rig.toolkit, trial.kernelCase().compile}, rig.device);
+  if (compilation.status != Compilation::Status::Compiled)
+    fail(compilation.status == Compilation::Status::Crashed ? ExitStatus::Negative
+                                                            : ExitStatus::BadInput,
+         "NVIDIA's compiler fails: {}\n{}", compilation.crash, compilation.log);
+  constexpr double patienceSeconds = 60;
+  const Inputs& inputs = trial.analysis().inputs;
+  if (rig.device == Device::Gpu)
+    return rig.tools.launch(compilation.module, inputs, 1, patienceSeconds).front().execution;
+  const emulator::Outcome outcome = rig.tools.emulate(compilation.module, inputs, rig.maxSteps);
+  fmt::print(stderr, "{}", outcome.printed);
+  return outcome.execution;
+}
+
+void requireFinished(const Execution& execution, const Place& place) {
+  const std::string where = place.line == 0 ? "" : fmt::format(" at {}:{}", place.file, place.line);
+  switch (execution.end) {
+  case End::Finished:
+    return;
+  case End::Fault:
+    fail(ExitStatus::Negative, "the kernel faults{}: {}", where, execution.detail);
+  case End::Hang:
+    fail(ExitStatus::Negative, "the kernel does not end{}", where);
+  case End::StepLimit:
+    fail(ExitStatus::Negative, "the kernel has not ended within --max-steps");
+  case End::Unsupported:
+    fail(ExitStatus::Negative, "the emulator cannot run {}{}", execution.detail, where);
+  }
+}
+
+ExitStatus run(const RunArguments& arguments, const Common& common) {
+  const bool onReference = arguments.on == "reference";
+  Choices choices = common.choices();
+  choices.device = arguments.on == "gpu" ? Device::Gpu : Device::Emulator;
+  Workshop workshop = common.workshop();
+  const LoadedCase loaded = loadCase(workshop, arguments.path, choices);
+  const Case& kernelCase = loaded.kernelCase;
+
+  Trial trial(workshop, kernelCase, onReference ? std::optional(choices.maxSteps) : std::nullopt);
+  Json report{{"on", arguments.on}, {"buffers", Json::object()}, {"findings", Json::array()}};
+  fmt::print(stderr, "{}", trial.reference().printed);
+  for (const Finding& finding : trial.reference().findings) {
+    fmt::print(stderr, "{}\n", explain(finding, kernelCase, Lines::Users));
+    report["findings"].push_back(jsonOf(finding, kernelCase));
+  }
+  const Execution execution =
+      onReference ? trial.reference().execution : runOnDevice(trial, loaded.rig);
+  requireFinished(execution, kernelCase.source.placeOf(trial.reference().location));
+
+  std::vector<fs::path> files;
+  for (const Region& buffer : trial.analysis().inputs.buffers)
+    files.push_back(fs::path(arguments.output) / (buffer.name + ".bin"));
+  // The case's own data files are named just so.
+  if (fs::exists(arguments.output) &&
+      fs::equivalent(arguments.output, fs::absolute(loaded.caseFile).parent_path()))
+    fail(ExitStatus::BadInput, "{} holds the case itself; name another folder with -o",
+         arguments.output);
+  fs::create_directories(arguments.output);
+  for (std::size_t index = 0; index < files.size(); ++index) {
+    writeFile(files[index], asText(execution.buffers[index].bytes()));
+    report["buffers"][trial.analysis().inputs.buffers[index].name] = files[index].string();
+    if (!common.json)
+      fmt::print("{} ({} bytes)\n", files[index].string(), execution.buffers[index].size());
+  }
+  if (common.json)
+    printJson(report);
+  return ExitStatus::Done;
+}
+
+} // namespace
+
+void addRun(Program& program) {
+  const auto arguments = std::make_shared<RunArguments>();
+  CLI::App& command = program.add("run", "Run a case once, and write each buffer as DIR/NAME.bin",
+                                  [=](const Common& common) { return run(*arguments, common); });
+  command.add_option("CASE", arguments->path, "A case file, or a folder that holds case.toml")
+      ->required();
+  command
+      .add_option("--on", arguments->on,
+                  "Clang's checked code, or NVIDIA's on the emulator or the GPU")
+      ->check(CLI::IsMember({"reference", "emulator", "gpu"}))
+      ->required();
+  command.add_option("-o,--output", arguments->output, "Where the buffers go")
+      ->option_text("DIR")
+      ->required();
+}
+
+} // namespace cureduce::cli

@@ -1,0 +1,60 @@
+#include "cli/verdict_json.h"
+
+namespace cureduce::cli {
+namespace {
+
+Json jsonOf(const Mismatch& mismatch) {
+  Json json{{"buffer", mismatch.element.buffer},
+            {"index", mismatch.index},
+            {"expected", mismatch.expected},
+            {"actual", mismatch.actual},
+            {"count", mismatch.count}};
+  if (!mismatch.member.empty())
+    json["member"] = mismatch.member;
+  return json;
+}
+
+Json placed(const Place& place, const std::string& message) {
+  return {{"file", place.file}, {"line", place.line}, {"message", message}};
+}
+
+} // namespace
+
+Json jsonOf(const Finding& finding, const Case& kernelCase) {
+  const Source& source = kernelCase.source;
+  Json json{{"kind", nameOf(finding.kind)}};
+  json.update(placed(source.placeOf(finding.location), finding.message));
+  json["related"] = Json::array();
+  for (const auto& [location, message] : finding.related)
+    json["related"].push_back(placed(source.placeOf(location), message));
+  json["hint"] = hintFor(finding.kind);
+  json["allowed"] = isAllowed(finding, kernelCase.oracle);
+  return json;
+}
+
+Json jsonOf(const Assessment& assessment, const Case& kernelCase) {
+  const std::optional<Failure>& failure = assessment.failure;
+  const bool staged = assessment.stage && (assessment.verdict == Verdict::Miscompile ||
+                                           assessment.verdict == Verdict::CompilerCrash);
+  Json json{{"verdict", nameOf(assessment.verdict)},
+            {"stage", staged ? Json(nameOf(*assessment.stage)) : Json()},
+            {"device", nameOf(assessment.device)},
+            {"findings", Json::array()},
+            {"mismatch", nullptr},
+            {"message", headlineOf(assessment, kernelCase.source, Lines::Users)},
+            {"compiler", assessment.build.compile.compiler == Compiler::Nvcc ? "nvcc" : "nvrtc"},
+            {"notes", notesOf(assessment)}};
+  for (const Finding& finding : assessment.findings())
+    json["findings"].push_back(jsonOf(finding, kernelCase));
+  if (const std::optional<Mismatch>& mismatch = failure ? failure->mismatch : assessment.excused)
+    json["mismatch"] = jsonOf(*mismatch);
+  if (failure)
+    json["failure"] = {{"symptom", nameOf(failure->symptom)},
+                       {"fault", failure->fault.empty() ? Json() : Json(failure->fault)},
+                       {"failures", failure->failures},
+                       {"launches", failure->launches},
+                       {"rate", failure->rate()}};
+  return json;
+}
+
+} // namespace cureduce::cli

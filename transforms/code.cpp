@@ -1,5 +1,6 @@
 #include "transforms/code.h"
 
+#include "frontend/kernels.h"
 #include "frontend/tokens.h"
 
 namespace cureduce::transforms {
@@ -157,9 +158,7 @@ Replacement replaceExpression(const Syntax& syntax, const Expr& expression, cons
 }
 
 std::string spell(const Syntax& syntax, QualType type, std::string_view name) {
-  PrintingPolicy policy = syntax.ast().getPrintingPolicy();
-  policy.SuppressUnwrittenScope = true;
-  policy.SuppressTagKeyword = true;
+  const PrintingPolicy policy = frontend::spellingPolicy(syntax.ast());
   // A canonical type has lost the names of template parameters and of unnamed structs.
   std::string text;
   llvm::raw_string_ostream stream(text);

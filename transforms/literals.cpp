@@ -61,7 +61,8 @@ std::optional<Code> floatLiteral(Float value, std::string_view suffix) {
   return number(fmt::format("{}{}{}", digits, looksWhole ? ".0" : "", suffix));
 }
 
-/// Whether the type of an argument picks the function.
+} // namespace
+
 bool picksOverload(const Syntax& syntax, const Expr& place) {
   const auto* call = dyn_cast_or_null<CallExpr>(syntax.parentOf(place));
   if (!call)
@@ -74,7 +75,6 @@ bool picksOverload(const Syntax& syntax, const Expr& place) {
               .isSingleResult();
 }
 
-/// Whether the context converts a value to a type of its own, whatever type the value has.
 bool isConvertedAnyway(const Syntax& syntax, const Expr& place) {
   const Stmt* parent = syntax.parentOf(place);
   if (const auto* assignment = dyn_cast_or_null<BinaryOperator>(parent))
@@ -86,8 +86,6 @@ bool isConvertedAnyway(const Syntax& syntax, const Expr& place) {
   return isa_and_nonnull<ExplicitCastExpr, ArraySubscriptExpr, IfStmt>(parent) ||
          (isa_and_nonnull<CallExpr>(parent) && !picksOverload(syntax, place));
 }
-
-} // namespace
 
 std::optional<Code> literalOf(const Syntax& syntax, QualType type, std::uint64_t bits) {
   if (type->isBooleanType())

@@ -31,7 +31,7 @@ Range separatorAfter(const Syntax& syntax, std::uint32_t offset, bool commaToo) 
 
 /// One of several declarators, with its stars, and with the comma after it.
 Range declaratorRange(const Syntax& syntax, const Decl& declaration) {
-  Range range = syntax.rangeOf(SourceRange(declaration.getLocation())).value_or(Range{});
+  Range range = syntax.nameRangeOf(declaration);
   for (Range token = syntax.tokenBefore(range.begin);; token = syntax.tokenBefore(token.begin)) {
     const std::string_view text = syntax.text(token);
     if (text == "*" || text == "&" || text == "&&" || text == "(")
@@ -73,6 +73,19 @@ void removeInitializers(const Syntax& syntax, const FieldDecl& field, Edit& edit
     if (position < list->getNumInits())
       removeItem(syntax, list->getInit(position), edit);
   }
+}
+
+void removeFromConstructors(const Syntax& syntax, const FieldDecl& field, Edit& edit) {
+  for (const CXXConstructorDecl* constructor : syntax.all<CXXConstructorDecl>())
+    for (const CXXCtorInitializer* initializer : constructor->inits()) {
+      const std::optional<Range> range = syntax.rangeOf(initializer->getSourceRange());
+      if (!initializer->isWritten() || initializer->getMember() != &field || !range)
+        continue;
+      const Range after = syntax.tokenAfter(range->end);
+      edit.remove(syntax.text(after) == ","
+                      ? Range{range->begin, after.end}
+                      : Range{syntax.tokenBefore(range->begin).begin, range->end});
+    }
 }
 
 void removeFromGroup(const Syntax& syntax, const Decl& declaration,
@@ -201,8 +214,10 @@ Edit removeDeclarations(const Syntax& syntax, const std::vector<const Decl*>& de
       removed.push_back(declaration);
     else
       llvm::append_range(removed, declaration->redecls());
-    if (const auto* field = dyn_cast<FieldDecl>(declaration))
+    if (const auto* field = dyn_cast<FieldDecl>(declaration)) {
       removeInitializers(syntax, *field, edit);
+      removeFromConstructors(syntax, *field, edit);
+    }
   }
   for (const Decl* declaration : removed)
     if (!declaration->isImplicit() && syntax.rangeOf(SourceRange(declaration->getLocation())))

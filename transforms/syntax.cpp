@@ -93,6 +93,10 @@ Range Syntax::rangeOf(const Decl& declaration) const {
   return range;
 }
 
+Range Syntax::nameRangeOf(const Decl& declaration) const {
+  return expandedRange(*this, declaration.getLocation());
+}
+
 Range Syntax::statementRange(const Stmt& statement) const {
   Range range = rangeOf(statement);
   const Range next = tokenAfter(range.end);

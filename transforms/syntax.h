@@ -52,6 +52,7 @@ public:
   Range rangeOf(const clang::Stmt& node) const;
   /// With its attributes and its template head, without the semicolon.
   Range rangeOf(const clang::Decl& declaration) const;
+  Range nameRangeOf(const clang::Decl& declaration) const;
   /// With its semicolon, and with the pragmas that belong to it and the line end before them.
   Range statementRange(const clang::Stmt& statement) const;
   std::string_view text(Range range) const;

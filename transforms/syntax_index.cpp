@@ -96,11 +96,6 @@ public:
 
 private:
   bool traverseChildren(Stmt& node) {
-    // Clang's `threadIdx.x` is a property, whose other forms repeat the written one.
-    if (auto* pseudo = dyn_cast<PseudoObjectExpr>(&node)) {
-      auto* base = dyn_cast<OpaqueValueExpr>(pseudo->getSemanticExpr(0));
-      return !base || TraverseStmt(base->getSourceExpr());
-    }
     // The callee of an operator is no written expression.
     if (auto* call = dyn_cast<CXXOperatorCallExpr>(&node))
       return llvm::all_of(call->arguments(), [&](Expr* each) { return TraverseStmt(each); });

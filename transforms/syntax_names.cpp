@@ -87,6 +87,10 @@ public:
     return DynamicRecursiveASTVisitor::TraverseNestedNameSpecifierLoc(qualifier);
   }
 
+  bool VisitClassTemplateSpecializationDecl(ClassTemplateSpecializationDecl* special) override {
+    return !special->isExplicitSpecialization() ||
+           note(special->getSpecializedTemplate(), special->getLocation());
+  }
   bool VisitUsingDirectiveDecl(UsingDirectiveDecl* directive) override {
     return note(directive->getNominatedNamespaceAsWritten(), directive->getIdentLocation());
   }

@@ -117,7 +117,7 @@ bool hasEffects(const Stmt& node, int callDepth) {
     return true;
   if (const auto* assembly = dyn_cast<AsmStmt>(&node))
     return callDepth == 0 || assembly->isVolatile() || assembly->getNumClobbers() > 0;
-  if (isa<PseudoObjectExpr, LambdaExpr>(node))
+  if (isa<LambdaExpr>(node))
     return false;
   return isa<CXXNewExpr, CXXDeleteExpr, AtomicExpr>(node) ||
          llvm::any_of(node.children(),

@@ -8,15 +8,7 @@
 
 namespace cureduce::transforms::test {
 
-Frontend& frontend() {
-  static Frontend shared(findToolkit());
-  return shared;
-}
-
-Example::Example(std::string source) {
-  kernelCase.source = Source::verbatim(std::move(source));
-  kernelCase.compile.arch = "sm_90";
-}
+Example::Example(std::string source) : kernelCase(caseOf(std::move(source))) {}
 
 Range Example::rangeOf(std::string_view text, int occurrence) const {
   std::size_t at = kernelCase.source.text.find(text);
@@ -28,7 +20,7 @@ Range Example::rangeOf(std::string_view text, int occurrence) const {
 }
 
 Edits editsOf(const Transform& transform, const Example& example) {
-  const Unit unit = frontend().parse(example.kernelCase);
+  const Unit unit = sharedFrontend().parse(example.kernelCase);
   const Syntax syntax(unit, example.kernelCase.source);
   return transform.propose(
       {example.kernelCase, unit.signature(), syntax, example.observations, example.findings});
@@ -46,7 +38,7 @@ std::vector<Case> casesAfter(std::string_view transform, const Example& example)
   for (const Edit& edit : editsOf(transform, example)) {
     cases.push_back(applyEdit(example.kernelCase, edit));
     try {
-      frontend().parse(cases.back());
+      sharedFrontend().parse(cases.back());
     } catch (const Error& error) {
       ADD_FAILURE() << transform << " gave a source that does not compile:\n"
                     << cases.back().source.text << '\n'

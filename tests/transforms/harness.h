@@ -1,13 +1,10 @@
 // Runs one transform on a small source, for before-and-after tests. It includes no Clang header.
 #pragma once
 
-#include "frontend/frontend.h"
+#include "tests/frontend/support.h"
 #include "transforms/transform.h"
 
 namespace cureduce::transforms::test {
-
-/// Shared by all tests, as the first parse is slow.
-Frontend& frontend();
 
 /// A case, with what the reference would have said about it.
 struct Example {

@@ -1,0 +1,108 @@
+#include "tests/transforms/harness.h"
+
+namespace cureduce::transforms::test {
+namespace {
+
+TEST(DropParentheses, KeepsOnlyThoseThatPrecedenceNeeds) {
+  expectBodies("drop-parentheses", "*out = (((a * (b)) + (a - (b - 1))) << (-(a)));",
+               {"*out = a * b + (a - (b - 1)) << -a;"});
+}
+
+TEST(DropParentheses, LeavesNeededOnes) {
+  expectBodies("drop-parentheses", "*out = (a + b) * min((a, b), (a ? a : b) + 1);", {});
+}
+
+TEST(DropIdleCasts, DropsThoseThatChangeNothing) {
+  expectBodies("drop-idle-casts", "*out = (unsigned)((int)(short)a * (int)(a + b));",
+               {"*out = (short)a * (a + b);"});
+  expectBodies("drop-idle-casts", "*out = (char)(long)a;", {"*out = (char)a;"});
+}
+
+TEST(DropIdleCasts, LeavesThoseThatChangeAValueOrAnOverload) {
+  expectBodies("drop-idle-casts", "*out = min((unsigned)a, 1u) + (long)(short)b / (float)a;", {});
+}
+
+TEST(FoldConstants, FoldsTheLargestConstantPart) {
+  expectBodies("fold-constants", "*out = a * (3 + (1 << 2));", {"*out = a * 7;"});
+  expectBodies("fold-constants", "*out = a / (0u - 1);", {"*out = a / 0xffffffffu;"});
+  expectBodies("fold-constants", "*out = a ^ (int)0x80000000u;", {"*out = a ^ ~0x7fffffff;"});
+  expectBodies("fold-constants", "*out = a * (1.f / 4);", {"*out = a * 0.25f;"});
+}
+
+TEST(FoldConstants, LeavesLiteralsAndWhatIsUndefined) {
+  expectBodies("fold-constants", "*out = a * -1 + (2147483647 + 1);", {});
+}
+
+TEST(ReplaceByOperand, TriesEachOperandButNumbers) {
+  expectBodies("replace-by-operand", "*out = (a + 1) * min(a, b);",
+               {"*out = a + 1;", "*out = min(a, b);", "*out = a * min(a, b);",
+                "*out = (a + 1) * a;", "*out = (a + 1) * b;"});
+}
+
+TEST(ReplaceByOperand, TriesTheBranchesBeforeTheCondition) {
+  expectBodies("replace-by-operand", "*out = a ? 1 : b;", {"*out = 1;", "*out = b;", "*out = a;"});
+}
+
+TEST(ReplaceByOperand, LooksThroughOperandsOfAnotherType) {
+  expectBodies("replace-by-operand", "*out = make_int2(a, b).x;", {"*out = a;", "*out = b;"});
+}
+
+TEST(ReplaceByOperand, KeepsOnlyAnEffectOfAStatement) {
+  expectBodies("replace-by-operand", "a = b++;", {"b++;", "a = b;"});
+}
+
+TEST(ReplaceByOperand, LeavesTargetsConstantsAndAssembly) {
+  expectBodies("replace-by-operand", R"(int t[2 * sizeof(a)]; t[a] = b; asm("" :: "r"(a + b));)",
+               {});
+}
+
+TEST(ReplaceByConstant, GivesZeroOrADivisorOfOne) {
+  expectBodies("replace-by-constant", "*out = a / (b + 2);", {"*out = 0;", "*out = a / 1;"});
+  expectBody("replace-by-constant", "*out = fmaxf(a * 2.f, b);", "*out = fmaxf(0.0f, b);");
+}
+
+TEST(ReplaceByConstant, LeavesTheValueThatTheCulpritStores) {
+  Example example = inKernel("*out = a + b;");
+  example.observations.culpritStatement = example.rangeOf("*out = a + b");
+  expectResults("replace-by-constant", example, {});
+}
+
+TEST(SimplifySubscript, TakesTheShorterForm) {
+  expectBodies("simplify-subscript", "out[a] = 1;", {"*out = 1;"});
+  expectBodies("simplify-subscript", "*(out + a) = 1;", {"out[a] = 1;"});
+  expectBodies("simplify-subscript", "((int2*)out)[0].x = 1;", {"((int2*)out)->x = 1;"});
+}
+
+TEST(SimplifySubscript, LeavesArrays) {
+  expectBodies("simplify-subscript", "int t[1]; t[0] = 1;", {});
+}
+
+TEST(ShortenCasts, TakesTheShorterForm) {
+  expectBodies("shorten-casts", "*out = (short)(a + b) + static_cast<char>(a);",
+               {"*out = short(a + b) + (char)a;"});
+}
+
+TEST(ShortenCasts, LeavesATypeOfSeveralWords) {
+  expectBodies("shorten-casts", "*out = (unsigned char)(a + b);", {});
+}
+
+TEST(SimplifyLiteral, ShortensNumbers) {
+  expectBodies("simplify-literal", "*out = a * -2 + 0xffffu;",
+               {"*out = a * 2 + 0xffffu;", "*out = a * -2 + 1u;", "*out = a * -2 + 0xffff;"});
+}
+
+TEST(SimplifyLiteral, LeavesShortNumbers) {
+  expectBodies("simplify-literal", "*out = a + 31;", {});
+}
+
+TEST(SimplifyInitializer, ShortensAList) {
+  expectBodies("simplify-initializer", "int t[2] = {a, b};",
+               {"int t[2] = {};", "int t[2] = {a};", "int t[2]{a, b};"});
+}
+
+TEST(SimplifyInitializer, LeavesAListThatGivesTheSize) {
+  expectBodies("simplify-initializer", "int t[]{a};", {});
+}
+
+} // namespace
+} // namespace cureduce::transforms::test

@@ -1,0 +1,60 @@
+#include "tests/transforms/harness.h"
+
+namespace cureduce::transforms::test {
+namespace {
+
+TEST(UnwrapStatement, ReplacesAnIfByEachBranch) {
+  expectBodies("unwrap-statement", "if (a) { a++; b++; } else b--;", {"a++; b++;", "b--;"});
+}
+
+TEST(UnwrapStatement, KeepsALoopsCounterAndDropsItsJumps) {
+  expectBody("unwrap-statement", "for (int i = 0; i < a; i++) { if (b) continue; out[i] = 1; }",
+             "int i = 0; if (b); out[i] = 1;");
+}
+
+TEST(UnwrapStatement, KeepsBracesWhereANameWouldClash) {
+  expectBodies("unwrap-statement", "while (a) { int b = 1; a -= b; }", {"{ int b = 1; a -= b; }"});
+}
+
+TEST(UnwrapStatement, ReplacesASwitchByEachCase) {
+  expectBodies("unwrap-statement", "switch (a) { case 1: a++; case 2: b++; break; default: b--; }",
+               {"a++; b++;", "b++;", "b--;"});
+}
+
+TEST(UnwrapStatement, LeavesPlainStatements) { expectBodies("unwrap-statement", "*out = a;", {}); }
+
+TEST(SimplifyControl, DropsWhatDoesNothing) {
+  expectBodies("simplify-control", "if (a) { b++; }", {"if (a) b++;"});
+  expectBodies("simplify-control", "if (a < b); else b++;", {"if (!(a < b)) b++;"});
+  expectBodies("simplify-control", "for (; a--;) b++;", {"while (a--) b++;"});
+  expectBodies("simplify-control", "here: b++;", {"b++;"});
+  expectBodies("simplify-control", "switch (a) case 1: b++;", {"switch (a) b++;"});
+}
+
+TEST(SimplifyControl, KeepsBracesThatHoldAnElseApart) {
+  expectBodies("simplify-control", "if (a) { if (b) a++; } else b++;", {});
+}
+
+TEST(SimplifyAssignment, TakesTheShorterForm) {
+  expectBodies("simplify-assignment", "a = a * (b + 1);", {"a *= b + 1;"});
+  expectBodies("simplify-assignment", "a += 1;", {"++a;"});
+  expectBodies("simplify-assignment", "a ^= b;", {"a = b;"});
+}
+
+TEST(SimplifyAssignment, LeavesALoopsStep) {
+  expectBodies("simplify-assignment", "for (; a < b; a += 2) *out = a;", {});
+}
+
+TEST(DropReturnValue, KeepsTheEffectsOfTheValue) {
+  expectResults("drop-return-value",
+                "__device__ int f(int* p) { if (*p) return 1; return ++*p; }" + inKernel("f(out);"),
+                {"__device__ void f(int* p) { if (*p) return; ++*p; }" + inKernel("f(out);")});
+}
+
+TEST(DropReturnValue, LeavesAValueThatIsUsed) {
+  expectResults("drop-return-value", "__device__ int f() { return 1; }" + inKernel("*out = f();"),
+                {});
+}
+
+} // namespace
+} // namespace cureduce::transforms::test

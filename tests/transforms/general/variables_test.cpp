@@ -1,0 +1,96 @@
+#include "tests/transforms/harness.h"
+
+namespace cureduce::transforms::test {
+namespace {
+
+TEST(InlineVariable, KeepsPrecedenceAndType) {
+  expectBodies("inline-variable", "int x = a + b; *out = x * 2;", {"*out = (a + b) * 2;"});
+  expectBodies("inline-variable", "short x = a; *out = x;", {"*out = (short)a;"});
+  expectBodies("inline-variable", "int& r = out[a]; r = 1;", {"out[a] = 1;"});
+}
+
+TEST(InlineVariable, WritesAConstantAsItsValue) {
+  expectResults("inline-variable",
+                "constexpr unsigned n = 2 * 2;" + inKernel("int t[n]; *out = a / n;"),
+                {inKernel("int t[4]; *out = a / 4u;")});
+}
+
+TEST(InlineVariable, LeavesOneThatChangesOrWouldRepeatAnEffect) {
+  expectBodies("inline-variable", "int x = a; x++; *out = x;", {});
+  expectBodies("inline-variable", "int x = a++; *out = x + x;", {});
+}
+
+TEST(ForwardAssignment, ReachesUpToTheNextStore) {
+  expectBodies("forward-assignment", "a = b * 2; a += b; *out = a;",
+               {"a = b * 2 + b; *out = a;", "a = b * 2; *out = a + b;"});
+}
+
+TEST(ForwardAssignment, MovesADeclarationToTheNextStore) {
+  expectBody("forward-assignment", "int x = a + 1; b++; x *= 2;",
+             "b++; int x = (a + 1) * 2;");
+}
+
+TEST(ForwardAssignment, FollowsOneMember) {
+  expectBody("forward-assignment", "int2 v; v.x = a; v.y = b; *out = v.x;",
+             "int2 v; v.y = b; *out = a;");
+}
+
+TEST(ForwardAssignment, LeavesAValueThatMayBeOverwrittenOrIsReadElsewhere) {
+  expectBodies("forward-assignment", "a = 1; if (b) a = 2; *out = a;", {});
+  expectBodies("forward-assignment", "if (b) { a = 2; b = a; } *out = a;", {});
+}
+
+TEST(MergeDeclaration, MovesItToTheFirstAssignment) {
+  expectBodies("merge-declaration", "int x, y; if (a) { x = b; *out = x; }",
+               {"int y; if (a) { int x = b; *out = x; }"});
+  expectBodies("merge-declaration", "int i; for (i = 0; i < a;) i++;",
+               {"for (int i = 0; i < a;) i++;"});
+}
+
+TEST(MergeDeclaration, LeavesOneThatOutlivesTheAssignmentsBlock) {
+  expectBodies("merge-declaration", "int x; if (a) { x = b; } *out = x;", {});
+}
+
+TEST(MergeVariables, LetsTheOriginalTakeOver) {
+  expectBodies("merge-variables", "int x = a; x++; *out = x;", {"a++; *out = a;"});
+}
+
+TEST(MergeVariables, LeavesAVariableThatIsNoCopy) {
+  expectBodies("merge-variables", "int x = a + 1; x++;", {});
+}
+
+TEST(ReplaceByVariable, RemovesTheOneThatIsReplaced) {
+  expectResults("replace-by-variable", inKernel("*out = a - b;"),
+                {"__global__ void k(int* out, int b) { *out = b - b; }",
+                 "__global__ void k(int* out, int a) { *out = a - a; }"});
+}
+
+TEST(ReplaceByVariable, NeedsOneOfTheSameKind) {
+  expectResults("replace-by-variable", "__global__ void k(int* p, int a, float f) { *p = a * f; }",
+                {});
+}
+
+TEST(LocalToParameter, GivesTheCaseItsFirstValue) {
+  const std::vector<Case> results =
+      casesAfter("local-to-parameter", inKernel("int x = -3; *out = ++x;"));
+  ASSERT_EQ(results.size(), 1U);
+  EXPECT_EQ(normalized(results[0].source.text),
+            normalized("__global__ void k(int* out, int a, int b, int x) { *out = ++x; }"));
+  EXPECT_EQ(results[0].arguments.at("x"), Value{Integer{-3}});
+}
+
+TEST(LocalToParameter, LeavesALocalThatStartsAnewInALoop) {
+  expectBodies("local-to-parameter", "while (a--) { int x = 1; *out = ++x; }", {});
+}
+
+TEST(JoinDeclarations, JoinsThoseOfOneType) {
+  expectBodies("join-declarations", "int x = a; int y[2]; int z; char c;",
+               {"int x = a, y[2], z; char c;"});
+}
+
+TEST(JoinDeclarations, LeavesThoseThatStandApart) {
+  expectBodies("join-declarations", "int x; a++; int y;", {});
+}
+
+} // namespace
+} // namespace cureduce::transforms::test

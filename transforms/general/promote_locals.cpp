@@ -1,0 +1,67 @@
+// Turns a local of the kernel that changes, and whose first value is a constant, into a parameter
+// that the case gives that value.
+#include "transforms/general/proposals.h"
+
+#include "transforms/general/declarations.h"
+#include "transforms/general/places.h"
+#include "transforms/removal.h"
+#include "transforms/token_view.h"
+#include "transforms/uses.h"
+
+namespace cureduce::transforms::general {
+namespace {
+
+using namespace clang;
+
+std::optional<Value> firstValueOf(const VarDecl& variable) {
+  const APValue* value =
+      variable.getInit()->isValueDependent() ? nullptr : variable.evaluateValue();
+  if (value && value->isFloat())
+    return Value{value->getFloat().convertToDouble()};
+  if (!value || !value->isInt() || value->getInt().getBitWidth() > 64)
+    return std::nullopt;
+  const llvm::APSInt& number = value->getInt();
+  return Value{number.isSigned() ? Integer{number.getSExtValue()} : Integer{number.getZExtValue()}};
+}
+
+/// A parameter gets its value once, and shares the scope of the kernel's body.
+bool canBeParameter(const Syntax& syntax, const VarDecl& variable) {
+  const DeclStmt* statement = syntax.statementOf(variable);
+  if (!statement || !variable.hasInit() || !variable.hasLocalStorage() ||
+      variable.getDeclContext() != &syntax.kernel() || !variable.getType()->isBuiltinType() ||
+      variable.getType()->isDependentType() || isOnlyRead(syntax, variable))
+    return false;
+  const Stmt* scope = syntax.parentOf(*statement);
+  while ((scope = syntax.parentOf(*scope)))
+    if (loopBodyOf(*scope))
+      return false;
+  return TokenView(syntax).find(variable.getName()).size() ==
+         syntax.mentionsOf(variable).size() + 1;
+}
+
+} // namespace
+
+Edits promoteLocals(const Subject& subject) {
+  const Syntax& syntax = subject.syntax;
+  const FunctionTypeLoc head = syntax.kernel().getFunctionTypeLoc();
+  const std::optional<Range> closing =
+      head ? syntax.rangeOf(SourceRange(head.getRParenLoc())) : std::nullopt;
+  Edits edits;
+  if (!closing || syntax.kernel().getPreviousDecl())
+    return edits;
+  for (const VarDecl* variable : syntax.all<VarDecl>()) {
+    if (!isOptional(subject, *variable) || !canBeParameter(syntax, *variable))
+      continue;
+    const std::optional<Value> value = firstValueOf(*variable);
+    if (!value)
+      continue;
+    Edit edit = removeDeclarations(syntax, {variable});
+    edit.insert(closing->begin, {", " + spell(syntax, variable->getType(), variable->getName())});
+    edit.arguments[variable->getNameAsString()] = value;
+    if (savesTokens(syntax, edit))
+      edits.push_back(std::move(edit));
+  }
+  return edits;
+}
+
+} // namespace cureduce::transforms::general

@@ -1,0 +1,54 @@
+// Replaces an expression by zero, or a divisor by one.
+#include "transforms/general/proposals.h"
+
+#include "transforms/general/places.h"
+#include "transforms/literals.h"
+#include "transforms/uses.h"
+
+namespace cureduce::transforms::general {
+namespace {
+
+using namespace clang;
+
+bool isDivisor(const Syntax& syntax, const Expr& place) {
+  const Expr& outer = withParentheses(syntax, place);
+  const auto* operation = dyn_cast_or_null<BinaryOperator>(syntax.parentOf(outer));
+  return operation && syntax.written(operation->getRHS()) == &outer &&
+         llvm::is_contained({BO_Div, BO_Rem, BO_DivAssign, BO_RemAssign}, operation->getOpcode());
+}
+
+/// Zero as an operand mostly does what dropping the operation does, and as a condition what
+/// dropping a branch does. Other transforms propose those.
+bool isCoveredElsewhere(const Syntax& syntax, const Expr& place) {
+  const Stmt* parent = syntax.parentOf(withParentheses(syntax, place));
+  if (const auto* operation = dyn_cast_or_null<BinaryOperator>(parent))
+    return !operation->isComparisonOp() && !operation->isAssignmentOp() &&
+           !isDivisor(syntax, place);
+  return parent && (isa<IfStmt, SwitchStmt, UnaryOperator, ExplicitCastExpr, MemberExpr>(parent) ||
+                    loopBodyOf(*parent));
+}
+
+} // namespace
+
+Edits replaceByConstants(const Subject& subject) {
+  const Syntax& syntax = subject.syntax;
+  Edits edits;
+  for (const Expr* place : valuePlaces(syntax)) {
+    const Stmt* parent = syntax.parentOf(withParentheses(syntax, *place));
+    // No compiler gets the store of a constant wrong.
+    const bool isStoredByCulprit = parent && syntax.isStatement(*parent) &&
+                                   isa<BinaryOperator>(parent) && holdsCulprit(subject, *parent);
+    if (isStoredByCulprit || place->getType()->isPointerType() ||
+        isCoveredElsewhere(syntax, *place))
+      continue;
+    const std::optional<Code> constant =
+        isDivisor(syntax, *place) ? Code{{"1"}} : zeroFor(syntax, *place);
+    if (!constant)
+      continue;
+    if (Edit edit = editOf(replaceExpression(syntax, *place, *constant)); savesTokens(syntax, edit))
+      edits.push_back(std::move(edit));
+  }
+  return edits;
+}
+
+} // namespace cureduce::transforms::general

@@ -1,0 +1,70 @@
+// Replaces an expression by one of its operands, a call by one of its arguments, and a cast by
+// what it converts. Where an operand has an unsuitable type, its own operands are tried.
+#include "transforms/general/proposals.h"
+
+#include "transforms/general/places.h"
+#include "transforms/literals.h"
+#include "transforms/uses.h"
+
+namespace cureduce::transforms::general {
+namespace {
+
+using namespace clang;
+
+void collectOperands(const Syntax& syntax, const Expr& place, const Stmt& node,
+                     std::vector<const Expr*>& operands) {
+  for (const Stmt* child : syntax.childrenOf(node)) {
+    const auto* operand = dyn_cast<Expr>(child);
+    if (!operand || isa<LambdaExpr>(operand))
+      continue;
+    if (!isa<ParenExpr>(operand) && fitInto(syntax, place, *operand))
+      operands.push_back(operand);
+    else
+      collectOperands(syntax, place, *operand, operands);
+  }
+}
+
+/// A number that stands beside something else is seldom what matters.
+bool isWorthKeeping(const Expr& place, const Expr& operand) {
+  return !isLiteral(operand) || isa<ConditionalOperator>(place);
+}
+
+void proposeOperands(const Subject& subject, const Expr& place, Edits& edits) {
+  const Syntax& syntax = subject.syntax;
+  std::vector<const Expr*> operands;
+  collectOperands(syntax, place, place, operands);
+  if (const auto* choice = dyn_cast<ConditionalOperator>(&place))
+    std::ranges::rotate(
+        operands, std::ranges::find_if(operands, [&](const Expr* each) {
+          return !syntax.rangeOf(*choice->getCond()).contains(syntax.rangeOf(*each));
+        }));
+
+  for (const Expr* operand : operands) {
+    Edit edit = editOf(replaceExpression(syntax, place, *fitInto(syntax, place, *operand)));
+    if (isWorthKeeping(place, *operand) && savesTokens(syntax, edit))
+      edits.push_back(std::move(edit));
+  }
+}
+
+/// Where the value is not used, only an operand that does something can stand in.
+void proposeEffects(const Subject& subject, const Expr& statement, Edits& edits) {
+  const Syntax& syntax = subject.syntax;
+  for (const Stmt* child : syntax.childrenOf(statement))
+    if (const auto* operand = dyn_cast<Expr>(child);
+        operand && !isa<InitListExpr>(operand) && hasSideEffects(syntax, *operand))
+      edits.push_back(editOf(replaceExpression(syntax, statement, codeOf(syntax, *operand))));
+}
+
+} // namespace
+
+Edits replaceByOperands(const Subject& subject) {
+  Edits edits;
+  for (const Expr* expression : subject.syntax.expressions())
+    if (isDiscarded(subject.syntax, *expression) && !isa<ParenExpr>(expression))
+      proposeEffects(subject, *expression, edits);
+  for (const Expr* place : valuePlaces(subject.syntax))
+    proposeOperands(subject, *place, edits);
+  return edits;
+}
+
+} // namespace cureduce::transforms::general

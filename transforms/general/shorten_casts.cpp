@@ -1,0 +1,33 @@
+// Writes all casts in their shortest form: `(int)a` for `static_cast<int>(a)`, and `int(a + b)`
+// for `(int)(a + b)`.
+#include "transforms/general/proposals.h"
+
+#include "transforms/general/places.h"
+
+namespace cureduce::transforms::general {
+
+using namespace clang;
+
+Edits shortenCasts(const Subject& subject) {
+  const Syntax& syntax = subject.syntax;
+  Edit edit;
+  for (const ExplicitCastExpr* conversion : syntax.all<ExplicitCastExpr>()) {
+    const Expr* operand = syntax.written(conversion->getSubExpr());
+    const QualType type = conversion->getTypeAsWritten();
+    if (!operand || isa<CXXFunctionalCastExpr, BuiltinBitCastExpr>(conversion) ||
+        syntax.isStatement(*conversion) || isInAssembly(syntax, *conversion))
+      continue;
+    const Pieces name = {spell(syntax, type)};
+    const Code value = codeOf(syntax, *operand);
+    const bool asCall = tokenCount(syntax, name) == 1 && value.precedence < Precedence::Unary;
+    const Code shortest = asCall
+                              ? Code{join(name, "(", asOperand(value, Precedence::Assignment), ")")}
+                              : castTo(syntax, type, value);
+    if (Replacement replacement = replaceExpression(syntax, *conversion, shortest);
+        tokensSaved(syntax, replacement) > 0)
+      edit.replacements.push_back(std::move(replacement));
+  }
+  return unlessEmpty(std::move(edit));
+}
+
+} // namespace cureduce::transforms::general

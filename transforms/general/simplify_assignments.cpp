@@ -1,0 +1,58 @@
+// Shortens `a = a + b` to `a += b` and `a += 1` to `++a`, and turns `a += b` into `a = b`.
+#include "transforms/general/proposals.h"
+
+#include "transforms/general/places.h"
+#include "transforms/literals.h"
+#include "transforms/uses.h"
+
+namespace cureduce::transforms::general {
+namespace {
+
+using namespace clang;
+
+std::optional<Code> asCompound(const Syntax& syntax, const BinaryOperator& assignment) {
+  const auto* value = dyn_cast<BinaryOperator>(assignment.getRHS()->IgnoreParenImpCasts());
+  if (!value || !(value->isMultiplicativeOp() || value->isAdditiveOp() || value->isShiftOp() ||
+                  value->isBitwiseOp()))
+    return std::nullopt;
+  const Range target = syntax.rangeOf(*assignment.getLHS());
+  if (!spelledAlike(syntax, target, syntax.rangeOf(*value->getLHS())))
+    return std::nullopt;
+  return Code{join(target, fmt::format(" {}= ", value->getOpcodeStr().str()),
+                   asOperand(codeOf(syntax, *value->getRHS()), Precedence::Assignment)),
+              Precedence::Assignment};
+}
+
+std::optional<Code> asStep(const Syntax& syntax, const BinaryOperator& assignment) {
+  const bool adds = assignment.getOpcode() == BO_AddAssign;
+  if ((!adds && assignment.getOpcode() != BO_SubAssign) || assignment.getType()->isBooleanType() ||
+      constantOf(syntax, *assignment.getRHS()) != 1U || !isDiscarded(syntax, assignment))
+    return std::nullopt;
+  return Code{join(adds ? "++" : "--", syntax.rangeOf(*assignment.getLHS())), Precedence::Unary};
+}
+
+std::optional<Code> simplified(const Syntax& syntax, const BinaryOperator& assignment) {
+  if (!assignment.isCompoundAssignmentOp())
+    return asCompound(syntax, assignment);
+  if (std::optional<Code> step = asStep(syntax, assignment))
+    return step;
+  // A loop whose step no longer adds would not end.
+  if (!assignment.getType()->isArithmeticType() || !syntax.isStatement(assignment))
+    return std::nullopt;
+  return binary(codeOf(syntax, *assignment.getLHS()), BO_Assign,
+                codeOf(syntax, *assignment.getRHS()));
+}
+
+} // namespace
+
+Edits simplifyAssignments(const Subject& subject) {
+  const Syntax& syntax = subject.syntax;
+  Edits edits;
+  for (const BinaryOperator* operation : syntax.all<BinaryOperator>())
+    if (operation->isAssignmentOp() && !isInAssembly(syntax, *operation))
+      if (const std::optional<Code> code = simplified(syntax, *operation))
+        edits.push_back(editOf(replaceExpression(syntax, *operation, *code)));
+  return edits;
+}
+
+} // namespace cureduce::transforms::general

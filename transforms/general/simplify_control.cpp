@@ -1,0 +1,87 @@
+// Drops braces around one statement, labels, an empty branch, and the parts of a `for` that a
+// `while` does without.
+#include "transforms/general/proposals.h"
+
+#include "transforms/general/places.h"
+#include "transforms/removal.h"
+#include "transforms/uses.h"
+
+namespace cureduce::transforms::general {
+namespace {
+
+using namespace clang;
+
+bool isEmpty(const Stmt& statement) {
+  const auto* block = dyn_cast<CompoundStmt>(&statement);
+  return block ? block->body_empty() : isa<NullStmt>(statement);
+}
+
+/// Whether an `else` after the statement would join an `if` inside it.
+bool endsInOpenIf(const Syntax& syntax, const Stmt& statement) {
+  const auto* branch = dyn_cast<IfStmt>(&statement);
+  if (branch && !branch->getElse())
+    return true;
+  const std::vector<const Stmt*>& children = syntax.childrenOf(statement);
+  return !isa<CompoundStmt, Expr>(statement) && !children.empty() &&
+         endsInOpenIf(syntax, *children.back());
+}
+
+std::optional<Replacement> withoutBraces(const Syntax& syntax, const CompoundStmt& block) {
+  const Range range = syntax.rangeOf(block);
+  if (isa<CompoundStmt>(syntax.parentOf(block)) || block.size() > 1)
+    return std::nullopt;
+  if (block.body_empty())
+    return Replacement{range, {";"}};
+  const Stmt& only = *block.body_front();
+  if (isa<DeclStmt>(only) ||
+      (syntax.text(syntax.tokenAfter(range.end)) == "else" && endsInOpenIf(syntax, only)))
+    return std::nullopt;
+  return Replacement{range, {syntax.statementRange(only)}};
+}
+
+std::optional<Replacement> withoutEmptyBranch(const Syntax& syntax, const IfStmt& branch) {
+  if (!branch.getElse() || !isEmpty(*branch.getThen()) || branch.getConditionVariable())
+    return std::nullopt;
+  return Replacement{
+      {syntax.rangeOf(*branch.getCond()).begin, syntax.statementRange(*branch.getElse()).begin},
+      join("!", asOperand(codeOf(syntax, *branch.getCond()), Precedence::Unary), ") ")};
+}
+
+std::optional<Replacement> asWhile(const Syntax& syntax, const ForStmt& loop) {
+  if (loop.getInit() || loop.getInc() || !loop.getCond() || loop.getConditionVariable())
+    return std::nullopt;
+  return Replacement{{syntax.rangeOf(loop).begin, syntax.statementRange(*loop.getBody()).begin},
+                     join("while (", syntax.rangeOf(*loop.getCond()), ") ")};
+}
+
+Replacement withoutLabel(const Syntax& syntax, const Stmt& labelled, const Stmt& statement) {
+  return {{syntax.rangeOf(labelled).begin, syntax.statementRange(statement).begin}, {}};
+}
+
+std::optional<Replacement> simplified(const Syntax& syntax, const Stmt& statement) {
+  if (const auto* block = dyn_cast<CompoundStmt>(&statement))
+    return withoutBraces(syntax, *block);
+  if (const auto* branch = dyn_cast<IfStmt>(&statement))
+    return withoutEmptyBranch(syntax, *branch);
+  if (const auto* loop = dyn_cast<ForStmt>(&statement))
+    return asWhile(syntax, *loop);
+  if (const auto* label = dyn_cast<SwitchCase>(&statement))
+    return withoutLabel(syntax, *label, *label->getSubStmt());
+  if (const auto* label = dyn_cast<LabelStmt>(&statement);
+      label && !syntax.isReferenced(*label->getDecl()))
+    return withoutLabel(syntax, *label, *label->getSubStmt());
+  return std::nullopt;
+}
+
+} // namespace
+
+Edits simplifyControl(const Subject& subject) {
+  const Syntax& syntax = subject.syntax;
+  Edits edits;
+  for (const Stmt* statement : syntax.statements())
+    if (std::optional<Replacement> replacement = simplified(syntax, *statement))
+      edits.push_back(editOf(std::move(*replacement)));
+  return edits;
+}
+
+} // namespace cureduce::transforms::general

@@ -23,6 +23,8 @@ Code convertedFor(const Syntax& syntax, const clang::Expr& place, const Code& co
 /// The type that an expression has before its context converts it.
 clang::QualType writtenTypeOf(const Syntax& syntax, const clang::Expr& expression);
 
+/// Whether it holds the statement that wrote the wrong element.
+bool holdsCulprit(const Subject& subject, const clang::Stmt& statement);
 bool removesCulprit(const Subject& subject, const Edit& edit);
 
 bool spelledAlike(const Syntax& syntax, Range first, Range second);

@@ -1,7 +1,34 @@
+#include "transforms/cuda/proposals.h"
+#include "transforms/cxx/growth.h"
 #include "transforms/families.h"
 
 namespace cureduce::transforms {
 
-std::vector<Transform> cudaTransforms() { return {}; }
+std::vector<Transform> cudaTransforms() {
+  return {
+      {"repair-restrict", Phase::Repair, repairRestrict},
+      {"repair-pun", Phase::Repair, repairPuns},
+      {"repair-uninitialized", Phase::Repair, repairUninitialized},
+      {"repair-bounds", Phase::Repair, repairBounds},
+      {"repair-arithmetic", Phase::Repair, repairArithmetic},
+      {"repair-race", Phase::Repair, repairRaces},
+      {"repair-asm", Phase::Repair, repairAsm},
+
+      {"drop-library", Phase::Focus, dropLibraries},
+      {"drop-half", Phase::Focus, dropHalves},
+
+      {"drop-directive", Phase::Coarse, dropDirectives},
+      {"drop-barriers", Phase::Coarse, dropBarriers},
+      {"drop-qualifier", Phase::Coarse, dropQualifiers},
+      {"drop-asm", Phase::Coarse, shrinking<dropAsm>},
+      {"fold-builtin", Phase::Coarse, foldBuiltins},
+      {"simplify-intrinsic", Phase::Coarse, shrinking<simplifyIntrinsics>},
+
+      {"drop-instruction", Phase::Fine, dropInstructions},
+      {"move-shared", Phase::Fine, moveSharedMemory},
+      {"move-global", Phase::Fine, moveGlobals},
+      {"scalarize-vector", Phase::Fine, scalarizeVectors},
+  };
+}
 
 } // namespace cureduce::transforms

@@ -1,7 +1,44 @@
+#include "transforms/cxx/growth.h"
+#include "transforms/cxx/proposals.h"
 #include "transforms/families.h"
 
 namespace cureduce::transforms {
 
-std::vector<Transform> cxxTransforms() { return {}; }
+std::vector<Transform> cxxTransforms() {
+  // Names and types become plain first, as inlining and splitting need that.
+  return {
+      {"dissolve-namespace", Phase::Coarse, shrinking<dissolveNamespaces>},
+      {"drop-specifier", Phase::Coarse, dropSpecifiers},
+      {"open-class", Phase::Coarse, openClasses},
+      {"drop-template-parameter", Phase::Coarse, shrinking<dropTemplateParameters>},
+      {"instantiate-template", Phase::Coarse, shrinking<instantiateTemplates>},
+      {"dissolve-enum", Phase::Coarse, shrinking<dissolveEnums>},
+      {"merge-base", Phase::Coarse, shrinking<mergeBaseClasses>},
+      {"merge-returns", Phase::Coarse, shrinking<mergeReturns>},
+      {"inline-function", Phase::Coarse, shrinking<inlineFunctions>},
+      {"inline-constructors", Phase::Coarse, shrinking<inlineConstructors>},
+      {"pick-member", Phase::Coarse, pickMembers},
+      {"split-parameter", Phase::Coarse, shrinking<splitKernelParameters>},
+      {"split-local", Phase::Coarse, shrinking<splitLocals>},
+      {"unwrap-struct", Phase::Coarse, shrinking<unwrapStructs>},
+
+      {"propagate-argument", Phase::Fine, propagateArguments},
+      {"drop-reference", Phase::Fine, dropReferences},
+      {"shrink-array", Phase::Fine, shrinkArrays},
+
+      {"inline-function-growing", Phase::Grow, growing<inlineFunctions>},
+      {"inline-constructors-growing", Phase::Grow, growing<inlineConstructors>},
+      {"split-parameter-growing", Phase::Grow, growing<splitKernelParameters>},
+      {"split-local-growing", Phase::Grow, growing<splitLocals>},
+      {"instantiate-template-growing", Phase::Grow, growing<instantiateTemplates>},
+      {"drop-template-parameter-growing", Phase::Grow, growing<dropTemplateParameters>},
+      {"merge-base-growing", Phase::Grow, growing<mergeBaseClasses>},
+      {"free-method", Phase::Grow, growing<freeMethods>},
+      {"lower-range-for", Phase::Grow, lowerRangeFors},
+      {"expand-macro", Phase::Grow, expandMacros},
+
+      {"spell-auto", Phase::Polish, spellAutos},
+  };
+}
 
 } // namespace cureduce::transforms

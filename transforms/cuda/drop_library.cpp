@@ -1,0 +1,149 @@
+// Does without CUB or cooperative groups, in one edit: their headers cost seconds for each compile.
+// A collective gives the thread its own value, and the library's objects and storage go.
+#include "transforms/cuda/calls.h"
+#include "transforms/cuda/proposals.h"
+#include "transforms/removal.h"
+#include "transforms/token_view.h"
+
+namespace cureduce::transforms {
+namespace {
+
+using namespace clang;
+
+constexpr CallPattern cubCalls[] = {
+    {"InclusiveSum", "$2 = $1 = $0"},
+    {"Inclusive*", "$1 = $0"},
+    {"ExclusiveSum", "$1 = ($2 = $0, 0)"},
+    {"Exclusive*", "$1 = {}"},
+    {"Load", "memcpy($1, $0 + threadIdx.x * (sizeof $1 / sizeof $1[0]), sizeof $1)",
+     Precedence::Postfix},
+    {"Store", "memcpy($0 + threadIdx.x * (sizeof $1 / sizeof $1[0]), $1, sizeof $1)",
+     Precedence::Postfix},
+    {"ThreadLoad", "*$0"},
+    {"ThreadStore", "*$0 = $1"},
+    {"LaneId", "threadIdx.x % 32", Precedence::Multiplicative},
+    {"*", "$0"},
+};
+
+constexpr CallPattern groupCalls[] = {
+    {"sync", "__syncthreads()", Precedence::Postfix},
+    {"thread_rank", "threadIdx.x", Precedence::Postfix},
+    {"thread_index", "threadIdx", Precedence::Postfix},
+    {"group_index", "blockIdx", Precedence::Postfix},
+    {"group_dim", "blockDim", Precedence::Postfix},
+    {"dim_threads", "blockDim", Precedence::Postfix},
+    {"size", "blockDim.x", Precedence::Postfix},
+    {"num_threads", "blockDim.x", Precedence::Postfix},
+    {"meta_group_size", "1", Precedence::Postfix},
+    {"exclusive_scan", "0", Precedence::Postfix},
+    {"*", "$0"},
+    {"*", "0", Precedence::Postfix},
+};
+
+struct Library {
+  /// Its namespace, which its headers have in their paths too.
+  std::string_view name;
+  std::span<const CallPattern> calls;
+};
+
+constexpr Library libraries[] = {{"cub", cubCalls}, {"cooperative_groups", groupCalls}};
+
+/// The source's names for things of one library. Spellings are followed too, as in a template the
+/// types are not known yet.
+class Borrowed {
+public:
+  Borrowed(const Syntax& syntax, std::string_view library)
+      : syntax_(syntax), library_(library), names_{std::string(library)} {
+    for (const auto* declaration : syntax.all<NamedDecl>())
+      if (isOfLibrary(*declaration)) {
+        declarations_.push_back(declaration);
+        if (!isa<UsingDirectiveDecl>(declaration))
+          names_.insert(declaration->getNameAsString());
+      }
+  }
+
+  const std::vector<const Decl*>& declarations() const { return declarations_; }
+
+  /// Whether an expression stands for an object or a function of the library.
+  bool opens(const Expr& value) const {
+    const auto* call = dyn_cast<CallExpr>(&value);
+    if (call && !call->isTypeDependent())
+      return isInLibrary(call->getType()->getAsTagDecl());
+    return isNamedIn(syntax_.tokenAfter(syntax_.rangeOf(value).begin)) ||
+           isInLibrary(value.getType()->getAsTagDecl());
+  }
+
+  bool isCalledBy(const CallExpr& call) const {
+    return !isa<CXXOperatorCallExpr>(call) &&
+           (isInLibrary(calleeOf(call)) || opens(*call.getCallee()));
+  }
+
+  bool isNamedIn(Range range) const {
+    return llvm::any_of(syntax_.tokensIn(range), [&](Range token) {
+      const std::string_view before = syntax_.text(syntax_.tokenBefore(token.begin));
+      return names_.contains(syntax_.text(token)) && before != "." && before != "->";
+    });
+  }
+
+private:
+  bool isInLibrary(const NamedDecl* declaration) const {
+    return declaration &&
+           declaration->getQualifiedNameAsString().starts_with(fmt::format("{}::", library_));
+  }
+
+  bool isOfLibrary(const NamedDecl& declaration) const {
+    const Range range = syntax_.rangeOf(declaration);
+    if (isa<TypedefNameDecl, NamespaceAliasDecl, UsingDirectiveDecl, UsingDecl>(declaration))
+      return isNamedIn(range);
+    if (!isa<VarDecl, FieldDecl>(declaration))
+      return false;
+    const TokenView tokens(syntax_);
+    const QualType type = cast<ValueDecl>(declaration).getType().getNonReferenceType();
+    return isInLibrary(type->getBaseElementTypeUnsafe()->getAsTagDecl()) ||
+           isNamedIn({range.begin, tokens.range(tokens.at(declaration.getLocation())).begin});
+  }
+
+  const Syntax& syntax_;
+  std::string_view library_;
+  std::set<std::string, std::less<>> names_;
+  std::vector<const Decl*> declarations_;
+};
+
+std::optional<Edit> drop(const Syntax& syntax, const Library& library) {
+  const std::vector<Range> inclusions = inclusionsOf(syntax, fmt::format("<{}", library.name));
+  if (inclusions.empty())
+    return std::nullopt;
+  const Borrowed borrowed(syntax, library.name);
+  Edit edit = removeDeclarations(syntax, borrowed.declarations());
+  for (const Range line : inclusions)
+    edit.remove(line);
+  const auto isRewritten = [&](Range range) {
+    return llvm::any_of(edit.replacements,
+                        [&](const Replacement& each) { return each.range.contains(range); });
+  };
+  for (const auto* call : syntax.all<CallExpr>()) {
+    if (!borrowed.isCalledBy(*call))
+      continue;
+    std::vector<const Expr*> data = writtenArguments(syntax, *call);
+    std::erase_if(data, [&](const Expr* argument) { return borrowed.opens(*argument); });
+    const auto code = plainCode(syntax, library.calls, calleeName(*call), data);
+    if (code && (call->isTypeDependent() || !borrowed.opens(*call)))
+      edit.replacements.push_back(replaceExpression(syntax, *call, *code));
+    else if (syntax.isStatement(*call))
+      edit.replacements.push_back(removeStatement(syntax, *call));
+  }
+  const auto isLeft = [&](Range token) { return borrowed.isNamedIn(token) && !isRewritten(token); };
+  return llvm::any_of(syntax.tokens(), isLeft) ? std::nullopt : std::optional(edit);
+}
+
+} // namespace
+
+Edits dropLibraries(const Subject& subject) {
+  Edits edits;
+  for (const Library& library : libraries)
+    if (auto edit = drop(subject.syntax, library))
+      edits.push_back(std::move(*edit));
+  return edits;
+}
+
+} // namespace cureduce::transforms

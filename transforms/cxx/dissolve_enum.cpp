@@ -1,0 +1,78 @@
+// Replaces enumerators by their values, and an enum by its underlying type.
+#include "transforms/cxx/proposals.h"
+#include "transforms/cxx/values.h"
+#include "transforms/literals.h"
+#include "transforms/removal.h"
+
+namespace cureduce::transforms {
+namespace {
+
+using namespace clang;
+
+/// The kernel's name may hold enumerators too, as template arguments.
+bool namesKernel(const Subject& subject, const EnumDecl& enumeration) {
+  const TemplateArgumentList* arguments =
+      subject.syntax.unit().kernel().getTemplateSpecializationArgs();
+  return arguments && llvm::any_of(arguments->asArray(), [&](const TemplateArgument& argument) {
+           const QualType type = argument.getKind() == TemplateArgument::Type
+                                     ? argument.getAsType()
+                                     : argument.getNonTypeTemplateArgumentType();
+           return !type.isNull() && type->getAsTagDecl() == &enumeration;
+         });
+}
+
+void numberValues(const Subject& subject, const EnumDecl& enumeration, Edit& edit) {
+  const auto number = [&](const Type& type, const Value& value,
+                          const std::string&) -> std::optional<Value> {
+    const auto* named = std::get_if<Enumerator>(&value.form);
+    if (!named || type.spelling != enumeration.getQualifiedNameAsString())
+      return std::nullopt;
+    const auto constant = std::ranges::find_if(type.enumerators, [&](const Type::Constant& each) {
+      return named->name == each.name || named->name.ends_with("::" + each.name);
+    });
+    return constant == type.enumerators.end() ? value : Value{constant->value};
+  };
+  changeValues(subject, number, edit);
+}
+
+std::optional<Edit> dissolve(const Subject& subject, const EnumDecl& enumeration) {
+  const Syntax& syntax = subject.syntax;
+  if (!enumeration.isThisDeclarationADefinition() || enumeration.isDependentContext() ||
+      enumeration.getPreviousDecl() || namesKernel(subject, enumeration))
+    return std::nullopt;
+  // Clang gives a plain enum an unsigned type, but its values act as `int`.
+  const QualType type =
+      enumeration.isFixed() ? enumeration.getIntegerType() : enumeration.getPromotionType();
+  Edit edit;
+  for (const EnumConstantDecl* constant : enumeration.enumerators())
+    for (const Expr* use : syntax.usesOf(*constant))
+      edit.replacements.push_back(replaceExpression(
+          syntax, *use, *literalOf(syntax, type, constant->getInitVal().getExtValue())));
+  if (enumeration.isEmbeddedInDeclarator())
+    edit.replace(syntax.rangeOf(enumeration), join(spell(syntax, type)));
+  else
+    edit.remove(wholeDeclaration(syntax, enumeration));
+  for (Range name : syntax.mentionsOf(enumeration)) {
+    while (syntax.text(syntax.tokenBefore(name.begin)) == "::")
+      name.begin = syntax.tokenBefore(syntax.tokenBefore(name.begin).begin).begin;
+    if (const Range keyword = syntax.tokenBefore(name.begin); syntax.text(keyword) == "enum")
+      name.begin = keyword.begin;
+    const bool isCast = syntax.text(syntax.tokenAfter(name.end)) == "(";
+    edit.replace(name, isCast ? join("(", spell(syntax, type), ")") : join(spell(syntax, type)));
+  }
+  dropCovered(edit.replacements);
+  numberValues(subject, enumeration, edit);
+  return edit;
+}
+
+} // namespace
+
+Edits dissolveEnums(const Subject& subject) {
+  Edits edits;
+  for (const auto* enumeration : subject.syntax.all<EnumDecl>())
+    if (auto edit = dissolve(subject, *enumeration))
+      edits.push_back(std::move(*edit));
+  return edits;
+}
+
+} // namespace cureduce::transforms

@@ -1,0 +1,53 @@
+// Replaces a parameter by the constant that all calls pass for it.
+#include "transforms/cxx/proposals.h"
+#include "transforms/literals.h"
+#include "transforms/removal.h"
+#include "transforms/uses.h"
+
+namespace cureduce::transforms {
+namespace {
+
+using namespace clang;
+
+std::optional<std::uint64_t>
+commonConstant(const Syntax& syntax, const std::vector<const CallExpr*>& calls, unsigned index) {
+  std::set<std::optional<std::uint64_t>> values;
+  for (const CallExpr* call : calls)
+    values.insert(index < call->getNumArgs() && !call->isTypeDependent()
+                      ? constantOf(syntax, *call->getArg(index))
+                      : std::nullopt);
+  return values.size() == 1 ? *values.begin() : std::nullopt;
+}
+
+std::optional<Edit> propagate(const Syntax& syntax, const ParmVarDecl& parameter,
+                              std::uint64_t bits) {
+  if (syntax.usesOf(parameter).empty() || !isOnlyRead(syntax, parameter))
+    return std::nullopt;
+  Edit edit = removeDeclarations(syntax, {&parameter});
+  for (const Expr* use : syntax.usesOf(parameter)) {
+    const std::optional<Code> literal = literalFor(syntax, *use, bits);
+    if (!literal)
+      return std::nullopt;
+    edit.replacements.push_back(replaceExpression(syntax, *use, *literal));
+  }
+  return edit;
+}
+
+} // namespace
+
+Edits propagateArguments(const Subject& subject) {
+  const Syntax& syntax = subject.syntax;
+  Edits edits;
+  for (const auto* function : syntax.all<FunctionDecl>()) {
+    const auto calls = callsOf(syntax, *function);
+    if (!calls || !function->doesThisDeclarationHaveABody() || !function->getIdentifier())
+      continue;
+    for (const ParmVarDecl* parameter : function->parameters())
+      if (const auto bits = commonConstant(syntax, *calls, parameter->getFunctionScopeIndex()))
+        if (auto edit = propagate(syntax, *parameter, *bits))
+          edits.push_back(std::move(*edit));
+  }
+  return edits;
+}
+
+} // namespace cureduce::transforms

@@ -1,0 +1,24 @@
+// Writes the type that `auto` stands for, where that is one word: widths and signs matter to a bug.
+#include "transforms/code.h"
+#include "transforms/cxx/proposals.h"
+
+namespace cureduce::transforms {
+
+Edits spellAutos(const Subject& subject) {
+  const Syntax& syntax = subject.syntax;
+  Edits edits;
+  std::set<Range> seen;
+  for (const auto* variable : syntax.all<clang::VarDecl>()) {
+    const clang::AutoType* deduced = variable->getType()->getContainedAutoType();
+    const auto keyword = syntax.rangeOf(clang::SourceRange(variable->getTypeSpecStartLoc()));
+    if (!deduced || !deduced->isDeduced() || !deduced->getDeducedType()->isArithmeticType() ||
+        !keyword || syntax.text(*keyword) != "auto" || !seen.insert(*keyword).second)
+      continue;
+    if (const Pieces type = join(spell(syntax, deduced->getDeducedType()));
+        tokenCount(syntax, type) == 1)
+      edits.push_back(editOf({*keyword, type}));
+  }
+  return edits;
+}
+
+} // namespace cureduce::transforms

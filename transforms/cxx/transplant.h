@@ -1,0 +1,76 @@
+// Rewrites a function's text so that it can stand where the function is called.
+#pragma once
+
+#include "transforms/cxx/names.h"
+#include "transforms/substitution.h"
+
+namespace cureduce::transforms {
+
+/// The function as it is written, if the source defines it; else null.
+const clang::FunctionDecl* writtenDefinition(const Syntax& syntax,
+                                             const clang::FunctionDecl& function);
+
+/// Whether it has private or protected members, which its methods cannot use from elsewhere.
+bool hidesMembers(const clang::CXXRecordDecl& record);
+
+/// The value of an expression as `type`, with the conversion written out that a call, a `return` or
+/// an initialiser makes by itself. `changes` apply to its text.
+Code convertedCode(const Syntax& syntax, const clang::Expr& value, clang::QualType type,
+                   const Substitution& changes);
+
+/// Declares a variable, as `auto` where its type has no name.
+Pieces declarationOf(const Syntax& syntax, clang::QualType type, std::string_view name,
+                     const Code& value);
+
+class Transplant {
+public:
+  /// `callee` has a `writtenDefinition`.
+  Transplant(const Syntax& syntax, const clang::FunctionDecl& callee, const clang::Stmt& site,
+             FreshNames& names);
+
+  /// Gives parameters their arguments, and locals their new names. False where the text would not
+  /// compile at the site.
+  bool bind(llvm::ArrayRef<const clang::Expr*> arguments);
+  /// Makes members those of an object. Call it after `bind`, as parameters and locals hide members.
+  void bindObject(const clang::Expr& object);
+  void bindObject(const Code& object);
+
+  /// Declarations of the parameters whose arguments could not take their place.
+  const Pieces& declarations() const { return declarations_; }
+  Substitution& changes() { return changes_; }
+
+private:
+  bool bindTemplateArguments();
+  void bindParameter(const clang::ParmVarDecl& parameter, const clang::Expr& argument);
+  void renameLocals(const clang::Stmt& node);
+  std::string nameAtSite(const std::string& name);
+  std::size_t countOf(std::string_view name) const;
+  bool canRepeat(const clang::Expr& value, std::size_t uses) const;
+
+  const Syntax& syntax_;
+  TokenView tokens_;
+  const clang::FunctionDecl& callee_;
+  const clang::FunctionDecl& written_;
+  const clang::Stmt& site_;
+  FreshNames& names_;
+  /// After the parameter list: a constructor's initialisers, and the body.
+  Range text_;
+  Substitution changes_;
+  Pieces declarations_;
+};
+
+/// Statements to run before others, collected so that each statement gets one insertion.
+class Preludes {
+public:
+  explicit Preludes(const Syntax& syntax) : syntax_(syntax) {}
+
+  /// False where no statement is around `site`, or where it declares something that `site` uses.
+  bool add(const clang::Stmt& site, const Pieces& statements);
+  void addTo(Edit& edit) const;
+
+private:
+  const Syntax& syntax_;
+  llvm::MapVector<const clang::Stmt*, Pieces> before_;
+};
+
+} // namespace cureduce::transforms

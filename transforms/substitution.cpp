@@ -69,6 +69,20 @@ void Substitution::addTo(Edit& edit) const {
     edit.replace(range, pieces);
 }
 
+void replaceExpressions(const Syntax& syntax, const Rewrites& rewrites, Edit& edit) {
+  for (const auto& [expression, code] : rewrites) {
+    const Range range = syntax.rangeOf(*expression);
+    const auto isAround = [&](const auto& other) {
+      return other.first != expression && syntax.rangeOf(*other.first).contains(range);
+    };
+    // The outer code took this for an operand that needs no parentheses.
+    if (std::ranges::any_of(rewrites, isAround))
+      edit.replace(range, asOperand(code, Precedence::Postfix));
+    else
+      edit.replacements.push_back(replaceExpression(syntax, *expression, code));
+  }
+}
+
 Pieces commaSeparated(const std::vector<Pieces>& items) {
   Pieces list;
   for (const Pieces& item : items)

@@ -40,6 +40,11 @@ private:
   std::map<Range, Code> renamed_;
 };
 
+using Rewrites = std::vector<std::pair<const clang::Expr*, Code>>;
+
+/// Like `replaceExpression` for each, where the code for one may copy others, as in `f(f(x))`.
+void replaceExpressions(const Syntax& syntax, const Rewrites& rewrites, Edit& edit);
+
 Pieces commaSeparated(const std::vector<Pieces>& items);
 
 } // namespace cureduce::transforms

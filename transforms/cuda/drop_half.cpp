@@ -3,6 +3,7 @@
 #include "transforms/cuda/calls.h"
 #include "transforms/cuda/proposals.h"
 #include "transforms/cxx/values.h"
+#include "transforms/substitution.h"
 
 #include <llvm/ADT/APFloat.h>
 #include <llvm/Support/Endian.h>
@@ -133,10 +134,12 @@ Edits dropHalves(const Subject& subject) {
       for (const auto& [from, to] : floatTypes)
         if (syntax.text(*range) == from && isFromHeaders(syntax, type.getType()->getAsTagDecl()))
           edit.replace(*range, join(to));
+  Rewrites calls;
   for (const auto* call : syntax.all<CallExpr>())
     if (!isa<CXXOperatorCallExpr>(call) && isFromHeaders(syntax, calleeOf(*call)))
       if (const std::optional<Code> code = floatCode(syntax, *call))
-        edit.replacements.push_back(replaceExpression(syntax, *call, *code));
+        calls.emplace_back(call, *code);
+  replaceExpressions(syntax, calls, edit);
   convertValues(subject, edit);
   return {edit};
 }

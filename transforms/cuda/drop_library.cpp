@@ -3,7 +3,7 @@
 #include "transforms/cuda/calls.h"
 #include "transforms/cuda/proposals.h"
 #include "transforms/removal.h"
-#include "transforms/token_view.h"
+#include "transforms/substitution.h"
 
 namespace cureduce::transforms {
 namespace {
@@ -121,6 +121,7 @@ std::optional<Edit> drop(const Syntax& syntax, const Library& library) {
     return llvm::any_of(edit.replacements,
                         [&](const Replacement& each) { return each.range.contains(range); });
   };
+  Rewrites calls;
   for (const auto* call : syntax.all<CallExpr>()) {
     if (!borrowed.isCalledBy(*call))
       continue;
@@ -128,10 +129,11 @@ std::optional<Edit> drop(const Syntax& syntax, const Library& library) {
     std::erase_if(data, [&](const Expr* argument) { return borrowed.opens(*argument); });
     const auto code = plainCode(syntax, library.calls, calleeName(*call), data);
     if (code && (call->isTypeDependent() || !borrowed.opens(*call)))
-      edit.replacements.push_back(replaceExpression(syntax, *call, *code));
+      calls.emplace_back(call, *code);
     else if (syntax.isStatement(*call))
       edit.replacements.push_back(removeStatement(syntax, *call));
   }
+  replaceExpressions(syntax, calls, edit);
   const auto isLeft = [&](Range token) { return borrowed.isNamedIn(token) && !isRewritten(token); };
   return llvm::any_of(syntax.tokens(), isLeft) ? std::nullopt : std::optional(edit);
 }

@@ -3,6 +3,7 @@
 #include "transforms/cuda/proposals.h"
 #include "transforms/cxx/aggregates.h"
 #include "transforms/cxx/values.h"
+#include "transforms/token_view.h"
 
 namespace cureduce::transforms {
 namespace {
@@ -34,8 +35,9 @@ bool isNeededByToolkit(const Syntax& syntax, const Expr& vector) {
 std::optional<Edit> scalarize(const Subject& subject, const RecordDecl& vector, const Part& kept) {
   const Syntax& syntax = subject.syntax;
   Edit edit;
-  for (const Range name : syntax.mentionsOf(vector))
-    edit.replace(name, join(spell(syntax, kept.type)));
+  const TokenView tokens(syntax);
+  for (const int name : tokens.find(vector.getName()))
+    edit.replace(tokens.range(name), join(spell(syntax, kept.type)));
   for (const Expr* value : syntax.expressions()) {
     if (const auto* member = dyn_cast<MemberExpr>(value);
         member && member->getMemberDecl()->getDeclContext() == &vector) {

@@ -22,7 +22,7 @@ std::vector<Transform> cudaTransforms() {
       {"drop-qualifier", Phase::Coarse, dropQualifiers},
       {"drop-asm", Phase::Coarse, shrinking<dropAsm>},
       {"fold-builtin", Phase::Coarse, foldBuiltins},
-      {"simplify-intrinsic", Phase::Coarse, shrinking<simplifyIntrinsics>},
+      {"simplify-intrinsic", Phase::Coarse, simplifyIntrinsics},
 
       {"drop-instruction", Phase::Fine, dropInstructions},
       {"move-shared", Phase::Fine, moveSharedMemory},

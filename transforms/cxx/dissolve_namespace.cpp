@@ -86,20 +86,30 @@ Edit spellOut(const Syntax& syntax, const NamedDecl& declaration, const std::str
   return edit;
 }
 
+bool isAliased(const Syntax& syntax, const NamespaceDecl& space) {
+  return llvm::any_of(syntax.all<NamespaceAliasDecl>(), [&](const NamespaceAliasDecl* alias) {
+    return alias->getNamespace()->getFirstDecl() == &space;
+  });
+}
+
+/// One of `namespace a::b`, which go only together.
+bool sharesBraces(const TokenView& tokens, const NamespaceDecl& space) {
+  return space.isNested() || tokens[tokens.at(space.getLocation()) + 1] == "::";
+}
+
 } // namespace
 
 Edits dissolveNamespaces(const Subject& subject) {
   const Syntax& syntax = subject.syntax;
   Namespaces own;
   for (const auto* space : syntax.all<NamespaceDecl>())
-    if (space->isFirstDecl())
+    if (space->isFirstDecl() && !isAliased(syntax, *space))
       own.push_back(space);
   Edits edits;
   if (own.size() > 1)
     edits.push_back(dissolve(subject, own));
   for (const NamespaceDecl* space : own)
-    if (!space->isNested() &&
-        TokenView(syntax)[TokenView(syntax).at(space->getLocation()) + 1] != "::")
+    if (!sharesBraces(TokenView(syntax), *space))
       edits.push_back(dissolve(subject, {space}));
   for (const auto* alias : syntax.all<NamespaceAliasDecl>())
     edits.push_back(spellOut(syntax, *alias, alias->getNamespace()->getQualifiedNameAsString()));

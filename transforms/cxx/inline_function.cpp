@@ -119,6 +119,7 @@ std::optional<Edit> inlineCalls(const Syntax& syntax, const FunctionDecl& functi
   Edit edit = holder ? removeDeclarations(syntax, {holder}) : Edit();
   FreshNames names(syntax);
   Preludes preludes(syntax);
+  Rewrites values;
   for (const CallExpr* call : calls) {
     const std::optional<Expansion> expansion = expand(syntax, *call, names);
     if (!expansion)
@@ -130,9 +131,9 @@ std::optional<Edit> inlineCalls(const Syntax& syntax, const FunctionDecl& functi
     if (!preludes.add(*call, expansion->statements))
       return std::nullopt;
     const Code nothing{join("(void)0"), Precedence::Unary};
-    edit.replacements.push_back(
-        replaceExpression(syntax, *call, expansion->value.value_or(nothing)));
+    values.emplace_back(call, expansion->value.value_or(nothing));
   }
+  replaceExpressions(syntax, values, edit);
   preludes.addTo(edit);
   return edit;
 }

@@ -36,6 +36,11 @@ bool fitsWithoutCast(const Syntax& syntax, const Expr& place, QualType type) {
   return !needsInteger && !isa_and_nonnull<InitListExpr>(parent);
 }
 
+bool holdsWrongWrite(const Trace& trace, Range range) {
+  return std::ranges::any_of(trace.wrongWrites,
+                             [&](Point write) { return range.contains(write.offset); });
+}
+
 } // namespace
 
 bool isInAssembly(const Syntax& syntax, const Stmt& node) {
@@ -96,15 +101,13 @@ QualType writtenTypeOf(const Syntax& syntax, const Expr& expression) {
 }
 
 bool holdsCulprit(const Subject& subject, const Stmt& statement) {
-  const std::optional<Range>& culprit = subject.observations.culpritStatement;
-  return culprit && subject.syntax.statementRange(statement).contains(*culprit);
+  return holdsWrongWrite(subject.observations.trace, subject.syntax.rangeOf(statement));
 }
 
 bool removesCulprit(const Subject& subject, const Edit& edit) {
-  const std::optional<Range>& culprit = subject.observations.culpritStatement;
-  return culprit && std::ranges::any_of(edit.replacements, [&](const Replacement& replacement) {
-           return replacement.range.contains(*culprit);
-         });
+  return std::ranges::any_of(edit.replacements, [&](const Replacement& replacement) {
+    return holdsWrongWrite(subject.observations.trace, replacement.range);
+  });
 }
 
 bool spelledAlike(const Syntax& syntax, Range first, Range second) {

@@ -63,7 +63,7 @@ TEST(ReplaceByConstant, GivesZeroOrADivisorOfOne) {
 
 TEST(ReplaceByConstant, LeavesTheValueThatTheCulpritStores) {
   Example example = inKernel("*out = a + b;");
-  example.observations.culpritStatement = example.rangeOf("*out = a + b");
+  example.observations.trace.wrongWrites = {{.offset = example.rangeOf("*out = a + b").begin}};
   expectResults("replace-by-constant", example, {});
 }
 

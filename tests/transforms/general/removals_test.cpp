@@ -49,7 +49,7 @@ TEST(RemoveStatement, KeepsALabelThatIsJumpedTo) {
 
 TEST(RemoveStatement, KeepsTheLastReturnAndTheCulprit) {
   Example example = "__device__ int f() { return 1; } __global__ void k(int* p) { *p = f(); }";
-  example.observations.culpritStatement = example.rangeOf("*p = f()");
+  example.observations.trace.wrongWrites = {{.offset = example.rangeOf("*p = f()").begin}};
   expectResults("remove-statement", example, {});
 }
 

@@ -29,6 +29,8 @@ void Input::addFile(llvm::StringRef name, std::string_view text) {
 std::unique_ptr<clang::CompilerInstance>
 Input::makeCompiler(clang::DiagnosticConsumer& diagnostics) {
   invocation_->getPreprocessorOpts().RetainRemappedFileBuffers = true;
+  // Clang allows a launch from device code only with separate compilation.
+  invocation_->getLangOpts().GPURelocatableDeviceCode = texts_.front()->getBuffer().contains("<<<");
   auto compiler = std::make_unique<clang::CompilerInstance>(invocation_);
   compiler->setVirtualFileSystem(files_);
   compiler->createDiagnostics(&diagnostics, false);

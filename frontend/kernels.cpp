@@ -12,11 +12,11 @@ const clang::FunctionDecl* probedFunction(clang::ASTContext& ast) {
                           .find_first<clang::VarDecl>();
   if (!probe || probe->isInvalidDecl() || !probe->hasInit() || probe->getInit()->containsErrors())
     return nullptr;
-  const clang::APValue* value = probe->evaluateValue();
-  if (!value || !value->isLValue())
-    return nullptr;
-  return llvm::dyn_cast_or_null<clang::FunctionDecl>(
-      value->getLValueBase().dyn_cast<const clang::ValueDecl*>());
+  const clang::Expr* name = probe->getInit()->IgnoreParenCasts();
+  if (const auto* address = llvm::dyn_cast<clang::UnaryOperator>(name))
+    name = address->getSubExpr()->IgnoreParenCasts();
+  const auto* use = llvm::dyn_cast<clang::DeclRefExpr>(name);
+  return use ? llvm::dyn_cast<clang::FunctionDecl>(use->getDecl()) : nullptr;
 }
 
 std::vector<const clang::FunctionDecl*> someKernels(const clang::ASTContext& ast) {
@@ -75,7 +75,7 @@ std::string withPlaceholders(const clang::FunctionDecl& kernel) {
     return nameExpression(kernel);
   std::vector<std::string> parameters;
   for (const clang::NamedDecl* parameter : *pattern->getTemplateParameters())
-    parameters.push_back(parameter->getNameAsString());
+    parameters.push_back(parameter->getIdentifier() ? parameter->getNameAsString() : "_");
   return fmt::format("{}<{}>", nameExpression(kernel), fmt::join(parameters, ", "));
 }
 
@@ -122,9 +122,12 @@ const clang::FunctionDecl& findKernel(clang::ASTContext& ast, const std::string&
   if (name.empty())
     return onlyKernel(someKernels(ast));
   const clang::FunctionDecl* function = probedFunction(ast);
-  if (!function || !function->hasAttr<clang::CUDAGlobalAttr>() || !function->isDefined())
+  if (!function || !function->hasAttr<clang::CUDAGlobalAttr>())
     failToFindKernel(ast, name);
-  return *function->getDefinition();
+  // An instantiation that has errors has no body either, and the errors say more.
+  if (!function->isDefined() && !function->getTemplateInstantiationPattern())
+    fail(ExitStatus::BadInput, "the kernel `{}` is declared, but not defined in this source", name);
+  return function->isDefined() ? *function->getDefinition() : *function;
 }
 
 } // namespace cureduce::frontend

@@ -23,7 +23,9 @@ void acceptWhatNvccAccepts(clang::CompilerInstance& compiler, const Diagnostics&
   for (const auto error :
        {clang::diag::err_goto_into_protected_scope, clang::diag::err_switch_into_protected_scope,
         clang::diag::err_shared_var_init})
-    compiler.getDiagnostics().setSeverity(error, clang::diag::Severity::Warning, {});
+    // Clang will not make an error a warning in one step.
+    for (const auto severity : {clang::diag::Severity::Ignored, clang::diag::Severity::Warning})
+      compiler.getDiagnostics().setSeverity(error, severity, {});
 
   // Clang marks such an object as invalid whatever the severity. The next token comes before any
   // use.

@@ -37,6 +37,15 @@ extern "C" void* memcpy(void*, const void*, size_t);
 __CUREDUCE_BOTH inline void* operator new(size_t, void* place) noexcept { return place; }
 __CUREDUCE_BOTH inline void* operator new[](size_t, void* place) noexcept { return place; }
 
+extern "C" __attribute__((device)) void* malloc(size_t) __attribute__((nothrow));
+extern "C" __attribute__((device)) void free(void*) __attribute__((nothrow));
+__attribute__((device)) inline void* operator new(size_t size) { return malloc(size); }
+__attribute__((device)) inline void* operator new[](size_t size) { return malloc(size); }
+__attribute__((device)) inline void operator delete(void* place) noexcept { free(place); }
+__attribute__((device)) inline void operator delete[](void* place) noexcept { free(place); }
+__attribute__((device)) inline void operator delete(void* place, size_t) noexcept { free(place); }
+__attribute__((device)) inline void operator delete[](void* place, size_t) noexcept { free(place); }
+
 namespace std {
 
 using ::ptrdiff_t;

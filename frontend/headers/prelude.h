@@ -13,7 +13,6 @@
 #undef blockIdx
 #undef blockDim
 #undef gridDim
-#undef CUDA_VERSION
 
 // Defined by frontend/builtin_variables.cpp.
 extern const __device__ uint3 threadIdx, blockIdx;
@@ -24,3 +23,5 @@ extern const __device__ dim3 blockDim, gridDim;
 #include <math.h>
 #include <new>
 #include <time.h>
+
+#include "dialect.h"

@@ -19,6 +19,7 @@ constexpr UsersMacro usersMacros[] = {
     {"__llvm__", ""},
     {"__CUDA__", ""},
     {"__NVPTX__", ""},
+    {"CUDA_VERSION", ""},
     {"__NVCC__", "1"},
     {"__NVCC_DIAG_PRAGMA_SUPPORT__", "1"},
     {"__CUDA_ARCH_LIST__", "__CUDA_ARCH__"},
@@ -49,6 +50,9 @@ std::vector<std::string> MacroViews::flags() {
 
 void MacroViews::defined(const clang::IdentifierInfo& name, clang::MacroInfo& macro,
                          bool byToolkit) {
+  // As with CUDA_VERSION, which the user sees only from the real <cuda.h>.
+  if (byToolkit)
+    hidden_.erase(preprocessor_.getIdentifierInfo(name.getName()));
   // With NDEBUG, `assert` must vanish now, as that flag is used up.
   const bool isBuiltIntoNvrtc = name.isStr("NULL") || name.isStr("offsetof") ||
                                 (name.isStr("assert") && mentions(macro, "__assert_fail"));

@@ -1,0 +1,53 @@
+// What nvcc has built in, and Clang's wrapper lacks.
+#pragma once
+#pragma clang system_header
+
+#define __CUREDUCE_INLINE __device__ __forceinline__
+
+namespace __cureduce {
+/// Keeps an argument out of template deduction, so that it converts as it would for an overload.
+template <class T>
+struct Same {
+  using Type = T;
+};
+} // namespace __cureduce
+
+// One launch cannot tell managed memory from the device's own.
+#undef __managed__
+#define __managed__ __device__
+
+// A cache hint does not change what a load or a store means.
+#define __CUREDUCE_LOAD(name)                                                                      \
+  template <class T>                                                                               \
+  __CUREDUCE_INLINE T name(const T* address) {                                                     \
+    return *address;                                                                               \
+  }
+#define __CUREDUCE_STORE(name)                                                                     \
+  template <class T>                                                                               \
+  __CUREDUCE_INLINE void name(T* address, typename __cureduce::Same<T>::Type value) {              \
+    *address = value;                                                                              \
+  }
+__CUREDUCE_LOAD(__ldca)
+__CUREDUCE_LOAD(__ldcg)
+__CUREDUCE_LOAD(__ldcs)
+__CUREDUCE_LOAD(__ldcv)
+__CUREDUCE_LOAD(__ldlu)
+__CUREDUCE_STORE(__stcg)
+__CUREDUCE_STORE(__stcs)
+__CUREDUCE_STORE(__stwb)
+__CUREDUCE_STORE(__stwt)
+#undef __CUREDUCE_LOAD
+#undef __CUREDUCE_STORE
+
+__CUREDUCE_INLINE float __tanhf(float x) {
+  asm("tanh.approx.f32 %0, %0;" : "+f"(x));
+  return x;
+}
+
+// Clang's wrapper declares these two, and defines neither.
+static __CUREDUCE_INLINE double nan(const char*) { return __builtin_nan(""); }
+static __CUREDUCE_INLINE float nanf(const char*) { return __builtin_nanf(""); }
+
+#include "nv_atomic.h"
+
+#undef __CUREDUCE_INLINE

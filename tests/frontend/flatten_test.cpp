@@ -1,0 +1,114 @@
+#include "frontend/step_zero/limits.h"
+#include "tests/frontend/step_zero_support.h"
+
+namespace cureduce {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using Flatten = StepZeroTest;
+
+std::string repeated(std::string_view text, std::size_t times) {
+  return fmt::to_string(fmt::join(std::vector(times, text), ""));
+}
+
+TEST_F(Flatten, ExpandsTheUsersMacrosAndKeepsTheToolkits) {
+  EXPECT_EQ(textOf(R"(#define KERNEL __global__ void __launch_bounds__(N * 2)
+#define NEGATE(x) -x
+#define UNROLL _Pragma("unroll")
+KERNEL k(int* __restrict__ p) { // a comment
+  #pragma unroll N
+  for (int i = 0; i < N; i++)
+    /* another */
+    assert(p != NULL && -NEGATE(i) < N);
+
+  UNROLL for (;;) {}
+  #pragma omp simd
+  #pragma unroll
+  *p = __LINE__;
+})",
+                   "", {"-DN=4"}),
+            R"(__global__ void __launch_bounds__(4 * 2) k(int* __restrict__ p) {
+  #pragma unroll 4
+  for (int i = 0; i < 4; i++)
+    assert(p != NULL && - -i < 4);
+
+  #pragma unroll
+  for (;;) {}
+  *p = 13;
+}
+)");
+}
+
+TEST_F(Flatten, DecidesConditionalsAsNvccDoes) {
+  EXPECT_EQ(textOf(R"(
+#if defined(__clang__) || defined(__CUDACC_DEBUG__) || defined(CUDA_VERSION) || defined(GONE)
+#error
+#endif
+#include <cuda.h>
+#if __NVCC__ && __CUDACC_VER_MAJOR__ >= 12 && CUDART_VERSION >= 12000 && CUDA_VERSION >= 12000
+__global__ void k(int* p) { *p = __CUDA_ARCH__; assert(*p); }
+#endif)",
+                   "", {"-DGONE", "-UGONE", "-DNDEBUG"}),
+            "__global__ void k(int* p) { *p = 900; (static_cast<void> (0)); }\n");
+}
+
+TEST_F(Flatten, LeadsEachLineBackToTheUsersFile) {
+  const fs::path header = write("my headers/a.h", "#pragma once\n\n__device__ int one() {\n"
+                                                  "  return FIRST;\n}\n");
+  const fs::path forced = write("forced.h", "#define FIRST 1\n");
+  const Case result =
+      run("#include <a.h>\n#include \"a.h\"\n#define ADD(a, b) a + b\n"
+          "__global__ void k(int* p) {\n  *p = ADD(2,\n    one());\n}\n",
+          "", {"-I" + header.parent_path().string(), "-include=" + forced.string(), "-G"});
+  std::vector<std::string> places;
+  for (const Origin& origin : result.source.origins)
+    places.push_back(fmt::format(
+        "{}:{}", fs::path(result.source.files[origin.file]).lexically_relative(folder()).string(),
+        origin.line));
+  EXPECT_THAT(places, ElementsAre("my headers/a.h:3", "my headers/a.h:4", "my headers/a.h:5",
+                                  "main.cu:4", "main.cu:5", "main.cu:6", "main.cu:7"));
+  EXPECT_THAT(result.compile.flags, ElementsAre("-G"));
+}
+
+TEST_F(Flatten, ReadsFilesAsPeopleSaveThem) {
+  const Source clean = run("  __global__ void k(int* p) {\n\n  *p = \\\n1;\n}\n").source;
+  EXPECT_EQ(run("\xEF\xBB\xBF  __global__ void k(int* p) { // caf\xE9\r\n\r\n  *p = \\\r\n1;\r\n}")
+                .source,
+            clean);
+  EXPECT_THAT(textOf("__global__ void k() { printf(\"caf\xE9\"); }"), HasSubstr("caf\\351"));
+}
+
+TEST_F(Flatten, EscapesRegistersInAsmWithOperands) {
+  EXPECT_THAT(textOf(R"(__global__ void k(int* p) {
+    asm volatile("mov.u32 %0, %laneid;" " mov.u32 %0, %%clock;" : "=r"(*p)); })"),
+              HasSubstr(R"("mov.u32 %0, %%laneid;" " mov.u32 %0, %%clock;")"));
+}
+
+TEST_F(Flatten, SaysWhereAFileIsWrong) {
+  EXPECT_THAT(refusal("\n#include \"gone.h\""), HasSubstr("main.cu:2: error: 'gone.h' file not"));
+  EXPECT_THAT(refusal("#error no\n"), HasSubstr("main.cu:1: error: no"));
+  EXPECT_THAT(refusal("#include \"main.cu\"\n#include \"main.cu\"\n"), HasSubstr("too deeply"));
+  EXPECT_THAT(refusalOf([&] { stepZero(sharedFrontend(), folder() / "none.cu", {}); }),
+              HasSubstr("cannot read"));
+}
+
+TEST_F(Flatten, RefusesWhatIsBeyondItsLimits) {
+  using namespace frontend;
+  EXPECT_THAT(refusal(std::string(maxFileBytes + 1, ' ')), HasSubstr("larger than 16 MiB"));
+  EXPECT_THAT(refusal("#define D(x) x x\n" + repeated("D(", 60) + "1" + repeated(")", 60)),
+              HasSubstr("expands to more than"));
+  EXPECT_THAT(refusal(repeated("{", maxNesting + 1)), HasSubstr("main.cu:1: brackets are nested"));
+  EXPECT_THAT(refusal(repeated("!", maxOperators + 1)), HasSubstr("operators"));
+}
+
+TEST_F(Flatten, AcceptsWhatIsJustWithinItsLimits) {
+  using namespace frontend;
+  const std::string text = "__global__ void k(int* p) " + repeated("{", maxNesting) +
+                           "*p = " + repeated("!", maxOperators - 3) + "*p;" +
+                           repeated("}", maxNesting);
+  EXPECT_EQ(textOf(text), text + "\n");
+}
+
+} // namespace
+} // namespace cureduce

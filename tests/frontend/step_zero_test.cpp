@@ -1,0 +1,222 @@
+#include "tests/frontend/step_zero_support.h"
+
+namespace cureduce {
+namespace {
+
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::Not;
+using testing::StartsWith;
+
+class StepZero : public StepZeroTest {
+protected:
+  /// Lines that end in `//-` must go, and all others stay. A second step zero changes nothing.
+  void expectMarkedLinesGo(llvm::StringRef text, const std::string& kernel = "") const {
+    std::string expected;
+    for (const llvm::StringRef line : llvm::split(text.trim('\n'), '\n'))
+      if (!line.ends_with("//-"))
+        expected += line.str() + "\n";
+    EXPECT_EQ(fixedPointOf(text.str(), kernel), expected);
+  }
+
+  std::string fixedPointOf(const std::string& text, const std::string& kernel = "") const {
+    const Case first = run(text, kernel);
+    EXPECT_EQ(run(first.source.text, first).source.text, first.source.text);
+    return first.source.text;
+  }
+};
+
+TEST_F(StepZero, DropsHostCodeAndOtherKernels) {
+  expectMarkedLinesGo(R"(
+#include <immintrin.h> //-
+#include <cuda_fp16.h> //-
+#include <string> //-
+using namespace std; //-
+const string p = "a name that the kernel uses too"; //-
+struct Timer { string name; __m128 lanes; } timer; //-
+__device__ int unused(half); //-
+__device__ int twice(int);
+__device__ float twice(float x) { return 2 * x; } //-
+extern "C" {
+enum Level level(void) { return nonsense; } //-
+__global__ void k(int* p) { *p = twice(*p); }
+}
+__global__ void other() {} //-
+int main() { k << <1, 1 >> >(0); } //-
+__device__ int twice(int x) { return 2 * x; }
+)",
+                      "k");
+}
+
+TEST_F(StepZero, DropsTheHostMembersOfAClass) {
+  expectMarkedLinesGo(R"(
+template <class T> struct View {
+  View(T* p) : data{p}, size{1} {} //-
+  ~View(); //-
+  template <class U> void print(U& out) const { out << size; } //-
+  friend void swap(View&, View&) {} //-
+  static int instances; //-
+public:
+  __device__ T& operator[](int i) const;
+  T* data;
+  int size;
+};
+template <class T> View<T>::~View() {} //-
+template <class T> __device__ T& View<T>::operator[](int i) const { return data[i]; }
+__global__ void k(View<int> v) { v[0] = 1; }
+)");
+}
+
+TEST_F(StepZero, KeepsWhatOnlyDecidesTheMeaningOfAName) {
+  expectMarkedLinesGo(R"(
+namespace a { typedef struct __align__(8) { int x; } Pair; }
+namespace b { constexpr int times = 2, threads = 32; }
+namespace unused { struct Other; } //-
+using namespace a;
+using namespace unused; //-
+namespace c = b;
+using c::times;
+#pragma pack(push, 1)
+template <class T> struct Size { static const int value = 0; };
+#pragma pack(pop)
+template <> struct Size<Pair> { static const int value = 1; };
+template <> struct Size<Other> { static const int value = 2; }; //-
+template <class T> struct Size<T*> { static const int value = 3; };
+__device__ int2 operator+(int2 x, int2) { return x; }
+__device__ int3 operator+(int3 x, int3) { return x; } //-
+template <class T> __global__ void __launch_bounds__(b::threads) k(T* p, int2 v) {
+#pragma unroll times
+  for (;;) p->x = Size<T>::value + [&](auto w) { return w + w; }(v).x;
+}
+template __global__ void k<Pair>(Pair*, int2); //-
+)",
+                      "k<Pair>");
+}
+
+TEST_F(StepZero, KeepsTheGlobalsThatTheCaseSets) {
+  Case outline = caseOf("");
+  outline.globals["n::set"] = {};
+  EXPECT_EQ(run("namespace n { __constant__ int set; __device__ int unset; }\n"
+                "__global__ void k() {}",
+                outline)
+                .source.text,
+            "namespace n { __constant__ int set; }\n__global__ void k() {}\n");
+}
+
+TEST_F(StepZero, MarksConstexprFunctionsForTheDevice) {
+  EXPECT_THAT(fixedPointOf("template <class T> static constexpr T half(T x) { return x / 2; }\n"
+                           "__global__ void k() { __shared__ int a[half(8)]; }"),
+              StartsWith("template <class T> __host__ __device__ static constexpr T half"));
+}
+
+TEST_F(StepZero, ReplacesStandardHeaders) {
+  EXPECT_EQ(
+      fixedPointOf(R"(#include <algorithm>
+#include <cstdint>
+__global__ void k(std::uint32_t* p, int64_t q, std::size_t n) {
+  using std::swap;
+  swap(p[0], p[1]);
+  *p = *p ?std::min<uint>(*p, INT_MAX):std::sqrt(M_PI) * INFINITY;
+})"),
+      R"(template <class T> __host__ __device__ constexpr const T& std_min(const T& a, const T& b) { return b < a ? b : a; }
+template <class T> __host__ __device__ constexpr void std_swap(T& a, T& b) { T t = (T&&)a; a = (T&&)b; b = (T&&)t; }
+typedef long int64_t;
+typedef unsigned int uint32_t;
+typedef unsigned int uint;
+
+__global__ void k(uint32_t* p, int64_t q, size_t n) {
+  std_swap(p[0], p[1]);
+  *p = *p ?std_min<uint>(*p, 2147483647): ::sqrt(3.14159265358979323846) * __builtin_bit_cast(float, 0x7f800000);
+}
+)");
+}
+
+TEST_F(StepZero, TakesOtherStandardNamesFromCudaStd) {
+  EXPECT_EQ(fixedPointOf(R"(#include <cstdint>
+#include <limits>
+using namespace std;
+__global__ void k(int64_t* p) { *p = numeric_limits<int64_t>::digits; })"),
+            R"(#include <cuda/std/cstdint>
+#include <cuda/std/limits>
+
+__global__ void k(int64_t* p) { *p = cuda::std::numeric_limits<int64_t>::digits; }
+)");
+}
+
+TEST_F(StepZero, KeepsTheDeviceHeadersThatAreUsed) {
+  EXPECT_EQ(fixedPointOf(R"(#define __CUDA_NO_HALF_OPERATORS__
+#include <cuda_runtime.h>
+#include "math_constants.h"
+#include <cuda_fp16.h>
+#include <cuda_bf16.h>
+__device__ half operator+(half a, half) { return a; }
+__global__ void k(half* p) { *p = *p + half(CUDART_INF_F); })"),
+            R"(#define __CUDA_NO_HALF_OPERATORS__
+#include <math_constants.h>
+#include <cuda_fp16.h>
+
+__device__ half operator+(half a, half) { return a; }
+__global__ void k(half* p) { *p = *p + half(CUDART_INF_F); }
+)");
+}
+
+TEST_F(StepZero, IncludesOnlyThePublicPartOfCubAndFollowsItsCalls) {
+  EXPECT_THAT(textOf(R"(#include <cub/block/specializations/block_reduce_warp_reductions.cuh>
+struct Sum { int x; };
+__device__ Sum operator+(Sum a, Sum b) { return {a.x + b.x}; }
+__shared__ cub::WarpReduce<Sum>::TempStorage storage;
+__global__ void k(Sum* p) { *p = cub::WarpReduce<Sum>(storage).Sum(*p); })"),
+              AllOf(HasSubstr("#include <cub/warp/warp_reduce.cuh>"), HasSubstr("operator+"),
+                    Not(HasSubstr("specializations"))));
+}
+
+constexpr const char* manyKernels = R"(#define TILE 4
+enum class Mode { Off, On };
+namespace { template <class T, Mode, int> __global__ void blur(T*) {} }
+template <int N> __global__ void never() {}
+__global__ void twice(int) {}
+__global__ void twice(const float*) {}
+int main() { blur<short, Mode::On, TILE><<<1, 1>>>(nullptr); })";
+
+TEST_F(StepZero, NamesTheKernelWithoutMacrosOrMangling) {
+  const auto nameFor = [&](const char* given) { return run(manyKernels, given).kernel; };
+  EXPECT_EQ(nameFor("blur<std::size_t, Mode::On, TILE>"), "blur<size_t, Mode::On, 4>");
+  EXPECT_EQ(nameFor("_ZN38_GLOBAL__N__1b5a3c1e_7_main_cu_a3c2f1d04blurIsL4Mode1ELi4EEEvPT_"),
+            "blur<short, (Mode)1, 4>");
+  EXPECT_EQ(nameFor("_Z5twicePKf"), "(void (*)(float const*))twice");
+  EXPECT_EQ(run("template <int> __global__ void k() {} int main() { k<3><<<1, 1>>>(); }").kernel,
+            "k<3>");
+}
+
+TEST_F(StepZero, ListsTheKernelsOfAFile) {
+  std::vector<std::string> lines;
+  for (const ListedKernel& kernel : kernelsOf(sharedFrontend(), write("a.cu", manyKernels), {}))
+    lines.push_back(
+        fmt::format("{} {} {}", kernel.place.line, kernel.name, kernel.needsTemplateArguments));
+  EXPECT_THAT(lines, ElementsAre("3 blur<short, Mode::On, 4> false", "4 never<N> true",
+                                 "5 (void (*)(int))twice false",
+                                 "6 (void (*)(const float *))twice false"));
+}
+
+TEST_F(StepZero, ReportsTheKernelsOwnErrors) {
+  EXPECT_THAT(refusal("__device__ int f(int);\n__global__ void k() {\n  f(missing);\n}"),
+              HasSubstr("main.cu:3: error: use of undeclared identifier 'missing'"));
+  EXPECT_THAT(refusal("typedef missing T;\n__global__ void k(T* p) {}"),
+              HasSubstr("main.cu:1: error: unknown type name 'missing'"));
+  EXPECT_THAT(refusal("template <int N> __global__ void k() {\n  static_assert(N > 1);\n}", "k<1>"),
+              HasSubstr("main.cu:2: error: static assertion failed"));
+  EXPECT_THAT(refusal("__global__ void k() {\n  int x = 1\n"), HasSubstr("main.cu:2: error"));
+  EXPECT_THAT(refusal("__global__ void scale() {}", "scael"), HasSubstr("did you mean `scale`?"));
+}
+
+TEST_F(StepZero, GivesAProgramAndItsKernelsFileTheSameResult) {
+  const fs::path folder = "tests/data/cases/applications/film_grain";
+  const Case outline = caseOf("", "pix::finish_frame<2, 1>");
+  const Source source = stepZero(sharedFrontend(), folder / "main.cu", outline).source;
+  EXPECT_EQ(source.text, stepZero(sharedFrontend(), folder / "kernel.cu", outline).source.text);
+  EXPECT_EQ(source.placeOf(source.text.find("struct Look")), (Place{folder / "kernel.cu", 13}));
+}
+
+} // namespace
+} // namespace cureduce

@@ -143,7 +143,8 @@ void runAndCheck(Draft& draft, const Signature& signature, const Expectation& ex
     draft.indent(-1);
     draft.line("}}");
   }
-  draft.line(R"(puts("as expected");)");
+  if (!draft.hasReturned())
+    draft.line(R"(puts("as expected");)");
 }
 
 } // namespace

@@ -26,12 +26,14 @@ public:
       addresses_[relocation.at] = draft.address(relocation.buffer, relocation.offset);
   }
 
-  std::string declare() {
-    if (isPlainArray(numbers_, type_.size) && hasLiterals(numbers_.front()))
+  HostVariable declare() {
+    if (isPlainArray(numbers_, type_.size) && hasLiterals(numbers_.front())) {
       declareArray(numbers_.front());
-    else if (!declareByMembers())
+      return {name_, size_ != numbers_.front().size};
+    }
+    if (!declareByMembers())
       declareWords();
-    return name_;
+    return {name_};
   }
 
 private:
@@ -181,11 +183,12 @@ void uploadBuffer(Draft& draft, std::uint32_t index) {
     draft.call("{}({}, 0, {})", runtime ? "cudaMemset" : "cuMemsetD8", pointer, buffer.size);
   if (size == 0)
     return;
-  const std::string host = declareHostCopy(draft, buffer, size);
+  const HostVariable host = declareHostCopy(draft, buffer, size);
   if (runtime)
-    draft.call("cudaMemcpy({0}, &{1}, sizeof {1}, cudaMemcpyHostToDevice)", pointer, host);
+    draft.call("cudaMemcpy({}, {}, sizeof {}, cudaMemcpyHostToDevice)", pointer, host.address(),
+               host.name);
   else
-    draft.call("cuMemcpyHtoD({0}, &{1}, sizeof {1})", pointer, host);
+    draft.call("cuMemcpyHtoD({}, {}, sizeof {})", pointer, host.address(), host.name);
 }
 
 std::string globalAddress(Draft& draft, const std::string& name) {
@@ -202,16 +205,16 @@ std::string globalAddress(Draft& draft, const std::string& name) {
   return fmt::format("{}(module, program, \"&{}\")", addressOf, name);
 }
 
-std::string globalUpload(Draft& draft, const std::string& global, const std::string& host) {
-  if (draft.api() == Api::Runtime)
-    return fmt::format("cudaMemcpyToSymbol({0}, &{1}, sizeof {1})", draft.names().renamed(global),
-                       host);
-  return fmt::format("cuMemcpyHtoD({0}, &{1}, sizeof {1})", globalAddress(draft, global), host);
+std::string globalUpload(Draft& draft, const std::string& global, const HostVariable& host) {
+  const bool runtime = draft.api() == Api::Runtime;
+  return fmt::format("{}({}, {}, sizeof {})", runtime ? "cudaMemcpyToSymbol" : "cuMemcpyHtoD",
+                     runtime ? draft.names().renamed(global) : globalAddress(draft, global),
+                     host.address(), host.name);
 }
 
 } // namespace
 
-std::string declareHostCopy(Draft& draft, const Region& region, std::uint64_t size) {
+HostVariable declareHostCopy(Draft& draft, const Region& region, std::uint64_t size) {
   return HostCopy(draft, region, size).declare();
 }
 
@@ -253,11 +256,11 @@ std::vector<std::string> saveOtherGlobals(Draft& draft, const Signature& signatu
     const std::uint64_t size = signature.types[global.type].size;
     draft.line("{}char {}[{}];", storageFor(size), host, size);
     if (draft.api() == Api::Runtime)
-      draft.call("cudaMemcpyFromSymbol(&{0}, {1}, sizeof {0})", host,
+      draft.call("cudaMemcpyFromSymbol({0}, {1}, sizeof {0})", host,
                  draft.names().renamed(global.name));
     else
-      draft.call("cuMemcpyDtoH(&{0}, {1}, sizeof {0})", host, globalAddress(draft, global.name));
-    restores.push_back(globalUpload(draft, global.name, host));
+      draft.call("cuMemcpyDtoH({0}, {1}, sizeof {0})", host, globalAddress(draft, global.name));
+    restores.push_back(globalUpload(draft, global.name, {host}));
   }
   return restores;
 }

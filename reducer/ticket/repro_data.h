@@ -5,8 +5,15 @@
 
 namespace cureduce::repro {
 
-/// Declares a variable that holds the region's first `size` bytes, and gives its name.
-std::string declareHostCopy(Draft& draft, const Region& region, std::uint64_t size);
+struct HostVariable {
+  std::string name;
+  bool isArray = true;
+
+  std::string address() const { return isArray ? name : "&" + name; }
+};
+
+/// Declares a variable that holds the region's first `size` bytes.
+HostVariable declareHostCopy(Draft& draft, const Region& region, std::uint64_t size);
 
 void allocateBuffers(Draft& draft);
 /// Gives the buffers, and the globals that the case sets, their first content.

@@ -18,6 +18,7 @@ Draft::Draft(Api api, const Inputs& inputs, std::string_view source)
 }
 
 void Draft::addLine(std::string_view text) {
+  hasReturned_ = text.starts_with("return ");
   body_ += fmt::format("{:{}}{}\n", "", 2 * depth_, text);
 }
 

@@ -51,6 +51,8 @@ public:
   bool hasOwnType(std::uint32_t buffer) const;
   std::string address(std::uint32_t buffer, std::uint64_t offset) const;
 
+  /// Whether the last line ends `main`.
+  bool hasReturned() const { return hasReturned_; }
   const std::string& checkName() const { return check_; }
   std::string includes() const;
   const std::string& helpers() const { return helpers_; }
@@ -69,6 +71,7 @@ private:
   std::string helpers_;
   std::string body_;
   int depth_ = 1;
+  bool hasReturned_ = false;
 };
 
 /// `static `, for an array that is too large for the stack.

@@ -77,8 +77,8 @@ std::string declareArguments(Draft& draft) {
     const bool isBuffer = !isAggregate(draft.inputs().types[parameter.type]) &&
                           !parameter.relocations.empty() &&
                           parameter.relocations.front().offset == 0;
-    addresses.push_back("&" + (isBuffer ? draft.pointerTo(parameter.relocations.front().buffer)
-                                        : declareHostCopy(draft, parameter, parameter.size)));
+    addresses.push_back(isBuffer ? "&" + draft.pointerTo(parameter.relocations.front().buffer)
+                                 : declareHostCopy(draft, parameter, parameter.size).address());
   }
   if (addresses.empty())
     return "nullptr";

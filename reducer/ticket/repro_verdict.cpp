@@ -55,14 +55,15 @@ public:
     const std::uint64_t offset = comparison_.offsets.front();
     draft_.line("{} {} = {}, {};", type_, expected_,
                 draft_.literal(number_, comparison_.expected.front()), actual_);
-    download(offset);
-    draft_.line(R"({}printf("{}[{}]{}: {}\n", {});)",
-                expectation_.launches > 1
-                    ? fmt::format("if ({}) ", differs(masked(actual_), expected_))
-                    : "",
-                buffer_.name, offset / draft_.inputs().types[buffer_.type].size, number_.path,
-                formats(), values(masked(actual_), expected_));
-    draft_.line("if ({}) return 1;", differs(masked(actual_), expected_));
+    download("&" + actual_, offset);
+    const std::string wrong = differs(masked(actual_), expected_);
+    const bool repeats = expectation_.launches > 1;
+    if (repeats)
+      draft_.line("if (!({})) continue;", wrong);
+    draft_.line(R"(printf("{}[{}]{}: {}\n", {});)", buffer_.name,
+                offset / draft_.inputs().types[buffer_.type].size, number_.path, formats(),
+                values(masked(actual_), expected_));
+    draft_.line("return {};", repeats ? "1" : wrong);
   }
 
   void compareAll(const std::string& wrong) {
@@ -74,7 +75,7 @@ public:
       draft_.line("{}{} {}[{}];", storageFor(bytes), type_, actual_, bytes / number_.size);
     else
       draft_.line("alignas(8) {}unsigned char {}[{}];", storageFor(bytes), actual_, bytes);
-    download(0);
+    download(actual_, 0);
 
     const std::string actual =
         masked(comparison_.inPlainArray ? fmt::format("{}[{}]", actual_, place)
@@ -117,12 +118,12 @@ private:
         items);
   }
 
-  void download(std::uint64_t offset) {
-    const std::string address = draft_.address(comparison_.buffer, offset);
+  void download(const std::string& to, std::uint64_t offset) {
+    const std::string from = draft_.address(comparison_.buffer, offset);
     if (draft_.api() == Api::Runtime)
-      draft_.call("cudaMemcpy(&{0}, {1}, sizeof {0}, cudaMemcpyDeviceToHost)", actual_, address);
+      draft_.call("cudaMemcpy({}, {}, sizeof {}, cudaMemcpyDeviceToHost)", to, from, actual_);
     else
-      draft_.call("cuMemcpyDtoH(&{0}, {1}, sizeof {0})", actual_, address);
+      draft_.call("cuMemcpyDtoH({}, {}, sizeof {})", to, from, actual_);
   }
 
   std::string label() const {

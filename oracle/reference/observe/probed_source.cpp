@@ -1,9 +1,8 @@
 #include "oracle/reference/observe/probed_source.h"
 
-#include "frontend/preambles.h"
-
 #include <algorithm>
 #include <fmt/format.h>
+#include <llvm/ADT/StringRef.h>
 
 namespace cureduce::observation {
 namespace {
@@ -11,10 +10,17 @@ namespace {
 /// By offset. At one offset, calls close before others open, and the outer opens first.
 using Texts = std::multimap<std::pair<std::uint32_t, std::uint32_t>, std::string>;
 
+std::uint32_t endOfLeadingDirectives(llvm::StringRef text) {
+  llvm::StringRef rest = text;
+  while (rest.ltrim().starts_with('#'))
+    rest = rest.ltrim().split('\n').second;
+  return text.size() - rest.size();
+}
+
 Texts textsFor(const Source& original, std::span<const Probe> probes) {
   Texts texts;
   // The leading includes must stay in front, where the precompiled preamble covers them.
-  texts.emplace(std::pair(frontend::leadingIncludes(original.text).end, 0),
+  texts.emplace(std::pair(endOfLeadingDirectives(original.text), 0),
                 fmt::format("template <class T> __device__ T {}(int, T);\n", probeFunction));
   for (std::size_t index = 0; index < probes.size(); ++index) {
     const Probe& probe = probes[index];

@@ -24,7 +24,7 @@ std::vector<std::string> changes(std::string_view transform, std::string_view pa
   const TemporaryFolder folder;
   writeFile(folder.path() / "kernel.cu", "");
   writeFile(folder.path() / "case.toml", "source = 'kernel.cu'\n" + tables);
-  const Signature signature = frontend().parse(example.kernelCase).signature();
+  const Signature signature = sharedFrontend().parse(example.kernelCase).signature();
   const CaseFile file(folder.path());
   Case& before = example.kernelCase;
   before.launch = file.outline().launch;

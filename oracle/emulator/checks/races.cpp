@@ -1,0 +1,255 @@
+#include "oracle/emulator/checks/races.h"
+
+#include "oracle/emulator/machine/machine.h"
+
+namespace cureduce::emulator {
+namespace {
+
+using Kind = Access::Kind;
+
+constexpr std::size_t maxEvents = 1 << 24;
+
+std::uint8_t commutationOf(const Form& form) {
+  const bool commutes =
+      form.opcode == Opcode::Atomic && form.variant <= Variant::Decrement && !form.type.floating();
+  const bool bySign = (form.variant == Variant::Min || form.variant == Variant::Max) &&
+                      form.type.kind == ptx::ScalarType::Kind::Signed;
+  return commutes ? static_cast<unsigned>(form.variant) * 8 + form.type.size() / 4 * 2 + bySign : 0;
+}
+
+std::string_view verbOf(Kind kind) {
+  return kind == Kind::Read ? "reads" : kind == Kind::Write ? "writes" : "atomically updates";
+}
+
+/// Makes records narrow enough for this access.
+void refine(const Touch& touch) {
+  History& history = touch.object.history;
+  std::uint64_t ends = touch.size;
+  for (const unsigned lane : EachLane{touch.lanes})
+    ends |= touch.offsets[lane];
+  const unsigned shift = std::countr_zero(ends);
+  if (shift >= history.shift)
+    return;
+  const std::uint64_t count = (touch.object.size >> shift) + 1;
+  for (Zeroed<AccessRecord>* records :
+       {&history.writes.latest, &history.writes.rival, &history.reads.latest, &history.reads.rival,
+        &history.nonCoherentReads}) {
+    if (!*records)
+      continue;
+    Zeroed<AccessRecord> finer(count);
+    for (std::uint64_t index = 0; index < count; ++index)
+      if (const AccessRecord record = (*records)[index >> (history.shift - shift)];
+          record.event != 0)
+        finer[index] = record;
+    *records = std::move(finer);
+  }
+  history.shift = shift;
+}
+
+} // namespace
+
+/// Checks and records one touch.
+class RaceDetector::Visit {
+public:
+  Visit(RaceDetector& detector, Machine& machine, const Touch& touch)
+      : detector_(detector), machine_(machine), touch_(touch), history_(touch.object.history),
+        firstThread_(machine.firstThread()),
+        firstOfBlock_(machine.block->number * machine.blockThreads),
+        event_{.site = machine.site(),
+               .time = machine.block->clock.now,
+               .phase = machine.block->clock.phase,
+               .kind = touch.kind,
+               .strength = strength(),
+               .commutes = commutationOf(touch.form)},
+        number_(detector.numberOf(event_)) {}
+
+  LaneMask run() {
+    if (touch_.form.nonCoherent)
+      forEachRecord<&Visit::readNonCoherently>(history_.nonCoherentReads);
+    else if (touch_.kind == Kind::Read)
+      forEachRecord<&Visit::read>(history_.reads.latest);
+    else
+      forEachRecord<&Visit::write>(history_.writes.latest);
+    return reordered_;
+  }
+
+private:
+  /// Threads talk through volatile flags in shared memory only after a fence. With none, it is a
+  /// program that relies on timing.
+  Strength strength() const {
+    const bool unfenced = touch_.form.strength == Strength::Volatile &&
+                          touch_.kind == Kind::Write && touch_.object.space == Space::Shared &&
+                          !machine_.warp->clock.hasFenced(firstLane(touch_.lanes));
+    return unfenced ? Strength::Weak : touch_.form.strength;
+  }
+
+  void ensure(Zeroed<AccessRecord>& records) const {
+    if (!records)
+      records = Zeroed<AccessRecord>((touch_.object.size >> history_.shift) + 1);
+  }
+
+  template <void (Visit::*Step)(unsigned, std::uint64_t)>
+  void forEachRecord(Zeroed<AccessRecord>& records) {
+    ensure(records);
+    const unsigned shift = history_.shift;
+    for (unsigned part = 0; part < touch_.size >> shift; ++part)
+      for (const unsigned lane : EachLane{touch_.lanes})
+        (this->*Step)(lane, (touch_.offsets[lane] >> shift) + part);
+  }
+
+  static AccessRecord recordAt(const Zeroed<AccessRecord>& records, std::uint64_t index) {
+    return records ? records[index] : AccessRecord{};
+  }
+  const AccessEvent& eventOf(AccessRecord record) const { return detector_.events_[record.event]; }
+  bool inBlock(AccessRecord record) const {
+    return record.thread - firstOfBlock_ < machine_.blockThreads;
+  }
+  bool inWarp(AccessRecord record) const {
+    return inBlock(record) && record.thread - firstThread_ < warpSize;
+  }
+  unsigned distanceTo(AccessRecord record) const {
+    return inWarp(record) ? 0 : inBlock(record) ? 1 : 2;
+  }
+
+  Precedence precedenceOf(AccessRecord record, unsigned lane) const {
+    if (record.event == 0 || record.thread == firstThread_ + lane)
+      return Precedence::Always;
+    const AccessEvent& event = eventOf(record);
+    // A block finds in its shared objects the records of the block that had them before.
+    if (inBlock(record) ? event.time < machine_.block->clock.barrier
+                        : touch_.object.space == Space::Shared)
+      return Precedence::Always;
+    return machine_.ordering.precedence(machine_, {record.thread, event.time, event.phase}, lane);
+  }
+
+  void read(unsigned lane, std::uint64_t index) {
+    const AccessRecord write = recordAt(history_.writes.latest, index);
+    if (write.event != 0 && !(inWarp(write) && hasLane(eventOf(write).echoes, lane))) {
+      compare(write, lane);
+      compare(recordAt(history_.writes.rival, index), lane);
+    }
+    record(history_.reads, lane, index, number_);
+  }
+
+  void readNonCoherently(unsigned lane, std::uint64_t index) {
+    if (const AccessRecord write = recordAt(history_.writes.latest, index); write.event != 0)
+      report(FindingKind::ConstWrite, write, lane,
+             "through the read-only cache, although {} has written it");
+    history_.nonCoherentReads[index] = {firstThread_ + lane, number_};
+  }
+
+  void write(unsigned lane, std::uint64_t index) {
+    if (const AccessRecord read = recordAt(history_.nonCoherentReads, index); read.event != 0)
+      report(FindingKind::ConstWrite, read, lane, "which {} has read through the read-only cache");
+    const AccessRecord write = history_.writes.latest[index];
+    if (hasLane(touch_.unchanged, lane) && isEcho(write, lane)) {
+      record(history_.writes, lane, index, echoNumber());
+      return;
+    }
+    if (write.event != 0) {
+      compare(write, lane);
+      compare(recordAt(history_.writes.rival, index), lane);
+    }
+    if (const AccessRecord read = recordAt(history_.reads.latest, index); read.event != 0) {
+      compare(read, lane);
+      compare(recordAt(history_.reads.rival, index), lane);
+    }
+    record(history_.writes, lane, index, number_);
+  }
+
+  /// Whether a store of the value that is there already is one of several by different threads.
+  bool isEcho(AccessRecord write, unsigned lane) const {
+    const AccessEvent& event = eventOf(write);
+    if (event.kind != Kind::Write)
+      return false;
+    return precedenceOf(write, lane) == Precedence::None ||
+           (event.echoes != 0 && inWarp(write) && event.time >= machine_.block->clock.barrier);
+  }
+
+  std::uint32_t echoNumber() {
+    if (echoNumber_ == 0) {
+      AccessEvent echo = event_;
+      echo.echoes = touch_.lanes;
+      echoNumber_ = detector_.numberOf(echo);
+    }
+    return echoNumber_;
+  }
+
+  void compare(AccessRecord earlier, unsigned lane) {
+    if (const Precedence precedence = precedenceOf(earlier, lane); precedence != Precedence::Always)
+      judge(earlier, lane, precedence);
+  }
+
+  void judge(AccessRecord earlier, unsigned lane, Precedence precedence) {
+    const AccessEvent& other = eventOf(earlier);
+    const bool lockstep = other.strength == Strength::Volatile &&
+                          event_.strength == Strength::Volatile && inWarp(earlier);
+    if (other.strength != Strength::Weak && event_.strength != Strength::Weak && !lockstep) {
+      touch_.object.sharing->contended = true;
+      const bool commute = other.commutes != 0 && other.commutes == event_.commutes;
+      if (other.kind != Kind::Read && event_.kind != Kind::Read && !commute)
+        reordered_ |= laneBit(lane);
+    } else if (precedence == Precedence::ThisTime) {
+      touch_.object.sharing->lockOrdered = true;
+    } else {
+      report(FindingKind::Race, earlier, lane, "with nothing to order it after the access by {}");
+    }
+  }
+
+  void record(AccessLog& log, unsigned lane, std::uint64_t index, std::uint32_t number) {
+    const AccessRecord previous = std::exchange(log.latest[index], {firstThread_ + lane, number});
+    if (precedenceOf(previous, lane) == Precedence::Always)
+      return;
+    ensure(log.rival);
+    AccessRecord& rival = log.rival[index];
+    if (precedenceOf(rival, lane) == Precedence::Always ||
+        distanceTo(previous) >= distanceTo(rival))
+      rival = previous;
+  }
+
+  [[gnu::noinline]] void report(FindingKind kind, AccessRecord earlier, unsigned lane,
+                                fmt::format_string<const std::string&> relation) {
+    if (std::exchange(reported_, true) || !machine_.wants(kind))
+      return;
+    const std::string other = machine_.describeThread(earlier.thread);
+    machine_.report(
+        {kind,
+         machine_.location(),
+         fmt::format("{} {} offset {} of {}, {}", machine_.describe(lane), verbOf(touch_.kind),
+                     touch_.offsets[lane], touch_.object.name, fmt::format(relation, other)),
+         {{machine_.code.sites[eventOf(earlier).site],
+           fmt::format("{} {} it here", other, verbOf(eventOf(earlier).kind))}}});
+  }
+
+  RaceDetector& detector_;
+  Machine& machine_;
+  const Touch& touch_;
+  History& history_;
+  const std::uint32_t firstThread_;
+  const std::uint32_t firstOfBlock_;
+  const AccessEvent event_;
+  const std::uint32_t number_;
+  std::uint32_t echoNumber_ = 0;
+  LaneMask reordered_ = 0;
+  bool reported_ = false;
+};
+
+LaneMask RaceDetector::check(Machine& machine, const Touch& touch) {
+  refine(touch);
+  return Visit(*this, machine, touch).run();
+}
+
+std::uint32_t RaceDetector::numberOf(const AccessEvent& event) {
+  const std::uint64_t traits = std::uint64_t(event.kind) | std::uint64_t(event.strength) << 2 |
+                               std::uint64_t{event.commutes} << 4 |
+                               std::uint64_t{event.phase} << 12;
+  const auto [entry, isNew] = numbers_.try_emplace(
+      {std::uint64_t{event.site} << 32 | event.time, traits << 32 | event.echoes}, events_.size());
+  if (isNew && events_.size() == maxEvents)
+    throw Stop{End::Unsupported, "a block that synchronises too often for the race check"};
+  if (isNew)
+    events_.push_back(event);
+  return entry->second;
+}
+
+} // namespace cureduce::emulator

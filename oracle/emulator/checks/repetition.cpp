@@ -1,0 +1,102 @@
+#include "oracle/emulator/checks/repetition.h"
+
+#include "oracle/emulator/machine/machine.h"
+
+namespace cureduce::emulator {
+namespace {
+
+/// A watch lasts for this share of the back jumps before it.
+constexpr std::uint64_t watchShare = 8;
+
+std::uint64_t stateOf(const Machine& machine, const LoopSlice& loop, LaneMask lanes) {
+  std::uint64_t state = loop.open ? scramble(machine.memory.digest) + lanes : 0;
+  const auto add = [&](const Lanes& values, std::uint64_t bits) {
+    for (const unsigned lane :
+         EachLane{loop.open ? machine.frame->lanes : laneBit(machine.warp->watch.lane)})
+      state = scramble(state + 1) + (values[lane] & bits);
+  };
+  for (const Slot slot : loop.registers)
+    add(machine.at(slot).values, ~std::uint64_t{0});
+  for (const auto [bits, word] : llvm::zip_first(loop.frameBits, machine.frame->words))
+    if (bits != 0)
+      add(word.values, bits);
+  return state;
+}
+
+/// Whether this round of a loop has read through atomics just what the round before did.
+bool pollsInVain(LoopWatch& watch) {
+  const std::uint64_t polled = std::exchange(watch.polled, 0);
+  return polled != 0 && std::exchange(watch.polledBefore, polled) == polled;
+}
+
+} // namespace
+
+bool Repetition::onJump(Machine& machine, std::uint32_t from, std::uint32_t to, LaneMask lanes) {
+  LoopWatch& watch = machine.warp->watch;
+  const bool goesBack = to <= from;
+  const bool polls = goesBack && pollsInVain(watch);
+  if (goesBack && ++watch.backJumps >= watch.start) {
+    if (watch.backJumps > watch.start + watch.start / watchShare) {
+      endWatch(watch);
+      watch.ended.clear();
+      watch.start *= 2;
+    } else if (watch.frame == nullptr) {
+      startWatch(machine, from, to, lanes);
+    }
+  }
+  if (watch.frame != machine.frame || !hasLane(lanes, watch.lane))
+    return polls;
+  if (!watch.loop->inside[to]) {
+    watch.ended.push_back(watch.loop);
+    endWatch(watch);
+    return polls;
+  }
+  return (to == watch.loop->header && repeats(machine, lanes)) || polls;
+}
+
+void Repetition::startWatch(Machine& machine, std::uint32_t from, std::uint32_t to,
+                            LaneMask lanes) {
+  const auto [entry, isNew] = slices_.try_emplace({machine.current, to});
+  if (isNew)
+    entry->second = sliceLoop(machine.code, machine.flow, *machine.frame->function, to, from);
+  LoopWatch& watch = machine.warp->watch;
+  if (llvm::is_contained(watch.ended, &entry->second))
+    return;
+  watch.frame = machine.frame;
+  watch.loop = &entry->second;
+  watch.lane = firstLane(lanes);
+  watch.visits = 0;
+  ++watches_;
+}
+
+void Repetition::endWatch(LoopWatch& watch) {
+  watches_ -= std::exchange(watch.frame, nullptr) != nullptr;
+}
+
+bool Repetition::repeats(Machine& machine, LaneMask lanes) {
+  LoopWatch& watch = machine.warp->watch;
+  const std::uint64_t state = stateOf(machine, *watch.loop, lanes);
+  if (watch.visits == 0 || state != watch.keptState) {
+    if (std::has_single_bit(++watch.visits))
+      watch.keptState = state;
+    return false;
+  }
+  spinner_ = machine.firstThread() + watch.lane;
+  spinnersLoop_ = machine.location();
+  if (!watch.loop->open)
+    hang(machine);
+  watch.repeated |= lanes;
+  // The watch lasts for as long as the lanes repeat themselves.
+  watch.backJumps = watch.start;
+  return true;
+}
+
+void Repetition::hang(Machine& machine) const {
+  machine.report({FindingKind::NonTermination, spinnersLoop_,
+                  fmt::format("{} never leaves this loop: all that decides when it ends has come "
+                              "back to the same values",
+                              machine.describeThread(spinner_))});
+  machine.stop(End::Hang, {});
+}
+
+} // namespace cureduce::emulator

@@ -1,0 +1,57 @@
+// How the emulator lays out addresses. The top byte names a region, and objects lie so far apart in
+// it that an address which has run out of its object still names that object.
+#pragma once
+
+#include <cstdint>
+
+namespace cureduce::emulator {
+
+enum class AddressRegion : std::uint8_t { Global = 0x1d, Shared = 0x2d, Local = 0x3d, Code = 0x4d };
+
+constexpr AddressRegion regionOf(std::uint64_t address) { return AddressRegion(address >> 56); }
+constexpr std::uint64_t startOf(AddressRegion region) { return std::uint64_t(region) << 56; }
+
+/// Buffers, global and constant variables and heap blocks each lie in the middle of a window.
+inline constexpr unsigned globalWindowBits = 36;
+inline constexpr std::uint64_t globalWindows = 1 << 20;
+/// An address in the shared state space must fit in 32 bits.
+inline constexpr unsigned sharedWindowBits = 22;
+inline constexpr std::uint64_t sharedWindows = 1 << 10;
+/// Turns an address in the shared state space into a generic one.
+inline constexpr std::uint64_t sharedBase = startOf(AddressRegion::Shared) | std::uint64_t{1} << 48;
+
+/// A place in the stack of whichever thread uses it. Generic and local addresses are the same.
+struct LocalAddress {
+  static constexpr std::uint32_t fieldMask = 0xfff;
+  /// Keeps a small underrun from borrowing from the other fields.
+  static constexpr std::uint32_t bias = 1 << 30;
+
+  std::uint32_t offset = 0;
+  /// One more than an index into `Function::locals`, or 0 for an address that names no variable.
+  std::uint32_t variable = 0;
+  /// Tells the variable's call from others.
+  std::uint32_t serial = 0;
+
+  static constexpr LocalAddress from(std::uint64_t address) {
+    return {std::uint32_t(address) - bias, std::uint32_t(address >> 32) & fieldMask,
+            std::uint32_t(address >> 44) & fieldMask};
+  }
+  constexpr std::uint64_t bits() const {
+    return startOf(AddressRegion::Local) | std::uint64_t{serial} << 44 |
+           std::uint64_t{variable} << 32 | (offset + bias);
+  }
+};
+
+constexpr std::uint64_t functionAddress(std::uint32_t index) {
+  return startOf(AddressRegion::Code) | std::uint64_t{index} << 8;
+}
+constexpr std::uint32_t functionIndex(std::uint64_t address) { return address >> 8; }
+
+/// The same for two pointers into one object.
+constexpr std::uint64_t windowOf(std::uint64_t address) {
+  if (regionOf(address) == AddressRegion::Global)
+    return address >> globalWindowBits;
+  return address >> (regionOf(address) == AddressRegion::Local ? 32 : sharedWindowBits);
+}
+
+} // namespace cureduce::emulator

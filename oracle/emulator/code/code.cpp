@@ -1,0 +1,128 @@
+#include "oracle/emulator/code/code.h"
+
+#include "oracle/emulator/code/emitter.h"
+#include "oracle/emulator/code/passes.h"
+
+#include <fmt/format.h>
+
+namespace cureduce::emulator {
+namespace {
+
+using Kind = ptx::Statement::Kind;
+
+class FunctionDecoder {
+public:
+  FunctionDecoder(Linker& linker, Function& function)
+      : linker_(linker), draft_{function}, scopes_(draft_), emitter_(linker, draft_, scopes_) {}
+
+  void decode(const ptx::FunctionOutline& outline) {
+    Function& function = draft_.function;
+    for (const ptx::Declaration& parameter : outline.parameters)
+      function.parameters.push_back(scopes_.declareInFrame(parameter));
+    for (const ptx::Declaration& result : outline.results)
+      function.result = scopes_.declareInFrame(result);
+    function.code.reserve(llvm::count(outline.body, ';') * 5 / 4);
+    ptx::Statement statement;
+    for (ptx::Lexer lexer(outline.body); !lexer.at(ptx::Token::Kind::End);)
+      if (read(lexer, statement))
+        add(statement);
+    emitter_.emit({.opcode = Opcode::Return});
+    resolveFramePlaces(draft_, linker_);
+    resolveLabels(draft_);
+    assignSlots(draft_);
+  }
+
+private:
+  bool read(ptx::Lexer& lexer, ptx::Statement& statement) try {
+    ptx::readStatement(lexer, statement);
+    return true;
+  } catch (const ptx::Unreadable& error) {
+    emitter_.emitUnsupported(statement.name.empty()
+                                 ? error.what()
+                                 : fmt::format("the instruction `{}`", statement.name.c_str()));
+    lexer.skipStatement();
+    return false;
+  }
+
+  void add(const ptx::Statement& statement) {
+    switch (statement.kind) {
+    case Kind::Instruction:
+      return emitter_.emitInstruction(statement);
+    case Kind::Label:
+      return emitter_.emitLabel(scopes_.defineLabel(statement.name));
+    case Kind::BranchTargets:
+      return emitter_.addBranchTargets(statement);
+    case Kind::Declarations:
+      for (const ptx::Declaration& declaration : statement.declarations)
+        declare(declaration);
+      return;
+    case Kind::Position:
+      return moveTo(statement.positions);
+    case Kind::Open:
+      return scopes_.open();
+    case Kind::Close:
+      return scopes_.close();
+    case Kind::Other:
+      return;
+    }
+  }
+
+  void declare(const ptx::Declaration& declaration) {
+    if (declaration.space == ptx::StateSpace::Register)
+      scopes_.declareRegisters(declaration);
+    else if (declaration.space <= ptx::StateSpace::Local)
+      scopes_.declareInFrame(declaration);
+    else
+      scopes_.declare(declaration.name, linker_.define(declaration));
+  }
+
+  void moveTo(llvm::ArrayRef<ptx::SourcePosition> positions) {
+    for (const ptx::SourcePosition& position : positions)
+      if (position.line != 0 && linker_.isMainFile(position.file))
+        return emitter_.moveTo(linker_.siteOf({position.line, position.column}));
+  }
+
+  Linker& linker_;
+  Draft draft_;
+  Scopes scopes_;
+  Emitter emitter_;
+};
+
+/// A function that cannot be read as a whole matters only if it is called.
+void decodeFunction(Linker& linker, Function& function, const ptx::FunctionOutline& outline) try {
+  FunctionDecoder(linker, function).decode(outline);
+} catch (const ptx::Unreadable& error) {
+  function.code = {{.opcode = Opcode::Unsupported}};
+  function.texts = {error.what()};
+}
+
+bool mayStop(const Function& function) {
+  return function.code.empty() ? function.name == "__assertfail"
+                               : llvm::any_of(function.code, [](const Instruction& instruction) {
+                                   return instruction.opcode >= Opcode::Exit;
+                                 });
+}
+
+} // namespace
+
+Code decode(const Module& module) {
+  const ptx::Outline outline = ptx::readOutline(module.ptx);
+  const auto kernel = outline.functions.find(module.kernelSymbol);
+  if (kernel == outline.functions.end() || kernel->second.body.empty())
+    throw ptx::Unreadable(fmt::format("a module without the kernel `{}`", module.kernelSymbol));
+  if (kernel->second.usesClusters)
+    throw ptx::Unreadable("a kernel that runs in clusters of blocks");
+  Code code{.maxThreads = kernel->second.maxThreads};
+  Linker linker(outline, code);
+  linker.symbol(module.kernelSymbol);
+  // Decoding a function adds those that it names.
+  for (std::size_t index = 0; index < code.functions.size(); ++index) {
+    Function& function = code.functions[index];
+    if (const ptx::FunctionOutline& text = outline.functions.at(function.name); !text.body.empty())
+      decodeFunction(linker, function, text);
+    code.calleesMayStop |= index > 0 && mayStop(function);
+  }
+  return code;
+}
+
+} // namespace cureduce::emulator

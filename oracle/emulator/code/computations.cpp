@@ -1,0 +1,108 @@
+#include "oracle/emulator/code/computations.h"
+
+#include "oracle/emulator/code/addresses.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringSwitch.h>
+
+namespace cureduce::emulator {
+namespace {
+
+std::uint64_t sharedToGeneric(std::uint64_t address) { return address + sharedBase; }
+
+/// An address of another space stays as it is, so that its use is seen for what it is.
+std::uint64_t genericToShared(std::uint64_t address) {
+  return regionOf(address) == AddressRegion::Shared ? address - sharedBase : address;
+}
+
+template <AddressRegion Region>
+std::uint64_t isIn(std::uint64_t address) {
+  return regionOf(address) == Region;
+}
+
+template <std::uint64_t (*Function)(std::uint64_t)>
+Operation onAddress(std::string_view result) {
+  const auto compute = [](const Operation&, Lanes* const* results, const Lanes* const* operands) {
+    std::ranges::transform(*operands[0], results[0]->begin(), Function);
+  };
+  return {.compute = compute, .results = result, .operands = "l"};
+}
+
+std::optional<Operation> addressOperation(llvm::StringRef spelling) {
+  const bool toGeneric = !spelling.starts_with("cvta.to.");
+  if (spelling.consume_front("isspacep."))
+    return llvm::StringSwitch<std::optional<Operation>>(spelling)
+        .Case("global", onAddress<isIn<AddressRegion::Global>>("p"))
+        .Cases({"shared", "shared::cta"}, onAddress<isIn<AddressRegion::Shared>>("p"))
+        .Case("local", onAddress<isIn<AddressRegion::Local>>("p"))
+        .Default(std::nullopt);
+  if (!spelling.consume_front(toGeneric ? "cvta." : "cvta.to.") || !spelling.consume_back(".u64"))
+    return std::nullopt;
+  if (spelling == "shared" || spelling == "shared::cta")
+    return toGeneric ? onAddress<sharedToGeneric>("l") : onAddress<genericToShared>("l");
+  if (spelling == "global" || spelling == "local" || spelling == "const" || spelling == "param")
+    return findOperation("mov.b64", 1, 1);
+  return std::nullopt;
+}
+
+Role floatRole(llvm::StringRef mnemonic) {
+  return llvm::StringSwitch<Role>(mnemonic)
+      .Cases({"neg", "abs"}, Role::FloatSign)
+      .Case("mul", Role::FloatMultiply)
+      .Cases({"add", "sub"}, Role::FloatAdd)
+      .Cases({"min", "max"}, Role::FloatMinMax)
+      .Case("copysign", Role::Other)
+      .Default(Role::FloatOther);
+}
+
+Role integerRole(llvm::StringRef spelling, const Operation& operation) {
+  const bool wide = llvm::StringRef("wWlL").contains(operation.results[0]);
+  if (spelling.contains(".hi.") || spelling.contains(".sat.") || operation.writesCarry)
+    return Role::Other;
+  return llvm::StringSwitch<Role>(spelling.split('.').first)
+      .Case("cvta", Role::Copy)
+      .Case("cvt", wide && operation.operands.size() == 1 ? Role::Copy : Role::Other)
+      .Case("add", Role::Add)
+      .Case("sub", Role::Subtract)
+      .Case("mad", Role::MultiplyAdd)
+      .Case("setp", Role::Compare)
+      .Case("isspacep", Role::Compare)
+      .Case("and", Role::And)
+      .Cases({"or", "xor"}, Role::SetBits)
+      .Case("rem", Role::Remainder)
+      .Default(Role::Other);
+}
+
+Opcode opcodeOf(const Operation& operation) {
+  constexpr std::array byOperands{Opcode::Compute1, Opcode::Compute2, Opcode::Compute3};
+  const std::size_t index = operation.operands.size() - 1;
+  const bool plain = operation.results.size() == 1 && !operation.warpWide;
+  return plain && index < byOperands.size() ? byOperands[index] : Opcode::Compute;
+}
+
+} // namespace
+
+std::optional<Form> computationOf(std::string_view spelling, unsigned results, unsigned operands) {
+  std::optional<Operation> operation = addressOperation(spelling);
+  if (!operation || results != 1 || operands != 1)
+    operation = findOperation(spelling, results, operands);
+  if (!operation)
+    return std::nullopt;
+  Form form{
+      .spelling = std::string(spelling), .opcode = opcodeOf(*operation), .operation = *operation};
+  bool floating = operation->floating;
+  for (const llvm::StringRef word : llvm::split(spelling, '.')) {
+    const std::optional<ptx::ScalarType> type = ptx::scalarTypeNamed(word);
+    floating |= type && type->floating();
+    if (type && form.type.bits == 0)
+      form.type = *type;
+  }
+  const llvm::StringRef mnemonic = llvm::StringRef(spelling).split('.').first;
+  if (mnemonic == "mov" || mnemonic == "selp")
+    form.role = mnemonic == "mov" ? Role::Copy : Role::Select;
+  else
+    form.role = floating ? floatRole(mnemonic) : integerRole(spelling, *operation);
+  return form;
+}
+
+} // namespace cureduce::emulator

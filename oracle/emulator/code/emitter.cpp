@@ -1,0 +1,294 @@
+#include "oracle/emulator/code/emitter.h"
+
+#include "oracle/emulator/code/addresses.h"
+#include "oracle/emulator/code/specials.h"
+
+#include <fmt/format.h>
+
+namespace cureduce::emulator {
+namespace {
+
+using Shape = ptx::Operand::Shape;
+using TermKind = ptx::Term::Kind;
+
+constexpr std::size_t maxTerms = 200;
+
+bool isVideo(llvm::StringRef spelling) {
+  return spelling.starts_with("v") && !spelling.starts_with("vote");
+}
+
+/// A register's name, and the selector of a video instruction that follows it.
+std::pair<llvm::StringRef, llvm::StringRef> splitSelector(const ptx::Term& term) {
+  return llvm::StringRef(term.name).split('.');
+}
+
+bool needsWholeWarp(const Form& form) {
+  return form.operation.warpWide ||
+         (form.opcode >= Opcode::LoadMatrix && form.opcode <= Opcode::StoreFragment);
+}
+
+unsigned countValues(const ptx::Operand& operand) {
+  return llvm::count_if(operand.terms,
+                        [](const ptx::Term& term) { return term.kind != TermKind::Text; });
+}
+
+const ptx::Term& onlyTerm(const ptx::Operand& operand) {
+  if (operand.terms.size() != 1)
+    throw ptx::Unreadable("an operand with several parts, where one is expected");
+  return operand.terms.front();
+}
+
+} // namespace
+
+void Emitter::emit(Instruction instruction) {
+  instruction.site = site_;
+  if (endsBlock(instruction.opcode) || instruction.opcode == Opcode::Label)
+    instruction.steps = std::exchange(uncountedSteps_, 0);
+  draft_.function.code.push_back(std::move(instruction));
+}
+
+void Emitter::emitLabel(std::uint32_t label) { emit({.opcode = Opcode::Label, .target = label}); }
+
+void Emitter::emitUnsupported(std::string what) {
+  emit({.opcode = Opcode::Unsupported, .detail = textOf(std::move(what))});
+}
+
+void Emitter::addBranchTargets(const ptx::Statement& statement) {
+  tables_[statement.name] = draft_.function.tables.size();
+  std::vector<std::uint32_t>& table = draft_.function.tables.emplace_back();
+  for (const ptx::Operand& operand : statement.operands)
+    table.push_back(scopes_.referToLabel(onlyTerm(operand).name));
+}
+
+void Emitter::emitInstruction(const ptx::Statement& statement) {
+  const Form& form = formFor(statement);
+  ++uncountedSteps_;
+  if (!statement.guard || form.opcode == Opcode::Notify) {
+    emitUnguarded(statement, form);
+    return;
+  }
+  ptx::Term guard = *statement.guard;
+  const bool inverted = std::exchange(guard.inverted, false);
+  Instruction branch{.opcode = Opcode::Branch, .slots = {valueOf(guard, {1})}};
+  const bool jumps = form.opcode == Opcode::Jump;
+  const std::uint32_t guarded =
+      jumps ? scopes_.referToLabel(onlyTerm(statement.operands[0]).name) : draft_.newLabel();
+  const std::uint32_t after = draft_.newLabel();
+  branch.target = inverted ? after : guarded;
+  branch.otherwise = inverted ? guarded : after;
+  emit(std::move(branch));
+  if (!jumps) {
+    emitLabel(guarded);
+    emitUnguarded(statement, form);
+  }
+  emitLabel(after);
+}
+
+const Form& Emitter::formFor(const ptx::Statement& statement) {
+  std::size_t terms = 0;
+  for (const ptx::Operand& operand : statement.operands)
+    terms += countValues(operand);
+  if (terms > maxTerms)
+    throw ptx::Unreadable(fmt::format("an instruction with more than {} operands", maxTerms));
+  const unsigned first = statement.operands.empty() ? 0 : countValues(statement.operands[0]);
+  if (!isVideo(statement.name))
+    return linker_.form(statement.name, first, terms - first);
+  std::vector<std::string> selectors;
+  for (const ptx::Operand& operand : statement.operands)
+    for (const ptx::Term& term : operand.terms)
+      selectors.push_back(splitSelector(term).second.str());
+  const std::string spelling = statement.name.str().str() + ' ' + llvm::join(selectors, ",");
+  return linker_.form(spelling, first, terms - first);
+}
+
+void Emitter::emitUnguarded(const ptx::Statement& statement, const Form& form) try {
+  switch (form.opcode) {
+  case Opcode::Unsupported:
+    throw ptx::Unreadable(
+        fmt::format("the instruction `{}`", std::string_view(statement.name.str())));
+  case Opcode::Nothing:
+    return;
+  case Opcode::Call:
+    return emitCall(statement);
+  case Opcode::Jump:
+    return emit({.opcode = Opcode::Jump,
+                 .target = scopes_.referToLabel(onlyTerm(statement.operands[0]).name)});
+  case Opcode::BranchIndexed: {
+    const auto table = tables_.find(onlyTerm(statement.operands.back()).name);
+    if (table == tables_.end())
+      throw ptx::Unreadable("`brx.idx` with no list of targets before it");
+    return emit({.opcode = Opcode::BranchIndexed,
+                 .detail = table->second,
+                 .slots = {valueOf(onlyTerm(statement.operands[0]), {32})}});
+  }
+  default:
+    return emitPlain(statement, form);
+  }
+} catch (const ptx::Unreadable& error) {
+  emitUnsupported(error.what());
+}
+
+void Emitter::emitPlain(const ptx::Statement& statement, const Form& form) {
+  if (needsWholeWarp(form))
+    emit({.opcode = Opcode::Converge, .form = &form, .slots = {linker_.slotOf({0xffffffff})}});
+  Instruction instruction{.opcode = form.opcode, .form = &form};
+  llvm::ArrayRef<ptx::Operand> operands = statement.operands;
+  if (form.hasResult)
+    for (const ptx::Term& term : operands.consume_front().terms)
+      instruction.slots.push_back(resultOf(term));
+  if (form.operation.writesCarry)
+    instruction.slots.push_back(carry());
+  instruction.resultCount = instruction.slots.size();
+  for (const ptx::Operand& operand : operands)
+    addOperand(instruction, operand);
+  if (form.operation.readsCarry)
+    instruction.slots.push_back(carry());
+  if (form.opcode == Opcode::Notify && statement.guard) {
+    instruction.slots.push_back(valueOf(*statement.guard, {1}));
+    instruction.endsWithPredicate = true;
+  } else if (form.opcode == Opcode::CopyAsync && !isConstant(instruction.slots.back())) {
+    instruction.endsWithPredicate = draft_.registerBits[instruction.slots.back()] == 1;
+  }
+  const llvm::SmallVector<Slot, 4> results(instruction.results());
+  emit(std::move(instruction));
+  extendSigns(results, form);
+}
+
+void Emitter::emitCall(const ptx::Statement& statement) {
+  llvm::ArrayRef<ptx::Operand> operands = statement.operands;
+  Call call;
+  if (!operands.empty() && operands.front().shape == Shape::List)
+    call.result = parameterOf(onlyTerm(operands.consume_front()));
+  if (operands.empty())
+    throw ptx::Unreadable("a call of nothing");
+  const Slot callee = valueOf(onlyTerm(operands.consume_front()), {});
+  if (!operands.empty() && operands.front().shape == Shape::List)
+    for (const ptx::Term& argument : operands.front().terms)
+      call.arguments.push_back(parameterOf(argument));
+  emit({.opcode = Opcode::Call,
+        .detail = static_cast<std::uint32_t>(draft_.function.calls.size()),
+        .slots = {callee}});
+  draft_.function.calls.push_back(std::move(call));
+}
+
+Slot Emitter::emitComputation(llvm::StringRef spelling, std::initializer_list<Slot> operands,
+                              std::optional<Slot> result) {
+  const Form& form = linker_.form(spelling, 1, operands.size());
+  const Slot slot = result ? *result : draft_.newRegister(form.type.bits);
+  Instruction instruction{.opcode = form.opcode, .resultCount = 1, .form = &form, .slots = {slot}};
+  instruction.slots.append(operands);
+  emit(std::move(instruction));
+  return slot;
+}
+
+void Emitter::extendSigns(llvm::ArrayRef<Slot> results, const Form& form) {
+  const bool widens = form.opcode == Opcode::Load || form.spelling.starts_with("cvt.");
+  if (!widens || form.type.kind != ptx::ScalarType::Kind::Signed ||
+      form.spelling.starts_with("cvt.pack"))
+    return;
+  for (const Slot result : results)
+    if (const unsigned bits = draft_.registerBits[result]; bits > form.type.bits)
+      emitComputation(fmt::format("cvt.s{}.s{}", bits, form.type.bits), {result}, result);
+}
+
+Emitter::Width Emitter::widthOf(const Form& form, std::size_t operand) {
+  if (computes(form.opcode)) {
+    const char letter = form.operation.operands[operand];
+    return {bitsOfLetter(letter), letter == 'f' || letter == 'd'};
+  }
+  if (form.opcode == Opcode::Store || form.opcode == Opcode::Atomic)
+    return {form.type.bits, form.type.floating()};
+  return {form.type.bits == 0 || form.type.bits == 64 ? 64U : 32U};
+}
+
+void Emitter::addOperand(Instruction& instruction, const ptx::Operand& operand) {
+  const Form& form = *instruction.form;
+  if (operand.shape == Shape::Address && !computes(form.opcode)) {
+    ptx::Term base = onlyTerm(operand);
+    if (base.kind == TermKind::Name && instruction.operands().empty())
+      instruction.offset = std::exchange(base.value, 0);
+    const Slot slot = valueOf(base, {});
+    if (isConstant(slot) && form.space == Space::Generic &&
+        linker_.isShared(linker_.constantAt(slot)))
+      instruction.offset += sharedBase;
+    instruction.slots.push_back(slot);
+    return;
+  }
+  for (const ptx::Term& term : operand.terms) {
+    if (term.kind == TermKind::Text)
+      instruction.detail = textOf(std::string(term.name));
+    else
+      instruction.slots.push_back(valueOf(term, widthOf(form, instruction.operands().size())));
+  }
+}
+
+Slot Emitter::resultOf(const ptx::Term& term) {
+  if (term.name == "_")
+    return draft_.newRegister(0);
+  const std::optional<Scopes::Meaning> meaning = scopes_.find(splitSelector(term).first);
+  if (!meaning || !std::holds_alternative<Slot>(*meaning))
+    throw ptx::Unreadable(fmt::format("the register `{}`", term.name));
+  return std::get<Slot>(*meaning);
+}
+
+Slot Emitter::valueOf(const ptx::Term& term, Width width) {
+  if (term.kind != TermKind::Name)
+    return linker_.slotOf({term.as(width.bits, width.floating)});
+  if (term.negated)
+    throw ptx::Unreadable(fmt::format("the negated operand `-{}`", term.name));
+  const Slot slot = valueOfName(term, width);
+  return term.inverted ? emitComputation("not.pred", {slot}) : slot;
+}
+
+Slot Emitter::valueOfName(const ptx::Term& term, Width width) {
+  std::optional<Scopes::Meaning> meaning = scopes_.find(splitSelector(term).first);
+  if (!meaning) {
+    if (const std::optional<SpecialRegister> special = specialRegisterNamed(term.name)) {
+      const Slot slot = draft_.newRegister(64);
+      emit({.opcode = Opcode::Special,
+            .resultCount = 1,
+            .detail = static_cast<std::uint32_t>(*special),
+            .slots = {slot}});
+      return width.bits < 32 ? emitComputation("cvt.u16.u32", {slot}) : slot;
+    }
+    meaning = linker_.symbol(term.name);
+  }
+  if (!meaning)
+    throw ptx::Unreadable(fmt::format("`{}`", term.name));
+  if (const Slot* slot = std::get_if<Slot>(&*meaning))
+    return term.value == 0 ? *slot
+                           : emitComputation("add.s64", {*slot, linker_.slotOf({term.value})});
+  Constant* address = std::get_if<Constant>(&*meaning);
+  if (width.bits < 64 && (address == nullptr || !linker_.isShared(*address)))
+    throw ptx::Unreadable(fmt::format("a 32-bit address of `{}`", term.name));
+  if (address != nullptr) {
+    address->value += term.value;
+    return linker_.slotOf(*address);
+  }
+  const Slot slot = draft_.newRegister(64);
+  emit({.opcode = Opcode::FrameAddress,
+        .resultCount = 1,
+        .offset = static_cast<std::int64_t>(std::get<FrameRange>(*meaning).offset + term.value),
+        .slots = {slot}});
+  return slot;
+}
+
+Slot Emitter::carry() {
+  if (!carry_)
+    carry_ = draft_.newRegister(1);
+  return *carry_;
+}
+
+FrameRange Emitter::parameterOf(const ptx::Term& term) const {
+  const std::optional<Scopes::Meaning> meaning = scopes_.find(term.name);
+  if (!meaning || !std::holds_alternative<FrameRange>(*meaning))
+    throw ptx::Unreadable("a call that passes a value other than in a `.param` variable");
+  return std::get<FrameRange>(*meaning);
+}
+
+std::uint32_t Emitter::textOf(std::string text) {
+  draft_.function.texts.push_back(std::move(text));
+  return draft_.function.texts.size() - 1;
+}
+
+} // namespace cureduce::emulator

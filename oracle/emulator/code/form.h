@@ -1,0 +1,161 @@
+// What a spelling such as `ld.global.nc.v4.f32` means, whatever its operands are.
+#pragma once
+
+#include "oracle/emulator/instructions/fragment.h"
+#include "oracle/emulator/observer.h"
+#include "oracle/emulator/ptx/declaration.h"
+
+namespace cureduce::emulator {
+
+enum class Opcode : std::uint8_t {
+  // With one result and so many operands, and with any number of each.
+  Compute1,
+  Compute2,
+  Compute3,
+  Compute,
+  Special,
+  ActiveMask,
+  // At a place in the frame that is known before the run.
+  FrameAddress,
+  LoadFrame,
+  StoreFrame,
+  Load,
+  Store,
+  Atomic,
+  Fence,
+  Allocate,
+  CopyAsync,
+  CommitCopies,
+  AwaitCopies,
+  LoadMatrix,
+  StoreMatrix,
+  LoadFragment,
+  StoreFragment,
+  // Markers.
+  DeclareLocal,
+  StartLifetime,
+  EndLifetime,
+  MakeConst,
+  RequireDefined,
+  AddMarks,
+  Notify,
+  // Other lanes may run during these.
+  Call,
+  Barrier,
+  Converge,
+  SyncWarp,
+  Shuffle,
+  Vote,
+  Match,
+  Reduce,
+  Elect,
+  // These never go on to the next instruction.
+  Jump,
+  Branch,
+  BranchIndexed,
+  Return,
+  Exit,
+  Trap,
+  Unsupported,
+  // Only while decoding.
+  Label,
+  Nothing,
+};
+
+constexpr bool computes(Opcode opcode) { return opcode <= Opcode::Compute; }
+/// The address is then the first operand.
+constexpr bool writesThroughAddress(Opcode opcode) {
+  return opcode == Opcode::Store || opcode == Opcode::Atomic || opcode == Opcode::CopyAsync ||
+         opcode == Opcode::StoreMatrix || opcode == Opcode::StoreFragment;
+}
+constexpr bool suspends(Opcode opcode) { return opcode >= Opcode::Call; }
+constexpr bool endsBlock(Opcode opcode) {
+  return opcode >= Opcode::Jump && opcode <= Opcode::Unsupported;
+}
+
+/// What a computation does to a pointer, or to floating point that CUDA leaves open.
+enum class Role : std::uint8_t {
+  Other,
+  Copy,
+  Select,
+  Add,
+  Subtract,
+  MultiplyAdd,
+  Compare,
+  And,
+  /// `or` and `xor`.
+  SetBits,
+  Remainder,
+  FloatOther,
+  FloatSign,
+  FloatMultiply,
+  FloatAdd,
+  FloatMinMax,
+};
+
+/// Which atomic, shuffle, vote, reduction or barrier.
+enum class Variant : std::uint8_t {
+  None,
+  Add,
+  And,
+  Or,
+  Xor,
+  Min,
+  Max,
+  Increment,
+  Decrement,
+  Exchange,
+  CompareAndSwap,
+  Up,
+  Down,
+  Butterfly,
+  Index,
+  All,
+  Any,
+  Uniform,
+  Ballot,
+  Count,
+  Arrive,
+};
+
+/// Whether an access may meet those of other threads without being a race.
+enum class Strength : std::uint8_t { Weak, Volatile, Atomic };
+
+struct Form {
+  std::string spelling;
+  Opcode opcode = Opcode::Unsupported;
+  /// Whether the first operand in the text is the result.
+  bool hasResult = true;
+  /// Of a computation; of an atomic or a reduction, how it combines two values.
+  Operation operation;
+  Role role = Role::Other;
+  /// The first in the spelling.
+  ptx::ScalarType type;
+  Space space = Space::Generic;
+  Variant variant = Variant::None;
+  Strength strength = Strength::Weak;
+  bool acquires = false;
+  bool releases = false;
+  /// Whether its ordering reaches only the thread's own block.
+  bool blockScope = false;
+  /// Whether it reads through the cache that writes do not update.
+  bool nonCoherent = false;
+  /// Whether every thread must run the very same instruction.
+  bool aligned = false;
+  /// Whether a matrix lies in memory column by column.
+  bool transposed = false;
+  std::optional<Fragment> fragment;
+
+  std::string_view markerName() const {
+    return std::string_view(spelling).substr(spelling.find('.') + 1);
+  }
+};
+
+/// The width of a letter of `Operation::results` or `Operation::operands`.
+unsigned bitsOfLetter(char letter);
+
+/// `first` counts the parts of the first operand in the text, and `others` those of the rest. What
+/// the emulator lacks is `Opcode::Unsupported`.
+Form formOf(std::string_view spelling, unsigned first, unsigned others);
+
+} // namespace cureduce::emulator

@@ -1,0 +1,41 @@
+// What the functions of a module share while they are decoded: symbols, constants, forms and sites.
+#pragma once
+
+#include "oracle/emulator/code/code.h"
+#include "oracle/emulator/ptx/outline.h"
+
+#include <llvm/ADT/DenseMap.h>
+
+namespace cureduce::emulator {
+
+/// Adds a function or a variable to the code when it is first named.
+class Linker {
+public:
+  Linker(const ptx::Outline& outline, Code& code) : outline_(outline), code_(code) {}
+
+  /// The address of a variable or a function of the module.
+  std::optional<Constant> symbol(std::string_view name);
+  /// The address of a new variable.
+  Constant define(const ptx::Declaration& declaration);
+  bool isShared(const Constant& address) const;
+
+  Slot slotOf(const Constant& constant);
+  const Constant& constantAt(Slot slot) const { return code_.constants[slot & ~constantBit]; }
+  /// Takes what `formOf` takes.
+  const Form& form(llvm::StringRef spelling, unsigned first, unsigned others);
+  Site siteOf(Location location);
+  bool isMainFile(std::uint64_t file) const;
+
+private:
+  void initialise(ModuleVariable& variable, const ptx::Declaration& declaration);
+
+  const ptx::Outline& outline_;
+  Code& code_;
+  llvm::StringMap<Constant> symbols_;
+  llvm::StringMap<const Form*> forms_;
+  /// By value, and by what kind of value it is.
+  llvm::DenseMap<std::pair<std::uint64_t, std::uint32_t>, Slot> constants_;
+  llvm::DenseMap<std::pair<std::uint32_t, std::uint32_t>, Site> sites_;
+};
+
+} // namespace cureduce::emulator

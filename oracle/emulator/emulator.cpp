@@ -1,0 +1,94 @@
+#include "oracle/emulator/emulator.h"
+
+#include "oracle/emulator/execute/scheduler.h"
+#include "oracle/emulator/machine/results.h"
+
+namespace cureduce::emulator {
+namespace {
+
+constexpr std::uint64_t maxBlockThreads = 1024;
+/// The race detector numbers threads in 32 bits.
+constexpr std::uint64_t maxThreads = std::uint64_t{1} << 31;
+
+Outcome stopped(Stop stop) { return {.execution = {stop.end, std::move(stop.detail)}}; }
+
+void checkLaunch(const Code& code, const Launch& launch) {
+  const auto volume = [](Dim3 shape) { return double(shape.x) * shape.y * shape.z; };
+  const std::uint64_t limit = std::min(code.maxThreads.value_or(maxBlockThreads), maxBlockThreads);
+  if (volume(launch.block) == 0 || volume(launch.block) > double(limit))
+    throw Stop{End::Unsupported,
+               fmt::format("a block of {} threads, where the kernel allows 1 to {}",
+                           volume(launch.block), limit)};
+  if (volume(launch.grid) * volume(launch.block) > maxThreads)
+    throw Stop{End::Unsupported, fmt::format("a launch of more than {} threads", maxThreads)};
+}
+
+/// Throws `Stop` where the run cannot even start.
+Outcome runOnce(const Setting& setting, Foresight& foresight) {
+  const auto machine = std::make_unique<Machine>(setting, foresight);
+  try {
+    runLaunch(*machine);
+  } catch (Stop& stop) {
+    machine->outcome.execution = {stop.end, std::move(stop.detail)};
+    machine->outcome.location = machine->location();
+  }
+  collectBuffers(*machine);
+  return std::move(machine->outcome);
+}
+
+/// Whether the marks of a first run are too few, or needlessly many.
+bool needsSecondRun(const Outcome& outcome, const Foresight& foresight) {
+  if (outcome.execution.end != End::Finished)
+    return false;
+  const bool marked = llvm::any_of(outcome.marks, [](const Bytes& marks) {
+    return llvm::any_of(marks, [](std::uint8_t mark) { return (mark & Order) != 0; });
+  });
+  return llvm::any_of(llvm::make_second_range(foresight.objects), [&](const Sharing& sharing) {
+    return sharing.lockOrdered || (marked && sharing.readAtomically && !sharing.contended);
+  });
+}
+
+} // namespace
+
+struct Program::Decoded {
+  Code code;
+  std::map<std::string, std::string> globalSymbols;
+  /// Why the module cannot be read, if so.
+  std::optional<std::string> error;
+};
+
+Program::Program(const Module& module) : decoded_(std::make_unique<Decoded>()) {
+  decoded_->globalSymbols = module.globalSymbols;
+  try {
+    decoded_->code = decode(module);
+  } catch (const ptx::Unreadable& error) {
+    decoded_->error = error.what();
+  }
+}
+
+Program::Program(Program&&) noexcept = default;
+Program::~Program() = default;
+
+Outcome Program::run(const Inputs& inputs, const Options& options,
+                     std::span<Observer* const> observers) const try {
+  if (decoded_->error)
+    return stopped({End::Unsupported, *decoded_->error});
+  checkLaunch(decoded_->code, inputs.launch);
+  Setting setting{decoded_->code, decoded_->globalSymbols, inputs, options};
+  if (options.check)
+    setting.observers = observers;
+  Foresight foresight;
+  Outcome outcome = runOnce(setting, foresight);
+  if (needsSecondRun(outcome, foresight)) {
+    foresight.known = true;
+    setting.observers = {};
+    outcome.marks = runOnce(setting, foresight).marks;
+  }
+  return outcome;
+} catch (Stop& stop) {
+  return stopped(std::move(stop));
+} catch (const std::bad_alloc&) {
+  return stopped({End::Unsupported, "a launch that needs more memory than this machine has"});
+}
+
+} // namespace cureduce::emulator

@@ -1,0 +1,69 @@
+// Atomic updates and fences.
+#include "oracle/emulator/execute/combine.h"
+#include "oracle/emulator/execute/handlers.h"
+#include "oracle/emulator/execute/transfer.h"
+
+namespace cureduce::emulator {
+namespace {
+
+/// In global memory, an atomic sum of two f32 flushes subnormal numbers to zero.
+const Operation& operationIn(Space space, const Form& form) {
+  static const Operation flushingSum = findOperation("add.rn.ftz.f32", 1, 2).value();
+  const bool flushes =
+      space == Space::Global && form.variant == Variant::Add && form.operation.results == "f";
+  return flushes ? flushingSum : form.operation;
+}
+
+/// `last` is the instruction's last operand, which differs from `operand` only in `cas`.
+Scalar updated(const Form& form, Space space, Scalar old, Scalar operand, Scalar last) {
+  const std::uint8_t marks = marksOfBits(old.tags | operand.tags);
+  const std::uint64_t unset = (old.unset | operand.unset) != 0 ? ~std::uint64_t{0} : 0;
+  switch (form.variant) {
+  case Variant::Exchange:
+    return operand;
+  case Variant::CompareAndSwap: {
+    Scalar kept = old.value == operand.value ? last : old;
+    kept.tags |= (old.tags | operand.tags) & tag::marks;
+    kept.unset |= unset;
+    return kept;
+  }
+  case Variant::Increment:
+    return {old.value >= operand.value ? 0 : old.value + 1, marks, unset};
+  case Variant::Decrement:
+    return {old.value == 0 || old.value > operand.value ? operand.value : old.value - 1, marks,
+            unset};
+  default:
+    return combine(operationIn(space, form), old, operand);
+  }
+}
+
+const Instruction* atomic(Machine& machine, const Instruction& instruction) {
+  const Form& form = *instruction.form;
+  const Register& operand = machine.at(instruction.operand(1));
+  const Register& last = machine.at(instruction.slots.back());
+  transferFor(machine, instruction, Access::Kind::Atomic, form.type.size())
+      .update(
+          form.type.size(),
+          [&](unsigned lane, Scalar old, Space space) {
+            return updated(form, space, old, operand.at(lane), last.at(lane));
+          },
+          machine.scratch);
+  if (instruction.resultCount > 0)
+    machine.assign(instruction.slots[0], machine.scratch);
+  return &instruction + 1;
+}
+
+const Instruction* fence(Machine& machine, const Instruction& instruction) {
+  if (machine.options.check)
+    Ordering::fence(machine, machine.lanes.mask, instruction.form->blockScope);
+  return &instruction + 1;
+}
+
+} // namespace
+
+void addAtomics(Handlers& handlers) {
+  handlers[Opcode::Atomic] = atomic;
+  handlers[Opcode::Fence] = fence;
+}
+
+} // namespace cureduce::emulator

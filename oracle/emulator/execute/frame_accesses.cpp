@@ -1,0 +1,87 @@
+// Addresses, loads and stores of places in the frame that are known before the run.
+#include "oracle/emulator/code/addresses.h"
+#include "oracle/emulator/execute/handlers.h"
+
+#include <llvm/Support/MathExtras.h>
+
+namespace cureduce::emulator {
+namespace {
+
+template <bool Checked>
+const Instruction* load(Machine& machine, const Instruction& instruction) {
+  const auto offset = static_cast<std::uint32_t>(instruction.offset);
+  Register& result = machine.destination(instruction);
+  machine.frame->wordAt(offset).load<Checked>(offset % wordSize, instruction.form->type.bits / 8,
+                                              result);
+  if constexpr (Checked)
+    result.tags |= machine.frame->control;
+  machine.commit(instruction, result);
+  return &instruction + 1;
+}
+
+template <bool Checked>
+const Instruction* store(Machine& machine, const Instruction& instruction) {
+  const auto offset = static_cast<std::uint32_t>(instruction.offset);
+  machine.frame->wordAt(offset).store<Checked>(offset % wordSize, instruction.form->type.bits / 8,
+                                               machine.at(instruction.slots[0]), machine.lanes,
+                                               machine.frame->control);
+  return &instruction + 1;
+}
+
+const Instruction* accessAndTell(Machine& machine, const Instruction& instruction) {
+  const bool loads = instruction.opcode == Opcode::LoadFrame;
+  const std::uint32_t offset = machine.frame->base + instruction.offset;
+  Lanes addresses;
+  addresses.fill(LocalAddress{offset}.bits());
+  std::array<Target, warpSize> targets;
+  targets.fill({Space::Local, 0, offset});
+  for (Observer* observer : machine.audience.ofLocalAccesses)
+    observer->onAccess(machine,
+                       {loads ? Access::Kind::Read : Access::Kind::Write,
+                        instruction.form->type.size(), machine.lanes.mask, &addresses, targets});
+  return loads ? load<true>(machine, instruction) : store<true>(machine, instruction);
+}
+
+const Instruction* givePointer(Machine& machine, const Instruction& instruction,
+                               std::uint64_t address) {
+  Register& result = machine.destination(instruction);
+  result.values.fill(address);
+  result.tags = everyLane(tag::pointer);
+  machine.commit(instruction, result);
+  return &instruction + 1;
+}
+
+const Instruction* takeAddress(Machine& machine, const Instruction& instruction) {
+  if (instruction.opcode == Opcode::DeclareLocal)
+    machine.frame->locals[instruction.detail].live |= machine.lanes.mask;
+  return givePointer(machine, instruction, machine.frame->addressFrom(instruction));
+}
+
+/// `alloca`: the frame grows by what the greediest lane asks for, until the function returns.
+const Instruction* allocate(Machine& machine, const Instruction& instruction) {
+  constexpr std::uint32_t alignment = 16;
+  Frame& frame = *machine.frame;
+  std::uint64_t size = 0;
+  for (const unsigned lane : EachLane{machine.lanes.mask})
+    size = std::max(size, machine.at(instruction.operand(0)).values[lane]);
+  const std::uint32_t offset = llvm::alignTo(frame.size(), alignment);
+  if (size > maxStackSize || frame.base + offset + size > maxStackSize)
+    machine.stop(End::Unsupported, fmt::format("a stack of more than {} KiB", maxStackSize >> 10));
+  frame.words.resize(llvm::divideCeil(offset + size, wordSize));
+  if (machine.options.check)
+    frame.makeUnset({offset, std::uint32_t(size)}, machine.lanes);
+  return givePointer(machine, instruction, LocalAddress{frame.base + offset}.bits());
+}
+
+} // namespace
+
+void addFrameAccesses(Handlers& handlers, const Machine& machine) {
+  handlers[Opcode::LoadFrame] = machine.options.check ? load<true> : load<false>;
+  handlers[Opcode::StoreFrame] = machine.options.check ? store<true> : store<false>;
+  if (!machine.audience.ofLocalAccesses.empty())
+    handlers[Opcode::LoadFrame] = handlers[Opcode::StoreFrame] = accessAndTell;
+  handlers[Opcode::FrameAddress] = handlers[Opcode::DeclareLocal] = takeAddress;
+  handlers[Opcode::Allocate] = allocate;
+}
+
+} // namespace cureduce::emulator

@@ -1,0 +1,96 @@
+// The `cureduce.` pseudo-instructions, which oracle/emulator/observer.h describes.
+#include "oracle/emulator/execute/handlers.h"
+#include "oracle/emulator/machine/extent.h"
+
+namespace cureduce::emulator {
+namespace {
+
+const Instruction* startLifetime(Machine& machine, const Instruction& instruction) {
+  Frame& frame = *machine.frame;
+  LocalState& state = frame.locals[instruction.detail];
+  state = {state.live | machine.lanes.mask, state.constant & ~machine.lanes.mask};
+  if (machine.options.check)
+    frame.makeUnset(frame.function->locals[instruction.detail].range, machine.lanes);
+  return &instruction + 1;
+}
+
+const Instruction* endLifetime(Machine& machine, const Instruction& instruction) {
+  if (machine.options.check)
+    machine.frame->locals[instruction.detail].live &= ~machine.lanes.mask;
+  return &instruction + 1;
+}
+
+const Instruction* makeConst(Machine& machine, const Instruction& instruction) {
+  const Extent extent =
+      extentOf(machine, machine.at(instruction.operand(0)).values[firstLane(machine.lanes.mask)]);
+  if (extent.object != nullptr)
+    extent.object->constant = true;
+  else if (extent.local)
+    extent.frame->locals[*extent.local].constant |= machine.lanes.mask;
+  return &instruction + 1;
+}
+
+const Instruction* requireDefined(Machine& machine, const Instruction& instruction) {
+  Register& value = machine.at(instruction.operand(0));
+  const LaneMask unset = lanesWith(value.tags, tag::unset) & machine.lanes.mask;
+  if (unset == 0) [[likely]]
+    return &instruction + 1;
+  const std::string& name = machine.frame->function->texts[instruction.detail];
+  machine.complainOfUnset(unset, name.empty() ? "reads a value"
+                                              : fmt::format("reads a value of `{}`", name));
+  // One finding is enough: what comes of the value is only no evidence.
+  value.tags = blend(spread(unset), everyLane(Undefined), value.tags);
+  return &instruction + 1;
+}
+
+const Instruction* addMarks(Machine& machine, const Instruction& instruction) {
+  machine.scratch = machine.at(instruction.operand(0));
+  machine.scratch.tags |= std::uint8_t(machine.at(instruction.operand(1)).values[0] & tag::marks);
+  machine.assign(instruction.slots[0], machine.scratch);
+  return &instruction + 1;
+}
+
+[[gnu::noinline]] void tellObservers(Machine& machine, const Instruction& instruction,
+                                     LaneMask lanes) {
+  const auto observers = machine.audience.ofMarkers.find(instruction.form);
+  if (observers == machine.audience.ofMarkers.end())
+    return;
+  llvm::SmallVector<MarkerOperand, 6> operands;
+  for (const Slot slot : instruction.operands().drop_back(instruction.endsWithPredicate)) {
+    const Register& value = machine.at(slot);
+    MarkerOperand& operand =
+        operands.emplace_back(MarkerOperand{&value.values, lanesWith(value.tags, tag::unset)});
+    const Tags marks = (value.tags & tag::marks) |
+                       (spread(operand.undefined) & std::uint8_t{Undefined}) |
+                       (spread(lanesWith(value.tags, tag::pointer)) & std::uint8_t{Address});
+    std::memcpy(operand.marks.data(), &marks, sizeof marks);
+  }
+  const LaneMask running = machine.lanes.mask;
+  machine.enter(*machine.frame, lanes);
+  for (Observer* observer : observers->second)
+    observer->onMarker(machine, {instruction.form->markerName(), operands,
+                                 machine.frame->function->texts[instruction.detail]});
+  machine.enter(*machine.frame, running);
+}
+
+const Instruction* notify(Machine& machine, const Instruction& instruction) {
+  LaneMask lanes = machine.lanes.mask;
+  if (instruction.endsWithPredicate)
+    lanes &= lanesThatHold(machine.at(instruction.slots.back()).values);
+  if (lanes != 0)
+    tellObservers(machine, instruction, lanes);
+  return &instruction + 1;
+}
+
+} // namespace
+
+void addMarkers(Handlers& handlers) {
+  handlers[Opcode::StartLifetime] = startLifetime;
+  handlers[Opcode::EndLifetime] = endLifetime;
+  handlers[Opcode::MakeConst] = makeConst;
+  handlers[Opcode::RequireDefined] = requireDefined;
+  handlers[Opcode::AddMarks] = addMarks;
+  handlers[Opcode::Notify] = notify;
+}
+
+} // namespace cureduce::emulator

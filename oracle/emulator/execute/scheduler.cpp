@@ -1,0 +1,189 @@
+#include "oracle/emulator/execute/scheduler.h"
+
+#include "oracle/emulator/execute/barriers.h"
+#include "oracle/emulator/execute/handlers.h"
+#include "oracle/emulator/machine/paths.h"
+
+#include <list>
+
+namespace cureduce::emulator {
+namespace {
+
+/// How many threads may wait for blocks that have not started, unless the launch is cooperative.
+constexpr std::uint64_t maxResidentThreads = 1 << 16;
+/// A block in which some threads spin while others go on lets the other blocks run this often.
+constexpr unsigned passesPerTurn = 64;
+/// A thread can repeat itself by chance while another changes memory and changes it back.
+constexpr unsigned idleRoundsOfHang = 16;
+
+/// What a warp, a block or the whole launch has done in its turn, from least to most.
+enum class Progress { None, Repeated, Spun, Advanced };
+
+Handlers handlersFor(const Machine& machine) {
+  Handlers handlers;
+  for (const auto add : {addComputations, addFrameAccesses, addBranches})
+    add(handlers, machine);
+  for (const auto add : {addCalls, addSpecials, addAccesses, addAtomics, addAsyncCopies,
+                         addMatrixAccesses, addBarriers, addCollectives, addMarkers})
+    add(handlers);
+  return handlers;
+}
+
+class Scheduler {
+public:
+  explicit Scheduler(Machine& machine)
+      : machine_(machine), handlers_(handlersFor(machine)), launch_(machine.inputs.launch) {
+    prepareParameters();
+  }
+
+  void run() {
+    for (unsigned idleRounds = 0; !resident_.empty() || startBlock();) {
+      const std::uint64_t digest = machine_.memory.digest;
+      const std::size_t residents = resident_.size();
+      const Progress progress = runRound();
+      if (resident_.size() < residents || startBlock() || progress > Progress::Repeated ||
+          machine_.memory.digest != digest)
+        idleRounds = 0;
+      else if (++idleRounds == idleRoundsOfHang)
+        machine_.repetition.hang(machine_);
+    }
+  }
+
+private:
+  void prepareParameters() {
+    const Function& kernel = machine_.code.functions.front();
+    if (kernel.parameters.size() != machine_.inputs.parameters.size())
+      machine_.stop(End::Unsupported, "a kernel whose parameters are not those of the case");
+    if (!kernel.parameters.empty())
+      parameters_.words.resize((kernel.parameters.back().end() + wordSize - 1) / wordSize);
+    const Selection everyone(allLanes);
+    for (const auto [range, region] : llvm::zip(kernel.parameters, machine_.inputs.parameters)) {
+      Object value;
+      value.size = std::max<std::uint64_t>(range.size, region.size);
+      machine_.memory.initialise(value, region);
+      for (std::uint32_t byte = 0; byte < range.size; ++byte) {
+        Register lanes{.tags = everyLane(value.tagsAt(byte))};
+        lanes.values.fill(value.bytes()[byte]);
+        const std::uint32_t offset = range.offset + byte;
+        parameters_.wordAt(offset).store<true>(offset % wordSize, 1, lanes, everyone, Tags{});
+      }
+    }
+  }
+
+  /// False where there is no block left, or no room for one.
+  bool startBlock() {
+    const std::uint64_t blocks = launch_.grid.volume();
+    const std::uint64_t threads = resident_.size() * machine_.threadIds.size() * warpSize;
+    if (started_ == blocks || (!launch_.cooperative && threads >= maxResidentThreads))
+      return false;
+    if (unused_.empty())
+      unused_.emplace_back();
+    resident_.splice(resident_.end(), unused_, unused_.begin());
+    Block& block = resident_.back();
+    block.number = machine_.options.alternative ? blocks - 1 - started_ : started_;
+    ++started_;
+    block.id = placeIn(launch_.grid, block.number);
+    block.liveThreads = machine_.blockThreads;
+    block.barriers.clear();
+    block.clock = {};
+    block.warps.resize(machine_.threadIds.size());
+    for (auto [index, warp] : llvm::enumerate(block.warps)) {
+      warp.index = index;
+      warp.started = false;
+      warp.live = lowBits(std::min<std::uint64_t>(warpSize, block.liveThreads - index * warpSize));
+      warp.clock.reset();
+    }
+    machine_.memory.prepareShared(block.shared);
+    for (Observer* observer : machine_.observers)
+      observer->onBlockStart(block.number);
+    return true;
+  }
+
+  Progress runRound() {
+    Progress progress = Progress::None;
+    for (auto block = resident_.begin(); block != resident_.end();) {
+      progress = std::max(progress, runBlock(*block));
+      const auto done = block++;
+      if (done->liveThreads > 0)
+        continue;
+      for (Observer* observer : machine_.observers)
+        observer->onBlockEnd(done->number);
+      unused_.splice(unused_.begin(), resident_, done);
+    }
+    return progress;
+  }
+
+  Progress runBlock(Block& block) {
+    machine_.block = &block;
+    Progress total = Progress::None;
+    for (unsigned passes = 0; block.liveThreads > 0 && passes < passesPerTurn;) {
+      Progress progress = Progress::None;
+      spinning_ = false;
+      for (std::size_t step = 0; step < block.warps.size(); ++step) {
+        const std::size_t index =
+            machine_.options.alternative ? block.warps.size() - 1 - step : step;
+        progress = std::max(progress, runWarp(block.warps[index]));
+      }
+      if (progress == Progress::None)
+        reportDeadlock(machine_);
+      total = std::max(total, progress);
+      if (progress < Progress::Advanced)
+        break;
+      passes += spinning_;
+    }
+    return total;
+  }
+
+  Progress runWarp(Warp& warp) {
+    if (warp.live == 0)
+      return Progress::None;
+    machine_.warp = &warp;
+    if (warp.started)
+      wake(warp, Path::State::Yielded, allLanes);
+    else
+      startWarp(warp);
+    warp.moved = warp.watch.repeated = 0;
+    for (const Instruction* next = resume(machine_); next != nullptr;) {
+      machine_.current = next;
+      next = handlers_[next->opcode](machine_, *next);
+    }
+    LaneMask yielded = 0;
+    for (const Path& path : warp.paths)
+      yielded |= path.state == Path::State::Yielded ? path.lanes : 0;
+    spinning_ |= yielded != 0;
+    if (warp.moved == 0)
+      return Progress::None;
+    if (warp.moved != yielded)
+      return Progress::Advanced;
+    return yielded == warp.watch.repeated ? Progress::Repeated : Progress::Spun;
+  }
+
+  void startWarp(Warp& warp) {
+    const Function& kernel = machine_.code.functions.front();
+    Frame& frame = machine_.newFrame(kernel);
+    frame.start(warp.live, nullptr, nullptr);
+    llvm::copy(parameters_.words, frame.words.begin());
+    warp.started = true;
+    warp.watch = {};
+    warp.copies.clear();
+    warp.strayReaders = 0;
+    warp.paths = {{&frame, kernel.code.data(), warp.live}};
+  }
+
+  Machine& machine_;
+  const Handlers handlers_;
+  const Launch& launch_;
+  /// The start of every warp's first frame.
+  Frame parameters_;
+  std::list<Block> resident_;
+  std::list<Block> unused_;
+  std::uint64_t started_ = 0;
+  /// Whether some lanes have yielded in this pass over a block.
+  bool spinning_ = false;
+};
+
+} // namespace
+
+void runLaunch(Machine& machine) { Scheduler(machine).run(); }
+
+} // namespace cureduce::emulator

@@ -1,0 +1,93 @@
+// Reads of special registers, and of the active mask.
+#include "oracle/emulator/code/specials.h"
+#include "oracle/emulator/execute/handlers.h"
+
+namespace cureduce::emulator {
+namespace {
+
+using enum SpecialRegister;
+
+/// What a GPU with this many processors, or this many warps on each, would say.
+constexpr std::uint64_t capacity = 64;
+
+std::uint64_t ofLane(SpecialRegister special, unsigned lane) {
+  switch (special) {
+  case LanesEqual:
+    return laneBit(lane);
+  case LanesBelow:
+    return lowBits(lane);
+  case LanesUpTo:
+    return lowBits(lane + 1);
+  case LanesAbove:
+    return allLanes & ~lowBits(lane + 1);
+  case LanesFrom:
+    return allLanes & ~lowBits(lane);
+  default:
+    return lane;
+  }
+}
+
+std::uint64_t ofWarp(Machine& machine, SpecialRegister special) {
+  const Launch& launch = machine.inputs.launch;
+  if (special < Lane) {
+    const Dim3 shape = special >= GridSize                 ? launch.grid
+                       : special >= SpecialRegister::Block ? machine.block->id
+                                                           : launch.block;
+    return std::array{shape.x, shape.y, shape.z}[static_cast<unsigned>(special) % 3];
+  }
+  const Object* workspace = machine.memory.workspace();
+  switch (special) {
+  case DynamicSharedSize:
+    return launch.sharedBytes;
+  case ReservedShared:
+    return machine.memory.reservedShared();
+  case WorkspaceHigh:
+    return workspace != nullptr ? workspace->address >> 32 : 0;
+  case WorkspaceLow:
+    return workspace != nullptr ? workspace->address & lowBits(32) : 0;
+  case SpecialRegister::Warp:
+    return machine.warp->index;
+  case Processor:
+    return machine.block->number % capacity;
+  case Capacity:
+    return capacity;
+  default:
+    // Time has passed, so a loop that waits for the clock does not repeat itself.
+    ++machine.memory.digest;
+    return machine.outcome.steps & lowBits(special == Clock32 ? 32 : 64);
+  }
+}
+
+const Instruction* readSpecial(Machine& machine, const Instruction& instruction) {
+  const auto special = static_cast<SpecialRegister>(instruction.detail);
+  Register& result = machine.destination(instruction);
+  if (special < BlockSize) {
+    result.values = machine.threadIds[machine.warp->index][instruction.detail];
+  } else if (special >= Lane && special <= LanesFrom) {
+    for (unsigned lane = 0; lane < warpSize; ++lane)
+      result.values[lane] = ofLane(special, lane);
+  } else {
+    result.values.fill(ofWarp(machine, special));
+  }
+  result.tags = everyLane(special >= SpecialRegister::Warp ? Order
+                          : special == ReservedShared      ? tag::pointer
+                                                           : 0);
+  machine.commit(instruction, result);
+  return &instruction + 1;
+}
+
+const Instruction* readActiveMask(Machine& machine, const Instruction& instruction) {
+  machine.scratch.values.fill(machine.lanes.mask);
+  machine.scratch.tags = everyLane(Order);
+  machine.assign(instruction.slots[0], machine.scratch);
+  return &instruction + 1;
+}
+
+} // namespace
+
+void addSpecials(Handlers& handlers) {
+  handlers[Opcode::Special] = readSpecial;
+  handlers[Opcode::ActiveMask] = readActiveMask;
+}
+
+} // namespace cureduce::emulator

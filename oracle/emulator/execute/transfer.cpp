@@ -1,0 +1,218 @@
+#include "oracle/emulator/execute/transfer.h"
+
+namespace cureduce::emulator {
+namespace {
+
+using Kind = Access::Kind;
+
+/// How many of the bytes at this offset are within the extent.
+unsigned bytesWithin(const Extent& extent, std::uint64_t offset, unsigned size) {
+  const std::uint64_t end = extent.start - extent.origin + extent.size;
+  return offset < end ? std::min<std::uint64_t>(size, end - offset) : 0;
+}
+
+} // namespace
+
+Lanes Transfer::offsetsIn(const Part& part, unsigned at) const {
+  Lanes offsets;
+  for (unsigned lane = 0; lane < warpSize; ++lane)
+    offsets[lane] = reach_.addresses[lane] + at - part.extent.origin;
+  return offsets;
+}
+
+bool Transfer::isOnePlaceInFrame(const Part& part, const Lanes& offsets) const {
+  const std::uint64_t first = offsets[firstLane(part.lanes)];
+  return part.extent.frame != nullptr && part.lanes == machine_.lanes.mask && !part.clipped &&
+         reach_.aligned &&
+         (part.lanes & ~lanesWhere([&](unsigned lane) { return offsets[lane] == first; })) == 0;
+}
+
+void Transfer::read(unsigned at, unsigned size, Register& result) {
+  result.tags = Tags{};
+  LaneMask missed = lanes_;
+  for (const Part& part : reach_.parts) {
+    const Lanes offsets = offsetsIn(part, at);
+    readPart(part, offsets, size, result);
+    checkSharing(part, Kind::Read, offsets, size);
+    missed &= ~part.lanes;
+  }
+  for (const unsigned lane : EachLane{missed})
+    result.set(lane, {0, Undefined});
+  finishRead(result);
+}
+
+void Transfer::readPart(const Part& part, const Lanes& offsets, unsigned size,
+                        Register& result) const {
+  const Extent& extent = part.extent;
+  const unsigned first = firstLane(part.lanes);
+  if (part.clipped) {
+    const unsigned count = bytesWithin(extent, offsets[first], size);
+    Scalar scalar =
+        count > 0 ? extent.read(first, extent.origin + offsets[first], count) : Scalar{};
+    scalar.tags |= count < size ? Undefined : 0;
+    result.set(first, scalar);
+  } else if (isOnePlaceInFrame(part, offsets)) {
+    extent.frame->wordAt(offsets[first]).load<true>(offsets[first] % wordSize, size, result);
+  } else if (extent.object != nullptr && !extent.object->tagged()) {
+    const std::uint8_t* bytes = extent.object->bytes();
+    for (const unsigned lane : EachLane{part.lanes})
+      result.values[lane] = loadBytes(bytes + offsets[lane], size);
+    result.tags |= spread(part.lanes) & extent.object->doubts;
+  } else {
+    for (const unsigned lane : EachLane{part.lanes})
+      result.set(lane, extent.read(lane, extent.origin + offsets[lane], size));
+  }
+}
+
+void Transfer::finishRead(Register& result) {
+  result.tags |= reach_.marks | machine_.frame->control;
+  if (form_.strength == Strength::Weak)
+    return;
+  for (const Part& part : reach_.parts) {
+    Object* object = part.extent.object;
+    if (object == nullptr)
+      continue;
+    std::uint64_t& polled = machine_.warp->watch.polled;
+    for (const unsigned lane : EachLane{part.lanes})
+      polled = scramble(polled + reach_.addresses[lane]) + result.values[lane];
+    if (!machine_.options.check || object == machine_.memory.workspace())
+      continue;
+    object->sharing->readAtomically = true;
+    if (machine_.memory.mayBeContended(*object))
+      result.tags |= spread(part.lanes) & std::uint8_t{Order};
+    for (const unsigned lane : EachLane{part.lanes})
+      machine_.ordering.acquire(machine_, lane, reach_.addresses[lane]);
+  }
+}
+
+void Transfer::write(unsigned at, unsigned size, const Register& source) {
+  const Tags added = reach_.marks | machine_.frame->control;
+  for (const Part& part : reach_.parts) {
+    const Lanes offsets = offsetsIn(part, at);
+    if (part.extent.object != nullptr && !part.clipped) {
+      checkOutput(part, size, source);
+      const LaneMask unchanged = writeObject(part, offsets, size, source, added);
+      for (const unsigned lane :
+           EachLane{checkSharing(part, Kind::Write, offsets, size, unchanged)})
+        part.extent.object->addTags(offsets[lane], size, Order);
+    } else if (isOnePlaceInFrame(part, offsets) && !machine_.repetition.isWatching()) {
+      const std::uint64_t offset = offsets[firstLane(part.lanes)];
+      part.extent.frame->wordAt(offset).store<true>(offset % wordSize, size, source, machine_.lanes,
+                                                    added);
+    } else {
+      for (const unsigned lane : EachLane{part.lanes}) {
+        Scalar scalar = source.at(lane);
+        scalar.tags |= added[lane];
+        writeLane(part, lane, offsets[lane], size, scalar);
+      }
+    }
+  }
+}
+
+void Transfer::writeLane(const Part& part, unsigned lane, std::uint64_t offset, unsigned size,
+                         Scalar scalar) {
+  const Extent& extent = part.extent;
+  const unsigned count = bytesWithin(extent, offset, size);
+  if (count == 0)
+    return;
+  const std::uint64_t place = extent.object != nullptr
+                                  ? extent.origin + offset
+                                  : (extent.frame->base + offset) * warpSize + lane;
+  if (extent.object != nullptr || machine_.repetition.isWatching())
+    machine_.memory.digestWrite(place, extent.read(lane, extent.origin + offset, count).value,
+                                scalar.value & lowBits(8 * count));
+  if (extent.object != nullptr)
+    extent.object->write(offset, count, machine_.options.check ? scalar : Scalar{scalar.value});
+  else
+    extent.frame->write(lane, offset, count, scalar);
+}
+
+/// Gives the lanes that stored what was there already.
+LaneMask Transfer::writeObject(const Part& part, const Lanes& offsets, unsigned size,
+                               const Register& source, Tags added) {
+  Object& object = *part.extent.object;
+  std::uint8_t* bytes = object.writableBytes();
+  LaneMask unchanged = 0;
+  for (const unsigned lane : EachLane{part.lanes}) {
+    const std::uint64_t before = loadBytes(bytes + offsets[lane], size);
+    const std::uint64_t after = source.values[lane] & lowBits(8 * size);
+    storeBytes(bytes + offsets[lane], size, after);
+    machine_.memory.digestWrite(object.address + offsets[lane], before, after);
+    unchanged |= LaneMask{before == after} << lane;
+  }
+  const Tags tags = (source.tags | added) & spread(part.lanes);
+  if (machine_.options.check && (object.tagged() || any(tags)))
+    for (const unsigned lane : EachLane{part.lanes})
+      object.writeTags(offsets[lane], size, tags[lane], source.unsetBits(lane) & lowBits(8 * size));
+  return unchanged;
+}
+
+/// Copying padding to a buffer is fine. Storing an unset number, or what arithmetic has made of
+/// unset bits, is not.
+void Transfer::checkOutput(const Part& part, unsigned size, const Register& source) {
+  const LaneMask unset = lanesWith(source.tags, tag::unset) & part.lanes;
+  const Object& object = *part.extent.object;
+  if (unset == 0 || !object.buffer || !machine_.options.check)
+    return;
+  const TypeId id = machine_.inputs.buffers[*object.buffer].type;
+  const std::vector<Type>& types = machine_.inputs.types;
+  const bool isNumber =
+      id < types.size() && types[id].kind < Type::Kind::Array && types[id].size == size && size > 1;
+  const std::uint64_t width = lowBits(8 * size);
+  const LaneMask computed = lanesWith(source.tags, Undefined) & lanesWhere([&](unsigned lane) {
+                              return (source.unset[lane] & width) != 0;
+                            });
+  const LaneMask whole =
+      lanesWhere([&](unsigned lane) { return (~source.unset[lane] & width) == 0; });
+  if (const LaneMask guilty = unset & (computed | (isNumber ? whole : 0)); guilty != 0)
+    machine_.complainOfUnset(guilty, fmt::format("stores to {} a value", object.name));
+}
+
+void Transfer::update(unsigned size, llvm::function_ref<Scalar(unsigned, Scalar, Space)> next,
+                      Register& result) {
+  result.values = {};
+  result.tags = everyLane(Undefined);
+  const Tags added = reach_.marks | machine_.frame->control;
+  for (const Part& part : reach_.parts) {
+    if (part.clipped)
+      continue;
+    const Lanes offsets = offsetsIn(part, 0);
+    const LaneMask reordered = checkSharing(part, Kind::Atomic, offsets, size);
+    const std::uint8_t disorder = form_.type.floating() ? Order | Inexact : Order;
+    for (LaneMask left = part.lanes; left != 0;) {
+      const unsigned lane =
+          machine_.options.alternative ? std::bit_width(left) - 1 : firstLane(left);
+      left &= ~laneBit(lane);
+      result.set(lane, part.extent.read(lane, reach_.addresses[lane], size));
+      Scalar scalar = next(lane, result.at(lane), part.extent.space());
+      scalar.tags |= added[lane];
+      writeLane(part, lane, offsets[lane], size, scalar);
+    }
+    for (const unsigned lane : EachLane{reordered})
+      part.extent.object->addTags(offsets[lane], size, disorder);
+  }
+  finishRead(result);
+}
+
+/// Gives the lanes whose write leaves a value that depends on the order of threads.
+LaneMask Transfer::checkSharing(const Part& part, Kind kind, const Lanes& offsets, unsigned size,
+                                LaneMask unchanged) {
+  Object* object = part.extent.object;
+  if (!machine_.options.check || object == nullptr || object->constant || part.clipped)
+    return 0;
+  if (object == machine_.memory.workspace()) {
+    machine_.block->clock.phase += kind == Kind::Atomic;
+    return 0;
+  }
+  const LaneMask reordered =
+      machine_.races.check(machine_, {*object, form_, kind, part.lanes, offsets, size, unchanged});
+  if (kind == Kind::Read || form_.strength == Strength::Weak)
+    return reordered;
+  if (form_.releases)
+    Ordering::fence(machine_, part.lanes, form_.blockScope);
+  for (const unsigned lane : EachLane{part.lanes})
+    machine_.ordering.release(machine_, lane, reach_.addresses[lane]);
+  return reordered;
+}
+
+} // namespace cureduce::emulator

@@ -1,0 +1,52 @@
+// Moves values between registers and memory, for one memory instruction.
+#pragma once
+
+#include "oracle/emulator/execute/reach.h"
+
+namespace cureduce::emulator {
+
+/// `at` and `size` name one element, of up to eight bytes, among the bytes of the request.
+class Transfer {
+public:
+  Transfer(Machine& machine, const Form& form, const Request& request)
+      : machine_(machine), form_(form), lanes_(request.lanes), reach_(machine, request) {}
+
+  /// May change any lane of `result`. A lane that reaches nothing reads an `Undefined` zero.
+  void read(unsigned at, unsigned size, Register& result);
+  void write(unsigned at, unsigned size, const Register& source);
+  /// Replaces each lane's element, one lane after another, and gives what was there.
+  void update(unsigned size,
+              llvm::function_ref<Scalar(unsigned lane, Scalar old, Space space)> next,
+              Register& result);
+
+private:
+  using Part = Reach::Part;
+
+  Lanes offsetsIn(const Part& part, unsigned at) const;
+  bool isOnePlaceInFrame(const Part& part, const Lanes& offsets) const;
+  void readPart(const Part& part, const Lanes& offsets, unsigned size, Register& result) const;
+  void writeLane(const Part& part, unsigned lane, std::uint64_t offset, unsigned size,
+                 Scalar scalar);
+  LaneMask writeObject(const Part& part, const Lanes& offsets, unsigned size,
+                       const Register& source, Tags added);
+  void checkOutput(const Part& part, unsigned size, const Register& source);
+  LaneMask checkSharing(const Part& part, Access::Kind kind, const Lanes& offsets, unsigned size,
+                        LaneMask unchanged = 0);
+  void finishRead(Register& result);
+
+  Machine& machine_;
+  const Form& form_;
+  LaneMask lanes_;
+  Reach reach_;
+};
+
+/// For the running lanes, at the address that the instruction's first operand gives.
+inline Transfer transferFor(Machine& machine, const Instruction& instruction, Access::Kind kind,
+                            unsigned size) {
+  return {machine,
+          *instruction.form,
+          {kind, instruction.form->space, size, machine.at(instruction.operand(0)),
+           instruction.offset, machine.lanes.mask}};
+}
+
+} // namespace cureduce::emulator

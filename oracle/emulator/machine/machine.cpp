@@ -1,0 +1,106 @@
+#include "oracle/emulator/machine/machine.h"
+
+#include "oracle/emulator/machine/extent.h"
+
+#include <llvm/Support/MathExtras.h>
+
+namespace cureduce::emulator {
+
+Dim3 placeIn(Dim3 shape, std::uint64_t number) {
+  const auto index = static_cast<std::uint32_t>(number);
+  return {index % shape.x, index / shape.x % shape.y, index / shape.x / shape.y};
+}
+
+Machine::Machine(const Setting& setting, Foresight& foresight)
+    : Setting(setting), memory(code, globalSymbols, inputs, options, foresight),
+      frames(options.check), flow(code), blockThreads(inputs.launch.block.volume()),
+      threadIds(llvm::divideCeil(blockThreads, warpSize)), constants_(code.constants.size()) {
+  banks_[1] = constants_.data();
+  for (auto [constant, value] : llvm::zip(code.constants, constants_)) {
+    value.values.fill(memory.valueOf(constant));
+    value.tags = everyLane(constant.isPointer ? tag::pointer : 0);
+  }
+  for (std::uint32_t number = 0; number < blockThreads; ++number) {
+    const Dim3 id = placeIn(inputs.launch.block, number);
+    auto& [x, y, z] = threadIds[number / warpSize];
+    x[number % warpSize] = id.x;
+    y[number % warpSize] = id.y;
+    z[number % warpSize] = id.z;
+  }
+  findAudience();
+}
+
+void Machine::findAudience() {
+  for (Observer* observer : observers) {
+    const Observer::Interests interests = observer->interests();
+    if (interests.accesses)
+      audience.ofAccesses.push_back(observer);
+    if (interests.localAccesses)
+      audience.ofLocalAccesses.push_back(observer);
+    if (interests.calls)
+      audience.ofCalls.push_back(observer);
+    for (const Form& form : code.forms)
+      if (form.opcode == Opcode::Notify && observer->wantsMarker(form.markerName()))
+        audience.ofMarkers[&form].push_back(observer);
+  }
+}
+
+Frame& Machine::newFrame(const Function& function) {
+  Frame* acquired = frames.acquire(function);
+  if (acquired == nullptr)
+    stop(End::Unsupported, fmt::format("more than {} GiB of registers and locals at once",
+                                       FramePool::maxBytes >> 30));
+  return *acquired;
+}
+
+ThreadId Machine::threadNumbered(std::uint64_t number) const {
+  return {placeIn(inputs.launch.grid, number / blockThreads),
+          placeIn(inputs.launch.block, number % blockThreads)};
+}
+
+std::string Machine::describeThread(std::uint64_t number) const {
+  const auto [outer, inner] = threadNumbered(number);
+  return fmt::format("thread ({},{},{}) of block ({},{},{})", inner.x, inner.y, inner.z, outer.x,
+                     outer.y, outer.z);
+}
+
+void Machine::complainOfUnset(LaneMask users, std::string_view use) {
+  if (const LaneMask others = users & ~warp->strayReaders; others != 0)
+    complain(FindingKind::Uninitialized, firstLane(others), "{} that is not initialized", use);
+  if ((users & warp->strayReaders) == 0 ||
+      hasReported(FindingKind::WarpMask, warp->strayShuffle.location))
+    return;
+  Finding finding = warp->strayShuffle;
+  finding.related.push_back({location(), "the value is used here"});
+  report(std::move(finding));
+}
+
+Tags Machine::marksOfDeciding(const Register& value, std::string_view use) {
+  const LaneMask unset = lanesWith(value.tags, tag::unset) & lanes.mask;
+  if (unset != 0)
+    complainOfUnset(unset, use);
+  return ((value.tags & tag::marks) | (spread(unset) & std::uint8_t{Undefined})) & lanes.bytes;
+}
+
+std::optional<Target> Machine::resolve(unsigned lane, std::uint64_t address) const {
+  const Extent extent = extentOf(*this, address);
+  return extent.holds(lane, address, 1) ? std::optional(extent.targetOf(address)) : std::nullopt;
+}
+
+bool Machine::read(unsigned lane, std::uint64_t address, std::span<std::uint8_t> bytes) const {
+  const Extent extent = extentOf(*this, address);
+  if (!extent.holds(lane, address, bytes.size()))
+    return false;
+  for (std::uint8_t& byte : bytes)
+    byte = extent.read(lane, address++, 1).value;
+  return true;
+}
+
+void Machine::report(Finding finding) {
+  if (options.check && reported_.emplace(finding.kind, finding.location).second)
+    outcome.findings.push_back(std::move(finding));
+}
+
+void Machine::stop(End end, std::string detail) { throw Stop{end, std::move(detail)}; }
+
+} // namespace cureduce::emulator

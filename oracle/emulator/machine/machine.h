@@ -1,0 +1,155 @@
+// The state of one run, around the lanes that are running.
+#pragma once
+
+#include "oracle/emulator/checks/races.h"
+#include "oracle/emulator/code/flow.h"
+#include "oracle/emulator/machine/memory.h"
+#include "oracle/emulator/machine/stop.h"
+#include "oracle/emulator/machine/threads.h"
+
+#include <fmt/format.h>
+#include <set>
+
+namespace cureduce::emulator {
+
+/// What a run starts from.
+struct Setting {
+  const Code& code;
+  const std::map<std::string, std::string>& globalSymbols;
+  const Inputs& inputs;
+  const Options& options;
+  std::span<Observer* const> observers;
+};
+
+/// The observers, by what they ask for.
+struct Audience {
+  std::vector<Observer*> ofAccesses;
+  std::vector<Observer*> ofLocalAccesses;
+  std::vector<Observer*> ofCalls;
+  llvm::DenseMap<const Form*, std::vector<Observer*>> ofMarkers;
+};
+
+class Machine final : public WarpView, public Setting {
+public:
+  Machine(const Setting& setting, Foresight& foresight);
+
+  Block* block = nullptr;
+  Warp* warp = nullptr;
+  Frame* frame = nullptr;
+  const Instruction* current = nullptr;
+  Selection lanes;
+  /// The first instruction of this frame at which other lanes are ready to run.
+  const Instruction* rival = nullptr;
+
+  Memory memory;
+  FramePool frames;
+  FlowGraphs flow;
+  Ordering ordering;
+  RaceDetector races;
+  Repetition repetition;
+  Audience audience;
+  /// The findings, the printed text and the steps so far.
+  Outcome outcome;
+  /// For a result that must not reach the idle lanes of its register.
+  Register scratch;
+
+  Register& at(Slot slot) const { return banks_[isConstant(slot)][slot & ~constantBit]; }
+  /// The same in a frame that is not running.
+  const Register& at(const Frame& other, Slot slot) const {
+    return isConstant(slot) ? at(slot) : other.registers[slot];
+  }
+
+  /// Where an instruction may put all lanes of its only result, before it calls `commit`.
+  Register& destination(const Instruction& instruction) {
+    const bool idleLanesAreFree = instruction.resultIsTemporary || lanes.mask == frame->lanes;
+    return idleLanesAreFree && !instruction.resultIsOperand ? banks_[0][instruction.slots[0]]
+                                                            : scratch;
+  }
+  void commit(const Instruction& instruction, const Register& result) {
+    if (&result == &scratch)
+      banks_[0][instruction.slots[0]].take(scratch, lanes);
+  }
+  /// Gives the running lanes of a register this value, and the marks of their branches.
+  void assign(Slot slot, Register& value) {
+    value.tags |= frame->control;
+    at(slot).take(value, lanes);
+  }
+
+  /// Makes these the running lanes.
+  void enter(Frame& next, LaneMask running) {
+    frame = &next;
+    banks_[0] = next.registers.data();
+    if (running != lanes.mask)
+      lanes = Selection(running);
+  }
+
+  /// Counts the stretch that this instruction ends.
+  void countSteps(const Instruction& instruction) {
+    outcome.steps += std::uint64_t{instruction.steps} * std::popcount(lanes.mask);
+    if (outcome.steps > options.maxSteps) [[unlikely]]
+      stop(End::StepLimit, {});
+  }
+
+  Frame& newFrame(const Function& function);
+  Site site() const { return frame->siteOf(*current); }
+  ThreadId threadNumbered(std::uint64_t number) const;
+  std::string describeThread(std::uint64_t number) const;
+
+  /// Reports a finding here, about one of the running lanes, if the run has checks.
+  template <class... Arguments>
+  void complain(FindingKind kind, unsigned lane, fmt::format_string<Arguments...> format,
+                Arguments&&... arguments) {
+    if (wants(kind))
+      report({kind, location(),
+              describe(lane) + ' ' + fmt::format(format, std::forward<Arguments>(arguments)...)});
+  }
+  bool wants(FindingKind kind) const { return options.check && !hasReported(kind, location()); }
+  /// A run with checks goes on past what makes a GPU fault.
+  void faultUnlessChecked(const char* name) {
+    if (!options.check)
+      stop(End::Fault, name);
+  }
+  /// Reports the use of bits that were never written. `use` is such as "branches on a value".
+  void complainOfUnset(LaneMask users, std::string_view use);
+  /// The marks of a value that decides what the running lanes do. Unset bits are a finding.
+  Tags marksOfDeciding(const Register& value, std::string_view use);
+
+  LaneMask active() const override { return lanes.mask; }
+  ThreadId thread(unsigned lane) const override { return threadNumbered(firstThread() + lane); }
+  std::uint64_t firstThread() const override {
+    return block->number * blockThreads + warp->index * warpSize;
+  }
+  std::uint64_t blockNumber() const override { return block->number; }
+  std::string describe(unsigned lane) const override {
+    return describeThread(firstThread() + lane);
+  }
+  Location location() const override {
+    return current != nullptr ? code.sites[site()] : Location{};
+  }
+  unsigned callDepth() const override { return frame->depth; }
+  std::uint8_t controlMarks(unsigned lane) const override { return frame->control[lane]; }
+  std::optional<Target> resolve(unsigned lane, std::uint64_t address) const override;
+  bool read(unsigned lane, std::uint64_t address, std::span<std::uint8_t> bytes) const override;
+  void report(Finding finding) override;
+  bool hasReported(FindingKind kind, Location where) const override {
+    return reported_.contains({kind, where});
+  }
+  [[noreturn]] void stop(End end, std::string detail) override;
+
+  const std::uint32_t blockThreads;
+  /// The x, y and z of each lane of each warp of a block.
+  std::vector<std::array<Lanes, 3>> threadIds;
+
+private:
+  void findAudience();
+
+  std::vector<Register> constants_;
+  /// The running frame's registers, and the constants.
+  std::array<Register*, 2> banks_{};
+  std::set<std::pair<FindingKind, Location>> reported_;
+};
+
+/// The place with this number in a shape, x first.
+Dim3 placeIn(Dim3 shape, std::uint64_t number);
+
+} // namespace cureduce::emulator

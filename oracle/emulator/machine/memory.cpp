@@ -1,0 +1,193 @@
+#include "oracle/emulator/machine/memory.h"
+
+#include "oracle/emulator/code/addresses.h"
+#include "oracle/emulator/machine/stop.h"
+
+#include <fmt/format.h>
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/Support/MathExtras.h>
+
+namespace cureduce::emulator {
+namespace {
+
+constexpr std::uint64_t maxGlobalBytes = std::uint64_t{4} << 30;
+/// The driver's default.
+constexpr std::uint64_t maxHeapBytes = 8 << 20;
+constexpr std::uint64_t maxSharedBytes = 1 << 20;
+constexpr std::uint64_t reservedSharedBytes = 1024;
+constexpr std::uint64_t bufferAlignment = 256;
+constexpr std::uint64_t heapAlignment = 16;
+
+/// The name that the source gave to a variable, without its scope.
+std::string sourceName(const ModuleVariable& variable) {
+  const std::string name = llvm::demangle(variable.symbol);
+  const std::size_t scope = name.rfind("::");
+  return fmt::format("`{}`", scope == std::string::npos ? name : name.substr(scope + 2));
+}
+
+} // namespace
+
+Memory::Memory(const Code& code, const std::map<std::string, std::string>& globalSymbols,
+               const Inputs& inputs, const Options& options, Foresight& foresight)
+    : options_(options), foresight_(foresight) {
+  addBuffers(inputs);
+  placeVariables(code, inputs.launch);
+  std::map<std::string_view, const Region*> given;
+  for (const Region& global : inputs.globals) {
+    const auto symbol = globalSymbols.find(global.name);
+    given[symbol == globalSymbols.end() ? global.name : symbol->second] = &global;
+  }
+  for (const auto [variable, address] : llvm::zip(code.variables, variableAddresses_)) {
+    if (variable.space == Space::Shared)
+      continue;
+    if (const auto region = given.find(variable.symbol); region != given.end())
+      initialise(*objectAt(address), *region->second);
+    else
+      initialise(*objectAt(address), variable);
+  }
+  if (inputs.launch.cooperative) {
+    Object& workspace = add("the grid's barrier", bufferAlignment, bufferAlignment);
+    workspace.fill({});
+    workspace_ = &workspace;
+  }
+}
+
+Object& Memory::add(std::string name, std::uint64_t size, std::uint64_t alignment) {
+  if (size > maxGlobalBytes || (bytesInUse_ += size) > maxGlobalBytes)
+    throw Stop{End::Unsupported, fmt::format("more than {} GiB of memory", maxGlobalBytes >> 30)};
+  if (objects_.size() == globalWindows)
+    throw Stop{End::Unsupported, fmt::format("more than {} objects in memory", globalWindows)};
+  Object& object = *objects_.emplace_back(std::make_unique<Object>());
+  object.name = std::move(name);
+  object.number = objects_.size() - 1;
+  object.size = size;
+  object.alignment = alignment;
+  const std::uint64_t skew = options_.alternative ? (scramble(object.number + 1) >> 41 | 1) : 0;
+  object.address = startOf(AddressRegion::Global) +
+                   ((std::uint64_t{object.number} * 2 + 1) << (globalWindowBits - 1)) +
+                   skew * std::max(alignment, bufferAlignment) % (std::uint64_t{1} << 33);
+  foresee(object);
+  return object;
+}
+
+void Memory::foresee(Object& object) const {
+  object.sharing = &foresight_.objects[{object.space == Space::Shared, object.number}];
+  object.doubts = foresight_.known && object.sharing->lockOrdered ? Order : 0;
+}
+
+void Memory::addBuffers(const Inputs& inputs) {
+  for (const Region& region : inputs.buffers) {
+    Object& object = add(fmt::format("the buffer `{}`", region.name), region.size, bufferAlignment);
+    object.buffer = object.number;
+  }
+  for (auto [region, object] : llvm::zip(inputs.buffers, objects()))
+    initialise(object, region);
+}
+
+void Memory::placeVariables(const Code& code, const Launch& launch) {
+  reservedShared_ = placeShared({"the reserved shared memory", 0, reservedSharedBytes, 16, false});
+  for (const ModuleVariable& variable : code.variables) {
+    std::uint64_t& address = variableAddresses_.emplace_back();
+    if (variable.space != Space::Shared) {
+      Object& object = add(sourceName(variable), variable.size, variable.alignment);
+      object.space = variable.space;
+      object.constant = variable.space == Space::Constant;
+      address = object.address;
+    } else if (!variable.dynamic) {
+      address = placeShared({sourceName(variable), 0, variable.size, variable.alignment});
+    }
+  }
+  const std::uint64_t dynamic =
+      placeShared({"the dynamic shared memory", 0, launch.sharedBytes, 16});
+  for (auto [variable, address] : llvm::zip(code.variables, variableAddresses_))
+    address = variable.dynamic ? dynamic : address;
+}
+
+/// With checks, each variable is an object. Without, they lie side by side in one, as on a GPU.
+std::uint64_t Memory::placeShared(SharedPlan plan) {
+  if (!options_.check && !sharedPlans_.empty()) {
+    SharedPlan& whole = sharedPlans_.front();
+    const std::uint64_t offset =
+        llvm::alignTo(whole.size, std::max<std::uint64_t>(plan.alignment, 16));
+    whole.size = offset + plan.size;
+    plan.address = whole.address + offset;
+  } else {
+    plan.address = ((sharedPlans_.size() * 2 + 1) << (sharedWindowBits - 1)) +
+                   (options_.alternative ? 0x55400 : 0);
+    sharedPlans_.push_back(plan);
+  }
+  if (sharedPlans_.back().size > maxSharedBytes || sharedPlans_.size() > sharedWindows)
+    throw Stop{End::Unsupported, "more than 1 MiB of shared memory, or 1,022 shared variables"};
+  return plan.address;
+}
+
+void Memory::initialise(Object& object, const ModuleVariable& variable) const {
+  object.fill(Blob(variable.content));
+  for (const InitialAddress& initial : variable.addresses)
+    object.write(initial.at, initial.size,
+                 {valueOf(initial.address) >> (8 * initial.firstByte), tag::pointer});
+}
+
+void Memory::initialise(Object& object, const Region& region) const {
+  object.fill(region.content);
+  for (const Relocation& relocation : region.relocations)
+    if (relocation.at + sizeof(std::uint64_t) <= object.size)
+      object.write(relocation.at, sizeof(std::uint64_t), {addressOf(relocation), tag::pointer});
+}
+
+Object* Memory::objectAt(std::uint64_t address) const {
+  const std::uint64_t number = (address - startOf(AddressRegion::Global)) >> globalWindowBits;
+  return number < objects_.size() ? objects_[number].get() : nullptr;
+}
+
+void Memory::prepareShared(std::vector<Object>& shared) const {
+  const bool isNew = shared.empty();
+  shared.resize(sharedPlans_.size());
+  for (auto [number, object, plan] : llvm::enumerate(shared, sharedPlans_)) {
+    if (isNew) {
+      object.name = plan.name;
+      object.space = Space::Shared;
+      object.number = number;
+      object.address = sharedBase + plan.address;
+      object.size = plan.size;
+      object.alignment = plan.alignment;
+      object.fill({});
+    }
+    if (!options_.check || plan.size == 0)
+      continue;
+    foresee(object);
+    if (plan.startsUnset)
+      object.makeUnset();
+  }
+}
+
+std::uint64_t Memory::valueOf(const Constant& constant) const {
+  return constant.value + (constant.variable ? variableAddresses_[*constant.variable] : 0);
+}
+
+std::uint64_t Memory::addressOf(const Relocation& relocation) const {
+  return objects_.at(relocation.buffer)->address + relocation.offset;
+}
+
+Object& Memory::allocate(std::uint64_t size) {
+  if (size > maxHeapBytes || (heapInUse_ += size) > maxHeapBytes)
+    throw Stop{End::Unsupported, fmt::format("a heap of more than {} MiB", maxHeapBytes >> 20)};
+  Object& object = add("a block from `malloc`", size, heapAlignment);
+  object.onHeap = true;
+  object.fill({});
+  if (options_.check)
+    object.makeUnset();
+  return object;
+}
+
+void Memory::release(Object& object) {
+  heapInUse_ -= object.size;
+  bytesInUse_ -= object.size;
+  Object freed;
+  freed.name = std::move(object.name);
+  freed.address = object.address;
+  freed.live = false;
+  object = std::move(freed);
+}
+
+} // namespace cureduce::emulator

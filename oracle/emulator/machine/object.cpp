@@ -1,0 +1,75 @@
+#include "oracle/emulator/machine/object.h"
+
+namespace cureduce::emulator {
+namespace {
+
+constexpr std::uint64_t everyByte = 0x0101010101010101;
+
+} // namespace
+
+void Object::fill(const Blob& content) {
+  shared_ = content;
+  bytes_ = content.bytes().data();
+  if (content.size() != size)
+    unshare();
+}
+
+void Object::unshare() {
+  owned_.reserve(size);
+  owned_.assign(shared_->bytes().begin(), shared_->bytes().end());
+  owned_.resize(size);
+  shared_.reset();
+  bytes_ = owned_.data();
+}
+
+void Object::makeUnset() {
+  if (!unset_) {
+    tags_ = Zeroed<std::uint8_t>(size);
+    unset_ = Zeroed<std::uint8_t>(size);
+  }
+  std::memset(&tags_[0], tag::unset, size);
+  std::memset(&unset_[0], 0xff, size);
+}
+
+Blob Object::takeContent() { return shared_ ? *shared_ : Blob(std::move(owned_)); }
+
+Scalar Object::read(std::uint64_t offset, unsigned count) const {
+  Scalar scalar{loadBytes(bytes_ + offset, count), doubts};
+  const std::uint64_t tags = tags_ ? loadBytes(&tags_[offset], count) : 0;
+  if (tags == 0)
+    return scalar;
+  for (unsigned byte = 0; byte < count; ++byte)
+    scalar.tags |= tags >> (8 * byte);
+  if (scalar.tags & tag::unset)
+    scalar.unset = loadBytes(&unset_[offset], count) & (tags / tag::unset & everyByte) * 0xff;
+  return scalar;
+}
+
+void Object::write(std::uint64_t offset, unsigned count, Scalar scalar) {
+  storeBytes(writableBytes() + offset, count, scalar.value);
+  writeTags(offset, count, scalar.tags, scalar.unset);
+}
+
+void Object::writeTags(std::uint64_t offset, unsigned count, std::uint8_t tags,
+                       std::uint64_t unset) {
+  tags &= ~tag::unset;
+  if (!tags_ && tags == 0 && unset == 0)
+    return;
+  if (!tags_)
+    tags_ = Zeroed<std::uint8_t>(size);
+  storeBytes(&tags_[offset], count, tags * everyByte);
+  if (unset == 0)
+    return;
+  if (!unset_)
+    unset_ = Zeroed<std::uint8_t>(size);
+  storeBytes(&unset_[offset], count, unset);
+  for (unsigned byte = 0; byte < count; ++byte)
+    tags_[offset + byte] |= unset_[offset + byte] != 0 ? tag::unset : 0;
+}
+
+void Object::addTags(std::uint64_t offset, unsigned count, std::uint8_t tags) {
+  const Scalar scalar = read(offset, count);
+  writeTags(offset, count, scalar.tags | tags, scalar.unset);
+}
+
+} // namespace cureduce::emulator

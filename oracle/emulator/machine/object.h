@@ -1,0 +1,89 @@
+// A buffer, a global, constant or shared variable, or a block of the heap.
+#pragma once
+
+#include "oracle/emulator/checks/history.h"
+#include "oracle/emulator/machine/register.h"
+
+#include <cstring>
+
+namespace cureduce::emulator {
+
+class Object {
+public:
+  /// For messages, such as "the buffer `out`".
+  std::string name;
+  Space space = Space::Global;
+  /// Among the shared objects, or among the others.
+  std::uint32_t number = 0;
+  /// Generic.
+  std::uint64_t address = 0;
+  std::uint64_t size = 0;
+  /// What the program may rely on.
+  std::uint64_t alignment = 1;
+  std::optional<std::uint32_t> buffer;
+  bool onHeap = false;
+  bool live = true;
+  bool constant = false;
+  /// Marks of all its bytes, now and later: another legal execution could write any of them.
+  std::uint8_t doubts = 0;
+  Sharing* sharing = nullptr;
+  History history;
+
+  /// Shares the blob until the first write. Zeros follow it.
+  void fill(const Blob& content);
+  void makeUnset();
+  /// The final content, which leaves the object empty.
+  Blob takeContent();
+
+  const std::uint8_t* bytes() const { return bytes_; }
+  std::uint8_t* writableBytes() {
+    if (shared_) [[unlikely]]
+      unshare();
+    return owned_.data();
+  }
+
+  /// Whether any byte may have tags, other than the `doubts`.
+  bool tagged() const { return static_cast<bool>(tags_); }
+  std::uint8_t tagsAt(std::uint64_t offset) const { return (tags_ ? tags_[offset] : 0) | doubts; }
+
+  /// Up to eight bytes.
+  Scalar read(std::uint64_t offset, unsigned count) const;
+  void write(std::uint64_t offset, unsigned count, Scalar scalar);
+  void writeTags(std::uint64_t offset, unsigned count, std::uint8_t tags, std::uint64_t unset);
+  void addTags(std::uint64_t offset, unsigned count, std::uint8_t tags);
+
+private:
+  void unshare();
+
+  std::optional<Blob> shared_;
+  Bytes owned_;
+  const std::uint8_t* bytes_ = nullptr;
+  Zeroed<std::uint8_t> tags_;
+  /// Valid only in the bytes that are tagged `unset`.
+  Zeroed<std::uint8_t> unset_;
+};
+
+/// `count` is at most 8. The usual sizes are single moves.
+inline std::uint64_t loadBytes(const std::uint8_t* from, unsigned count) {
+  std::uint64_t value = 0;
+  if (count == 4)
+    std::memcpy(&value, from, 4);
+  else if (count == 8)
+    std::memcpy(&value, from, 8);
+  else
+    for (unsigned byte = 0; byte < count; ++byte)
+      value |= std::uint64_t{from[byte]} << (8 * byte);
+  return value;
+}
+
+inline void storeBytes(std::uint8_t* to, unsigned count, std::uint64_t value) {
+  if (count == 4)
+    std::memcpy(to, &value, 4);
+  else if (count == 8)
+    std::memcpy(to, &value, 8);
+  else
+    for (unsigned byte = 0; byte < count; ++byte)
+      to[byte] = value >> (8 * byte);
+}
+
+} // namespace cureduce::emulator

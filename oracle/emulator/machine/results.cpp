@@ -1,0 +1,53 @@
+#include "oracle/emulator/machine/results.h"
+
+namespace cureduce::emulator {
+namespace {
+
+/// Whether this byte of a buffer of such elements is part of a floating-point number.
+bool isInFloat(const std::vector<Type>& types, TypeId id, std::uint64_t offset) {
+  if (id >= types.size() || types[id].size == 0)
+    return false;
+  const Type& type = types[id];
+  offset %= type.size;
+  if (type.kind == Type::Kind::Array)
+    return isInFloat(types, type.element, offset);
+  if (type.kind != Type::Kind::Struct)
+    return type.kind >= Type::Kind::Float && type.kind <= Type::Kind::BFloat16;
+  return !type.isUnion && llvm::any_of(type.members, [&](const Member& member) {
+    const std::uint64_t within = offset - member.bitOffset / 8;
+    return within < types[member.type].size && isInFloat(types, member.type, within);
+  });
+}
+
+Bytes marksOf(const Object& object, const Region& region, const std::vector<Type>& types) {
+  if (!object.tagged())
+    return Bytes(object.doubts != 0 ? object.size : 0, object.doubts);
+  Bytes marks(object.size);
+  std::uint8_t all = 0;
+  for (std::uint64_t offset = 0; offset < object.size; ++offset) {
+    std::uint8_t tags = object.tagsAt(offset);
+    // Where a float is expected, one NaN is as good as another.
+    if (tags & tag::nan && isInFloat(types, region.type, offset))
+      tags &= ~tag::nan;
+    all |= marks[offset] = marksOfBits(tags);
+  }
+  return all != 0 ? marks : Bytes{};
+}
+
+} // namespace
+
+void collectBuffers(Machine& machine) {
+  constexpr unsigned pointerSize = sizeof(std::uint64_t);
+  for (auto [region, object] : llvm::zip_first(machine.inputs.buffers, machine.memory.objects())) {
+    for (const Relocation& relocation : region.relocations)
+      if (relocation.at + pointerSize <= object.size &&
+          object.read(relocation.at, pointerSize).value == machine.memory.addressOf(relocation))
+        object.write(relocation.at, pointerSize,
+                     {0, std::uint8_t(object.read(relocation.at, pointerSize).tags & tag::marks)});
+    machine.outcome.marks.push_back(
+        machine.options.check ? marksOf(object, region, machine.inputs.types) : Bytes{});
+    machine.outcome.execution.buffers.push_back(object.takeContent());
+  }
+}
+
+} // namespace cureduce::emulator

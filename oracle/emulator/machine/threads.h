@@ -1,0 +1,92 @@
+// The state of a block and of its warps.
+#pragma once
+
+#include "oracle/emulator/checks/ordering.h"
+#include "oracle/emulator/checks/repetition.h"
+#include "oracle/emulator/machine/frame.h"
+#include "oracle/emulator/machine/object.h"
+
+namespace cureduce::emulator {
+
+/// Lanes of a warp that stand at one instruction of one frame.
+struct Path {
+  enum class State : std::uint8_t {
+    Ready,
+    /// They spin, and have given up the rest of the warp's turn.
+    Yielded,
+    /// `next` is the instruction in which they wait for the block, or for other lanes.
+    AtBarrier,
+    AtCollective,
+  };
+
+  Frame* frame = nullptr;
+  const Instruction* next = nullptr;
+  LaneMask lanes = 0;
+  State state = State::Ready;
+  std::uint8_t barrier = 0;
+};
+
+/// Four bytes of a `cp.async` that have not arrived yet.
+struct PendingCopy {
+  LaneMask lanes = 0;
+  /// For each lane, how many groups it has committed since.
+  std::array<std::uint32_t, warpSize> age{};
+  Register destination;
+  Register data;
+};
+
+struct Warp {
+  /// In its block.
+  unsigned index = 0;
+  bool started = false;
+  /// The lanes that have not exited.
+  LaneMask live = 0;
+  /// All but the one that is running.
+  std::vector<Path> paths;
+  /// The lanes that have run in this turn.
+  LaneMask moved = 0;
+  WarpClock clock;
+  LoopWatch watch;
+  std::vector<PendingCopy> copies;
+  /// Lanes that have shuffled from a lane which took no part. That is a finding if they use the
+  /// value.
+  LaneMask strayReaders = 0;
+  Finding strayShuffle;
+};
+
+struct Barrier {
+  /// For each warp, the lanes that have arrived.
+  std::array<LaneMask, warpSize> arrived{};
+  /// Of the threads that have not exited.
+  std::uint32_t arrivals = 0;
+  /// Where not all threads take part.
+  std::optional<std::uint32_t> expected;
+  /// For `bar.red`.
+  std::uint32_t votesFor = 0;
+  std::uint8_t voteMarks = 0;
+  /// What the arrivals bring to those who wait, where not all threads take part.
+  WarpTimes seen{};
+
+  /// The first arrival at a barrier that all threads must reach in the same way.
+  struct Opener {
+    const Instruction* instruction = nullptr;
+    std::uint64_t chain = 0;
+    std::uint64_t thread = 0;
+    Location location;
+  } opener;
+};
+
+inline constexpr unsigned barriersPerBlock = 16;
+
+struct Block {
+  std::uint64_t number = 0;
+  Dim3 id;
+  std::uint32_t liveThreads = 0;
+  std::vector<Warp> warps;
+  std::vector<Object> shared;
+  /// As many as have been used.
+  std::vector<Barrier> barriers;
+  BlockClock clock;
+};
+
+} // namespace cureduce::emulator

@@ -43,15 +43,18 @@ void collectMembers(const CXXRecordDecl& record, std::vector<const NamedDecl*>& 
       collectMembers(*inherited, members);
 }
 
+enum class Belonging { Object, Class };
+
 /// Those that a method can name with no qualifier. A lambda's captures are not among them.
-std::vector<const NamedDecl*> membersSeenBy(const FunctionDecl& function) {
+std::vector<const NamedDecl*> membersSeenBy(const FunctionDecl& function, Belonging belonging) {
   std::vector<const NamedDecl*> members;
   if (const auto* method = dyn_cast<CXXMethodDecl>(&function))
     collectMembers(*method->getParent(), members);
+  std::erase_if(members, [&](const NamedDecl* member) {
+    return member->isCXXInstanceMember() != (belonging == Belonging::Object);
+  });
   return members;
 }
-
-bool isInstanceMember(const NamedDecl* member) { return member->isCXXInstanceMember(); }
 
 } // namespace
 
@@ -119,10 +122,10 @@ bool Transplant::bind(llvm::ArrayRef<const Expr*> arguments) {
     bindParameter(*parameter, byDefault ? *byDefault->getExpr() : *argument);
   }
   renameLocals(*callee_.getBody());
-  for (const NamedDecl* member : membersSeenBy(callee_)) {
+  for (const NamedDecl* member : membersSeenBy(callee_, Belonging::Class)) {
     const QualType owner =
         syntax_.ast().getCanonicalTagType(cast<CXXMethodDecl>(callee_).getParent());
-    if (!isInstanceMember(member) && canName(syntax_, owner, UINT32_MAX))
+    if (canName(syntax_, owner, UINT32_MAX))
       changes_.rename(member->getName(), text_,
                       {join(spell(syntax_, owner), "::", member->getNameAsString())});
   }
@@ -169,7 +172,7 @@ void Transplant::bindParameter(const ParmVarDecl& parameter, const Expr& argumen
 
 void Transplant::bindObject(const Expr& object) {
   std::size_t uses = countOf("this");
-  for (const NamedDecl* member : llvm::make_filter_range(membersSeenBy(callee_), isInstanceMember))
+  for (const NamedDecl* member : membersSeenBy(callee_, Belonging::Object))
     uses += countOf(member->getName());
   const Expr& spelled = *object.IgnoreUnlessSpelledInSource();
   const auto* self = dyn_cast<CXXThisExpr>(spelled.IgnoreParenImpCasts());
@@ -193,7 +196,7 @@ void Transplant::bindObject(const Expr& object) {
 
 void Transplant::bindObject(const Code& object) {
   const Pieces operand = asOperand(object, Precedence::Postfix);
-  for (const NamedDecl* member : llvm::make_filter_range(membersSeenBy(callee_), isInstanceMember))
+  for (const NamedDecl* member : membersSeenBy(callee_, Belonging::Object))
     changes_.rename(member->getName(), text_, {join(operand, ".", member->getNameAsString())});
   for (const int self : tokens_.unqualified("this", text_)) {
     if (tokens_[self + 1] == "->")

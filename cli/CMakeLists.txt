@@ -5,3 +5,10 @@ target_link_libraries(cureduce PRIVATE cli)
 cureduce_use_precompiled(cureduce command)
 set_target_properties(cureduce PROPERTIES INSTALL_RPATH "$ORIGIN/../lib/cureduce")
 install(TARGETS cureduce)
+
+# The two libraries that Debian ships only in shared form travel with the program.
+foreach(soname libfmt.so.9 libtomlplusplus.so.3)
+  find_library(${soname}_PATH ${soname} REQUIRED)
+  file(REAL_PATH ${${soname}_PATH} library)
+  install(FILES ${library} DESTINATION lib/cureduce RENAME ${soname})
+endforeach()

@@ -46,6 +46,7 @@ private:
 void addReduce(Program& program);
 void addCheck(Program& program);
 void addRun(Program& program);
+void addInit(Program& program);
 void addHistory(Program& program);
 void addDoctor(Program& program);
 

@@ -8,7 +8,7 @@ int main(int argc, char** argv) {
 
   cli::Program program;
   for (const auto add :
-       {cli::addReduce, cli::addCheck, cli::addRun, cli::addHistory, cli::addDoctor})
+       {cli::addReduce, cli::addCheck, cli::addRun, cli::addInit, cli::addHistory, cli::addDoctor})
     add(program);
   return program.run(argc, argv);
 }

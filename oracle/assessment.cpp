@@ -79,7 +79,10 @@ private:
 
     if (contrast.failure) {
       result_.stage = stage();
-      const std::optional<std::string> doubt = consultDebugBuild();
+      const std::optional<std::string> doubt =
+          restsOnLayout() ? "the device faults on an array that is not declared with the alignment "
+                            "of its widest access; add alignas"
+                          : consultDebugBuild();
       if (!hasFaults(trial_))
         return doubt ? unsupported(*doubt) : Verdict::Miscompile;
     }
@@ -125,6 +128,11 @@ private:
       return Stage::Nvvm;
     const Contrast emulated = trial_.contrast(trial_.run(module(), Device::Emulator));
     return emulated.unsupported ? Stage::Unknown : emulated.failure ? Stage::Nvvm : Stage::Ptxas;
+  }
+
+  bool restsOnLayout() const {
+    return result_.failure->fault == "CUDA_ERROR_MISALIGNED_ADDRESS" &&
+           std::ranges::count(trial_.analysis().warnings, "under-aligned", &Warning::name) != 0;
   }
 
   /// A failure that the debug build shares may be no bug: the two compilers may both be right, the

@@ -154,7 +154,8 @@ FindingSite siteOf(const Finding& finding, const Source& source) {
 std::set<std::string> suspiciousWarnings(const std::vector<Warning>& clangWarnings,
                                          std::string_view nvidiaLog) {
   static const llvm::Regex suspicious(
-      "shift|overflow|conversion|uninitialized|unset|unsequenced|return-type|zero|bounds|null");
+      "shift|overflow|conversion|uninitialized|unset|unsequenced|return-type|zero|bounds|null|"
+      "aligned");
   std::set<std::string> names;
   for (const Warning& warning : clangWarnings)
     if (suspicious.match(warning.name))

@@ -11,6 +11,19 @@ namespace {
 /// So many values fit into a ticket's text.
 constexpr std::uint64_t handful = 16;
 
+/// 1 is the plainest value; others count by their length.
+std::uint64_t clutterOf(const Scalar& scalar, Bits bits) {
+  if (scalar.isFloating()) {
+    // Printing is slow, so only a number that is short in binary too is printed.
+    const double number = doubleOf(scalar, bits);
+    const bool round = std::abs(number) < 1e6 && std::trunc(number * 256) == number * 256;
+    return number == 1 ? 1 : 1 + (round ? textOf(scalar, bits).size() : 16);
+  }
+  const Integer number = integerOf(scalar, bits);
+  return (number < 0 ? 1 : 0) +
+         std::bit_width(static_cast<std::uint64_t>(number < 0 ? -number : number));
+}
+
 void addValues(Size& size, const Region& region, const std::vector<Type>& types) {
   const std::uint64_t stride = std::max<std::uint64_t>(types[region.type].size, 1);
   const std::span<const std::uint8_t> content = region.content.bytes();
@@ -19,13 +32,10 @@ void addValues(Size& size, const Region& region, const std::vector<Type>& types)
   const std::vector<Scalar> scalars = scalarsOf(types, region.type);
   for (std::uint64_t at = 0; at < content.size(); at += stride)
     for (const Scalar& scalar : scalars) {
-      const auto bits = static_cast<std::uint64_t>(load(scalar, content.subspan(at)));
-      size.values += bits != 0 ? 1 : 0;
-      const auto number =
-          static_cast<std::int64_t>(scalar.isFloating() ? 0 : integerOf(scalar, bits));
-      size.clutter += scalar.isFloating() ? std::popcount(bits)
-                      : number < 0        ? 1 + std::bit_width(-static_cast<std::uint64_t>(number))
-                                          : std::bit_width(bits);
+      if (const Bits bits = load(scalar, content.subspan(at)); bits != 0) {
+        ++size.values;
+        size.clutter += clutterOf(scalar, bits);
+      }
     }
 }
 

@@ -1,9 +1,8 @@
 #include "reducer/conclusion.h"
 
 #include "kernel/flags.h"
+#include "kernel/shell.h"
 #include "reducer/ticket/repro.h"
-
-#include <llvm/Support/Program.h>
 
 namespace cureduce {
 namespace {
@@ -62,20 +61,11 @@ Expectation expectationOf(const Assessment& assessment, const Oracle& oracle) {
   return expectation;
 }
 
-std::string shellWord(const std::string& text) {
-  std::string word;
-  llvm::raw_string_ostream stream(word);
-  llvm::sys::printArg(stream, text, true);
-  return word;
-}
-
 Confirmation confirm(const Rig& rig, const Build& build, const std::string& program) {
-  std::string command =
-      fmt::format("{} -arch={}", shellWord(build.toolkit.nvcc), build.compile.arch);
-  for (const std::string& option : nvccOptions(build.compile.flags))
-    command += " " + shellWord(option);
+  std::vector<std::string> words{build.toolkit.nvcc, "-arch=" + build.compile.arch};
+  std::ranges::copy(nvccOptions(build.compile.flags), std::back_inserter(words));
   // nvcc's own failure must not pass for the program's exit status of 1.
-  command += " repro.cu -o repro || exit 2; ./repro";
+  const std::string command = shellLine(words) + " repro.cu -o repro || exit 2; ./repro";
   const int status = rig.tools.runScript({{"repro.cu", program}}, command, reproSeconds).status;
   return status == 1   ? Confirmation::Fails
          : status == 0 ? Confirmation::Passes

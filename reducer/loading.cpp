@@ -2,14 +2,13 @@
 
 #include "kernel/case_file.h"
 #include "kernel/flags.h"
+#include "kernel/shell.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <nlohmann/json.hpp>
 
 namespace cureduce {
 namespace {
-
-constexpr const char* defaultArch = "sm_90";
 
 std::optional<GpuDescription> findGpu(Workshop& workshop, const Choices& choices) {
   if (choices.device == Device::Emulator)
@@ -42,8 +41,7 @@ std::string anchored(const std::string& command, const fs::path& folder) {
   const fs::path path = fs::absolute(folder / program.str()).lexically_normal();
   if (!fs::is_regular_file(path))
     return command;
-  return fmt::format("'{}' {}", llvm::join(llvm::split(path.native(), '\''), R"('\'')"),
-                     arguments.str());
+  return shellLine({path}) + " " + arguments.str();
 }
 
 std::string dump(const nlohmann::ordered_json& json, int indent) {

@@ -5,6 +5,9 @@
 
 namespace cureduce {
 
+/// Where neither the case nor a GPU names one.
+inline constexpr const char* defaultArch = "sm_90";
+
 /// The user's choices beside the case file.
 struct Choices {
   /// Without one, the GPU where there is one.

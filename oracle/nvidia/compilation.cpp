@@ -24,9 +24,10 @@ Compilation failedCompilation(std::string log) {
       llvm::Regex::IgnoreCase | llvm::Regex::Newline);
   Compilation compilation{Compilation::Status::Rejected};
   for (const llvm::StringRef line : llvm::split(log, '\n')) {
-    // Indented lines quote the user's source, whose strings may say anything.
+    // Indented lines and static assertions quote the user's source, which may say anything.
     llvm::SmallVector<llvm::StringRef> match;
-    if (!line.starts_with("  ") && internalError.match(line, &match)) {
+    if (!line.starts_with("  ") && !line.contains("static assertion") &&
+        internalError.match(line, &match)) {
       compilation = {.status = Compilation::Status::Crashed, .crash = generalised(match[0])};
       break;
     }

@@ -1,0 +1,58 @@
+// cureduce init
+
+#include "cli/command.h"
+#include "kernel/case_template.h"
+#include "kernel/flags.h"
+
+namespace cureduce::cli {
+namespace {
+
+struct InitArguments {
+  std::string source;
+  std::string output = "case.toml";
+  std::string kernel;
+};
+
+ExitStatus init(const InitArguments& arguments, const Common& common) {
+  const fs::path output = fs::is_directory(arguments.output)
+                              ? fs::path(arguments.output) / "case.toml"
+                              : fs::path(arguments.output);
+  if (fs::exists(output))
+    fail(ExitStatus::BadInput, "{} exists already; name another file with -o", output.string());
+
+  Case outline{.kernel = arguments.kernel};
+  addFlags(outline.compile, common.flags);
+  if (common.arch)
+    outline.compile.arch = normalizeArch(*common.arch);
+  // The file names an architecture only where the user did.
+  const Compile chosen = outline.compile;
+  if (outline.compile.arch.empty())
+    outline.compile.arch = defaultArch;
+
+  Workshop workshop = common.workshop();
+  const Signature signature = workshop.signatureOf(workshop.stepZero(arguments.source, outline));
+  const fs::path folder = fs::absolute(output).parent_path();
+  fs::create_directories(folder);
+  writeFile(output, caseTemplate(signature, fs::proximate(arguments.source, folder), chosen));
+  if (common.json)
+    printJson({{"case", output.string()}, {"kernel", signature.kernel}});
+  else
+    fmt::print("Wrote {} for {}. Fill in the launch and the sizes, then run: cureduce check {}\n",
+               output.string(), signature.kernel, output.string());
+  return ExitStatus::Done;
+}
+
+} // namespace
+
+void addInit(Program& program) {
+  const auto arguments = std::make_shared<InitArguments>();
+  CLI::App& command = program.add("init", "Write a commented case file from a kernel's signature",
+                                  [=](const Common& common) { return init(*arguments, common); });
+  command.add_option("FILE", arguments->source, "The CUDA source")->required();
+  command.add_option("-o,--output", arguments->output, "The case file; by default case.toml")
+      ->option_text("CASEFILE");
+  command.add_option("--kernel", arguments->kernel, "Which kernel, where the source has several")
+      ->option_text("NAME");
+}
+
+} // namespace cureduce::cli

@@ -1,0 +1,76 @@
+#include "db/database.h"
+#include "db/history.h"
+
+namespace cureduce {
+namespace {
+
+using testing::HasSubstr;
+using testing::ThrowsMessage;
+
+class HistoryFile : public testing::Test {
+protected:
+  const TemporaryFolder folder;
+  const fs::path path = folder.path() / "new folder/history.db";
+  const Files files{{"kernel.cu", "'); DROP TABLE runs; --"},
+                    {"in.bin", std::string("\0\xff", 2)},
+                    {"empty.bin", ""}};
+};
+
+TEST_F(HistoryFile, GivesBackWhatWasRecorded) {
+  {
+    Database database(path);
+    History history(database);
+    const RunId run = history.beginRun({.casePath = "it's.toml", .output = "/out"});
+    history.addStep(run, {0, "step-zero", 800, 256, 0.5}, files);
+    history.addStep(run, {1, "remove-statement", 40, 1, 1.5}, {{"kernel.cu", "short"}});
+    history.addCandidate(run, {.transform = "remove-statement", .verdict = "kept"});
+    history.endRun(run, true, "miscompile", "nvvm");
+  }
+  Database database(path);
+  History history(database);
+  const RunRecord run = history.lastRunInto("/out").value();
+  EXPECT_EQ(std::tie(run.casePath, run.complete, run.verdict, run.tokensBefore, run.tokensAfter,
+                     run.candidates),
+            std::tuple("it's.toml", true, "miscompile", 800U, 40U, 1U));
+  EXPECT_EQ(history.files(run.id, 0), files);
+  EXPECT_EQ(history.candidates(run.id).at(0).verdict, "kept");
+  EXPECT_THAT([&] { history.files(run.id, 2); }, ThrowsMessage<Error>(HasSubstr("no step 2")));
+}
+
+TEST_F(HistoryFile, PruningKeepsTheFilesThatNewerRunsShare) {
+  Database database(path);
+  History history(database);
+  for (const std::int64_t started : {100, 200})
+    history.addStep(history.beginRun({.started = started}), {}, files);
+  EXPECT_EQ(history.prune(150), 1);
+  EXPECT_EQ(history.runs().size(), 1);
+  EXPECT_EQ(history.files(2, 0), files);
+  history.prune(250);
+  EXPECT_EQ(SQLite::Database(path.string()).execAndGet("SELECT count(*) FROM contents").getInt(),
+            0);
+}
+
+TEST_F(HistoryFile, OfANewerReleaseIsRefusedUntouched) {
+  {
+    const Database created(path);
+  }
+  SQLite::Database(path.string(), SQLite::OPEN_READWRITE).exec("PRAGMA user_version = 999");
+  const std::string before = readFile(path);
+  EXPECT_THAT([&] { Database{path}; }, ThrowsMessage<Error>(HasSubstr("newer cureduce")));
+  EXPECT_EQ(readFile(path), before);
+}
+
+TEST_F(HistoryFile, OfAnotherProgramIsRefusedUntouched) {
+  const fs::path foreign = folder.path() / "foreign.db";
+  SQLite::Database(foreign.string(), SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE)
+      .exec("CREATE TABLE t (x)");
+  const std::string before = readFile(foreign);
+  EXPECT_THAT([&] { Database{foreign}; }, ThrowsMessage<Error>(HasSubstr("another program")));
+  EXPECT_EQ(readFile(foreign), before);
+
+  writeFile(foreign, std::string(200, 'x'));
+  EXPECT_THAT([&] { Database{foreign}; }, ThrowsMessage<Error>(HasSubstr("not a database")));
+}
+
+} // namespace
+} // namespace cureduce

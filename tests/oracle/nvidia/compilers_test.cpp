@@ -1,0 +1,62 @@
+#include "oracle/nvidia/nvcc.h"
+#include "oracle/nvidia/nvrtc.h"
+
+namespace cureduce {
+namespace {
+
+using testing::HasSubstr;
+using Status = Compilation::Status;
+
+CompileRequest hiddenTemplate() {
+  return {findToolkit(),
+          {.arch = "sm_90"},
+          "namespace { __constant__ int table[4];\n"
+          "template <int N> __global__ void k(int* out) { *out = table[N]; } }",
+          {"k<3>"},
+          {{"table"}},
+          true};
+}
+
+void expectSymbolsAndCubin(const Compilation& compilation) {
+  ASSERT_EQ(compilation.status, Status::Compiled) << compilation.log;
+  const Module& module = compilation.module;
+  EXPECT_THAT(module.ptx, HasSubstr(".entry " + module.kernelSymbol + "("));
+  EXPECT_THAT(module.ptx, HasSubstr(module.globalSymbols.at("table") + "[16]"));
+  EXPECT_TRUE(asText(module.cubin.bytes()).starts_with("\177ELF"));
+}
+
+TEST(Nvrtc, FindsTheSymbolsOfATemplateInAnAnonymousNamespace) {
+  expectSymbolsAndCubin(Nvrtc(findToolkit()).compile(hiddenTemplate()));
+}
+
+TEST(Nvcc, FindsTheSymbolsOfATemplateInAnAnonymousNamespace) {
+  if (findToolkit().nvcc.empty())
+    GTEST_SKIP() << "the toolkit has no nvcc";
+  expectSymbolsAndCubin(compileWithNvcc(hiddenTemplate()));
+}
+
+TEST(Nvrtc, CompilesWhatItsMinimalModeLacks) {
+  CompileRequest request = hiddenTemplate();
+  request.source +=
+      "\n__device__ float f(cudaTextureObject_t t) { return tex1Dfetch<float>(t, 0); }";
+  EXPECT_EQ(Nvrtc(findToolkit()).compile(request).status, Status::Compiled);
+}
+
+TEST(Nvrtc, RefusingASourceIsNoCrashWhateverTheSourceSays) {
+  CompileRequest request = hiddenTemplate();
+  request.source += "\n__device__ int x = missing(\"internal error\");";
+  EXPECT_EQ(Nvrtc(findToolkit()).compile(request).status, Status::Rejected);
+  request.source += "\nstatic_assert(false, \"internal error\");";
+  EXPECT_EQ(Nvrtc(findToolkit()).compile(request).status, Status::Rejected);
+}
+
+TEST(FailedCompilation, AnInternalErrorIsTheSameCrashAtAnyLine) {
+  const Compilation first =
+      failedCompilation("ptxas fatal : Internal error: no register for 'v12' at 17\n");
+  EXPECT_EQ(first.status, Status::Crashed);
+  EXPECT_EQ(first.crash,
+            failedCompilation("ptxas fatal : Internal error: no register for 'a' at 2\n").crash);
+}
+
+} // namespace
+} // namespace cureduce

@@ -1,0 +1,52 @@
+// NVRTC with faults on demand. It passes every call on to the library in $REAL_NVRTC, but crashes
+// on a source that holds the text in $CRASH_ON, and hangs on one that holds $HANG_ON. It does
+// neither where the source holds $UNLESS.
+
+#include <csignal>
+#include <cstdlib>
+#include <cstring>
+#include <dlfcn.h>
+#include <unistd.h>
+
+namespace {
+
+/// Every NVRTC function takes at most six integers or pointers.
+void* forward(const char* name, void* a, void* b, void* c, void* d, void* e, void* f) {
+  static void* const real = dlopen(std::getenv("REAL_NVRTC"), RTLD_LAZY);
+  using Function = void* (*)(void*, void*, void*, void*, void*, void*);
+  return reinterpret_cast<Function>(dlsym(real, name))(a, b, c, d, e, f);
+}
+
+bool holds(const char* source, const char* variable) {
+  const char* text = std::getenv(variable);
+  return text != nullptr && std::strstr(source, text) != nullptr;
+}
+
+} // namespace
+
+extern "C" void* nvrtcCreateProgram(void* program, char* source, void* c, void* d, void* e,
+                                    void* f) {
+  if (!holds(source, "UNLESS") && holds(source, "CRASH_ON"))
+    std::raise(SIGSEGV);
+  while (!holds(source, "UNLESS") && holds(source, "HANG_ON"))
+    pause();
+  return forward("nvrtcCreateProgram", program, source, c, d, e, f);
+}
+
+#define FORWARD(name)                                                                              \
+  extern "C" void* name(void* a, void* b, void* c, void* d, void* e, void* f) {                    \
+    return forward(#name, a, b, c, d, e, f);                                                       \
+  }
+
+FORWARD(nvrtcVersion)
+FORWARD(nvrtcGetErrorString)
+FORWARD(nvrtcDestroyProgram)
+FORWARD(nvrtcAddNameExpression)
+FORWARD(nvrtcCompileProgram)
+FORWARD(nvrtcGetLoweredName)
+FORWARD(nvrtcGetPTXSize)
+FORWARD(nvrtcGetPTX)
+FORWARD(nvrtcGetCUBINSize)
+FORWARD(nvrtcGetCUBIN)
+FORWARD(nvrtcGetProgramLogSize)
+FORWARD(nvrtcGetProgramLog)

@@ -5,8 +5,6 @@
 #include "kernel/value_reader.h"
 
 #include <fmt/ranges.h>
-#include <llvm/ADT/STLExtras.h>
-#include <llvm/Support/Regex.h>
 
 namespace cureduce {
 namespace {
@@ -39,39 +37,28 @@ void readArguments(const Entry& root, const Signature& signature, ValueReader& r
 }
 
 /// By its qualified name, or by the end of it where only one global ends so.
-const Variable* globalFor(const Entry& entry, const Signature& signature) {
+const Variable& globalFor(const Entry& entry, const Signature& signature) {
   std::vector<const Variable*> matches;
   for (const Variable& global : signature.globals) {
     if (global.name == entry.key)
-      return &global;
+      return global;
     if (global.name.ends_with("::" + entry.key))
       matches.push_back(&global);
   }
   if (matches.size() > 1)
     entry.reject("this could be \"{}\" or \"{}\"", matches[0]->name, matches[1]->name);
-  return matches.empty() ? nullptr : matches.front();
-}
-
-/// Step zero drops a global that the kernel does not use, but a value for it is no mistake.
-bool declaresGlobal(const fs::path& file, const std::string& name) {
-  const std::string unqualified = llvm::Regex::escape(name.substr(name.rfind(':') + 1));
-  const llvm::Regex declaration("__(constant|device|managed)__[^;(){}]*[^[:alnum:]_]" +
-                                unqualified + "[[:space:]]*[[;,={]");
-  return fs::is_regular_file(file) && declaration.match(readFile(file));
+  if (matches.empty())
+    entry.reject("there is no __constant__ or __device__ variable of this name{}",
+                 suggestionFor(entry.key, namesOf(signature.globals)));
+  return *matches.front();
 }
 
 void readGlobals(const Entry& root, const Signature& signature, ValueReader& reader,
                  Case& kernelCase) {
   for (const Entry& entry : membersOf(root.find("globals"))) {
-    const auto declaresIt = [&](const fs::path& file) { return declaresGlobal(file, entry.key); };
-    if (const Variable* global = globalFor(entry, signature)) {
-      if (!kernelCase.globals.emplace(global->name, reader.read(entry, *global)).second)
-        entry.reject("the global {} already has a value", global->name);
-    } else if (!declaresIt(root.require("source").path()) &&
-               llvm::none_of(kernelCase.source.files, declaresIt)) {
-      entry.reject("{} uses no __constant__ or __device__ variable of this name{}",
-                   signature.kernel, suggestionFor(entry.key, namesOf(signature.globals)));
-    }
+    const Variable& global = globalFor(entry, signature);
+    if (!kernelCase.globals.emplace(global.name, reader.read(entry, global)).second)
+      entry.reject("the global {} already has a value", global.name);
   }
 }
 
@@ -113,6 +100,8 @@ CaseFile::CaseFile(const fs::path& path)
     outline.compile = readCompile(*compile);
   if (const Entry* oracle = root.find("oracle"))
     outline.oracle = readOracle(*oracle);
+  for (const Entry& global : membersOf(root.find("globals")))
+    outline.globals[global.key] = {};
 }
 
 CaseFile::~CaseFile() = default;

@@ -19,7 +19,7 @@ public:
   fs::path sourcePath() const;
 
   /// All that needs no types: kernel, launch, compile and oracle, with include folders made
-  /// absolute. The source, the arguments and the globals are empty.
+  /// absolute. The source and the arguments are empty, and the globals have only their names.
   Case outline() const;
 
   /// Fills in the arguments, the globals and the oracle's `expected`.

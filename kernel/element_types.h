@@ -6,7 +6,7 @@
 
 namespace cureduce {
 
-/// The most that all the buffers and globals of a case may hold.
+/// The most that all the buffers of a case may hold.
 constexpr std::uint64_t maxCaseBytes = std::uint64_t{4} << 30;
 
 /// The signature's types, and after them the numbers that any case may name with `type`.

@@ -76,11 +76,11 @@ std::string ValueWriter::writeFields(const Fields& fields, const Slot& slot,
                                      const std::string& name) {
   const Type& type = types_[slot.type];
   std::vector<std::string> members;
-  for (const Member& member : type.members)
-    if (const auto field = std::ranges::find(fields.members, member.name, &NamedValue::name);
-        field != fields.members.end())
-      members.push_back(tomlKey(member.name) + " = " +
-                        write(field->value, slot.member(member), name + "." + member.name));
+  for (const auto& [key, value] : fields.members)
+    if (const auto member = std::ranges::find(type.members, key, &Member::name);
+        member != type.members.end())
+      members.push_back(tomlKey(key) + " = " +
+                        write(value, slot.member(*member), name + "." + key));
   // A member of that name could be taken for the wrapper.
   const bool ambiguous = llvm::is_contained(namesOf(type.members), "fields");
   return ambiguous ? tableOf({"fields = " + tableOf(members)}) : tableOf(members);

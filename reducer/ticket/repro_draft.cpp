@@ -12,7 +12,7 @@ constexpr std::uint64_t mostBytesOnStack = 4096;
 } // namespace
 
 Draft::Draft(Api api, const Inputs& inputs, std::string_view source)
-    : api_(api), inputs_(inputs), names_(source), check_(names_.fresh("check")) {
+    : api_(api), inputs_(inputs), source_(source), names_(source), check_(names_.fresh("check")) {
   for (const Region& buffer : inputs.buffers)
     pointers_.push_back(names_.fresh("d_" + buffer.name));
 }
@@ -42,11 +42,18 @@ void Draft::list(const std::string& declarator, const std::vector<std::string>& 
   addLine(row + "};");
 }
 
+/// The source may configure the toolkit's headers with macros, so none may come before it.
+void Draft::includeAfterSource(std::string_view header) {
+  const std::string line = fmt::format("#include <{}>\n", header);
+  if (source_.find(line) == std::string::npos && helpers_.find(line) == std::string::npos)
+    helpers_.insert(0, line + "\n");
+}
+
 std::string Draft::typeOf(const Scalar& number) {
   if (number.kind == Type::Kind::Pointer)
     return api_ == Api::Runtime ? "void*" : "CUdeviceptr";
   if (number.kind == Type::Kind::Half || number.kind == Type::Kind::BFloat16)
-    include(number.kind == Type::Kind::Half ? "cuda_fp16.h" : "cuda_bf16.h");
+    includeAfterSource(number.kind == Type::Kind::Half ? "cuda_fp16.h" : "cuda_bf16.h");
   return hostTypeOf(number);
 }
 

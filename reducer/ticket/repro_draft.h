@@ -60,9 +60,11 @@ public:
 
 private:
   void addLine(std::string_view text);
+  void includeAfterSource(std::string_view header);
 
   Api api_;
   const Inputs& inputs_;
+  std::string_view source_;
   Names names_;
   std::string check_;
   std::vector<std::string> pointers_;

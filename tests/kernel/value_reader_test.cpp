@@ -116,12 +116,13 @@ TEST_F(CaseFileValues, GlobalsTakeTheSameForms) {
   EXPECT_THAT(numbersIn<int>(result.globals[3]), ElementsAre(9, 9));
 }
 
-TEST_F(CaseFileValues, AGlobalThatTheKernelDoesNotUseIsNoMistake) {
-  add("kernel.cu", "__constant__ float weights[3];\n__constant__ int other[2];");
-  const Signature signature = signatureOf({}, {"float[3] weights"});
-  EXPECT_TRUE(read("[globals]\nother = { values = [1, 2] }", signature).globals.empty());
+TEST_F(CaseFileValues, TheOutlineNamesTheGlobalsThatMustThenExist) {
+  const Signature signature = signatureOf({}, {"float[3] weights", "int a::n", "int b::n"});
+  EXPECT_THAT(refusal([&] { read("[globals]\nn = 1", signature); }),
+              EndsWith("this could be \"a::n\" or \"b::n\""));
   EXPECT_THAT(refusal([&] { read("[globals]\nweight = [1]", signature); }),
               EndsWith("did you mean 'weights'?"));
+  EXPECT_THAT(CaseFile(path()).outline().globals, ElementsAre(testing::Key("weight")));
 }
 
 TEST_F(CaseFileValues, TheUsersAnswerIsAFileOrABuffer) {

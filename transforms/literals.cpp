@@ -138,8 +138,7 @@ std::optional<Code> zeroFor(const Syntax& syntax, const Expr& place) {
 
 std::optional<std::uint64_t> constantOf(const Syntax& syntax, const Expr& expression) {
   Expr::EvalResult result;
-  if (expression.isInstantiationDependent() || expression.getType().isNull() ||
-      !expression.getType()->isArithmeticType() ||
+  if (expression.isInstantiationDependent() || !expression.getType()->isArithmeticType() ||
       !expression.EvaluateAsRValue(result, syntax.ast()) || result.HasSideEffects ||
       result.HasUndefinedBehavior || !(result.Val.isInt() || result.Val.isFloat()))
     return std::nullopt;

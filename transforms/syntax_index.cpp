@@ -105,7 +105,8 @@ private:
   }
 
   bool list(const Stmt& node) {
-    if (isImplicit(node))
+    // The message of a `static_assert` is no value, and has no type.
+    if (isImplicit(node) || (isa<Expr>(node) && cast<Expr>(node).getType().isNull()))
       return false;
     // A macro stands for its outermost node, and its arguments count once.
     const std::optional<Range> range = index_.rangeOf(node.getSourceRange());

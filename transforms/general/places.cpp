@@ -51,7 +51,7 @@ std::vector<const Expr*> valuePlaces(const Syntax& syntax) {
   std::vector<const Expr*> places;
   for (const Expr* expression : syntax.expressions()) {
     const QualType type = expression->getType();
-    if (isa<ParenExpr, InitListExpr, DesignatedInitExpr, LambdaExpr>(expression) || type.isNull() ||
+    if (isa<ParenExpr, InitListExpr, DesignatedInitExpr, LambdaExpr>(expression) ||
         type->isVoidType() || type->isPlaceholderType() || !isRead(syntax, *expression))
       continue;
     if (!isDiscarded(syntax, *expression) && !mustBeConstant(syntax, *expression) &&
@@ -65,7 +65,7 @@ std::optional<Code> fitInto(const Syntax& syntax, const Expr& place, const Expr&
   const ASTContext& ast = syntax.ast();
   const QualType wanted = place.getType();
   QualType type = writtenTypeOf(syntax, value);
-  if (type.isNull() || type->isPlaceholderType() || isa<InitListExpr>(value))
+  if (type->isPlaceholderType() || isa<InitListExpr>(value))
     return std::nullopt;
   if (type->isArrayType())
     type = ast.getArrayDecayedType(type);

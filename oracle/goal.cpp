@@ -154,7 +154,7 @@ FindingSite siteOf(const Finding& finding, const Source& source) {
 std::set<std::string> suspiciousWarnings(const std::vector<Warning>& clangWarnings,
                                          std::string_view nvidiaLog) {
   static const llvm::Regex suspicious(
-      "shift|overflow|conversion|uninitialized|unset|unsequenced|return-type|zero|bounds|null|"
+      "shift-(count|neg|sign)|overflow|conversion|uninitialized|unset|unsequenced|return-type|zero|bounds|null|"
       "aligned");
   std::set<std::string> names;
   for (const Warning& warning : clangWarnings)

@@ -1,0 +1,41 @@
+#include "tests/transforms/guided/observed_example.h"
+
+namespace cureduce::transforms::test {
+namespace {
+
+constexpr std::string_view chain = R"(
+  int x = a * a * a * a + 1 + 2 + 3 + 4;
+  int y = x * x * x + 5 + 6 + 7 + 8 + b;
+  *out = y;)";
+
+TEST(BisectValues, StoresAnEarlierValueInPlaceOfTheOutput) {
+  EXPECT_THAT(sourcesAfter("bisect-values", observed({inKernel(chain)})),
+              testing::Contains(
+                  testing::StartsWith("__global__ void k ( int a , int * out ) { * out = a * a")));
+}
+
+TEST(BisectValues, PassesInAValueInPlaceOfWhatComputedIt) {
+  const auto passesX = [](const Case& result) {
+    return result.arguments.contains("x") && result.arguments.at("x") == number(91) &&
+           result.source.text.find("a * a") == std::string::npos;
+  };
+  EXPECT_TRUE(
+      std::ranges::any_of(casesAfter("bisect-values", observed({inKernel(chain)})), passesX));
+}
+
+TEST(BisectValues, LetsOnlyTheCulpritStore) {
+  const Example example = observed({inKernel(R"(
+    int x = a * threadIdx.x + 1;
+    out[threadIdx.x] = x * x * x * x + b * b * b * b + x * b + x * b + 1 + 2 + 3;)"),
+                                    2,
+                                    {.block = {4, 1, 1}}});
+  EXPECT_THAT(sourcesAfter("bisect-values", example),
+              testing::Contains(testing::HasSubstr("if ( threadIdx . x == 2 ) * out =")));
+}
+
+TEST(BisectValues, OffersNothingThatIsNoSmaller) {
+  expectResults("bisect-values", observed({kernel("int* out, int a", "*out = a;")}), {});
+}
+
+} // namespace
+} // namespace cureduce::transforms::test

@@ -1,0 +1,51 @@
+#include "tests/transforms/guided/observed_example.h"
+
+namespace cureduce::transforms::test {
+namespace {
+
+constexpr std::string_view parameters = "const int* in, int* out";
+constexpr Launch launch{.grid = {2, 1, 1}, .block = {64, 1, 1}};
+
+Example copyGoingWrongAt(std::uint64_t element) {
+  return observed(
+      {kernel(parameters, "int i = blockIdx.x * blockDim.x + threadIdx.x; out[i] = in[i];"),
+       element, launch});
+}
+
+TEST(KeepCulprit, GivesTheFirstThreadWarpOrBlockTheCulpritsData) {
+  const Example example = copyGoingWrongAt(100);
+  std::vector<std::pair<std::uint64_t, Value>> shifted;
+  for (const Case& result : casesAfter("keep-culprit", example))
+    if (result.source == example.kernelCase.source)
+      shifted.emplace_back(result.launch.threads(), result.arguments.at("in"));
+  EXPECT_EQ(shifted,
+            (decltype(shifted){
+                {1, counting(200, 156)}, {32, counting(196, 160)}, {64, counting(164, 192)}}));
+}
+
+TEST(KeepCulprit, WritesTheCulpritsIndicesAsLiterals) {
+  const Example example = copyGoingWrongAt(100);
+  expectResult("keep-culprit", example,
+               kernel(parameters, "int i = 1u * 64u + 36u; out[i] = in[i];"));
+  expectResult("keep-culprit", example,
+               kernel(parameters, "int i = 1u * blockDim.x + threadIdx.x; out[i] = in[i];"));
+}
+
+TEST(KeepCulprit, PassesTheCulpritsIndexAsAnArgument) {
+  const Case result =
+      casesAfter("keep-culprit", observed({kernel("int* out", "out[threadIdx.x] = threadIdx.x;"),
+                                           7,
+                                           {.block = {8, 1, 1}}}))
+          .at(2);
+  EXPECT_EQ(normalized(result.source.text),
+            normalized(kernel("int* out, unsigned index", "out[index] = index;")));
+  EXPECT_EQ(result.arguments.at("index"), number(7));
+  EXPECT_EQ(result.launch.threads(), 1U);
+}
+
+TEST(KeepCulprit, LeavesOneThreadAlone) {
+  expectResults("keep-culprit", observed({inKernel("out[threadIdx.x] = a;")}), {});
+}
+
+} // namespace
+} // namespace cureduce::transforms::test

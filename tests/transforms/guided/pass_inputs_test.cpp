@@ -1,0 +1,33 @@
+#include "tests/transforms/guided/observed_example.h"
+
+namespace cureduce::transforms::test {
+namespace {
+
+constexpr std::string_view parameters = "const int* in, int* out";
+
+TEST(PassInputs, TurnsLoadsIntoArgumentsAndTheStoreIntoOneElement) {
+  const Example example = observed(
+      {kernel(parameters, "in += 4; out += 8; const short x = in[1]; out[1] = x * in[2] + in[2];"),
+       9});
+  const std::vector<Case> results = casesAfter("pass-inputs", example);
+  ASSERT_EQ(results.size(), 2U);
+  EXPECT_EQ(normalized(results[0].source.text),
+            normalized(kernel("short x, int a, int* out", "*out = x * a + a;")));
+  EXPECT_EQ(results[0].arguments.at("x"), number(105));
+  EXPECT_EQ(results[0].arguments.at("a"), number(106));
+  EXPECT_EQ(results[0].arguments.at("out"), Value{Elements{.count = 1}});
+  EXPECT_FALSE(results[0].arguments.contains("in"));
+  EXPECT_EQ(
+      normalized(results[1].source.text),
+      normalized(kernel(parameters, "in += 4; const short x = in[1]; *out = x * in[2] + in[2];")));
+}
+
+TEST(PassInputs, LeavesALoadWithSeveralValues) {
+  expectResults("pass-inputs",
+                observed({kernel(parameters,
+                                 "int s = 0; for (int i = 0; i < 2; i++) s += in[i]; *out = s;")}),
+                {});
+}
+
+} // namespace
+} // namespace cureduce::transforms::test

@@ -118,6 +118,10 @@ std::shared_ptr<clang::CompilerInvocation> invocationOf(const std::vector<std::s
   if (!invocation)
     fail(ExitStatus::Internal, "Clang's driver made no job of: {}", fmt::join(command, " "));
 
+  // Debian's driver looks for Clang's own headers in a fixed folder, whatever the resource folder.
+  for (auto& folder : invocation->getHeaderSearchOpts().UserEntries)
+    if (folder.Path.starts_with("/usr/include/clang/"))
+      folder.Path = fmt::format("{}/include", resourceFolder);
   invocation->getFrontendOpts().DisableFree = false;
   invocation->getCodeGenOpts().DisableFree = false;
   // The reference finds the declaration of each function and local by this.

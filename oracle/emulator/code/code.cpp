@@ -29,6 +29,8 @@ public:
     emitter_.emit({.opcode = Opcode::Return});
     resolveFramePlaces(draft_, linker_);
     resolveLabels(draft_);
+    forwardCopies(draft_);
+    orderBlocks(function);
     assignSlots(draft_);
   }
 

@@ -40,9 +40,13 @@ std::optional<Operation> addressOperation(llvm::StringRef spelling) {
     return std::nullopt;
   if (spelling == "shared" || spelling == "shared::cta")
     return toGeneric ? onAddress<sharedToGeneric>("l") : onAddress<genericToShared>("l");
-  if (spelling == "global" || spelling == "local" || spelling == "const" || spelling == "param")
-    return findOperation("mov.b64", 1, 1);
   return std::nullopt;
+}
+
+/// In all spaces but the shared one, an address is its own generic address.
+bool keepsAddress(llvm::StringRef spelling) {
+  return (spelling.consume_front("cvta.to.") || spelling.consume_front("cvta.")) &&
+         llvm::is_contained({"global.u64", "local.u64", "const.u64", "param.u64"}, spelling);
 }
 
 Role floatRole(llvm::StringRef mnemonic) {
@@ -83,6 +87,8 @@ Opcode opcodeOf(const Operation& operation) {
 } // namespace
 
 std::optional<Form> computationOf(std::string_view spelling, unsigned results, unsigned operands) {
+  if (keepsAddress(spelling))
+    spelling = "mov.b64";
   std::optional<Operation> operation = addressOperation(spelling);
   if (!operation || results != 1 || operands != 1)
     operation = findOperation(spelling, results, operands);
@@ -102,6 +108,8 @@ std::optional<Form> computationOf(std::string_view spelling, unsigned results, u
     form.role = mnemonic == "mov" ? Role::Copy : Role::Select;
   else
     form.role = floating ? floatRole(mnemonic) : integerRole(spelling, *operation);
+  if (spelling.starts_with("mov.") && results == 1 && operands == 1)
+    form.opcode = Opcode::Move;
   return form;
 }
 

@@ -54,8 +54,7 @@ void Emitter::emitUnsupported(std::string what) {
 }
 
 void Emitter::addBranchTargets(const ptx::Statement& statement) {
-  tables_[statement.name] = draft_.function.tables.size();
-  std::vector<std::uint32_t>& table = draft_.function.tables.emplace_back();
+  std::vector<std::uint32_t>& table = tables_[statement.name] = {};
   for (const ptx::Operand& operand : statement.operands)
     table.push_back(scopes_.referToLabel(onlyTerm(operand).name));
 }
@@ -117,8 +116,9 @@ void Emitter::emitUnguarded(const ptx::Statement& statement, const Form& form) t
     const auto table = tables_.find(onlyTerm(statement.operands.back()).name);
     if (table == tables_.end())
       throw ptx::Unreadable("`brx.idx` with no list of targets before it");
+    draft_.function.tables.push_back(table->second);
     return emit({.opcode = Opcode::BranchIndexed,
-                 .detail = table->second,
+                 .detail = static_cast<std::uint32_t>(draft_.function.tables.size() - 1),
                  .slots = {valueOf(onlyTerm(statement.operands[0]), {32})}});
   }
   default:

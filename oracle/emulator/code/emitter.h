@@ -50,7 +50,8 @@ private:
   Site site_ = 0;
   std::uint32_t uncountedSteps_ = 0;
   std::optional<Slot> carry_;
-  llvm::StringMap<std::uint32_t> tables_;
+  /// The labels of each `.branchtargets`.
+  llvm::StringMap<std::vector<std::uint32_t>> tables_;
 };
 
 } // namespace cureduce::emulator

@@ -8,6 +8,7 @@
 namespace cureduce::emulator {
 
 enum class Opcode : std::uint8_t {
+  Move,
   // With one result and so many operands, and with any number of each.
   Compute1,
   Compute2,

@@ -14,8 +14,8 @@ struct KnownPlace {
 class Resolver {
 public:
   Resolver(Draft& draft, const Linker& linker)
-      : function_(draft.function), linker_(linker), assignments_(countAssignments(draft)),
-        known_(assignments_.size()) {}
+      : draft_(draft), function_(draft.function), linker_(linker),
+        assignments_(countAssignments(draft)), known_(assignments_.size()) {}
 
   void run() {
     std::vector<Instruction> original = std::exchange(function_.code, {});
@@ -51,7 +51,7 @@ private:
   void resolve(Instruction& instruction) {
     if (instruction.opcode == Opcode::FrameAddress)
       learn(instruction, {instruction.offset});
-    else if (instruction.opcode == Opcode::Compute1 || instruction.opcode == Opcode::Compute2)
+    else if (instruction.opcode == Opcode::Move || instruction.opcode == Opcode::Compute2)
       resolveArithmetic(instruction);
     else if (instruction.opcode >= Opcode::DeclareLocal &&
              instruction.opcode <= Opcode::EndLifetime)
@@ -61,12 +61,11 @@ private:
   void resolveArithmetic(Instruction& instruction) {
     const Form& form = *instruction.form;
     std::optional<KnownPlace> place = placeIn(instruction.operand(0));
-    if (!place || form.type.bits != 64 || form.spelling.starts_with("cvt."))
+    if (!place || form.type.bits != 64)
       return;
     if (form.role == Role::Add && numberIn(instruction.operand(1)))
       place->offset += *numberIn(instruction.operand(1));
-    else if (form.role != Role::Copy || instruction.opcode != Opcode::Compute1 ||
-             form.operation.flow != Operation::Flow::Moves)
+    else if (instruction.opcode != Opcode::Move)
       return;
     learn(instruction, *place);
     if (place->checked)
@@ -138,11 +137,7 @@ private:
   }
 
   void dropUnusedAddresses() {
-    std::vector<bool> used(known_.size());
-    for (const Instruction& instruction : function_.code)
-      for (const Slot slot : instruction.operands())
-        if (!isConstant(slot))
-          used[slot] = true;
+    const std::vector<bool> used = findReadRegisters(draft_);
     std::erase_if(function_.code, [&](const Instruction& instruction) {
       if (instruction.opcode != Opcode::FrameAddress)
         return false;
@@ -151,6 +146,7 @@ private:
     });
   }
 
+  const Draft& draft_;
   Function& function_;
   const Linker& linker_;
   std::vector<std::uint32_t> assignments_;

@@ -3,15 +3,9 @@
 namespace cureduce::emulator {
 namespace {
 
-void forEachTarget(Function& function, llvm::function_ref<void(std::uint32_t&)> visit) {
-  for (Instruction& instruction : function.code) {
-    if (instruction.opcode == Opcode::Jump || instruction.opcode == Opcode::Branch)
-      visit(instruction.target);
-    if (instruction.opcode == Opcode::Branch)
-      visit(instruction.otherwise);
-  }
-  for (std::vector<std::uint32_t>& table : function.tables)
-    llvm::for_each(table, visit);
+void forEachLabel(Function& function, llvm::function_ref<void(std::uint32_t&)> visit) {
+  for (Instruction& instruction : function.code)
+    forEachTarget(function, instruction, visit);
 }
 
 /// Makes one two-way branch of `@p bra A; bra B;`.
@@ -35,7 +29,7 @@ void fuseBranches(std::vector<Instruction>& code, const std::vector<std::uint32_
 void resolveLabels(Draft& draft) {
   Function& function = draft.function;
   std::vector<std::uint32_t> uses(draft.labels.size());
-  forEachTarget(function, [&](std::uint32_t& label) { ++uses[label = draft.labels[label]]; });
+  forEachLabel(function, [&](std::uint32_t& label) { ++uses[label = draft.labels[label]]; });
   fuseBranches(function.code, uses);
 
   std::vector<std::uint32_t> positions(uses.size());
@@ -59,7 +53,7 @@ void resolveLabels(Draft& draft) {
       code[kept - 1] = std::move(instruction);
   }
   code.resize(kept);
-  forEachTarget(function, [&](std::uint32_t& label) { label = positions[label]; });
+  forEachLabel(function, [&](std::uint32_t& label) { label = positions[label]; });
 }
 
 } // namespace cureduce::emulator

@@ -13,10 +13,29 @@ void resolveFramePlaces(Draft& draft, const Linker& linker);
 /// Ends every block with a branch, and replaces labels by the indices of instructions.
 void resolveLabels(Draft& draft);
 
+/// Makes most copies needless, and turns those into `Opcode::Nothing`.
+void forwardCopies(Draft& draft);
+
+/// Puts each block after those that lead to it, and each loop before all that follows it. Lanes
+/// that wait for the earliest ones then meet as soon as they can. Drops what cannot be reached,
+/// and `Opcode::Nothing`.
+void orderBlocks(Function& function);
+
 /// Lets temporaries share slots, so that a frame stays small enough for the processor's cache.
 void assignSlots(Draft& draft);
 
 /// For each register, how many instructions assign it.
 std::vector<std::uint32_t> countAssignments(const Draft& draft);
+/// For each register, whether an instruction reads it.
+std::vector<bool> findReadRegisters(const Draft& draft);
+
+void forEachTarget(Function& function, Instruction& instruction, auto visit) {
+  if (instruction.opcode == Opcode::Jump || instruction.opcode == Opcode::Branch)
+    visit(instruction.target);
+  if (instruction.opcode == Opcode::Branch)
+    visit(instruction.otherwise);
+  if (instruction.opcode == Opcode::BranchIndexed)
+    llvm::for_each(function.tables[instruction.detail], visit);
+}
 
 } // namespace cureduce::emulator

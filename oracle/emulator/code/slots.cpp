@@ -68,6 +68,15 @@ std::vector<std::uint32_t> countAssignments(const Draft& draft) {
   return assignments;
 }
 
+std::vector<bool> findReadRegisters(const Draft& draft) {
+  std::vector<bool> read(draft.registerBits.size());
+  for (const Instruction& instruction : draft.function.code)
+    for (const Slot slot : instruction.operands())
+      if (!isConstant(slot))
+        read[slot] = true;
+  return read;
+}
+
 void assignSlots(Draft& draft) {
   Function& function = draft.function;
   std::vector<Usage> usage = findUsage(draft);

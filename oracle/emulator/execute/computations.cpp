@@ -43,6 +43,12 @@ const Instruction* computeOne(Machine& machine, const Instruction& instruction) 
   return &instruction + 1;
 }
 
+const Instruction* move(Machine& machine, const Instruction& instruction) {
+  if (!instruction.resultIsOperand)
+    machine.assign(instruction.slots[0], machine.at(instruction.slots[1]));
+  return &instruction + 1;
+}
+
 const Instruction* computeAny(Machine& machine, const Instruction& instruction) {
   const Form& form = *instruction.form;
   if (form.operation.warpWide)
@@ -68,6 +74,7 @@ const Instruction* computeAny(Machine& machine, const Instruction& instruction) 
 
 void addComputations(Handlers& handlers, const Machine& machine) {
   const bool checked = machine.options.check;
+  handlers[Opcode::Move] = move;
   handlers[Opcode::Compute1] = checked ? computeOne<true, 1> : computeOne<false, 1>;
   handlers[Opcode::Compute2] = checked ? computeOne<true, 2> : computeOne<false, 2>;
   handlers[Opcode::Compute3] = checked ? computeOne<true, 3> : computeOne<false, 3>;

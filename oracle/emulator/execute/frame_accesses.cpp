@@ -46,7 +46,7 @@ const Instruction* givePointer(Machine& machine, const Instruction& instruction,
                                std::uint64_t address) {
   Register& result = machine.destination(instruction);
   result.values.fill(address);
-  result.tags = everyLane(tag::pointer);
+  result.tags = machine.frame->control | tag::pointer;
   machine.commit(instruction, result);
   return &instruction + 1;
 }

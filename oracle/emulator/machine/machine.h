@@ -70,10 +70,7 @@ public:
       banks_[0][instruction.slots[0]].take(scratch, lanes);
   }
   /// Gives the running lanes of a register this value, and the marks of their branches.
-  void assign(Slot slot, Register& value) {
-    value.tags |= frame->control;
-    at(slot).take(value, lanes);
-  }
+  void assign(Slot slot, const Register& value) { at(slot).take(value, lanes, frame->control); }
 
   /// Makes these the running lanes.
   void enter(Frame& next, LaneMask running) {

@@ -2,6 +2,7 @@
 // A collective gives the thread its own value, and the library's objects and storage go.
 #include "transforms/cuda/calls.h"
 #include "transforms/cuda/proposals.h"
+#include "transforms/cxx/aggregates.h"
 #include "transforms/removal.h"
 #include "transforms/substitution.h"
 
@@ -68,9 +69,9 @@ public:
   bool opens(const Expr& value) const {
     const auto* call = dyn_cast<CallExpr>(&value);
     if (call && !call->isTypeDependent())
-      return isInLibrary(call->getType()->getAsTagDecl());
+      return isInLibrary(recordOf(*call));
     return isNamedIn(syntax_.tokenAfter(syntax_.rangeOf(value).begin)) ||
-           isInLibrary(value.getType()->getAsTagDecl());
+           isInLibrary(recordOf(value));
   }
 
   bool isCalledBy(const CallExpr& call) const {

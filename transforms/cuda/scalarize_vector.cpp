@@ -44,7 +44,7 @@ std::optional<Edit> scalarize(const Subject& subject, const RecordDecl& vector, 
       const Range range{syntax.rangeOf(*member->getBase()).end, syntax.rangeOf(*member).end};
       edit.replace(range, member->isArrow() ? join("[0]") : Pieces());
     }
-    if (value->getType()->getAsRecordDecl() != &vector)
+    if (recordOf(*value) != &vector)
       continue;
     if (isNeededByToolkit(syntax, *value))
       return std::nullopt;

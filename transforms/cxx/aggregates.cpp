@@ -15,6 +15,8 @@ std::optional<llvm::ArrayRef<const Expr*>> listedParts(const Expr& whole) {
   if (const auto* cast = dyn_cast<CXXFunctionalCastExpr>(inner))
     inner = cast->getSubExpr()->IgnoreImplicit();
   if (const auto* list = dyn_cast<InitListExpr>(inner)) {
+    if (!recordOf(*list) && !list->getSemanticForm() && !list->getSyntacticForm())
+      return std::nullopt;
     list = list->isSemanticForm() ? list : list->getSemanticForm();
     return list->isTransparent()
                ? listedParts(*list->getInit(0))
@@ -22,7 +24,7 @@ std::optional<llvm::ArrayRef<const Expr*>> listedParts(const Expr& whole) {
   }
   const auto* call = dyn_cast<CallExpr>(inner);
   const FunctionDecl* callee = call ? call->getDirectCallee() : nullptr;
-  const RecordDecl* vector = inner->getType()->getAsRecordDecl();
+  const RecordDecl* vector = recordOf(*inner);
   if (callee && vector && callee->getNameAsString() == "make_" + vector->getNameAsString())
     return llvm::ArrayRef<const Expr*>(call->getArgs(), call->getNumArgs());
   return std::nullopt;
@@ -32,7 +34,7 @@ std::optional<llvm::ArrayRef<const Expr*>> listedParts(const Expr& whole) {
 
 std::vector<Part> partsOf(const Syntax& syntax, QualType type) {
   std::vector<Part> parts;
-  if (type->isDependentType() || type.isVolatileQualified())
+  if (type.isNull() || type->isDependentType() || type.isVolatileQualified())
     return parts;
   if (const ConstantArrayType* array = syntax.ast().getAsConstantArrayType(type)) {
     if (array->getZExtSize() <= maxElements)
@@ -50,6 +52,10 @@ std::vector<Part> partsOf(const Syntax& syntax, QualType type) {
     parts.push_back({parts.size(), field->getType(), field->getNameAsString()});
   }
   return parts;
+}
+
+const CXXRecordDecl* recordOf(const Expr& value) {
+  return value.getType().isNull() ? nullptr : value.getType()->getAsCXXRecordDecl();
 }
 
 std::optional<std::size_t> partPickedFrom(const Syntax& syntax, const Expr& whole) {

@@ -17,6 +17,9 @@ struct Part {
 /// classes with bases or constructors.
 std::vector<Part> partsOf(const Syntax& syntax, clang::QualType type);
 
+/// The struct that is its type; else null. In a template, an expression may have no type at all.
+const clang::CXXRecordDecl* recordOf(const clang::Expr& value);
+
 /// The part that the expression around `whole` picks, as `whole.x` or `whole[2]` do.
 std::optional<std::size_t> partPickedFrom(const Syntax& syntax, const clang::Expr& whole);
 

@@ -21,18 +21,19 @@ bool canLeave(const Syntax& syntax, const CXXMethodDecl& method) {
 }
 
 Pieces freeFunction(const Syntax& syntax, const CXXMethodDecl& method, const Stmt& site,
-                    FreshNames& names) {
+                    const std::string& name, FreshNames& names) {
   const TokenView tokens(syntax);
   const std::string self = names.take("self");
   const Range body = syntax.rangeOf(*method.getBody());
   Transplant transplant(syntax, method, site, names);
   for (const ParmVarDecl* parameter : method.parameters())
     transplant.changes().rename(parameter->getName(), body, {join(parameter->getNameAsString())});
+  transplant.qualifyStaticMembers();
   transplant.bindObject(Code{join(self)});
   const int open = tokens.at(method.getLocation()) + 1;
   const QualType object =
       syntax.ast().getLValueReferenceType(method.getFunctionObjectParameterType());
-  return join("\n", Range{syntax.rangeOf(method).begin, tokens.range(open).end},
+  return join("\n", Range{syntax.rangeOf(method).begin, tokens.range(open - 1).begin}, name, "(",
               spell(syntax, object, self), method.param_empty() ? "" : ", ",
               tokens.range(open + 1, tokens.closing(open)), transplant.changes().copy(body));
 }
@@ -42,17 +43,20 @@ std::optional<Edit> moveOut(const Syntax& syntax, const CXXMethodDecl& method) {
   if (!canLeave(syntax, method) || !calls || calls->empty())
     return std::nullopt;
   FreshNames names(syntax);
+  const TokenView tokens(syntax);
+  const bool isUnique = tokens.unqualified(method.getName(), tokens.everything()).size() == 1;
+  const std::string name = isUnique ? method.getNameAsString() : names.take(method.getName());
   Edit edit = removeDeclarations(syntax, {&method});
   edit.insert(wholeDeclaration(syntax, *method.getParent()).end,
-              freeFunction(syntax, method, *calls->front(), names));
+              freeFunction(syntax, method, *calls->front(), name, names));
   for (const CallExpr* call : *calls) {
     const auto* callee = dyn_cast<MemberExpr>(call->getCallee());
     if (!callee || callee->isImplicitAccess())
       return std::nullopt;
     const Range range = syntax.rangeOf(*callee);
-    edit.replace({range.begin, syntax.tokenAfter(range.end).end},
-                 join(method.getNameAsString(), callee->isArrow() ? "(*" : "(",
-                      syntax.rangeOf(*callee->getBase()), ", "));
+    edit.replace(
+        {range.begin, syntax.tokenAfter(range.end).end},
+        join(name, callee->isArrow() ? "(*" : "(", syntax.rangeOf(*callee->getBase()), ", "));
   }
   return edit;
 }

@@ -1,5 +1,6 @@
 // Makes a class an aggregate: each construction becomes a list of the members' values, and a
 // constructor's body follows the declaration of the variable.
+#include "transforms/cxx/aggregates.h"
 #include "transforms/cxx/proposals.h"
 #include "transforms/cxx/transplant.h"
 #include "transforms/removal.h"
@@ -134,9 +135,7 @@ Edits inlineConstructors(const Subject& subject) {
   const auto unresolved = syntax.all<CXXUnresolvedConstructExpr>();
   Edits edits;
   for (const auto* record : syntax.all<CXXRecordDecl>()) {
-    const auto buildsRecord = [&](const Expr* value) {
-      return value->getType()->getAsCXXRecordDecl() == record;
-    };
+    const auto buildsRecord = [&](const Expr* value) { return recordOf(*value) == record; };
     if (record->isThisDeclarationADefinition() && !record->isDependentContext() &&
         llvm::none_of(unresolved, buildsRecord))
       if (auto edit = makeAggregate(syntax, *record))

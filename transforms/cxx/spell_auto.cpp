@@ -11,8 +11,9 @@ Edits spellAutos(const Subject& subject) {
   for (const auto* variable : syntax.all<clang::VarDecl>()) {
     const clang::AutoType* deduced = variable->getType()->getContainedAutoType();
     const auto keyword = syntax.rangeOf(clang::SourceRange(variable->getTypeSpecStartLoc()));
-    if (!deduced || !deduced->isDeduced() || !deduced->getDeducedType()->isArithmeticType() ||
-        !keyword || syntax.text(*keyword) != "auto" || !seen.insert(*keyword).second)
+    if (!deduced || deduced->getDeducedType().isNull() ||
+        !deduced->getDeducedType()->isArithmeticType() || !keyword ||
+        syntax.text(*keyword) != "auto" || !seen.insert(*keyword).second)
       continue;
     if (const Pieces type = join(spell(syntax, deduced->getDeducedType()));
         tokenCount(syntax, type) == 1)

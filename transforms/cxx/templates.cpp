@@ -162,7 +162,9 @@ std::vector<const Decl*> writtenSpecializationsOf(const Syntax& syntax,
   std::vector<const Decl*> found;
   for (const auto* named : syntax.all<NamedDecl>()) {
     const auto* record = dyn_cast<ClassTemplateSpecializationDecl>(named);
-    if (!isa<TemplateDecl>(named) &&
+    // Clang lists a variable's instantiations among the declarations.
+    const auto* variable = dyn_cast<VarTemplateSpecializationDecl>(named);
+    if (!isa<TemplateDecl>(named) && (!variable || variable->isExplicitSpecialization()) &&
         isSame(record ? record->getSpecializedTemplate() : templateBehind(named), generic))
       found.push_back(named);
   }

@@ -87,9 +87,9 @@ Code convertedCode(const Syntax& syntax, const Expr& value, QualType type,
                                      ? codeOf(syntax, **written)
                                      : Code{join(range), Precedence::Assignment});
   const QualType own = value.IgnoreUnlessSpelledInSource()->getType();
-  const bool keepsValue = syntax.ast().hasSameUnqualifiedType(own, type) || type->isVoidType() ||
-                          (type->isPointerType() && !own->isIntegerType()) || own->isArrayType() ||
-                          own->isFunctionType() || own->isDependentType() ||
+  const bool keepsValue = own.isNull() || syntax.ast().hasSameUnqualifiedType(own, type) ||
+                          type->isVoidType() || (type->isPointerType() && !own->isIntegerType()) ||
+                          own->isArrayType() || own->isFunctionType() || own->isDependentType() ||
                           (own->isRecordType() && value.isLValue());
   return keepsValue ? code : castTo(syntax, type, code);
 }
@@ -122,6 +122,11 @@ bool Transplant::bind(llvm::ArrayRef<const Expr*> arguments) {
     bindParameter(*parameter, byDefault ? *byDefault->getExpr() : *argument);
   }
   renameLocals(*callee_.getBody());
+  qualifyStaticMembers();
+  return true;
+}
+
+void Transplant::qualifyStaticMembers() {
   for (const NamedDecl* member : membersSeenBy(callee_, Belonging::Class)) {
     const QualType owner =
         syntax_.ast().getCanonicalTagType(cast<CXXMethodDecl>(callee_).getParent());
@@ -129,7 +134,6 @@ bool Transplant::bind(llvm::ArrayRef<const Expr*> arguments) {
       changes_.rename(member->getName(), text_,
                       {join(spell(syntax_, owner), "::", member->getNameAsString())});
   }
-  return true;
 }
 
 bool Transplant::bindTemplateArguments() {
@@ -159,7 +163,8 @@ void Transplant::bindParameter(const ParmVarDecl& parameter, const Expr& argumen
   const Code value = convertedCode(syntax_, argument, parameter.getType(), Substitution(syntax_));
   const Expr& spelled = *argument.IgnoreUnlessSpelledInSource();
   const bool isAlias = parameter.getType()->isReferenceType() && spelled.isLValue();
-  const bool isCapturable = isa<DeclRefExpr>(spelled) || !holdsLambda(*callee_.getBody());
+  const VarDecl* named = variableNamedBy(spelled);
+  const bool isCapturable = (named && named->hasLocalStorage()) || !holdsLambda(*callee_.getBody());
   if ((isAlias || !mayChange(*callee_.getBody(), parameter)) && isCapturable &&
       canRepeat(spelled, uses)) {
     changes_.rename(name, text_, value);

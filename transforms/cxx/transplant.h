@@ -34,6 +34,8 @@ public:
   /// Makes members those of an object. Call it after `bind`, as parameters and locals hide members.
   void bindObject(const clang::Expr& object);
   void bindObject(const Code& object);
+  /// `bind` does this too.
+  void qualifyStaticMembers();
 
   /// Declarations of the parameters whose arguments could not take their place.
   const Pieces& declarations() const { return declarations_; }

@@ -1,4 +1,5 @@
 // A struct or union with one member and nothing else becomes a typedef of that member's type.
+#include "transforms/cxx/aggregates.h"
 #include "transforms/cxx/proposals.h"
 #include "transforms/cxx/values.h"
 #include "transforms/removal.h"
@@ -23,7 +24,7 @@ const FieldDecl* onlyMemberOf(const CXXRecordDecl& record) {
 /// Arrays cannot be copied, as a struct around one can.
 bool isUsedAsWhole(const Syntax& syntax, const CXXRecordDecl& record) {
   return llvm::any_of(syntax.expressions(), [&](const Expr* value) {
-    return value->getType()->getAsCXXRecordDecl() == &record && !isa<InitListExpr>(value) &&
+    return recordOf(*value) == &record && !isa<InitListExpr>(value) &&
            !isa_and_nonnull<MemberExpr>(syntax.parentOf(*value));
   });
 }
@@ -46,7 +47,7 @@ std::optional<Edit> unwrap(const Subject& subject, const CXXRecordDecl& record) 
     edit.replace({access.begin, name.end}, syntax.text(access) == "->" ? join("[0]") : Pieces());
   }
   for (const InitListExpr* list : syntax.all<InitListExpr>())
-    if (list->getType()->getAsCXXRecordDecl() == &record && list->getNumInits() == 1) {
+    if (recordOf(*list) == &record && list->getNumInits() == 1) {
       const Range braces = syntax.rangeOf(*list);
       const Range inside{braces.begin + 1, braces.end - 1};
       const std::string_view before = syntax.text(syntax.tokenBefore(braces.begin));

@@ -71,6 +71,13 @@ TEST(InlineFunction, RemovesALambdaWithItsCalls) {
                {"*out = (a + b) * (1 + b);"});
 }
 
+TEST(InlineFunction, NamesAnArgumentThatALambdaCannotCapture) {
+  expectResult("inline-function",
+               "__device__ int f(int& x) { return [&x] { return x; }(); }" +
+                   inKernel("__shared__ int s; *out = f(s);"),
+               inKernel("__shared__ int s; int& x = s; *out = [&x] { return x; }();"));
+}
+
 TEST(InlineFunction, LeavesRecursionAndPrivateMembers) {
   expectResults("inline-function",
                 "__device__ int f(int x) { return x ? f(x - 1) : 0; }" + inKernel("*out = f(a);"),
@@ -118,6 +125,14 @@ TEST(FreeMethod, TakesTheObjectFirst) {
   expectResults(
       "free-method",
       "struct S { __device__ static int f() { return 1; } };" + inKernel("*out = S::f();"), {});
+}
+
+TEST(FreeMethod, AvoidsTheNameOfAVariableAndQualifiesStaticMembers) {
+  expectResults("free-method",
+                "struct S { enum { n }; __device__ int a() { return n; } };" +
+                    inKernel("S s; *out = s.a();"),
+                {"struct S { enum { n }; }; __device__ int a1(S& self) { return S::n; }" +
+                 inKernel("S s; *out = a1(s);")});
 }
 
 TEST(PropagateArgument, UsesTheConstantThatAllCallsPass) {

@@ -21,7 +21,9 @@ SanitizedType typeFrom(const llvm::Constant& descriptor) {
         llvm::cast<llvm::ConstantInt>(descriptor.getAggregateElement(index))->getZExtValue());
   };
   const auto* name = llvm::cast<llvm::ConstantDataArray>(descriptor.getAggregateElement(2));
-  SanitizedType type{.spelling = name->getRawDataValues().split('\0').first.str()};
+  // A typedef is spelled 'u8' (aka 'unsigned char').
+  const llvm::StringRef spelling = name->getRawDataValues().drop_front().split('\'').first;
+  SanitizedType type{.spelling = fmt::format("`{}`", spelling.str())};
   if (number(0) == Integer) {
     type.bits = 1U << (number(1) >> 1);
     type.isSigned = (number(1) & 1) != 0;

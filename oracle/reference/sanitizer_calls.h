@@ -14,7 +14,7 @@ class Value;
 namespace cureduce {
 
 struct SanitizedType {
-  /// With quotes: 'int[4]'.
+  /// With its backticks, for a message.
   std::string spelling;
   /// 0 unless it is an integer or a float.
   unsigned bits = 0;

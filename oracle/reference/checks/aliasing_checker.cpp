@@ -18,7 +18,7 @@ Finding againstDeclaration(const AliasingPlan::Access& access, const AliasingPla
                            ScalarKind declared) {
   return {FindingKind::Aliasing,
           access.location,
-          fmt::format("{} in '{}' is {} as {}", wordsFor(declared), object.name,
+          fmt::format("{} in `{}` is {} as {}", wordsFor(declared), object.name,
                       access.writes ? "written" : "read", wordsFor(access.kind)),
           {object.declaration}};
 }
@@ -31,7 +31,7 @@ std::optional<Finding> againstWrite(const AliasingPlan::Access& read,
                           wordsFor(read.kind));
   else if (!read.sharedName.empty() && !write.sharedName.empty() &&
            read.sharedName != write.sharedName)
-    message = fmt::format("what was written through '{}' is read through '{}', which the compiler "
+    message = fmt::format("what was written through `{}` is read through `{}`, which the compiler "
                           "takes for another array",
                           write.sharedName, read.sharedName);
   else

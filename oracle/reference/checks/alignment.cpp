@@ -79,7 +79,7 @@ void alignVariable(Instrumenter& instrumenter, const MemoryAccess& access, llvm:
     global->setAlignment(required);
   if (const clang::VarDecl* variable = instrumenter.variableIn(*object))
     instrumenter.warn({"under-aligned", cureduce::locationOf(access.instruction),
-                       fmt::format("'{}' is accessed as if it were declared alignas({})",
+                       fmt::format("`{}` is accessed as if it were declared alignas({})",
                                    variable->getNameAsString(), required.value())});
 }
 

@@ -24,7 +24,7 @@ void checkPurity(Instrumenter& instrumenter, const UserFunction& function) {
   const auto report = [&](llvm::Instruction& place, std::string_view deed) {
     instrumenter.report(
         place, {.kind = FindingKind::Assumption,
-                .wording = fmt::format("'{}' is declared {}, but {} memory that is not its own",
+                .wording = fmt::format("`{}` is declared {}, but {} memory that is not its own",
                                        function.declaration.getNameAsString(),
                                        isConst ? "const" : "pure", deed),
                 .related = {instrumenter.declarationOf(function.declaration)}});
@@ -40,6 +40,8 @@ void checkLaunchBounds(Instrumenter& instrumenter) {
   const std::uint64_t limit = ir.getFnAttributeAsParsedInteger("nvvm.maxntid");
   if (limit == 0)
     return;
+  // With it the launch would only fail, and say nothing of where the fault is.
+  ir.removeFnAttr("nvvm.maxntid");
   llvm::IRBuilder<> builder(&entryOf(ir));
   llvm::Value* threads = builder.getInt32(1);
   for (const ID size :

@@ -11,10 +11,11 @@ Instrumentation instrument(const Unit& unit, const Case& kernelCase) {
                            checkInlineAsm, checkConstVariables, checkPreconditions})
     check(instrumenter);
   RestrictPlan restricted = traceRestrictPointers(instrumenter);
+  declareLifetimes(instrumenter);
   for (const UserFunction& function : instrumenter.functions())
     promoteScalars(function.ir);
-  for (const auto check : {checkAttributes, checkAlignment, checkAliasing, checkInvariantLoads,
-                           markOpenFloats, markCopiedPadding, declareMemory})
+  for (const auto check : {checkAttributes, checkPointerArithmetic, checkAlignment, checkAliasing,
+                           checkInvariantLoads, markOpenFloats, markCopiedPadding, declareMemory})
     check(instrumenter);
   checkRestrict(instrumenter, std::move(restricted));
   return std::move(instrumenter).finish();

@@ -24,18 +24,21 @@ void checkConstVariables(Instrumenter& instrumenter);
 void checkPreconditions(Instrumenter& instrumenter);
 /// Prepares `checkRestrict`.
 RestrictPlan traceRestrictPointers(Instrumenter& instrumenter);
+/// Replaces the lifetime intrinsics that the checks above read.
+void declareLifetimes(Instrumenter& instrumenter);
 
 // These see scalars in registers, so that they can follow a pointer to its object.
 
 /// `pure`, `const` and `__launch_bounds__`.
 void checkAttributes(Instrumenter& instrumenter);
+void checkPointerArithmetic(Instrumenter& instrumenter);
 void checkAlignment(Instrumenter& instrumenter);
 void checkAliasing(Instrumenter& instrumenter);
 /// Loads that the compiler may move past any store: `__ldg`, and asm that does not declare its own.
 void checkInvariantLoads(Instrumenter& instrumenter);
 void markOpenFloats(Instrumenter& instrumenter);
 void markCopiedPadding(Instrumenter& instrumenter);
-/// Has the emulator check the bounds and lifetimes of locals, and see loads that nothing uses.
+/// Has the emulator check the bounds of locals, and see loads that nothing uses.
 void declareMemory(Instrumenter& instrumenter);
 void checkRestrict(Instrumenter& instrumenter, RestrictPlan plan);
 

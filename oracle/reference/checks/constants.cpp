@@ -46,7 +46,7 @@ std::optional<Fault> faultOf(const clang::ASTContext& ast, const clang::BinaryOp
   if (!left)
     return std::nullopt;
   const auto fault = [&](FindingKind kind, std::string_view problem) {
-    return Fault{kind, fmt::format("the constant {} {} {} {} '{}'", llvm::toString(*left, 10),
+    return Fault{kind, fmt::format("the constant {} {} {} {} `{}`", llvm::toString(*left, 10),
                                    binary.getOpcodeStr().str(), llvm::toString(*right, 10), problem,
                                    binary.getType().getAsString())};
   };
@@ -69,7 +69,7 @@ std::optional<Fault> faultOf(const clang::ASTContext& ast, const clang::UnaryOpe
   if (!value || !value->isMinSignedValue())
     return std::nullopt;
   return Fault{SignedOverflow,
-               fmt::format("the constant -({}) overflows '{}'", llvm::toString(*value, 10),
+               fmt::format("the constant -({}) overflows `{}`", llvm::toString(*value, 10),
                            unary.getType().getAsString())};
 }
 
@@ -83,7 +83,7 @@ std::optional<Fault> faultOf(const clang::ASTContext& ast, const clang::CastExpr
   if (value.convertToInteger(result, llvm::APFloat::rmTowardZero, &isExact) !=
       llvm::APFloat::opInvalidOp)
     return std::nullopt;
-  return Fault{FloatCast, fmt::format("the constant {} is outside the range of '{}'",
+  return Fault{FloatCast, fmt::format("the constant {} is outside the range of `{}`",
                                       value.convertToDouble(), cast.getType().getAsString())};
 }
 
@@ -118,16 +118,20 @@ const clang::Expr* distantValueOf(const clang::Stmt& node) {
 void checkFunction(Instrumenter& instrumenter, const UserFunction& function) {
   const clang::ASTContext& ast = instrumenter.ast();
   std::set<const clang::Expr*> followed;
+  std::vector<std::pair<llvm::Instruction*, Fault>> faults;
   const std::function<void(const clang::Stmt&, Path)> check = [&](const clang::Stmt& node,
                                                                   Path use) {
     if (std::optional<Fault> fault = faultIn(ast, node))
-      instrumenter.report(placeOf(ast, use, function.ir), std::move(*fault));
+      faults.emplace_back(&placeOf(ast, use, function.ir), std::move(*fault));
     const clang::Expr* value = distantValueOf(node);
     if (value != nullptr && locationOf(ast, value->getExprLoc()).line != 0 &&
         followed.insert(value).second)
       forEachEvaluated(ast, *value, [&](Path inner) { check(*inner.back(), {}); });
   };
   forEachEvaluated(function.declaration, [&](Path path) { check(*path.back(), path); });
+  // Faults that share a place are reported in this order, which has each cause before its effects.
+  for (auto& [place, fault] : faults)
+    instrumenter.report(*place, std::move(fault));
 }
 
 } // namespace

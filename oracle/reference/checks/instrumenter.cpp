@@ -3,6 +3,7 @@
 #include "oracle/reference/checks/source_walk.h"
 
 #include <clang/AST/Mangle.h>
+#include <llvm/Analysis/InstructionSimplify.h>
 
 namespace cureduce::checks {
 namespace {
@@ -46,6 +47,21 @@ private:
 const clang::Decl* declarationAt(const llvm::MDOperand& address) {
   return std::bit_cast<const clang::Decl*>(
       llvm::mdconst::extract<llvm::ConstantInt>(address)->getZExtValue());
+}
+
+/// Draws on no flag such as `nsw`, as those assume that the code has no fault.
+llvm::Value* simplified(llvm::Value* condition) {
+  auto* step = llvm::dyn_cast<llvm::Instruction>(condition);
+  if (step == nullptr || !llvm::isa<llvm::ICmpInst, llvm::BinaryOperator>(step))
+    return condition;
+  llvm::SmallVector<llvm::Value*, 2> operands(step->operand_values());
+  for (llvm::Value*& operand : operands)
+    if (operand->getType()->isIntegerTy(1))
+      operand = simplified(operand);
+  const llvm::SimplifyQuery query(step->getDataLayout(), nullptr, nullptr, nullptr, nullptr,
+                                  /*UseInstrInfo=*/false, /*CanUseUndef=*/false);
+  llvm::Value* simple = llvm::simplifyInstructionWithOperands(step, operands, query);
+  return simple != nullptr ? simple : condition;
 }
 
 bool pointsWithin(const Value& value) {
@@ -109,7 +125,7 @@ const clang::VarDecl* Instrumenter::variableIn(const llvm::Value& storage) const
 
 Related Instrumenter::declarationOf(const clang::NamedDecl& declaration) const {
   return {locationOf(ast(), declaration.getLocation()),
-          fmt::format("'{}' is declared here", declaration.getNameAsString())};
+          fmt::format("`{}` is declared here", declaration.getNameAsString())};
 }
 
 void Instrumenter::report(llvm::Instruction& place, Fault fault) {
@@ -118,7 +134,7 @@ void Instrumenter::report(llvm::Instruction& place, Fault fault) {
 
 void Instrumenter::reportUnless(llvm::Instruction& place, llvm::Value* holds, Fault fault) {
   llvm::IRBuilder<> builder(&place);
-  if (holds == builder.getTrue())
+  if (simplified(holds) == builder.getTrue())
     return;
   MarkerCall marker{.name = faultMarker,
                     .operands = {builder.getInt32(faults_.size())},

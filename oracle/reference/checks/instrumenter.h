@@ -52,7 +52,7 @@ public:
 
   /// The variable whose storage an alloca or a global is; null for a temporary or a library's.
   const clang::VarDecl* variableIn(const llvm::Value& storage) const;
-  /// "'name' is declared here".
+  /// "`name` is declared here".
   Related declarationOf(const clang::NamedDecl& declaration) const;
 
   /// A thread that gets to `place` has the fault.

@@ -19,7 +19,7 @@ bool staysWithin(llvm::Value& pointer, std::int64_t offset, std::int64_t size) {
              distance.abs().ule(size) && staysWithin(*user, offset + distance.getSExtValue(), size);
     }
     if (const std::string_view marker = markerNameOf(*user); !marker.empty())
-      return marker != "const";
+      return marker != "const" && marker != "end";
     if (user->isLifetimeStartOrEnd())
       return true;
     if (const auto* store = llvm::dyn_cast<llvm::StoreInst>(user))
@@ -42,26 +42,35 @@ void guard(llvm::Function& function, llvm::Value& local, std::uint64_t size,
   local.replaceUsesWithIf(guarded, [&](const llvm::Use& use) { return use.getUser() != guarded; });
 }
 
-void declareLocal(const Instrumenter& instrumenter, llvm::AllocaInst& local) {
-  const auto size = local.getAllocationSize(local.getDataLayout());
-  if (!size || !local.isStaticAlloca() || size->isZero() || llvm::isAllocaPromotable(&local))
-    return;
-  const bool isSafe = staysWithin(local, 0, *size);
+/// 0 for a local that needs no marker, or whose size is not a constant.
+std::uint64_t sizeInMemory(const llvm::AllocaInst& local) {
+  if (!local.isStaticAlloca() || llvm::isAllocaPromotable(&local))
+    return 0;
+  return *local.getAllocationSize(local.getDataLayout());
+}
+
+void declareLifetime(llvm::AllocaInst& local, std::uint64_t size) {
+  const bool mayDangle = !staysWithin(local, 0, size);
   for (llvm::User* user : llvm::to_vector(local.users())) {
     auto* lifetime = llvm::dyn_cast<llvm::LifetimeIntrinsic>(user);
     if (lifetime == nullptr)
       continue;
     llvm::IRBuilder<> builder(lifetime);
     if (lifetime->getIntrinsicID() == llvm::Intrinsic::lifetime_start)
-      emitMarker(builder, {"start", {&local, builder.getInt64(*size)}});
-    else if (!isSafe)
+      emitMarker(builder, {"start", {&local, builder.getInt64(size)}});
+    else if (mayDangle)
       emitMarker(builder, {"end", {&local}});
     lifetime->eraseFromParent();
   }
+}
+
+void declareLocal(const Instrumenter& instrumenter, llvm::AllocaInst& local) {
+  const std::uint64_t size = sizeInMemory(local);
+  if (size == 0 || staysWithin(local, 0, size))
+    return;
   const clang::VarDecl* variable = instrumenter.variableIn(local);
-  if (!isSafe)
-    guard(*local.getFunction(), local, *size,
-          variable != nullptr ? variable->getNameAsString() : "temporary");
+  guard(*local.getFunction(), local, size,
+        variable != nullptr ? variable->getNameAsString() : "temporary");
 }
 
 void declareParameter(llvm::Argument& parameter) {
@@ -85,6 +94,13 @@ void keepLoads(llvm::Function& function) {
 }
 
 } // namespace
+
+void declareLifetimes(Instrumenter& instrumenter) {
+  for (const UserFunction& function : instrumenter.functions())
+    for (llvm::AllocaInst* local : allOf<llvm::AllocaInst>(function.ir))
+      if (const std::uint64_t size = sizeInMemory(*local); size != 0)
+        declareLifetime(*local, size);
+}
 
 void declareMemory(Instrumenter& instrumenter) {
   for (const UserFunction& function : instrumenter.functions()) {

@@ -71,7 +71,7 @@ void checkFunctionType(Instrumenter& instrumenter, llvm::CallInst& call) {
       instrumenter.reportUnless(
           call, builder.CreateICmpNE(call.getCalledOperand(), &function),
           {.kind = Assumption,
-           .wording = fmt::format("'{}' is called through a pointer of another type",
+           .wording = fmt::format("`{}` is called through a pointer of another type",
                                   declaration.getNameAsString()),
            .related = {instrumenter.declarationOf(declaration)}});
 }

@@ -136,7 +136,7 @@ void RestrictChecker::report(WarpView& warp, const Entry& promised, const Entry&
   warp.report(
       {FindingKind::Restrict,
        first.location,
-       fmt::format("memory that is {} through the __restrict__ pointer '{}' is also {} {}, "
+       fmt::format("memory that is {} through the __restrict__ pointer `{}` is also {} {}, "
                    "in thread ({},{},{}) of block ({},{},{})",
                    verb(first), pointer.name, verb(second),
                    other.thread == promised.thread ? "in another way" : "by another thread",

@@ -76,7 +76,7 @@ Fault outOfBounds(const Instrumenter& instrumenter, const SanitizerCall& call) {
   Fault fault{.kind = OutOfBounds, .operands = call.operands};
   std::string array = call.types[0].spelling;
   if (const clang::VarDecl* variable = indexedVariable(instrumenter, call)) {
-    array += fmt::format(" in '{}'", variable->getNameAsString());
+    array += fmt::format(" in `{}`", variable->getNameAsString());
     fault.related = {instrumenter.declarationOf(*variable)};
   }
   fault.wording = [array, type = call.types[1]](Values values) {
@@ -87,7 +87,7 @@ Fault outOfBounds(const Instrumenter& instrumenter, const SanitizerCall& call) {
 
 Fault missingReturn(const Instrumenter& instrumenter, const clang::FunctionDecl& function) {
   return {.kind = MissingReturn,
-          .wording = fmt::format("'{}' ends without returning a value", function.getNameAsString()),
+          .wording = fmt::format("`{}` ends without returning a value", function.getNameAsString()),
           .related = {instrumenter.declarationOf(function)},
           .location = locationOf(instrumenter.ast(), function.getEndLoc())};
 }

@@ -63,7 +63,7 @@ private:
     }
     const clang::VarDecl* variable = instrumenter_.variableIn(*later.object());
     const std::string subject =
-        variable != nullptr ? fmt::format("'{}'", variable->getNameAsString()) : "one object";
+        variable != nullptr ? fmt::format("`{}`", variable->getNameAsString()) : "one object";
     instrumenter_.reportUnless(
         later.instruction,
         pointersDiffer(later.instruction, addressIfRun(earlier, later.instruction), later.pointer),

@@ -84,11 +84,11 @@ void checkVariable(Instrumenter& instrumenter, llvm::AllocaInst& local,
   for (llvm::LoadInst* load : loads)
     if (isOnlyShuffled(*load))
       instrumenter.warn({"unset-shuffle", cureduce::locationOf(*load),
-                         fmt::format("'{}' may be unset in some lanes of this shuffle", name)});
+                         fmt::format("`{}` may be unset in some lanes of this shuffle", name)});
     else
       instrumenter.report(*load->getNextNode(),
                           {.kind = FindingKind::Uninitialized,
-                           .wording = fmt::format("'{}' is read before it has a value", name),
+                           .wording = fmt::format("`{}` is read before it has a value", name),
                            .operands = {load},
                            .related = {instrumenter.declarationOf(variable)},
                            .location = cureduce::locationOf(*load),

@@ -1,0 +1,51 @@
+#include "tests/oracle/reference/support.h"
+
+namespace cureduce {
+namespace {
+
+using enum FindingKind;
+
+TEST(Asm, ThatHidesALoadIsAtFaultOnlyWhereTheMemoryChanges) {
+  const std::string load = R"(int v; asm("ld.u32 %0, [%1];" : "=r"(v) : "l"(out)); out[n] = v;)";
+  expectFinding(InlineAsm, "reads memory that the kernel writes", load, {0});
+  expectAccepted(load, {1});
+  expectAccepted(R"(asm volatile("ld.u32 %0, [%1];" : "=r"(n) : "l"(out)); *out = n;)");
+  expectAccepted(R"(asm("ld.u32 %0, [%1];" : "=r"(n) : "l"(out) : "memory"); *out = n;)");
+}
+
+TEST(Asm, MustNotHideAWrite) {
+  expectFinding(InlineAsm, "runs atom.add.u32",
+                R"(asm("atom.add.u32 %0, [%1], 1;" : "=r"(n) : "l"(out));)");
+  expectAccepted(R"(asm("st.u32 [%0], %1;" :: "l"(out), "r"(n));)");
+}
+
+TEST(Asm, PassesACarryOnlyBetweenVolatileStatements) {
+  const auto sum = [](std::string_view first, std::string_view second) {
+    return fmt::format(R"(asm {}("add.cc.u32 %0, %1, 1;" : "=r"(out[0]) : "r"(n));)"
+                       R"(asm {}("addc.u32 %0, 0, 0;" : "=r"(out[1]));)",
+                       first, second);
+  };
+  expectFinding(InlineAsm, "carry", sum("", "volatile"));
+  expectFinding(InlineAsm, "carry", sum("volatile", ""));
+  expectAccepted(sum("volatile", "volatile"));
+  expectAccepted(
+      R"(asm("add.cc.u32 %0, %0, 1; addc.u32 %1, %1, 0;" : "+r"(out[0]), "+r"(out[1]));)");
+}
+
+TEST(Asm, MustNotWriteAnOutputBeforeItReadsTheSameVariable) {
+  const auto twice = [](std::string_view operands) {
+    return fmt::format(R"(asm("{{ mov.u32 %0, 1;\n\tadd.u32 %0, %0, %1; }}" : {}); *out = n;)",
+                       operands);
+  };
+  expectFinding(InlineAsm, "writes %0 before it reads %1", twice(R"("=r"(n) : "r"(n))"));
+  expectAccepted(twice(R"("=&r"(n) : "r"(n))"));
+  expectAccepted(twice(R"("=r"(n) : "r"(*out))"));
+}
+
+TEST(Asm, MustNotWriteAnInput) {
+  expectFinding(InlineAsm, "writes %1",
+                R"(asm("add.u32 %1, %1, 1; mov.u32 %0, %1;" : "=r"(*out) : "r"(n));)");
+}
+
+} // namespace
+} // namespace cureduce

@@ -1,0 +1,62 @@
+#include "tests/oracle/reference/support.h"
+
+namespace cureduce {
+namespace {
+
+using namespace emulator;
+
+int marksOf(const std::string& body, Integer n = 0) {
+  const ReferenceRun run = runOnReference(body, {n});
+  EXPECT_EQ(textOf(run.outcome.findings), "") << body;
+  EXPECT_EQ(run.outcome.execution.end, End::Finished) << run.outcome.execution.detail;
+  return run.marksOfByte(0);
+}
+
+TEST(Marks, MakeTranscendentalFunctionsInexact) {
+  EXPECT_EQ(marksOf("*(float*)out = sinf(1.0f);"), Inexact);
+  EXPECT_EQ(marksOf("*out = cos(1.0) > 0.5;"), Inexact);
+  EXPECT_EQ(marksOf("float s, c; sincosf(1.0f, &s, &c); *(float*)out = c;"), Inexact);
+}
+
+TEST(Marks, LeaveWhatIeeeFixes) {
+  EXPECT_EQ(marksOf("*(float*)out = sqrtf(n) + floorf(n) + fmaf(n, n, n) + __fdiv_rn(n, 3);", 2),
+            0);
+}
+
+TEST(Marks, CoverTheSignOfAMinimumOfZeros) {
+  EXPECT_EQ(marksOf("*(float*)out = fminf(n, -0.0f);", 0), Inexact);
+  EXPECT_EQ(marksOf("*(float*)out = fminf(n, -0.0f);", 1), 0);
+}
+
+TEST(Marks, CoverTheBitsOfANan) {
+  for (const std::string exposure :
+       {"*out = __float_as_int(f);", "*out = signbit(f);", "*out = copysignf(1, f);",
+        "memcpy(out, &f, 4);", "union { float f; int i; } u; u.f = f; *out = u.i;"}) {
+    EXPECT_EQ(marksOf("float f = 0.0f / n;" + exposure, 0), Inexact) << exposure;
+    EXPECT_EQ(marksOf("float f = 0.0f / n;" + exposure, 1), 0) << exposure;
+  }
+}
+
+TEST(Marks, CoverThePaddingOfACopiedStruct) {
+  const ReferenceRun run =
+      runOnReference("struct S { char c; int i; }; *(S*)out = *(S*)(out + 2);");
+  EXPECT_EQ(textOf(run.outcome.findings), "");
+  EXPECT_EQ(run.marksOfByte(0), 0);
+  EXPECT_EQ(run.marksOfByte(1), Undefined);
+  EXPECT_EQ(run.marksOfByte(4), 0);
+}
+
+TEST(Marks, CoverTheBitsOfAddresses) {
+  EXPECT_EQ(marksOf("*out = (unsigned long long)&n >> 4;"), Address);
+  EXPECT_EQ(marksOf("int a[2], b[2]; *out = a < b;"), Address);
+  EXPECT_EQ(marksOf("int a[2], b[2]; *out = a - b;"), Address);
+  EXPECT_EQ(marksOf("int a[2]; *out = (a + 1 - a) + (a < a + n) + (a == out);"), 0);
+}
+
+TEST(Marks, CoverClocksAndTheActiveMask) {
+  EXPECT_EQ(marksOf("*out = clock64();"), Order);
+  EXPECT_EQ(marksOf("*out = __activemask();"), Order);
+}
+
+} // namespace
+} // namespace cureduce

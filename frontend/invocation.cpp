@@ -73,6 +73,9 @@ std::vector<std::string> headerFlags(const Toolkit& toolkit, Library library) {
       "-isystem" + toolkit.includeFolder(),
       "-isystem" + toolkit.includeFolder() + "/cccl",
   };
+  // Clang's header for textures takes as long to read as all the rest of the prelude.
+  if (library != Library::HostAndTextures)
+    flags.emplace_back("-D__CLANG_CUDA_TEXTURE_INTRINSICS_H__");
   if (library == Library::Light)
     flags.insert(flags.end(), {"-nostdlibinc", "-isystem" + std::string(emptyHeadersFolder),
                                "-include", prelude + "/light_library.h"});
@@ -93,11 +96,11 @@ std::vector<std::string> commandLine(const Toolkit& toolkit, const Compile& comp
   return command;
 }
 
-Library fullestLibrary(const Toolkit& toolkit) {
-  static const bool hasHostLibrary = llvm::any_of(
+bool hasHostLibrary(const Toolkit& toolkit) {
+  static const bool found = llvm::any_of(
       invocationOf(commandLine(toolkit, {}, Library::Host))->getHeaderSearchOpts().UserEntries,
       [](const auto& folder) { return fs::exists(fs::path(folder.Path) / "cstdlib"); });
-  return hasHostLibrary ? Library::Host : Library::Light;
+  return found;
 }
 
 std::shared_ptr<clang::CompilerInvocation> invocationOf(const std::vector<std::string>& command) {

@@ -8,15 +8,16 @@
 
 namespace cureduce::frontend {
 
-/// Where standard headers come from.
+/// What stands before a source, from the quickest to read to the fullest.
 enum class Library {
-  /// frontend/headers/light_library.h, which is several times quicker to read.
+  /// frontend/headers/light_library.h, in place of the standard headers.
   Light,
   Host,
+  HostAndTextures,
 };
 
-/// `Host`, unless the machine has no C++ library.
-Library fullestLibrary(const Toolkit& toolkit);
+/// Whether the machine has the headers of a C++ library.
+bool hasHostLibrary(const Toolkit& toolkit);
 
 /// A command line for Clang's driver, without its input.
 std::vector<std::string> commandLine(const Toolkit& toolkit, const Compile& compile,

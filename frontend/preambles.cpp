@@ -21,12 +21,6 @@ std::optional<llvm::StringRef> includedBy(llvm::StringRef line) {
   return line.consume_front("include") ? std::optional(line.trim()) : std::nullopt;
 }
 
-bool needsOnlyLightLibrary(llvm::StringRef header) {
-  return llvm::is_contained({"<cuda_bf16.h>", "<cuda_fp16.h>", "<cuda_fp8.h>", "<cuda_runtime.h>",
-                             "<math_constants.h>", "<mma.h>"},
-                            header);
-}
-
 /// Without this, each parse reads every device function of the preamble back, to look for
 /// diagnostics that system headers never get.
 class SkipDeferredDiagnostics : public clang::PreambleCallbacks {
@@ -106,13 +100,19 @@ std::shared_ptr<const Preamble> Preambles::get(const std::vector<std::string>& c
   return recent_.front().preamble;
 }
 
+bool needsOnlyLightLibrary(llvm::StringRef header) {
+  return llvm::is_contained(
+      {"cuda_bf16.h", "cuda_fp16.h", "cuda_fp8.h", "cuda_runtime.h", "math_constants.h", "mma.h"},
+      header);
+}
+
 Library libraryFor(std::string_view text, const Compile& compile) {
+  for (const char* name : {"tex1D", "tex2D", "tex3D", "texCubemap", "TexObj", "surf1D", "surf2D",
+                           "surf3D", "surfCubemap"})
+    if (text.find(name) != text.npos)
+      return Library::HostAndTextures;
   for (const llvm::StringRef line : llvm::split(text, '\n'))
-    if (const auto header = includedBy(line); header && !needsOnlyLightLibrary(*header))
-      return Library::Host;
-  for (const char* function :
-       {"tex1D", "tex2D", "tex3D", "texCubemap", "surf1D", "surf2D", "surf3D", "surfCubemap"})
-    if (text.find(function) != text.npos)
+    if (const auto header = includedBy(line); header && !needsOnlyLightLibrary(header->trim("<>")))
       return Library::Host;
   const bool includesMore = llvm::is_contained(sourceFlags(compile.flags), "-include");
   return includesMore ? Library::Host : Library::Light;

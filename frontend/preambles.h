@@ -27,6 +27,8 @@ private:
   std::list<Entry> recent_;
 };
 
+bool needsOnlyLightLibrary(llvm::StringRef header);
+
 /// The lightest library with which the source compiles.
 Library libraryFor(std::string_view text, const Compile& compile);
 

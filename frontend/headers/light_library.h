@@ -7,8 +7,7 @@
 #include <limits.h>
 #include <stddef.h>
 
-// Textures would double the time to read the prelude. A source that has them gets the full one.
-#define __CLANG_CUDA_TEXTURE_INTRINSICS_H__
+// A source that uses textures or surfaces never gets this library.
 #define __SURFACE_INDIRECT_FUNCTIONS_H__
 #define __TEXTURE_INDIRECT_FUNCTIONS_H__
 

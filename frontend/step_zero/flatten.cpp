@@ -4,6 +4,7 @@
 #include "frontend/file_system.h"
 #include "frontend/input.h"
 #include "frontend/invocation.h"
+#include "frontend/step_zero/device_headers.h"
 #include "frontend/step_zero/limits.h"
 #include "frontend/step_zero/macro_views.h"
 #include "frontend/step_zero/recorder.h"
@@ -41,6 +42,13 @@ public:
     if (!inLibrary())
       inclusion_ = name.starts_with(builtInFolder) ? std::nullopt
                                                    : std::optional<Inclusion>({name.str(), hash});
+  }
+
+  void FileSkipped(const clang::FileEntryRef& file, const clang::Token&,
+                   clang::SrcMgr::CharacteristicKind) override {
+    if (!inLibrary() && inclusion_ && isDeviceHeader(inclusion_->header) &&
+        file.getName().starts_with(toolkit_.includeFolder()))
+      recorder_.addInclusion(inclusion_->header, inclusion_->location);
   }
 
   void LexedFileChanged(clang::FileID file, LexedFileChangeReason reason,
@@ -117,8 +125,7 @@ private:
 
   void leaveLibrary() {
     if (inclusion_)
-      recorder_.addDirective(Word::Kind::Include, fmt::format("#include <{}>", inclusion_->header),
-                             inclusion_->location);
+      recorder_.addInclusion(inclusion_->header, inclusion_->location);
     views_.showUsersView();
   }
 
@@ -220,7 +227,8 @@ void checkErrors(const Diagnostics& diagnostics) {
 Program flatten(const Toolkit& toolkit, const Compile& compile, const fs::path& path,
                 const std::string& ending) {
   checkFile(path);
-  std::vector<std::string> command = commandLine(toolkit, compile, fullestLibrary(toolkit));
+  std::vector<std::string> command =
+      commandLine(toolkit, compile, hasHostLibrary(toolkit) ? Library::Host : Library::Light);
   llvm::append_range(command, MacroViews::flags());
   command.insert(command.end(), {"-ferror-limit=0", "-w", "-include", fs::absolute(path)});
 

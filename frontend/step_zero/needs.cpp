@@ -68,7 +68,7 @@ public:
       keepCompanions();
     }
     keepScopes();
-    dropHostMembers();
+    dropUnusedMembers();
     return std::move(needs_);
   }
 
@@ -120,7 +120,7 @@ private:
       if (const auto piece = pieceOf(*declaration); piece && !isIncidental(*declaration))
         keep(*piece);
       // Such a member was passed over when its class was read.
-      if (isOwn(*declaration) && isForHost(*declaration))
+      if (isOwn(*declaration) && isOptional(*declaration))
         unread_.push_back(declaration);
     }
   }
@@ -143,9 +143,10 @@ private:
       if (!isOwn(*reference.target) && survey_.wordAt(reference.location))
         needs_.libraryUses.push_back(reference);
     }
+    dependentNames_.insert_range(mentions.dependentNames);
     for (const clang::NamedDecl* member : mentions.members) {
-      if (isForHost(*member))
-        hostMembers_.insert(member);
+      if (isOptional(*member))
+        optionalMembers_.insert(member);
       else if (isOwn(*member))
         need(*member);
     }
@@ -156,6 +157,9 @@ private:
     for (const auto& [index, declarations] : llvm::enumerate(contents_))
       if (llvm::any_of(declarations, [&](auto* declaration) { return isCompanion(*declaration); }))
         keep(index);
+    for (const clang::NamedDecl* member : optionalMembers_)
+      if (!isForHost(*member) && dependentNames_.contains(member->getDeclName()))
+        need(*member);
   }
 
   bool isCompanion(const clang::Decl& declaration) const {
@@ -196,8 +200,8 @@ private:
       }
   }
 
-  void dropHostMembers() {
-    for (const clang::NamedDecl* member : hostMembers_) {
+  void dropUnusedMembers() {
+    for (const clang::NamedDecl* member : optionalMembers_) {
       const auto word = survey_.wordAt(member->getLocation());
       if (!word || isNeeded(*member))
         continue;
@@ -217,8 +221,9 @@ private:
   llvm::DenseSet<const clang::Decl*> needed_;
   llvm::DenseSet<const clang::DeclContext*> usedNamespaces_;
   llvm::DenseSet<llvm::StringRef> keptNames_;
+  llvm::DenseSet<clang::DeclarationName> dependentNames_;
   llvm::SmallVector<const clang::Decl*> unread_;
-  llvm::SetVector<const clang::NamedDecl*> hostMembers_;
+  llvm::SetVector<const clang::NamedDecl*> optionalMembers_;
   Needs needs_;
 };
 

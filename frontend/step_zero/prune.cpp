@@ -1,7 +1,6 @@
 #include "frontend/step_zero/prune.h"
 
 #include "frontend/declarations.h"
-#include "frontend/preambles.h"
 #include "frontend/step_zero/stand_ins.h"
 #include "frontend/step_zero/toolkit_headers.h"
 
@@ -41,28 +40,41 @@ void markForDevice(Program& program, const Survey& survey, const Needs& needs) {
     }
 }
 
-void startParagraph(std::vector<Word>& words) {
-  if (!words.empty())
-    words.front().gap = Word::Gap::BlankLine;
+/// The `#define`s that configure the headers, and then an `#include` of each.
+std::vector<Word> linesFor(const std::set<std::string>& headers, std::vector<Word> definitions,
+                           const Program& program) {
+  std::vector<Word> lines = headers.empty() ? std::vector<Word>() : std::move(definitions);
+  for (const std::string& header : headers) {
+    const auto written = program.inclusions.find(header);
+    lines.push_back(
+        written != program.inclusions.end()
+            ? written->second
+            : Word{fmt::format("#include <{}>", header), Word::Kind::Include, {}, "", 0, 1});
+  }
+  for (Word& line : lines) {
+    line.gap = Word::Gap::Line;
+    line.indent.clear();
+  }
+  return lines;
+}
+
+void prependParagraph(Program& program, const std::vector<Word>& lines) {
+  program.words.front().gap = Word::Gap::BlankLine;
+  program.words.insert(program.words.begin(), lines.begin(), lines.end());
 }
 
 } // namespace
 
 void prune(Program& program, const Survey& survey, const Needs& needs, const Toolkit& toolkit) {
-  std::vector<Word> head = toolkitHeadersFor(program, survey, needs, toolkit);
-  const bool hasLibraries = libraryFor(print(head, {}).source.text, {}) == Library::Host;
+  std::vector<Word> definitions;
+  llvm::copy_if(program.words, std::back_inserter(definitions),
+                [](const Word& word) { return word.kind == Word::Kind::Define; });
+  std::set<std::string> headers = toolkitHeadersFor(program, survey, needs, toolkit);
   eraseUnneeded(program, needs);
-  StandIns standIns = replaceStandardNames(program, survey, needs, toolkit, hasLibraries);
+  const std::vector<Word> standIns = replaceStandardNames(program, survey, needs, toolkit, headers);
   markForDevice(program, survey, needs);
-
-  for (const Word& line : head)
-    std::erase_if(standIns.includes, [&](const Word& other) { return other.text == line.text; });
-  head.insert(std::ranges::find(head, Word::Kind::Include, &Word::kind), standIns.includes.begin(),
-              standIns.includes.end());
-  startParagraph(standIns.declarations);
-  llvm::append_range(head, standIns.declarations);
-  startParagraph(program.words);
-  program.words.insert(program.words.begin(), head.begin(), head.end());
+  prependParagraph(program, standIns);
+  prependParagraph(program, linesFor(headers, std::move(definitions), program));
 }
 
 } // namespace cureduce::frontend

@@ -52,6 +52,11 @@ void Recorder::addDirective(Word::Kind kind, std::string text, clang::SourceLoca
   word.text = std::move(text);
 }
 
+void Recorder::addInclusion(const std::string& header, clang::SourceLocation location) {
+  addDirective(Word::Kind::Include, fmt::format("#include <{}>", header), location);
+  program_.inclusions.try_emplace(header, program_.words.back());
+}
+
 std::string Recorder::join(llvm::ArrayRef<clang::Token> tokens) const {
   std::string text;
   clang::Token previous{};

@@ -18,6 +18,7 @@ public:
 
   void addToken(const clang::Token& token);
   void addDirective(Word::Kind kind, std::string text, clang::SourceLocation location);
+  void addInclusion(const std::string& header, clang::SourceLocation location);
   /// The tokens of a directive's line, as one text.
   std::string join(llvm::ArrayRef<clang::Token> tokens) const;
 

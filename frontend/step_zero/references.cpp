@@ -15,15 +15,11 @@ public:
 
   bool TraverseDecl(const clang::Decl* declaration) override {
     const auto* named = llvm::dyn_cast_or_null<clang::NamedDecl>(declaration);
-    if (named && named != &root_ && named->getLexicalDeclContext()->isRecord() &&
-        !named->isTemplateParameter() && !isPatternOfRoot(*named)) {
-      const bool isLambda =
-          llvm::cast<clang::RecordDecl>(named->getLexicalDeclContext())->isLambda();
-      if (!isLambda && named->isImplicit() && !llvm::isa<clang::FieldDecl>(named))
+    if (named && isMemberOfRoot(*named)) {
+      if (named->isImplicit() && !llvm::isa<clang::FieldDecl>(named))
         return true;
-      if (!isLambda)
-        mentions_.members.push_back(named);
-      if (!isLambda && isForHost(*named))
+      mentions_.members.push_back(named);
+      if (isOptional(*named))
         return true;
     }
     return DynamicRecursiveASTVisitorBase::TraverseDecl(declaration);
@@ -51,11 +47,24 @@ public:
   bool VisitOverloadExpr(const clang::OverloadExpr* use) override {
     if (use->getName().getCXXOverloadedOperator() != clang::OO_None)
       return true;
-    const bool onlyHost = llvm::all_of(use->decls(), [](auto* found) { return isForHost(*found); });
+    // Those for the host and those of namespace std count only where there are no others.
+    const auto isLastResort = [](const clang::NamedDecl* candidate) {
+      return isForHost(*candidate) || candidate->getUnderlyingDecl()->isInStdNamespace();
+    };
+    const bool hasNoOthers = llvm::all_of(use->decls(), isLastResort);
     for (const clang::NamedDecl* candidate : use->decls())
-      if (onlyHost || !isForHost(*candidate))
+      if (hasNoOthers || !isLastResort(candidate))
         add(candidate->getUnderlyingDecl(), use->getNameLoc());
     return true;
+  }
+  bool VisitCXXDependentScopeMemberExpr(const clang::CXXDependentScopeMemberExpr* use) override {
+    return addDependent(use->getMember());
+  }
+  bool VisitDependentScopeDeclRefExpr(const clang::DependentScopeDeclRefExpr* use) override {
+    return addDependent(use->getDeclName());
+  }
+  bool VisitUnresolvedUsingValueDecl(const clang::UnresolvedUsingValueDecl* use) override {
+    return addDependent(use->getDeclName());
   }
 
   bool VisitAttributedStmt(const clang::AttributedStmt* statement) override {
@@ -94,7 +103,8 @@ public:
   }
 
   bool TraverseNestedNameSpecifierLoc(clang::NestedNameSpecifierLoc qualifier) override {
-    if (const auto space = qualifier.getAsNamespaceAndPrefix())
+    if (const auto space = qualifier.getAsNamespaceAndPrefix();
+        llvm::isa_and_present<clang::NamespaceAliasDecl>(space.Namespace))
       add(space.Namespace, qualifier.getLocalBeginLoc());
     return DynamicRecursiveASTVisitorBase::TraverseNestedNameSpecifierLoc(qualifier);
   }
@@ -112,8 +122,15 @@ public:
   }
 
 private:
-  bool isPatternOfRoot(const clang::NamedDecl& declaration) const {
-    return declaration.getDescribedTemplate() == &root_;
+  bool isMemberOfRoot(const clang::NamedDecl& declaration) const {
+    const auto* record = llvm::dyn_cast<clang::RecordDecl>(declaration.getLexicalDeclContext());
+    return record && !record->isLambda() && !declaration.isTemplateParameter() &&
+           &declaration != &root_ && declaration.getDescribedTemplate() != &root_;
+  }
+
+  bool addDependent(clang::DeclarationName name) {
+    mentions_.dependentNames.push_back(name);
+    return true;
   }
 
   bool add(const clang::NamedDecl* target, clang::SourceLocation location = {}) {
@@ -138,6 +155,12 @@ bool isForHost(const clang::Decl& declaration) {
     return isHostOnly(*function);
   const auto* variable = llvm::dyn_cast<clang::VarDecl>(&target);
   return variable && variable->isStaticDataMember() && !variable->getType().isConstQualified();
+}
+
+bool isOptional(const clang::Decl& member) {
+  const auto* method = llvm::dyn_cast_or_null<clang::CXXMethodDecl>(member.getAsFunction());
+  return isForHost(member) || (method && method->getIdentifier() && !method->isVirtual() &&
+                               !method->getParent()->hasAnyDependentBases());
 }
 
 Mentions mentionsIn(const clang::Decl& declaration) {

@@ -13,12 +13,17 @@ struct Reference {
 
 struct Mentions {
   std::vector<Reference> references;
-  /// The members that the declaration itself holds. Those that only the host can use are not read.
+  /// Names of members whose class is known only in an instantiation.
+  std::vector<clang::DeclarationName> dependentNames;
+  /// The members that the declaration itself holds. The optional ones are not read.
   std::vector<const clang::NamedDecl*> members;
 };
 
 /// A host function, or a static data member that is not constant.
 bool isForHost(const clang::Decl& declaration);
+
+/// Whether a class is the same to the device without this member, as long as nothing names it.
+bool isOptional(const clang::Decl& member);
 
 /// A template is read as it is written, and an instantiation only where it is `declaration` itself.
 Mentions mentionsIn(const clang::Decl& declaration);

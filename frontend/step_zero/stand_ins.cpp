@@ -2,6 +2,7 @@
 
 #include "frontend/declarations.h"
 #include "frontend/kernels.h"
+#include "frontend/preambles.h"
 
 namespace cureduce::frontend {
 namespace {
@@ -37,11 +38,11 @@ constexpr std::pair<llvm::StringLiteral, llvm::StringLiteral> libraryHeaders[] =
                 "make_index_sequence make_integer_sequence make_pair pair"},
 };
 
-llvm::StringRef libraryHeaderFor(llvm::StringRef name) {
+std::string libraryHeaderFor(llvm::StringRef name) {
   for (const auto& [header, names] : libraryHeaders)
     if (llvm::is_contained(llvm::split(names, ' '), name))
-      return header;
-  return "type_traits";
+      return "cuda/std/" + header.str();
+  return "cuda/std/type_traits";
 }
 
 bool isBuiltIntoNvrtc(std::string_view name) {
@@ -50,16 +51,18 @@ bool isBuiltIntoNvrtc(std::string_view name) {
 
 class Replacer {
 public:
-  Replacer(Program& program, const Survey& survey, bool hasLibraries)
-      : program_(program), ast_(survey.ast()), hasLibraries_(hasLibraries) {}
+  Replacer(Program& program, const Survey& survey, std::set<std::string>& headers)
+      : program_(program), ast_(survey.ast()), headers_(headers) {}
 
   /// At `std :: name`, `using std :: name ;` or `using namespace std ;`.
   void replaceQualified(std::size_t space) {
-    std::size_t begin = space;
-    if (program_.textAt(space - 1) == "::") {
-      if (program_.textAt(space - 2) == "cuda")
-        return;
-      --begin;
+    const std::size_t begin = program_.textAt(space - 1) == "::" ? space - 1 : space;
+    if (begin != space && program_.textAt(space - 2) == "cuda") {
+      // Clang may have met the name by way of another header, which need not hold for NVRTC.
+      if (const std::string header = libraryHeaderFor(program_.textAt(space + 2));
+          program_.inclusions.contains(header))
+        headers_.insert(header);
+      return;
     }
     const std::string_view before = program_.textAt(begin - 1);
     if (before == "using" && program_.textAt(space + 3) == ";")
@@ -78,8 +81,7 @@ public:
     const clang::NamedDecl* global = systemsGlobal(name);
     if (const auto helper = helpers.find(name); helper != helpers.end()) {
       word.text = "std_" + name;
-      add(standIns_.declarations, word,
-          fmt::format("template <class T> __host__ __device__ constexpr {}", helper->second));
+      add(word, fmt::format("template <class T> __host__ __device__ constexpr {}", helper->second));
     } else if (isBuiltIntoNvrtc(name)) {
       word.text = "std::" + name;
     } else if (const auto* alias = llvm::dyn_cast_or_null<clang::TypedefNameDecl>(global);
@@ -89,37 +91,30 @@ public:
       word.text = "::" + name;
     } else {
       word.text = "cuda::std::" + name;
-      include(libraryHeaderFor(name), word);
+      headers_.insert(libraryHeaderFor(name));
     }
   }
 
   /// A C header's name for an arithmetic type.
   void declare(const clang::TypedefNameDecl& alias, const Word& use) {
-    const llvm::StringRef name = alias.getName();
-    if (llvm::is_contained({"size_t", "ptrdiff_t", "clock_t"}, name))
-      return;
-    typedefs_.emplace_back(&alias, use);
+    if (!llvm::is_contained({"size_t", "ptrdiff_t", "clock_t"}, alias.getName()))
+      typedefs_.emplace_back(&alias, use);
   }
 
-  StandIns finish() {
-    hasLibraries_ |= !standIns_.includes.empty();
+  std::vector<Word> finish() {
+    // Under NVRTC, the larger libraries declare the integer types, and differently.
+    const bool hasLibraries = !llvm::all_of(headers_, needsOnlyLightLibrary);
     for (const auto& [alias, use] : typedefs_) {
       const llvm::StringRef name = alias->getName();
-      if (hasLibraries_ && name.ends_with("_t") && name.contains("int"))
-        include("cstdint", use);
+      const clang::QualType type = alias->getUnderlyingType().getCanonicalType();
+      if (hasLibraries && name.ends_with("_t") && name.contains("int"))
+        headers_.insert("cuda/std/cstdint");
       else
-        add(standIns_.declarations, use,
-            fmt::format(
-                "typedef {} {};",
-                alias->getUnderlyingType().getCanonicalType().getAsString(spellingPolicy(ast_)),
-                name.str()));
+        add(use, fmt::format("typedef {} {};", type.getAsString(spellingPolicy(ast_)), name.str()));
     }
     // Sorted, so that the order does not depend on where the uses are.
-    for (auto* lines : {&standIns_.includes, &standIns_.declarations})
-      std::ranges::sort(*lines, {}, &Word::text);
-    for (Word& line : standIns_.includes)
-      line.kind = Word::Kind::Include;
-    return std::move(standIns_);
+    std::ranges::sort(declarations_, {}, &Word::text);
+    return std::move(declarations_);
   }
 
 private:
@@ -131,48 +126,52 @@ private:
     return nullptr;
   }
 
-  void include(llvm::StringRef header, const Word& use) {
-    add(standIns_.includes, use, fmt::format("#include <cuda/std/{}>", header.str()));
-  }
-
-  static void add(std::vector<Word>& lines, const Word& use, std::string text) {
-    if (std::ranges::find(lines, text, &Word::text) == lines.end())
-      lines.push_back(
+  void add(const Word& use, std::string text) {
+    if (std::ranges::find(declarations_, text, &Word::text) == declarations_.end())
+      declarations_.push_back(
           {.text = std::move(text), .gap = Word::Gap::Line, .file = use.file, .line = use.line});
   }
 
   Program& program_;
   clang::ASTContext& ast_;
-  bool hasLibraries_;
+  std::set<std::string>& headers_;
   std::vector<std::pair<const clang::TypedefNameDecl*, Word>> typedefs_;
-  StandIns standIns_;
+  std::vector<Word> declarations_;
 };
+
+/// Such as uint32_t: the toolkit's own, like cuuint32_t, come with their header.
+const clang::TypedefNameDecl* asSystemsArithmeticType(const clang::NamedDecl& declaration,
+                                                      const Toolkit& toolkit) {
+  const auto* alias = llvm::dyn_cast<clang::TypedefNameDecl>(&declaration);
+  if (!alias || !alias->getDeclContext()->getRedeclContext()->isTranslationUnit() ||
+      !alias->getUnderlyingType()->isArithmeticType())
+    return nullptr;
+  const clang::SourceManager& sources = alias->getASTContext().getSourceManager();
+  const llvm::StringRef file = sources.getFilename(sources.getExpansionLoc(alias->getLocation()));
+  return file.starts_with(toolkit.includeFolder()) ? nullptr : alias;
+}
 
 } // namespace
 
-StandIns replaceStandardNames(Program& program, const Survey& survey, const Needs& needs,
-                              const Toolkit& toolkit, bool hasLibraries) {
-  Replacer replacer(program, survey, hasLibraries);
-  const clang::SourceManager& sources = survey.ast().getSourceManager();
+std::vector<Word> replaceStandardNames(Program& program, const Survey& survey, const Needs& needs,
+                                       const Toolkit& toolkit, std::set<std::string>& headers) {
+  Replacer replacer(program, survey, headers);
   for (const Reference& use : needs.libraryUses) {
     const std::size_t index = *survey.wordAt(use.location);
     Word& word = program.words[index];
-    const clang::NamedDecl& target = *use.target;
-    const bool isQualified = program.textAt(index - 1) == "::";
-    if (!target.getIdentifier() || target.getName() != word.text)
+    if (!use.target->getIdentifier() || use.target->getName() != word.text)
       continue;
-    const auto* alias = llvm::dyn_cast<clang::TypedefNameDecl>(&target);
-    if (target.isInStdNamespace() && !isQualified)
+    if (use.target->isInStdNamespace() && program.textAt(index - 1) != "::")
       replacer.replace(word);
-    else if (alias && alias->getDeclContext()->getRedeclContext()->isTranslationUnit() &&
-             alias->getUnderlyingType()->isArithmeticType() &&
-             !sources.getFilename(sources.getExpansionLoc(alias->getLocation()))
-                  .starts_with(toolkit.includeFolder()))
+    else if (const auto* alias = asSystemsArithmeticType(*use.target, toolkit))
       replacer.declare(*alias, word);
   }
-  for (std::size_t index = 0; index < program.words.size(); ++index)
+  for (std::size_t index = 0; index < program.words.size(); ++index) {
     if (program.textAt(index) == "std")
       replacer.replaceQualified(index);
+    else if (program.textAt(index) == "offsetof")
+      headers.insert("cuda/std/cstddef");
+  }
   return replacer.finish();
 }
 

@@ -5,15 +5,9 @@
 
 namespace cureduce::frontend {
 
-/// The lines that the replacements rely on.
-struct StandIns {
-  std::vector<Word> includes;
-  std::vector<Word> declarations;
-};
-
-/// Respells the standard names in `program`. `hasLibraries` says that a header such as CUB's stays,
-/// which under NVRTC brings integer types of its own.
-StandIns replaceStandardNames(Program& program, const Survey& survey, const Needs& needs,
-                              const Toolkit& toolkit, bool hasLibraries);
+/// Respells the standard names in `program`, and returns the declarations to put before it. Adds to
+/// `headers` those under <cuda/std/> that it needs.
+std::vector<Word> replaceStandardNames(Program& program, const Survey& survey, const Needs& needs,
+                                       const Toolkit& toolkit, std::set<std::string>& headers);
 
 } // namespace cureduce::frontend

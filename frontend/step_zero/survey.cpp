@@ -3,6 +3,7 @@
 #include "frontend/declarations.h"
 #include "frontend/preambles.h"
 #include "frontend/source_flags.h"
+#include "frontend/step_zero/device_headers.h"
 
 namespace cureduce::frontend {
 namespace {
@@ -55,13 +56,17 @@ Survey::Survey(Frontend& frontend, const Compile& compile, const Program& progra
   const Toolkit& toolkit = frontend.toolkit();
   const Compile plain{.arch = compile.arch, .flags = withoutPreprocessorFlags(compile.flags)};
   const std::string& text = source().text;
-  if (libraryFor(text, plain) == Library::Light) {
-    run(frontend.preambles().inputOf(commandLine(toolkit, plain, Library::Light), text), hostCode);
+  const Library library = libraryFor(text, plain);
+  // The case's own parses will then want the same preamble.
+  if (library == Library::Light ||
+      llvm::all_of(llvm::make_first_range(program.inclusions), isDeviceHeader)) {
+    run(frontend.preambles().inputOf(commandLine(toolkit, plain, library), text), hostCode);
     // An error may only mean that the source relies on a header which nvcc includes by itself.
-    if (errors().empty())
+    if (errors().empty() || library != Library::Light || !hasHostLibrary(toolkit))
       return;
   }
-  run({invocationOf(commandLine(toolkit, plain, fullestLibrary(toolkit))), text}, hostCode);
+  run({invocationOf(commandLine(toolkit, plain, std::max(library, Library::Host))), text},
+      hostCode);
 }
 
 void Survey::run(Input input, HostCode hostCode) {

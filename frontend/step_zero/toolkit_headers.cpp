@@ -1,50 +1,40 @@
 #include "frontend/step_zero/toolkit_headers.h"
 
+#include "frontend/step_zero/device_headers.h"
 #include "kernel/files.h"
-
-#include <llvm/Support/Regex.h>
 
 namespace cureduce::frontend {
 namespace {
 
-/// Whether it stands by itself, and has no host code that NVRTC would refuse.
-bool isForDevice(llvm::StringRef header) {
-  static const llvm::Regex pattern(
-      "^(cuda_(fp|bf)[0-9]+|cuda_pipeline.*|cuda_awbarrier.*|cuComplex|curand_kernel|mma|"
-      "math_constants|cooperative_groups(/[^/]+)?)\\.h$|"
-      "^cub/((block|warp|thread|iterator)/[^/]+|util_(type|ptx|math|arch))\\.cuh$|"
-      "^thrust/(complex|functional|limits|pair|swap|tuple)\\.h$|"
-      "^(cuda|cuda/std|nv)/[a-z_]+$");
-  return pattern.match(header);
-}
-
-struct Header {
-  std::string name;
-  clang::FileID file;
-};
-
-/// The outermost device header on the way to a location, or else the outermost of the toolkit's.
-std::optional<Header> headerOf(clang::SourceLocation location, const clang::SourceManager& sources,
-                               const Toolkit& toolkit) {
-  std::optional<Header> found;
+/// The toolkit's headers on the way from a location out to the program, innermost first.
+std::vector<std::string> headersAround(clang::SourceLocation location,
+                                       const clang::SourceManager& sources,
+                                       const Toolkit& toolkit) {
+  std::vector<std::string> headers;
   for (location = sources.getExpansionLoc(location); location.isValid();
        location = sources.getIncludeLoc(sources.getFileID(location))) {
-    const std::string path = fs::path(sources.getFilename(location).str()).lexically_normal();
-    // The way to what every source has built in does not end in the main file.
-    if (fs::path(path).filename() == mainFileName)
-      return found;
-    llvm::StringRef name = path;
-    if (!name.consume_front(toolkit.includeFolder() + "/")) {
+    const fs::path path = fs::path(sources.getFilename(location).str()).lexically_normal();
+    if (path.filename() == mainFileName)
+      return headers;
+    if (llvm::StringRef name = path.native(); name.consume_front(toolkit.includeFolder() + "/")) {
+      name.consume_front("cccl/");
+      headers.push_back(name.str());
+    } else if (headers.empty()) {
       // The system's own declarations get stand-ins, even where the toolkit included them.
-      if (!found)
-        return std::nullopt;
-      continue;
+      break;
     }
-    name.consume_front("cccl/");
-    if (!found || isForDevice(name) || !isForDevice(found->name))
-      found = {name.str(), sources.getFileID(location)};
   }
-  return std::nullopt;
+  // The way to what every source has built in does not end in the program.
+  return {};
+}
+
+/// Headers include each other differently under NVRTC, so the nearest one is the safest.
+std::string bestOf(const std::vector<std::string>& headers, const Program& program) {
+  auto forDevice = headers | std::views::filter(isDeviceHeader);
+  for (const std::string& header : forDevice)
+    if (program.inclusions.contains(header))
+      return header;
+  return forDevice.empty() ? headers.back() : forDevice.front();
 }
 
 clang::SourceLocation homeOf(const clang::NamedDecl& declaration) {
@@ -76,43 +66,16 @@ std::vector<clang::SourceLocation> neededPlaces(const Survey& survey, const Need
   return places;
 }
 
-/// The user's own line for it, or else their first `#include`.
-const Word& inclusionOf(const Header& header, const Program& program) {
-  const std::string line = fmt::format("#include <{}>", header.name);
-  const auto own = std::ranges::find(program.words, line, &Word::text);
-  return own != program.words.end()
-             ? *own
-             : *std::ranges::find(program.words, Word::Kind::Include, &Word::kind);
-}
-
 } // namespace
 
-std::vector<Word> toolkitHeadersFor(const Program& program, const Survey& survey,
-                                    const Needs& needs, const Toolkit& toolkit) {
-  const clang::SourceManager& sources = survey.ast().getSourceManager();
-  std::vector<Header> headers;
+std::set<std::string> toolkitHeadersFor(const Program& program, const Survey& survey,
+                                        const Needs& needs, const Toolkit& toolkit) {
+  std::set<std::string> chosen;
   for (const clang::SourceLocation place : neededPlaces(survey, needs))
-    if (auto header = headerOf(place, sources, toolkit);
-        header && llvm::none_of(headers, [&](auto& known) { return known.name == header->name; }))
-      headers.push_back(*header);
-  // A header comes before one that includes it, so that step zero would choose both again.
-  llvm::sort(headers, [&](const Header& first, const Header& second) {
-    return sources.isBeforeInTranslationUnit(sources.getLocForEndOfFile(first.file),
-                                             sources.getLocForEndOfFile(second.file));
-  });
-  if (headers.empty())
-    return {};
-
-  std::vector<Word> lines;
-  const auto add = [&](const Word& origin, std::string text) {
-    lines.push_back({std::move(text), origin.kind, Word::Gap::Line, "", origin.file, origin.line});
-  };
-  for (const Word& word : program.words)
-    if (word.kind == Word::Kind::Define)
-      add(word, word.text);
-  for (const Header& header : headers)
-    add(inclusionOf(header, program), fmt::format("#include <{}>", header.name));
-  return lines;
+    if (const auto headers = headersAround(place, survey.ast().getSourceManager(), toolkit);
+        !headers.empty())
+      chosen.insert(bestOf(headers, program));
+  return chosen;
 }
 
 } // namespace cureduce::frontend

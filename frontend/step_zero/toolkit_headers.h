@@ -5,9 +5,8 @@
 
 namespace cureduce::frontend {
 
-/// The lines to put first: each `#include`, after the `#define`s that configure it. Where the user
-/// included a host header, such as <cub/cub.cuh>, they name its parts that NVRTC can read.
-std::vector<Word> toolkitHeadersFor(const Program& program, const Survey& survey,
-                                    const Needs& needs, const Toolkit& toolkit);
+/// Where the user included a host header, such as <cub/cub.cuh>, its parts that NVRTC can read.
+std::set<std::string> toolkitHeadersFor(const Program& program, const Survey& survey,
+                                        const Needs& needs, const Toolkit& toolkit);
 
 } // namespace cureduce::frontend

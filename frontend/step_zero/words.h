@@ -4,6 +4,7 @@
 
 #include "kernel/source.h"
 
+#include <map>
 #include <span>
 
 namespace cureduce::frontend {
@@ -32,6 +33,8 @@ struct Word {
 struct Program {
   std::vector<Word> words;
   std::vector<std::string> files;
+  /// The libraries' headers that the user includes, each with the first word that does.
+  std::map<std::string, Word> inclusions;
 
   /// Empty outside the list, so that patterns need no test of the index.
   std::string_view textAt(std::size_t index) const;

@@ -68,6 +68,21 @@ __global__ void k(View<int> v) { v[0] = 1; }
 )");
 }
 
+TEST_F(StepZero, DropsMethodsThatNothingNames) {
+  expectMarkedLinesGo(R"(
+int log(int); //-
+template <class T> struct Cell {
+  __host__ __device__ void trace() { log(1); } //-
+  __device__ int probed();
+  __device__ virtual int overridable() { return 0; }
+  template <int N> __device__ static int scaled() { return N; }
+  __device__ int get() { return Cell<char>::scaled<2>(); }
+};
+template <class T> __device__ auto has(T* p) -> decltype(p->probed()) { return 1; }
+__global__ void k(Cell<int>* p, int* out) { *out = has(p) + p->get(); }
+)");
+}
+
 TEST_F(StepZero, KeepsWhatOnlyDecidesTheMeaningOfAName) {
   expectMarkedLinesGo(R"(
 namespace a { typedef struct __align__(8) { int x; } Pair; }
@@ -132,15 +147,24 @@ __global__ void k(uint32_t* p, int64_t q, size_t n) {
 )");
 }
 
+TEST_F(StepZero, LeavesCudasOwnFunctionWhereThatIsTheOneCalled) {
+  EXPECT_THAT(textOf("#include <algorithm>\nusing namespace std;\n"
+                     "template <class T> __global__ void k(T* p) { *p = min(*p, 1u); }",
+                     "k<int>"),
+              Not(HasSubstr("std")));
+}
+
 TEST_F(StepZero, TakesOtherStandardNamesFromCudaStd) {
   EXPECT_EQ(fixedPointOf(R"(#include <cstdint>
 #include <limits>
+#include <cuda_fp16.h>
 using namespace std;
-__global__ void k(int64_t* p) { *p = numeric_limits<int64_t>::digits; })"),
+__global__ void k(int64_t* p, half) { *p = numeric_limits<int64_t>::digits; })"),
             R"(#include <cuda/std/cstdint>
 #include <cuda/std/limits>
+#include <cuda_fp16.h>
 
-__global__ void k(int64_t* p) { *p = cuda::std::numeric_limits<int64_t>::digits; }
+__global__ void k(int64_t* p, half) { *p = cuda::std::numeric_limits<int64_t>::digits; }
 )");
 }
 
@@ -153,8 +177,8 @@ TEST_F(StepZero, KeepsTheDeviceHeadersThatAreUsed) {
 __device__ half operator+(half a, half) { return a; }
 __global__ void k(half* p) { *p = *p + half(CUDART_INF_F); })"),
             R"(#define __CUDA_NO_HALF_OPERATORS__
-#include <math_constants.h>
 #include <cuda_fp16.h>
+#include <math_constants.h>
 
 __device__ half operator+(half a, half) { return a; }
 __global__ void k(half* p) { *p = *p + half(CUDART_INF_F); }
@@ -182,7 +206,7 @@ int main() { blur<short, Mode::On, TILE><<<1, 1>>>(nullptr); })";
 TEST_F(StepZero, NamesTheKernelWithoutMacrosOrMangling) {
   const auto nameFor = [&](const char* given) { return run(manyKernels, given).kernel; };
   EXPECT_EQ(nameFor("blur<std::size_t, Mode::On, TILE>"), "blur<size_t, Mode::On, 4>");
-  EXPECT_EQ(nameFor("_ZN38_GLOBAL__N__1b5a3c1e_7_main_cu_a3c2f1d04blurIsL4Mode1ELi4EEEvPT_"),
+  EXPECT_EQ(nameFor("_ZN39_GLOBAL__N__1b5a3c1e_7_main_cu_a3c2f1d04blurIsL4Mode1ELi4EEEvPT_"),
             "blur<short, (Mode)1, 4>");
   EXPECT_EQ(nameFor("_Z5twicePKf"), "(void (*)(float const*))twice");
   EXPECT_EQ(run("template <int> __global__ void k() {} int main() { k<3><<<1, 1>>>(); }").kernel,

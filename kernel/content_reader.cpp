@@ -5,6 +5,7 @@
 #include "kernel/patterns.h"
 
 #include <cmath>
+#include <llvm/ADT/STLExtras.h>
 
 namespace cureduce {
 namespace {
@@ -76,6 +77,12 @@ void readFileContent(const Entry& file, std::span<const Type> types, const Type&
   const Extent extent = file.blame([&] { return extentOf(types, holder, elements); });
   if (!data.type.empty())
     checkDtype(file, data.type, types, extent.element);
+  // As bytes, a text may be just what the kernel is to read.
+  if (extent.elementSize > 1 && llvm::is_contained({".csv", ".tsv", ".txt", ".json", ".npz", ".pt"},
+                                                   path.extension().string()))
+    file.reject(
+        "{} would be read as raw bytes; save the numbers as .npy or .bin, or list them in 'values'",
+        file.text());
 
   const std::string& spelling = types[extent.element].spelling;
   if (elements.raw.size() % extent.elementSize != 0)

@@ -142,6 +142,8 @@ private:
       addHostMacros(value);
     else if (option.takes == Takes::Options)
       addToolOptions(option, value);
+    else if (option.name == "-D")
+      addMacros(option, value);
     else if (option.use != Use::Ignored)
       add(option, option.takes == Takes::Paths ? resolved(option, value) : value);
   }
@@ -168,6 +170,14 @@ private:
     for (const std::string& part : partsOf(value, ",=[]\"'\\ "))
       if (part != "arch" && part != "code")
         archs_.insert(normalizeArch(part));
+  }
+
+  /// nvcc takes `-DA=1,B=2` as two macros. Other commas belong to the value, as for NVRTC.
+  void addMacros(const FlagOption& option, StringRef value) {
+    static const llvm::Regex twoMacros("^([^,({[<\"]*),([A-Za-z_][A-Za-z_0-9]*=.*)$");
+    for (llvm::SmallVector<StringRef> parts; twoMacros.match(value, &parts); value = parts[2])
+      add(option, parts[1].str());
+    add(option, value.str());
   }
 
   /// nvcc preprocesses device code with the host compiler, so these reach the kernel.

@@ -17,15 +17,12 @@ bool isIdentifier(StringRef token) {
 /// What nvcc's own includes bring into every program, but NVRTC leaves free.
 bool isHostName(StringRef name) {
   constexpr StringRef names =
-      " main uint ushort ulong half half2 FILE EOF BUFSIZ stdin stdout stderr index rindex random"
-      " rand srand time timezone daylight tm select remove rename exit abort system div gamma puts"
-      " getc putc getline signgam drem finite significand qsort bsearch strlen strcmp bzero ffs ";
-  return name.ends_with("_t")
-             ? StringRef(name).drop_back(2).rtrim("0123456789").ends_with("int") ||
-                   llvm::is_contained({"size_t", "ssize_t", "ptrdiff_t", "intptr_t", "uintptr_t",
-                                       "id_t", "key_t", "mode_t", "off_t", "time_t"},
-                                      name)
-             : names.contains((" " + name + " ").str());
+      " int8_t int16_t int32_t int64_t uint8_t uint16_t uint32_t uint64_t intptr_t uintptr_t size_t"
+      " ssize_t ptrdiff_t id_t key_t mode_t off_t time_t uint ushort ulong half half2 main FILE EOF"
+      " BUFSIZ stdin stdout stderr index rindex random rand srand time timezone daylight tm select"
+      " remove rename exit abort system div gamma puts getc putc getline signgam drem finite"
+      " significand qsort bsearch strlen strcmp bzero ffs ";
+  return names.contains((" " + name + " ").str());
 }
 
 bool standsAsDeclared(StringRef before, StringRef after) {

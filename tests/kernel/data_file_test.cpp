@@ -41,6 +41,12 @@ TEST_F(DataFiles, RawBytesMustBeWholeElementsAndAsManyAsCounted) {
             "case.toml:6: args.x.file: cannot read gone.bin: No such file or directory");
 }
 
+TEST_F(DataFiles, NumbersInATextAreNotTakenForRawBytes) {
+  EXPECT_THAT(refusalOf("int*", "a.csv", "1,2\n"),
+              EndsWith("save the numbers as .npy or .bin, or list them in 'values'"));
+  EXPECT_EQ(buffer("char*", "a.txt", "1,2\n").size, 4U);
+}
+
 TEST_F(DataFiles, EveryVersionOfNpyIsRead) {
   for (const char version : {1, 2, 3})
     EXPECT_THAT(

@@ -43,6 +43,11 @@ TEST(Flags, PathsAndMacrosKeepTheirSpaces) {
                           "-DX=(a - b)"));
 }
 
+TEST(Flags, ACommaPartsMacrosOnlyBeforeAnotherDefinition) {
+  EXPECT_THAT(normalized({"-DA=1,B=2,C=3", "-DT=Pair<int,float>", "-DF(a,b)=a"}),
+              ElementsAre("-DA=1", "-DB=2", "-DC=3", "-DT=Pair<int,float>", "-DF(a,b)=a"));
+}
+
 TEST(Flags, LaterOnesOverrideEarlierOnes) {
   Compile compile{.arch = "sm_90", .flags = {"--fmad=true", "-Xptxas=-O1", "-G", "-DA"}};
   addFlags(compile, {"--fmad=false", "-Xptxas=-O2", "-G", "-DB", "-arch=compute_80"});

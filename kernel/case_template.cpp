@@ -96,6 +96,7 @@ private:
 
   std::string describe(const Type& type) const {
     std::vector<std::string> parts;
+    parts.reserve(type.members.size() + type.enumerators.size());
     for (const Member& member : type.members)
       parts.push_back(types_[member.type].spelling + " " + member.name);
     for (const Type::Constant& constant : type.enumerators)

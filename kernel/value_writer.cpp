@@ -113,7 +113,7 @@ std::string ValueWriter::writeElements(const Elements& elements, const Type& hol
 
   if (items->size() != extent.count || items->empty())
     addCount();
-  const std::string list = writeList(*items, extent.element, name);
+  std::string list = writeList(*items, extent.element, name);
   if (holder.kind == Kind::Array && keys.empty())
     return list;
   if (!items->empty())

@@ -25,7 +25,7 @@ bool takesAnyLiteral(const Type& type) {
 std::string pointerArgument(Draft& draft, const Type& pointer, const Relocation& target) {
   const Inputs& inputs = draft.inputs();
   const TypeId element = inputs.buffers[target.buffer].type;
-  const std::string address = draft.address(target.buffer, target.offset);
+  std::string address = draft.address(target.buffer, target.offset);
   const bool converts = inputs.types[pointer.element].spelling == "void" ||
                         (element == pointer.element && draft.hasOwnType(target.buffer) &&
                          target.offset % inputs.types[element].size == 0);

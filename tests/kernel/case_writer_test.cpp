@@ -19,7 +19,7 @@ std::vector<std::pair<std::string, std::vector<std::uint8_t>>> bytesIn(const Inp
 
 /// Expects the files to read back as the same inputs.
 Files written(const Case& original, const Signature& signature) {
-  const Files files = filesOf(original, signature);
+  Files files = filesOf(original, signature);
   const CaseFolder folder;
   for (const auto& [name, content] : files)
     folder.add(name, content);

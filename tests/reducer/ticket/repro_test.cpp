@@ -61,7 +61,7 @@ struct Program {
   /// The stand-in's object file, compiled once.
   std::string standIn() const {
     static const TemporaryFolder objects;
-    const fs::path object = objects.path() / "stand_in.o";
+    std::string object = objects.path() / "stand_in.o";
     if (!fs::exists(object))
       EXPECT_EQ(shell(shellLine({"c++", "-c", fs::absolute("tests/data/stand_in_cuda.cpp"), "-o",
                                  object}))

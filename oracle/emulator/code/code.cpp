@@ -23,9 +23,10 @@ public:
       function.result = scopes_.declareInFrame(result);
     function.code.reserve(llvm::count(outline.body, ';') * 5 / 4);
     ptx::Statement statement;
-    for (ptx::Lexer lexer(outline.body); !lexer.at(ptx::Token::Kind::End);)
-      if (read(lexer, statement))
-        add(statement);
+    for (ptx::Lexer lexer(outline.body); !lexer.at(ptx::Token::Kind::End);) {
+      ptx::readStatement(lexer, statement);
+      add(statement);
+    }
     emitter_.emit({.opcode = Opcode::Return});
     resolveFramePlaces(draft_, linker_);
     resolveLabels(draft_);
@@ -35,17 +36,6 @@ public:
   }
 
 private:
-  bool read(ptx::Lexer& lexer, ptx::Statement& statement) try {
-    ptx::readStatement(lexer, statement);
-    return true;
-  } catch (const ptx::Unreadable& error) {
-    emitter_.emitUnsupported(statement.name.empty()
-                                 ? error.what()
-                                 : fmt::format("the instruction `{}`", statement.name.c_str()));
-    lexer.skipStatement();
-    return false;
-  }
-
   void add(const ptx::Statement& statement) {
     switch (statement.kind) {
     case Kind::Instruction:

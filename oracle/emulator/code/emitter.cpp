@@ -84,11 +84,12 @@ void Emitter::emitInstruction(const ptx::Statement& statement) {
 }
 
 const Form& Emitter::formFor(const ptx::Statement& statement) {
+  static const Form unknown;
   std::size_t terms = 0;
   for (const ptx::Operand& operand : statement.operands)
     terms += countValues(operand);
-  if (terms > maxTerms)
-    throw ptx::Unreadable(fmt::format("an instruction with more than {} operands", maxTerms));
+  if (statement.unreadable || terms > maxTerms)
+    return unknown;
   const unsigned first = statement.operands.empty() ? 0 : countValues(statement.operands[0]);
   if (!isVideo(statement.name))
     return linker_.form(statement.name, first, terms - first);

@@ -205,8 +205,7 @@ bool applyModifiers(Form& form, const Row& row) {
   switch (row.opcode) {
   case Opcode::Atomic:
     form.strength = Strength::Atomic;
-    return form.type.bits >= 16 && findCombination(form, words) &&
-           llvm::none_of(words, [](llvm::StringRef word) { return word.starts_with("v"); });
+    return form.type.bits >= 16 && findCombination(form, words);
   case Opcode::Reduce:
     return findCombination(form, words) && form.operation.compute != nullptr;
   case Opcode::Barrier:

@@ -39,17 +39,21 @@ Scalar updated(const Form& form, Space space, Scalar old, Scalar operand, Scalar
 
 const Instruction* atomic(Machine& machine, const Instruction& instruction) {
   const Form& form = *instruction.form;
-  const Register& operand = machine.at(instruction.operand(1));
+  const unsigned size = form.type.size();
+  const std::size_t elements =
+      form.variant == Variant::CompareAndSwap ? 1 : instruction.operands().size() - 1;
   const Register& last = machine.at(instruction.slots.back());
-  transferFor(machine, instruction, Access::Kind::Atomic, form.type.size())
-      .update(
-          form.type.size(),
-          [&](unsigned lane, Scalar old, Space space) {
-            return updated(form, space, old, operand.at(lane), last.at(lane));
-          },
-          machine.scratch);
-  if (instruction.resultCount > 0)
-    machine.assign(instruction.slots[0], machine.scratch);
+  Transfer transfer = transferFor(machine, instruction, Access::Kind::Atomic, size * elements);
+  const std::span<Register> results = machine.spareRegisters(elements);
+  for (auto [element, result] : llvm::enumerate(results)) {
+    const Register& operand = machine.at(instruction.operand(1 + element));
+    const auto next = [&](unsigned lane, Scalar old, Space space) {
+      return updated(form, space, old, operand.at(lane), last.at(lane));
+    };
+    transfer.update(element * size, size, next, result);
+  }
+  for (const auto [slot, result] : llvm::zip(instruction.results(), results))
+    machine.assign(slot, result);
   return &instruction + 1;
 }
 

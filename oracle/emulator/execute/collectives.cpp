@@ -29,7 +29,8 @@ LaneMask findReady(const Exchange& exchange, LaneMask waiting, LaneMask live) {
 
 void settle(Machine& machine, const Form& form, unsigned operands) {
   Warp& warp = *machine.warp;
-  Exchange exchange{.form = form, .operands = llvm::SmallVector<Register, 4>(operands)};
+  const std::span<Register> registers = machine.spareRegisters(operands + 2);
+  Exchange exchange{form, registers.first(operands), registers.last(2)};
   LaneMask waiting = 0;
   for (const Path& path : warp.paths) {
     if (!waitsIn(path, form))

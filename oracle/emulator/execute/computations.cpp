@@ -57,7 +57,7 @@ const Instruction* computeAny(Machine& machine, const Instruction& instruction) 
   llvm::SmallVector<const Lanes*, 8> values;
   for (const Slot slot : instruction.operands())
     values.push_back(&operands.emplace_back(&machine.at(slot))->values);
-  llvm::SmallVector<Register, 2> storage(instruction.resultCount);
+  const std::span<Register> storage = machine.spareRegisters(instruction.resultCount);
   llvm::SmallVector<Register*, 8> results;
   llvm::SmallVector<Lanes*, 8> resultValues;
   for (Register& result : storage)

@@ -8,9 +8,9 @@ namespace cureduce::emulator {
 struct Exchange {
   const Form& form;
   /// Each lane has brought its own, from wherever it waits. The last is the mask.
-  llvm::SmallVector<Register, 4> operands;
+  std::span<Register> operands;
   /// A value, and a predicate.
-  std::array<Register, 2> results;
+  std::span<Register> results;
   LaneMask lanes = 0;
 
   const Register& masks() const { return operands.back(); }

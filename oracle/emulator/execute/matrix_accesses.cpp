@@ -26,7 +26,7 @@ void moveElements(Machine& machine, const Instruction& instruction, llvm::ArrayR
                   unsigned size, unsigned perRegister, Addressing addressing) {
   requireWholeWarp(machine);
   const bool loads = instruction.resultCount > 0;
-  llvm::SmallVector<Register, 8> loaded(loads ? registers.size() : 0);
+  std::vector<Register> loaded(loads ? registers.size() : 0);
   Register& part = machine.scratch;
   for (unsigned element = 0; element < registers.size() * perRegister; ++element) {
     const unsigned index = element / perRegister;

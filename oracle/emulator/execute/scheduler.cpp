@@ -11,6 +11,9 @@ namespace {
 
 /// How many threads may wait for blocks that have not started, unless the launch is cooperative.
 constexpr std::uint64_t maxResidentThreads = 1 << 16;
+/// Beyond so many unfinished blocks, another starts only every so many rounds: they may be merely
+/// slow, and each takes memory.
+constexpr unsigned patience = 32;
 /// A block in which some threads spin while others go on lets the other blocks run this often.
 constexpr unsigned passesPerTurn = 64;
 /// A thread can repeat itself by chance while another changes memory and changes it back.
@@ -37,12 +40,15 @@ public:
   }
 
   void run() {
-    for (unsigned idleRounds = 0; !resident_.empty() || startBlock();) {
+    unsigned idleRounds = 0;
+    for (unsigned round = 0; !resident_.empty() || startBlock(); ++round) {
       const std::uint64_t digest = machine_.memory.digest;
       const std::size_t residents = resident_.size();
       const Progress progress = runRound();
-      if (resident_.size() < residents || startBlock() || progress > Progress::Repeated ||
-          machine_.memory.digest != digest)
+      const bool eager = launch_.cooperative || residents < patience || round % patience == 0 ||
+                         progress == Progress::Repeated;
+      if (resident_.size() < residents || (eager && startBlock()) ||
+          progress > Progress::Repeated || machine_.memory.digest != digest)
         idleRounds = 0;
       else if (++idleRounds == idleRoundsOfHang)
         machine_.repetition.hang(machine_);

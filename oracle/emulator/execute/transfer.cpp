@@ -168,22 +168,22 @@ void Transfer::checkOutput(const Part& part, unsigned size, const Register& sour
     machine_.complainOfUnset(guilty, fmt::format("stores to {} a value", object.name));
 }
 
-void Transfer::update(unsigned size, llvm::function_ref<Scalar(unsigned, Scalar, Space)> next,
-                      Register& result) {
+void Transfer::update(unsigned at, unsigned size,
+                      llvm::function_ref<Scalar(unsigned, Scalar, Space)> next, Register& result) {
   result.values = {};
   result.tags = everyLane(Undefined);
   const Tags added = reach_.marks | machine_.frame->control;
   for (const Part& part : reach_.parts) {
     if (part.clipped)
       continue;
-    const Lanes offsets = offsetsIn(part, 0);
+    const Lanes offsets = offsetsIn(part, at);
     const LaneMask reordered = checkSharing(part, Kind::Atomic, offsets, size);
     const std::uint8_t disorder = form_.type.floating() ? Order | Inexact : Order;
     for (LaneMask left = part.lanes; left != 0;) {
       const unsigned lane =
           machine_.options.alternative ? std::bit_width(left) - 1 : firstLane(left);
       left &= ~laneBit(lane);
-      result.set(lane, part.extent.read(lane, reach_.addresses[lane], size));
+      result.set(lane, part.extent.read(lane, reach_.addresses[lane] + at, size));
       Scalar scalar = next(lane, result.at(lane), part.extent.space());
       scalar.tags |= added[lane];
       writeLane(part, lane, offsets[lane], size, scalar);

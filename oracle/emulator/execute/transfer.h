@@ -15,7 +15,7 @@ public:
   void read(unsigned at, unsigned size, Register& result);
   void write(unsigned at, unsigned size, const Register& source);
   /// Replaces each lane's element, one lane after another, and gives what was there.
-  void update(unsigned size,
+  void update(unsigned at, unsigned size,
               llvm::function_ref<Scalar(unsigned lane, Scalar old, Space space)> next,
               Register& result);
 

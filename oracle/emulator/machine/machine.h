@@ -59,6 +59,12 @@ public:
     return isConstant(slot) ? at(slot) : other.registers[slot];
   }
 
+  /// With any content. They serve until the next call.
+  std::span<Register> spareRegisters(std::size_t count) {
+    spare_.resize(std::max(spare_.size(), count));
+    return {spare_.data(), count};
+  }
+
   /// Where an instruction may put all lanes of its only result, before it calls `commit`.
   Register& destination(const Instruction& instruction) {
     const bool idleLanesAreFree = instruction.resultIsTemporary || lanes.mask == frame->lanes;
@@ -141,6 +147,7 @@ private:
   void findAudience();
 
   std::vector<Register> constants_;
+  std::vector<Register> spare_;
   /// The running frame's registers, and the constants.
   std::array<Register*, 2> banks_{};
   std::set<std::pair<FindingKind, Location>> reported_;

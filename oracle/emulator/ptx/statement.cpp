@@ -94,14 +94,19 @@ Kind readAny(Lexer& lexer, Statement& statement) {
     return readLabelled(lexer, statement);
   while (lexer.at(Token::Kind::Directive))
     statement.name += lexer.take();
-  readOperands(lexer, statement);
+  try {
+    readOperands(lexer, statement);
+  } catch (const Unreadable&) {
+    statement.unreadable = true;
+    lexer.skipStatement();
+  }
   return Kind::Instruction;
 }
 
 } // namespace
 
 void readStatement(Lexer& lexer, Statement& statement) {
-  statement.name.clear();
+  statement.unreadable = false;
   statement.guard.reset();
   statement.operands.clear();
   statement.kind = readAny(lexer, statement);

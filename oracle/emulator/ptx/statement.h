@@ -29,6 +29,8 @@ struct Statement {
   /// An instruction's mnemonic with its modifiers, or a label.
   llvm::SmallString<64> name;
   std::optional<Term> guard;
+  /// Whether the instruction has operands of a shape that the emulator lacks.
+  bool unreadable = false;
   /// Or the branch targets.
   llvm::SmallVector<Operand, 6> operands;
   std::vector<Declaration> declarations;

@@ -90,6 +90,19 @@ void addAtomics(Probes& probes) {
       probes.push_back(atomicProbe(spelling));
 }
 
+void addVectorAtomics(Probes& probes) {
+  for (const std::string_view pattern :
+       {"atom.global.add.v2.f32", "atom.global.add|min|max.noftz.v2.f16x2|bf16x2"})
+    for (const std::string& spelling : expand(pattern))
+      probes.push_back(
+          {spelling,
+           fmt::format(
+               "st.global.v2.b32 [%own], {{%a0, %a2}};\n{} {{%d2, %d3}}, [%own], {{%a1, %a3}};\n"
+               "ld.global.v2.b32 {{%d0, %d1}}, [%own];",
+               spelling),
+           std::vector(4, 32U), std::vector(4, lastType(spelling))});
+}
+
 /// The instruction reads the warp's shared bytes, which four operands of each thread have filled.
 Probe loadProbe(const std::string& spelling, unsigned count, unsigned bits,
                 std::string_view source) {
@@ -161,7 +174,7 @@ void addFragmentTransfers(Probes& probes) {
 std::vector<Probe> machineProbes() {
   Probes probes;
   for (const auto add : {addShuffles, addCollectives, addBarrierReductions, addAtomics,
-                         addRowTransfers, addFragmentTransfers})
+                         addVectorAtomics, addRowTransfers, addFragmentTransfers})
     add(probes);
   return probes;
 }

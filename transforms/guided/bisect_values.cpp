@@ -10,7 +10,10 @@ namespace cureduce::transforms::guided {
 namespace {
 
 /// Each costs a compile, and they all fail once the case is about as small as cuts can make it.
-constexpr std::size_t maxEdits = 10;
+constexpr std::size_t maxEdits = 8;
+constexpr std::size_t tokensPerEdit = 30;
+/// A cut saves at least one token in so many. Smaller ones are cheaper in chunks, in later phases.
+constexpr std::size_t leastGainIn = 10;
 
 struct Choice {
   Plan plan;
@@ -38,7 +41,7 @@ std::vector<Plan> bestOf(std::vector<Choice> choices, const llvm::BitVector& all
                          std::size_t tokens) {
   std::vector<Plan> best;
   llvm::BitVector suspects = allSuspects;
-  while (best.size() < maxEdits && !choices.empty()) {
+  while (best.size() < std::min(maxEdits, tokens / tokensPerEdit) && !choices.empty()) {
     const auto promise = [&](const Choice& choice) { return promiseOf(choice, suspects, tokens); };
     const auto next = std::ranges::max_element(choices, {}, promise);
     if (promise(*next) <= 0 && suspects != allSuspects) {
@@ -55,17 +58,17 @@ std::vector<Plan> bestOf(std::vector<Choice> choices, const llvm::BitVector& all
 } // namespace
 
 Edits bisectValues(const Subject& subject) {
-  const Narrower narrower(subject);
-  const std::optional<Estimate> whole = narrower.estimate({});
+  const std::optional<Narrower> narrower = Narrower::afterSlicing(subject);
+  const std::optional<Estimate> whole = narrower ? narrower->estimate({}) : std::nullopt;
   if (!whole)
     return {};
-  const llvm::BitVector suspects = suspectsAmong(whole->left, narrower.parts());
+  const llvm::BitVector suspects = suspectsAmong(whole->left, narrower->parts());
   std::vector<Choice> choices;
-  for (Plan& plan : cutPlans(subject, narrower, suspects))
-    if (std::optional<Estimate> estimate = narrower.estimate(plan);
-        estimate && estimate->tokens < whole->tokens)
+  for (Plan& plan : cutPlans(subject, *narrower, suspects))
+    if (std::optional<Estimate> estimate = narrower->estimate(plan);
+        estimate && estimate->tokens + whole->tokens / leastGainIn < whole->tokens)
       choices.push_back({std::move(plan), std::move(*estimate)});
-  return narrower.editsFor(bestOf(std::move(choices), suspects, whole->tokens));
+  return narrower->editsFor(bestOf(std::move(choices), suspects, whole->tokens));
 }
 
 } // namespace cureduce::transforms::guided

@@ -8,7 +8,7 @@ namespace {
 
 using namespace clang;
 
-constexpr std::size_t maxValues = 96;
+constexpr std::size_t maxValues = 48;
 constexpr std::size_t maxStatements = 32;
 
 template <class Item>
@@ -82,17 +82,24 @@ bool isIndex(const Syntax& syntax, const Expr& expression) {
 std::vector<Plan> cutPlans(const Subject& subject, const Narrower& narrower,
                            const llvm::BitVector& among) {
   const Syntax& syntax = subject.syntax;
-  std::vector<const Expr*> values;
+  // Whole right-hand sides and the like are the likeliest cuts, so each sort gets its own sample.
+  std::map<std::pair<bool, bool>, std::vector<const Expr*>> valuesBySort;
   std::vector<const Stmt*> statements;
   for (const Expr* expression : syntax.expressions()) {
     if (!among[syntax.rangeOf(*expression).begin] || isa<ParenExpr>(expression) ||
         valueOf(subject, *expression) == nullptr)
       continue;
-    values.push_back(expression);
+    const bool inKernel = isInKernel(subject, *expression);
+    const auto* parent = dyn_cast_or_null<Expr>(syntax.parentOf(*expression));
+    const bool isWhole = parent == nullptr || valueOf(subject, *parent) == nullptr;
+    valuesBySort[{inKernel, isWhole}].push_back(expression);
     const Stmt* statement = statementAround(syntax, *expression);
-    if (isInKernel(subject, *expression) && (statements.empty() || statements.back() != statement))
+    if (inKernel && (statements.empty() || statements.back() != statement))
       statements.push_back(statement);
   }
+  std::vector<const Expr*> values;
+  for (const auto& [sort, all] : valuesBySort)
+    llvm::append_range(values, sample(all, maxValues));
 
   const History history(subject);
   const auto readsFrom = [&](const Stmt& node) {
@@ -103,7 +110,7 @@ std::vector<Plan> cutPlans(const Subject& subject, const Narrower& narrower,
                            })}};
   for (const Stmt* statement : sample(statements, maxStatements))
     plans.push_back({.arguments = readsFrom(*statement)});
-  for (const Expr* value : sample(values, maxValues)) {
+  for (const Expr* value : values) {
     if (narrower.canBeOutput(*value)) {
       plans.push_back({.output = value});
       if (std::vector<const Expr*> reads = readsFrom(*value); !llvm::any_of(reads, [&](auto* read) {

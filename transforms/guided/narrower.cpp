@@ -37,6 +37,18 @@ void nameArguments(const Subject& subject, std::span<const Expr* const> argument
 
 } // namespace
 
+std::optional<Narrower> Narrower::afterSlicing(const Subject& subject) {
+  constexpr double nearlyAll = 0.85;
+  const auto tokens = static_cast<double>(subject.syntax.tokens().size());
+  for (const Paths paths : {Paths::Taken, Paths::Possible}) {
+    Narrower narrower(subject, paths);
+    const std::optional<Estimate> slice = narrower.estimate({});
+    if (slice && static_cast<double>(slice->tokens) >= nearlyAll * tokens)
+      return narrower;
+  }
+  return std::nullopt;
+}
+
 bool Narrower::canBeOutput(const Expr& expression) const {
   const ObservedValue* value = valueOf(subject_, expression);
   const Stmt* statement = statementAround(subject_.syntax, expression);

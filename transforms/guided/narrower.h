@@ -26,7 +26,11 @@ struct Estimate {
 
 class Narrower {
 public:
-  explicit Narrower(const Subject& subject) : subject_(subject), slicer_(subject) {}
+  Narrower(const Subject& subject, Paths paths) : subject_(subject), slicer_(subject, paths) {}
+
+  /// For the transforms that come after `slice-failure`. Where a slice would still drop much, it
+  /// has been tried and lost the failure, so edits that include it would be tried in vain.
+  static std::optional<Narrower> afterSlicing(const Subject& subject);
 
   const Parts& parts() const { return slicer_.parts(); }
   bool canBeOutput(const clang::Expr& expression) const;

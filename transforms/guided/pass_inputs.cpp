@@ -47,8 +47,10 @@ const Expr* wrongValueOf(const Subject& subject, const Narrower& narrower) {
 } // namespace
 
 Edits passInputs(const Subject& subject) {
-  const Narrower narrower(subject);
-  const Expr* output = wrongValueOf(subject, narrower);
+  const std::optional<Narrower> narrower = Narrower::afterSlicing(subject);
+  if (!narrower)
+    return {};
+  const Expr* output = wrongValueOf(subject, *narrower);
   const std::vector<const Expr*> inputs = outermostValues(subject, [&](const Expr& expression) {
     return isInput(expression) && isInKernel(subject, expression) && &expression != output;
   });
@@ -57,7 +59,7 @@ Edits passInputs(const Subject& subject) {
     plans.push_back({.output = output, .arguments = inputs});
   if (output != nullptr)
     plans.push_back({.output = output});
-  return narrower.editsFor(plans);
+  return narrower->editsFor(plans);
 }
 
 } // namespace cureduce::transforms::guided

@@ -40,7 +40,7 @@ Edit editKeeping(const Syntax& syntax, const Parts& parts, const Slice& slice) {
       edit.remove(initializerOf(syntax, part));
     else if (part.variable != nullptr)
       variables.push_back(part.variable);
-    else if (!isa<NullStmt>(part.statement))
+    else if (!isa<NullStmt>(part.statement) || isa<CompoundStmt>(syntax.parentOf(*part.statement)))
       edit.replacements.push_back(removeStatement(syntax, *part.statement));
   }
   llvm::append_range(edit.replacements, removeDeclarations(syntax, variables).replacements);

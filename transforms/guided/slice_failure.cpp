@@ -6,7 +6,12 @@
 namespace cureduce::transforms::guided {
 
 Edits sliceFailure(const Subject& subject) {
-  return Narrower(subject).editsFor(std::array{Plan{}});
+  Edits edits;
+  for (const Paths paths : {Paths::Taken, Paths::Possible})
+    if (std::optional<Edit> edit = Narrower(subject, paths).editFor({});
+        edit && !llvm::is_contained(edits, *edit))
+      edits.push_back(std::move(*edit));
+  return edits;
 }
 
 } // namespace cureduce::transforms::guided

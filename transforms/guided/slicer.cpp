@@ -9,10 +9,20 @@ using namespace clang;
 
 namespace {
 
-bool canLoseInitializer(const VarDecl* variable) {
+bool canLoseInitializer(const Decl& declaration) {
+  const auto* variable = dyn_cast<VarDecl>(&declaration);
   return variable != nullptr && variable->hasInit() && variable->hasLocalStorage() &&
          variable->getInitStyle() == VarDecl::CInit && variable->getType()->isScalarType() &&
          !variable->getType().isConstQualified() && !variable->getType()->getContainedAutoType();
+}
+
+/// Their variable must have a value, or the compiler may drop the choice that leads to them.
+std::set<std::uint32_t> readsThatNeverRan(const Subject& subject, const Decl& declaration) {
+  std::set<std::uint32_t> offsets;
+  for (const Expr* use : subject.syntax.usesOf(declaration))
+    if (!ran(subject, *use) && isRead(subject.syntax, *use))
+      offsets.insert(subject.syntax.rangeOf(*use).begin);
+  return offsets;
 }
 
 } // namespace
@@ -52,7 +62,7 @@ private:
     need({call, slicer_.parts_[part].parent});
     for (const Mention& mention : slicer_.mentions_[part])
       if (!cut_[mention.offset])
-        needName({call, mention.declaration});
+        need(call, mention);
     const auto links = slicer_.links_.find(instance);
     return links == slicer_.links_.end() || llvm::all_of(links->second, [&](const Link& link) {
              if (!cut_[link.from])
@@ -61,12 +71,11 @@ private:
            });
   }
 
-  void needName(Instance instance) {
-    const Part& part = slicer_.parts_[instance.second];
-    if (!canLoseInitializer(part.variable))
-      return need(instance);
-    slice_[instance.second] = std::max(slice_[instance.second], Need::Name);
-    need({instance.first, part.parent});
+  void need(std::uint32_t call, const Mention& mention) {
+    if (!mention.needsOnlyName)
+      return need({call, mention.part});
+    slice_[mention.part] = std::max(slice_[mention.part], Need::Name);
+    need({call, slicer_.parts_[mention.part].parent});
   }
 
   const Slicer& slicer_;
@@ -76,7 +85,7 @@ private:
   llvm::SmallVector<Instance> pending_;
 };
 
-Slicer::Slicer(const Subject& subject)
+Slicer::Slicer(const Subject& subject, Paths paths)
     : subject_(subject), parts_(subject.syntax, subject.kernelCase.source.text.size()),
       mentions_(parts_.size()) {
   const Trace& trace = subject.observations.trace;
@@ -91,6 +100,8 @@ Slicer::Slicer(const Subject& subject)
     links_[{call, functionPart}].push_back({0, site});
   }
   linkMentions();
+  if (paths == Paths::Possible)
+    linkUntakenPaths();
 }
 
 /// A loop, a `switch` or a function keeps its course only with the jumps that it took.
@@ -108,8 +119,11 @@ void Slicer::linkJumps(std::uint32_t call) {
 void Slicer::linkMentions() {
   const Syntax& syntax = subject_.syntax;
   const auto link = [&](const Decl& declaration, PartId part) {
+    const std::set<std::uint32_t> unread = readsThatNeverRan(subject_, declaration);
     for (const Range mention : syntax.mentionsOf(declaration))
-      mentions_[parts_.at(mention.begin)].push_back({mention.begin, part});
+      mentions_[parts_.at(mention.begin)].push_back(
+          {mention.begin, part,
+           canLoseInitializer(declaration) && !unread.contains(mention.begin)});
   };
   for (const Decl* declaration : syntax.declarations())
     if (const std::optional<Range> name = syntax.rangeOf(SourceRange(declaration->getLocation())))
@@ -120,6 +134,33 @@ void Slicer::linkMentions() {
   for (const SwitchCase* label : syntax.all<SwitchCase>())
     if (ran(subject_, *label))
       mentions_[parts_.of(*targetOf(syntax, *label))].push_back({0, parts_.of(*label)});
+}
+
+/// What never ran is needed by the loop that it would leave, or the variable that it would set.
+void Slicer::linkUntakenPaths() {
+  const Syntax& syntax = subject_.syntax;
+  const auto link = [&](PartId from, const Stmt& untaken) {
+    const Stmt* statement = statementAround(syntax, untaken);
+    if (statement != nullptr && !ran(subject_, *statement))
+      mentions_[from].push_back({0, parts_.of(*statement)});
+  };
+  for (const Stmt* statement : syntax.statements())
+    if (isa<BreakStmt, ContinueStmt>(statement))
+      link(parts_.of(*targetOf(syntax, *statement)), *statement);
+  for (const VarDecl* variable : syntax.all<VarDecl>()) {
+    std::set<PartId> readers;
+    std::vector<const Expr*> writes;
+    for (const Expr* use : syntax.usesOf(*variable)) {
+      const Access access = accessOf(syntax, wholeAccess(syntax, *use));
+      if (access != Access::Write)
+        readers.insert(parts_.at(syntax.rangeOf(*use).begin));
+      if (access != Access::Read && !ran(subject_, *use))
+        writes.push_back(use);
+    }
+    for (const Expr* write : writes)
+      for (const PartId reader : readers)
+        link(reader, *write);
+  }
 }
 
 std::vector<Point> Slicer::placesOfFailure() const {

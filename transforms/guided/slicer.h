@@ -18,9 +18,16 @@ enum class Need : std::uint8_t {
 /// By `PartId`.
 using Slice = std::vector<Need>;
 
+/// The paths through the code that a slice keeps.
+enum class Paths : std::uint8_t {
+  Taken,
+  /// Also those that would have changed the result, as a wrongly compiled condition leads there.
+  Possible,
+};
+
 class Slicer {
 public:
-  explicit Slicer(const Subject& subject);
+  Slicer(const Subject& subject, Paths paths);
 
   const Parts& parts() const { return parts_; }
 
@@ -39,21 +46,25 @@ private:
     std::uint32_t from = 0;
     Point to;
   };
+  /// A need that the text shows.
   struct Mention {
     std::uint32_t offset = 0;
-    PartId declaration = 0;
+    PartId part = 0;
+    /// The part declares a variable, whose first value may not be needed.
+    bool needsOnlyName = false;
   };
   class Search;
 
   Instance instanceAt(Point point) const { return {point.call, parts_.at(point.offset)}; }
   void linkJumps(std::uint32_t call);
   void linkMentions();
+  void linkUntakenPaths();
   std::vector<Point> placesOfFailure() const;
 
   const Subject& subject_;
   Parts parts_;
   llvm::DenseMap<Instance, std::vector<Link>> links_;
-  /// By `PartId`: the local declarations and labels that it names.
+  /// By `PartId`.
   std::vector<std::vector<Mention>> mentions_;
 };
 

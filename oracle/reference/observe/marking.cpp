@@ -1,6 +1,5 @@
 #include "oracle/reference/observe/marking.h"
 
-#include "oracle/reference/inlining.h"
 #include "oracle/reference/locations.h"
 #include "oracle/reference/markers.h"
 
@@ -57,14 +56,21 @@ void markBlocks(llvm::Function& function, const ProbedSource& source, BlockOffse
   }
 }
 
-/// The trace follows data through memory, so no variable may move to a register.
-void keepLocalsInMemory(llvm::Function& function) {
+/// This also keeps them out of registers, where the trace could not follow their data.
+void markVariables(llvm::Function& function) {
+  const llvm::DataLayout& layout = function.getDataLayout();
   llvm::BasicBlock& entry = function.getEntryBlock();
-  llvm::IRBuilder<> builder(entry.getTerminator());
-  for (llvm::Instruction& instruction : entry)
-    if (auto* local = llvm::dyn_cast<llvm::AllocaInst>(&instruction);
-        local && isPlainScalar(*local))
-      keepAlive(builder, local);
+  llvm::IRBuilder<> builder(&entry, entry.getFirstNonPHIOrDbgOrAlloca());
+  const auto mark = [&](llvm::Value& address, llvm::Type* type) {
+    emitMarker(builder,
+               {variableMarker, {builder.getInt64(layout.getTypeAllocSize(type)), &address}});
+  };
+  for (llvm::Instruction& instruction : llvm::make_range(entry.begin(), builder.GetInsertPoint()))
+    if (auto* local = llvm::dyn_cast<llvm::AllocaInst>(&instruction))
+      mark(*local, local->getAllocatedType());
+  for (llvm::Argument& parameter : function.args())
+    if (parameter.hasByValAttr())
+      mark(parameter, parameter.getParamByValType());
 }
 
 } // namespace
@@ -75,7 +81,7 @@ BlockOffsets insertMarkers(const Unit& unit, const ProbedSource& source) {
     markCalls(function);
     if (isUserCode(function)) {
       markBlocks(function, source, blocks);
-      keepLocalsInMemory(function);
+      markVariables(function);
     }
   }
   return blocks;

@@ -11,6 +11,8 @@ namespace cureduce::observation {
 inline constexpr std::string_view valueMarker = "value";
 /// Its operand is the index of a basic block of the source's own code.
 inline constexpr std::string_view reachedMarker = "reached";
+/// Its operands are the size and the address of a local, which is there until the function returns.
+inline constexpr std::string_view variableMarker = "variable";
 /// Stands before a barrier or a fence.
 inline constexpr std::string_view synchronizeMarker = "synchronize";
 

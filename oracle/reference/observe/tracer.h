@@ -23,24 +23,39 @@ public:
   Trace finish() &&;
 
 private:
+  /// One call of a function by one thread.
+  struct Frame {
+    std::uint32_t call = 0;
+    /// Tells it from the others that have been at its depth. Never 0.
+    std::uint32_t serial = 1;
+  };
+  struct Byte {
+    std::optional<Point> writer;
+    /// On a stack, the frame whose variable it was last. The other bytes there pass arguments and
+    /// results with no event, so their writers would be stale.
+    std::uint32_t depth = 0;
+    std::uint32_t serial = 0;
+  };
   static constexpr std::size_t pageSize = 64;
-  using Page = std::array<std::optional<Point>, pageSize>;
+  using Page = std::array<Byte, pageSize>;
   /// The space and the object, where a stack counts as an object of its own, and the page in it.
   using PageKey = std::pair<std::uint64_t, std::uint64_t>;
 
-  /// The calls that a lane is in, the innermost last.
-  std::vector<std::uint32_t>& stackOf(const emulator::WarpView& warp, unsigned lane);
+  /// The lane's number in the block.
+  std::uint64_t threadOf(const emulator::WarpView& warp, unsigned lane) const;
   Point pointIn(std::uint32_t call, std::uint32_t offset) const;
   std::uint32_t callAt(Point site);
-  /// The last writers of the bytes from `offset` to the end of their page.
-  std::span<std::optional<Point>> writersAt(const emulator::Target& target, std::uint64_t thread,
-                                            std::uint64_t offset);
+  template <class Visit>
+  void forEachByte(const emulator::Target& target, std::uint64_t size, std::uint64_t thread,
+                   Visit visit);
+  void declare(const emulator::WarpView& warp, const emulator::Marker& marker);
   void follow(const emulator::Access& access, unsigned lane, std::uint64_t thread, Point point);
 
   const Setting& setting_;
   Threads block_;
   Trace trace_;
-  std::vector<std::vector<std::uint32_t>> stacks_;
+  std::vector<std::vector<Frame>> stacks_;
+  std::uint32_t serial_ = 1;
   std::map<Point, std::uint32_t> callsBySite_;
   /// Pairs of a call and a basic block.
   llvm::DenseSet<std::pair<std::uint32_t, std::uint32_t>> reached_;

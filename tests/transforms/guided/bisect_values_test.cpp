@@ -4,8 +4,8 @@ namespace cureduce::transforms::test {
 namespace {
 
 constexpr std::string_view chain = R"(
-  int x = a * a * a * a + 1 + 2 + 3 + 4;
-  int y = x * x * x + 5 + 6 + 7 + 8 + b;
+  int x = a * a * a * a + 1 + 2 + 3 + 4 + a - a + a - a + a - a + a - a + a - a + a - a + a - a;
+  int y = x * x * x + 5 + 6 + 7 + 8 + b - b + b - b + b - b + b - b + b - b + b - b + b - b + b;
   *out = y;)";
 
 TEST(BisectValues, StoresAnEarlierValueInPlaceOfTheOutput) {
@@ -31,6 +31,12 @@ TEST(BisectValues, LetsOnlyTheCulpritStore) {
                                     {.block = {4, 1, 1}}});
   EXPECT_THAT(sourcesAfter("bisect-values", example),
               testing::Contains(testing::HasSubstr("if ( threadIdx . x == 2 ) * out =")));
+}
+
+TEST(BisectValues, OffersNothingWhereTheFailureNeedsCodeThatLooksDead) {
+  const std::string dead =
+      "out[1] = b * b * b * b * b * b * b * b + 1 + 2 + 3 + 4 + 5 + 6 + 7 + 8;";
+  expectResults("bisect-values", observed({inKernel(dead + std::string(chain))}), {});
 }
 
 TEST(BisectValues, OffersNothingThatIsNoSmaller) {

@@ -17,6 +17,40 @@ TEST(SliceFailure, DropsAValueThatIsOverwritten) {
               kernel("int* out, int a", "int x; x = a; *out = x;"));
 }
 
+TEST(SliceFailure, LeavesAValueInTheArmThatWasNotTaken) {
+  expectSlice("int x = 1; x = b; *out = a > 0 ? a : x;",
+              kernel("int* out, int a", "int x = 1; *out = a > 0 ? a : x;"));
+}
+
+TEST(SliceFailure, FallsBackOnKeepingThePathsThatWouldChangeTheResult) {
+  expectResults(
+      "slice-failure",
+      observed({inKernel("int x = 1, y = 2; if (a > 9) { x = 3; y = 4; } out[1] = b; *out = x;")}),
+      {kernel("int* out", "int x = 1; *out = x;"),
+       kernel("int* out, int a", "int x = 1; if (a > 9) { x = 3; } *out = x;")});
+}
+
+TEST(SliceFailure, SeesNoFlowBetweenCallsThatUseTheSameStack) {
+  const std::string functions = R"(
+    struct P { int x, y; };
+    __device__ int sum(P p) { return p.x + p.y; }
+    __device__ int twice(int v) { return sum({v, v}); })";
+  expectResults(
+      "slice-failure",
+      observed({functions + inKernel("out[1] = twice(b) + sum({b, b}); *out = twice(a);")}),
+      {functions + kernel("int* out, int a", "*out = twice(a);")});
+}
+
+TEST(SliceFailure, FollowsAStructParameterThatTheKernelChanges) {
+  const std::string record = "struct P { int x, y; };";
+  Example example(record + kernel("int* out, P p", "p.x = 1; p.y = 2; *out = p.x;"));
+  example.kernelCase.arguments = {{"out", counting(0, 1)}, {"p", {Fields{}}}};
+  example.observations =
+      observe(sharedFrontend(), example.kernelCase, WrongElement{"out", 0, 4}, 1000);
+  expectResults("slice-failure", example,
+                {record + kernel("int* out, P p", "p.x = 1; *out = p.x;")});
+}
+
 TEST(SliceFailure, TellsTheElementsOfAnArrayApart) {
   expectSlice("int v[2]; v[0] = a; v[1] = b; *out = v[a - 3];",
               kernel("int* out, int a", "int v[2]; v[0] = a; *out = v[a - 3];"));
@@ -30,8 +64,10 @@ TEST(SliceFailure, KeepsTheConditionsAndJumpsThatSteeredIt) {
 }
 
 TEST(SliceFailure, KeepsTheLabelThatASwitchTook) {
-  expectSlice("switch (a) { case 1: *out = 1; break; case 3: out[1] = b; *out = 2; }",
-              kernel("int* out, int a", "switch (a) { case 3: ; *out = 2; }"));
+  expectResult(
+      "slice-failure",
+      observed({inKernel("switch (a) { case 1: *out = 1; break; case 3: out[1] = b; *out = 2; }")}),
+      kernel("int* out, int a", "switch (a) { case 3: ; *out = 2; }"));
 }
 
 TEST(SliceFailure, TellsTheCallsOfOneFunctionApart) {

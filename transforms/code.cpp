@@ -43,6 +43,9 @@ Precedence precedenceOf(const Syntax& syntax, const Expr& expression) {
 
 Precedence neededBy(BinaryOperatorKind operation, bool onLeft) {
   const Precedence own = transforms::precedenceOf(operation);
+  // Clang refuses `a < b < c`.
+  if (own == Precedence::Relational)
+    return tighterThan(own);
   const bool groupsToTheLeft = own != Precedence::Assignment;
   return onLeft == groupsToTheLeft ? own : tighterThan(own);
 }

@@ -142,7 +142,7 @@ const Expr* Syntax::written(const Expr* node) const {
 const Expr& Syntax::converted(const Expr& expression) const {
   const auto* wrapper = dyn_cast_or_null<Expr>(index_->nodeOf(expression).wrapper);
   // The parentheses of `T t(a)` in a template have no type.
-return wrapper && !isa<ParenListExpr>(wrapper) ? *wrapper : expression;
+  return wrapper && !isa<ParenListExpr>(wrapper) ? *wrapper : expression;
 }
 
 bool Syntax::isStatement(const Stmt& node) const { return index_->nodeOf(node).isStatement; }

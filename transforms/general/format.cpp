@@ -11,6 +11,7 @@ Edits formatSource(const Subject& subject) {
   clang::format::FormatStyle style = clang::format::getLLVMStyle();
   style.ColumnLimit = 100;
   style.MaxEmptyLinesToKeep = 0;
+  style.KeepEmptyLines.AtStartOfFile = false;
   style.BreakStringLiterals = false;
   style.FixNamespaceComments = false;
   style.SortUsingDeclarations = clang::format::FormatStyle::SUD_Never;

@@ -10,12 +10,13 @@ Edits removeStatements(const Subject& subject);
 Edits removeEachDeclaration(const Subject& subject);
 Edits removeParameters(const Subject& subject);
 Edits unwrapStatements(const Subject& subject);
-
 Edits dropParentheses(const Subject& subject);
 Edits dropIdleCasts(const Subject& subject);
-Edits foldConstants(const Subject& subject);
 Edits expandTypedefs(const Subject& subject);
 Edits dropConst(const Subject& subject);
+
+Edits dropIdleOperations(const Subject& subject);
+Edits foldConstants(const Subject& subject);
 Edits inlineVariables(const Subject& subject);
 Edits forwardAssignments(const Subject& subject);
 Edits mergeDeclarations(const Subject& subject);
@@ -29,13 +30,14 @@ Edits simplifySubscripts(const Subject& subject);
 Edits promoteLocals(const Subject& subject);
 Edits absorbCasts(const Subject& subject);
 Edits simplifyTypes(const Subject& subject);
-Edits replaceByConstants(const Subject& subject);
 Edits rerollStatements(const Subject& subject);
 Edits cutTripCounts(const Subject& subject);
 
 Edits unrollLoops(const Subject& subject);
 Edits peelLoops(const Subject& subject);
 
+Edits replaceByConstants(const Subject& subject);
+Edits storeDirectly(const Subject& subject);
 Edits replaceByVariables(const Subject& subject);
 Edits countDown(const Subject& subject);
 Edits joinDeclarations(const Subject& subject);

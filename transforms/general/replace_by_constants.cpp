@@ -28,17 +28,21 @@ bool isCoveredElsewhere(const Syntax& syntax, const Expr& place) {
                     loopBodyOf(*parent));
 }
 
+/// No compiler gets the store of a constant wrong.
+bool isStoredLast(const Syntax& syntax, const Expr& place) {
+  const Stmt* store = syntax.parentOf(withParentheses(syntax, place));
+  return isa_and_nonnull<BinaryOperator>(store) &&
+         syntax.parentOf(*store) == syntax.kernel().getBody() &&
+         statementsAfter(syntax, *store).empty();
+}
+
 } // namespace
 
 Edits replaceByConstants(const Subject& subject) {
   const Syntax& syntax = subject.syntax;
   Edits edits;
   for (const Expr* place : valuePlaces(syntax)) {
-    const Stmt* parent = syntax.parentOf(withParentheses(syntax, *place));
-    // No compiler gets the store of a constant wrong.
-    const bool isStoredByCulprit = parent && syntax.isStatement(*parent) &&
-                                   isa<BinaryOperator>(parent) && holdsCulprit(subject, *parent);
-    if (isStoredByCulprit || place->getType()->isPointerType() ||
+    if (isStoredLast(syntax, *place) || place->getType()->isPointerType() ||
         isCoveredElsewhere(syntax, *place))
       continue;
     const std::optional<Code> constant =

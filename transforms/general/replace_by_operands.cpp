@@ -3,6 +3,7 @@
 #include "transforms/general/proposals.h"
 
 #include "transforms/general/places.h"
+#include "transforms/guided/observed.h"
 #include "transforms/literals.h"
 #include "transforms/uses.h"
 
@@ -29,21 +30,28 @@ bool isWorthKeeping(const Expr& place, const Expr& operand) {
   return !isLiteral(operand) || isa<ConditionalOperator>(place);
 }
 
-void proposeOperands(const Subject& subject, const Expr& place, Edits& edits) {
-  const Syntax& syntax = subject.syntax;
-  std::vector<const Expr*> operands;
-  collectOperands(syntax, place, place, operands);
-  if (const auto* choice = dyn_cast<ConditionalOperator>(&place))
-    std::ranges::rotate(
-        operands, std::ranges::find_if(operands, [&](const Expr* each) {
-          return !syntax.rangeOf(*choice->getCond()).contains(syntax.rangeOf(*each));
-        }));
+bool hadSameValue(const Subject& subject, const Expr& place, const Expr& operand) {
+  const ObservedValue* whole = guided::valueOf(subject, place);
+  const ObservedValue* part = guided::valueOf(subject, operand);
+  return whole && part && whole->bits == part->bits;
+}
 
-  for (const Expr* operand : operands) {
-    Edit edit = editOf(replaceExpression(syntax, place, *fitInto(syntax, place, *operand)));
-    if (isWorthKeeping(place, *operand) && savesTokens(syntax, edit))
-      edits.push_back(std::move(edit));
+/// Those that had the value of the whole succeed far more often, so they are a transform apart.
+Edits operandsWith(const Subject& subject, bool sameValue) {
+  const Syntax& syntax = subject.syntax;
+  Edits edits;
+  for (const Expr* place : valuePlaces(syntax)) {
+    std::vector<const Expr*> operands;
+    collectOperands(syntax, *place, *place, operands);
+    for (const Expr* operand : operands) {
+      if (!isWorthKeeping(*place, *operand) || hadSameValue(subject, *place, *operand) != sameValue)
+        continue;
+      Edit edit = editOf(replaceExpression(syntax, *place, *fitInto(syntax, *place, *operand)));
+      if (savesTokens(syntax, edit))
+        edits.push_back(std::move(edit));
+    }
   }
+  return edits;
 }
 
 /// Where the value is not used, only an operand that does something can stand in.
@@ -57,13 +65,13 @@ void proposeEffects(const Subject& subject, const Expr& statement, Edits& edits)
 
 } // namespace
 
+Edits dropIdleOperations(const Subject& subject) { return operandsWith(subject, true); }
+
 Edits replaceByOperands(const Subject& subject) {
-  Edits edits;
+  Edits edits = operandsWith(subject, false);
   for (const Expr* expression : subject.syntax.expressions())
     if (isDiscarded(subject.syntax, *expression) && !isa<ParenExpr>(expression))
       proposeEffects(subject, *expression, edits);
-  for (const Expr* place : valuePlaces(subject.syntax))
-    proposeOperands(subject, *place, edits);
   return edits;
 }
 

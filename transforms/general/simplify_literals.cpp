@@ -10,7 +10,7 @@ using namespace clang;
 
 Edits simplifyLiterals(const Subject& subject) {
   // Shorter numbers read well enough to be not worth a candidate.
-  constexpr std::size_t longNumber = 5;
+  constexpr std::size_t longNumber = 4;
   const Syntax& syntax = subject.syntax;
   Edits edits;
   for (const Expr* place : valuePlaces(syntax)) {

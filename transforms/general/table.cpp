@@ -11,12 +11,15 @@ std::vector<Transform> generalTransforms() {
       {"remove-declaration", Phase::Coarse, removeEachDeclaration},
       {"remove-parameter", Phase::Coarse, removeParameters},
       {"unwrap-statement", Phase::Coarse, unwrapStatements},
+      // These nearly always succeed. Done early, they spare the search from trying finer edits
+      // twice.
+      {"drop-parentheses", Phase::Coarse, dropParentheses},
+      {"drop-idle-casts", Phase::Coarse, dropIdleCasts},
+      {"expand-typedef", Phase::Coarse, expandTypedefs},
+      {"drop-const", Phase::Coarse, dropConst},
 
-      {"drop-parentheses", Phase::Fine, dropParentheses},
-      {"drop-idle-casts", Phase::Fine, dropIdleCasts},
+      {"drop-idle-operation", Phase::Fine, dropIdleOperations},
       {"fold-constants", Phase::Fine, foldConstants},
-      {"expand-typedef", Phase::Fine, expandTypedefs},
-      {"drop-const", Phase::Fine, dropConst},
       {"inline-variable", Phase::Fine, inlineVariables},
       {"forward-assignment", Phase::Fine, forwardAssignments},
       {"merge-declaration", Phase::Fine, mergeDeclarations},
@@ -30,13 +33,14 @@ std::vector<Transform> generalTransforms() {
       {"local-to-parameter", Phase::Fine, promoteLocals},
       {"absorb-cast", Phase::Fine, absorbCasts},
       {"simplify-type", Phase::Fine, simplifyTypes},
-      {"replace-by-constant", Phase::Fine, replaceByConstants},
       {"reroll-statements", Phase::Fine, rerollStatements},
       {"cut-trip-count", Phase::Fine, cutTripCounts},
 
       {"unroll-loop", Phase::Grow, unrollLoops},
       {"peel-loop", Phase::Grow, peelLoops},
 
+      {"replace-by-constant", Phase::Last, replaceByConstants},
+      {"store-directly", Phase::Last, storeDirectly},
       {"replace-by-variable", Phase::Last, replaceByVariables},
       {"count-down", Phase::Last, countDown},
       {"join-declarations", Phase::Last, joinDeclarations},

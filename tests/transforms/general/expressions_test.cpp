@@ -9,6 +9,7 @@ TEST(DropParentheses, KeepsOnlyThoseThatPrecedenceNeeds) {
 }
 
 TEST(DropParentheses, LeavesNeededOnes) {
+  expectBodies("drop-parentheses", "*out = (a < b) > a;", {});
   expectBodies("drop-parentheses", "*out = (a + b) * min((a, b), (a ? a : b) + 1);", {});
 }
 
@@ -39,8 +40,8 @@ TEST(ReplaceByOperand, TriesEachOperandButNumbers) {
                 "*out = (a + 1) * a;", "*out = (a + 1) * b;"});
 }
 
-TEST(ReplaceByOperand, TriesTheBranchesBeforeTheCondition) {
-  expectBodies("replace-by-operand", "*out = a ? 1 : b;", {"*out = 1;", "*out = b;", "*out = a;"});
+TEST(ReplaceByOperand, TriesBothBranchesAndTheCondition) {
+  expectBodies("replace-by-operand", "*out = a ? 1 : b;", {"*out = a;", "*out = 1;", "*out = b;"});
 }
 
 TEST(ReplaceByOperand, LooksThroughOperandsOfAnotherType) {
@@ -48,7 +49,7 @@ TEST(ReplaceByOperand, LooksThroughOperandsOfAnotherType) {
 }
 
 TEST(ReplaceByOperand, KeepsOnlyAnEffectOfAStatement) {
-  expectBodies("replace-by-operand", "a = b++;", {"b++;", "a = b;"});
+  expectBodies("replace-by-operand", "a = b++;", {"a = b;", "b++;"});
 }
 
 TEST(ReplaceByOperand, LeavesTargetsConstantsAndAssembly) {
@@ -56,15 +57,27 @@ TEST(ReplaceByOperand, LeavesTargetsConstantsAndAssembly) {
                {});
 }
 
+TEST(DropIdleOperation, KeepsTheOperandThatHadTheValueOfTheWhole) {
+  Example example = inKernel("*out = max(a, b);");
+  const std::uint32_t start = example.rangeOf("a, b").begin;
+  const Range firstArgument = {start, start + 1};
+  example.observations.values = {{example.rangeOf("max(a, b)"), {.bits = 7}},
+                                 {firstArgument, {.bits = 7}}};
+  expectResults("drop-idle-operation", example, {inKernel("*out = a;")});
+  expectResults("replace-by-operand", example, {inKernel("*out = b;")});
+}
+
+TEST(DropIdleOperation, NeedsObservations) {
+  expectBodies("drop-idle-operation", "*out = max(a, b);", {});
+}
+
 TEST(ReplaceByConstant, GivesZeroOrADivisorOfOne) {
-  expectBodies("replace-by-constant", "*out = a / (b + 2);", {"*out = 0;", "*out = a / 1;"});
+  expectBodies("replace-by-constant", "*out = a / (b + 2);", {"*out = a / 1;"});
   expectBody("replace-by-constant", "*out = fmaxf(a * 2.f, b);", "*out = fmaxf(0.0f, b);");
 }
 
-TEST(ReplaceByConstant, LeavesTheValueThatTheCulpritStores) {
-  Example example = inKernel("*out = a + b;");
-  example.observations.trace.wrongWrites = {{.offset = example.rangeOf("*out = a + b").begin}};
-  expectResults("replace-by-constant", example, {});
+TEST(ReplaceByConstant, LeavesTheValueThatIsStoredLast) {
+  expectBodies("replace-by-constant", "*out = a + b;", {});
 }
 
 TEST(SimplifySubscript, TakesTheShorterForm) {

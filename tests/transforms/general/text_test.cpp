@@ -48,9 +48,9 @@ TEST(Rename, KeepsTheUsersNames) {
 
 TEST(Format, LaysOutTheSourceAndKeepsOrigins) {
   const Case result =
-      casesAfter("format", "__global__ void\nk(int*p){\n\n\n*p=1;p[1]=\n2;}\n").at(0);
+      casesAfter("format", "\n__global__ void\nk(int*p){\n\n\n*p=1;p[1]=\n2;}\n").at(0);
   EXPECT_EQ(result.source.text, "__global__ void k(int *p) {\n  *p = 1;\n  p[1] = 2;\n}\n");
-  EXPECT_EQ(result.source.placeOf(result.source.text.find("p[1]")).line, 5U);
+  EXPECT_EQ(result.source.placeOf(result.source.text.find("p[1]")).line, 6U);
 }
 
 TEST(Format, LeavesAFormattedSource) {

@@ -26,8 +26,7 @@ TEST(ForwardAssignment, ReachesUpToTheNextStore) {
 }
 
 TEST(ForwardAssignment, MovesADeclarationToTheNextStore) {
-  expectBody("forward-assignment", "int x = a + 1; b++; x *= 2;",
-             "b++; int x = (a + 1) * 2;");
+  expectBody("forward-assignment", "int x = a * 3; b++; x += 2;", "b++; int x = a * 3 + 2;");
 }
 
 TEST(ForwardAssignment, FollowsOneMember) {
@@ -57,6 +56,17 @@ TEST(MergeVariables, LetsTheOriginalTakeOver) {
 
 TEST(MergeVariables, LeavesAVariableThatIsNoCopy) {
   expectBodies("merge-variables", "int x = a + 1; x++;", {});
+}
+
+TEST(StoreDirectly, ComputesInTheOutput) {
+  expectBodies("store-directly", "int sum = a; while (b--) sum++; *out = sum;",
+               {"*out = a; while (b--) (*out)++;"});
+  expectResults("store-directly", inKernel("if (b) a = 1; *out = a;"),
+                {"__global__ void k(int* out, int b) { if (b) *out = 1; }"});
+}
+
+TEST(StoreDirectly, LeavesAVariableThatNeverChanges) {
+  expectBodies("store-directly", "*out = a;", {});
 }
 
 TEST(ReplaceByVariable, RemovesTheOneThatIsReplaced) {

@@ -44,7 +44,8 @@ std::unique_ptr<llvm::TargetMachine> machineFor(const llvm::Triple& triple,
 }
 
 [[noreturn]] void giveUp(void* /*context*/, const char* reason, bool /*isCrash*/) {
-  fail(ExitStatus::Internal, "code that Clang cannot compile ({})", reason);
+  fail(ExitStatus::Internal, "code that Clang cannot compile ({})",
+       llvm::StringRef(reason).split('\n').first.str());
 }
 
 struct ErrorKeeper : llvm::DiagnosticHandler {

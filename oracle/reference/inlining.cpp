@@ -46,8 +46,9 @@ void flatten(llvm::Function& function, llvm::SmallPtrSetImpl<const llvm::Functio
 } // namespace
 
 bool isPlainScalar(const llvm::AllocaInst& local) {
-  return local.getAllocatedType()->isIntOrPtrTy() && local.isStaticAlloca() &&
-         !local.isArrayAllocation() && llvm::isAllocaPromotable(&local);
+  const llvm::Type* type = local.getAllocatedType();
+  return type->isIntOrPtrTy() && !type->isIntegerTy(8) && !local.isArrayAllocation() &&
+         llvm::isAllocaPromotable(&local);
 }
 
 void promoteScalars(llvm::Function& function) {

@@ -11,8 +11,9 @@ class Module;
 
 namespace cureduce {
 
-/// Whether only plain loads and stores reach it, and it holds an integer or a pointer. Floats stay
-/// in memory, as the back end would fold arithmetic on them, and with it the freedom to contract.
+/// Whether it holds an integer or a pointer, and only loads and stores reach it.
+/// Floats stay in memory, as the back end would fold arithmetic on them, and with it the freedom to
+/// contract. So do bytes: in a 16-bit register a counter takes 256 times as long to repeat itself.
 bool isPlainScalar(const llvm::AllocaInst& local);
 
 /// Moves the plain scalars to registers. One that a marker uses is not plain, and so stays.

@@ -97,9 +97,10 @@ std::string_view markerNameOf(const llvm::Value& value) {
   const auto* call = llvm::dyn_cast<llvm::CallInst>(&value);
   if (call == nullptr || !call->isInlineAsm())
     return {};
-  const llvm::StringRef text =
-      llvm::cast<llvm::InlineAsm>(call->getCalledOperand())->getAsmString();
-  return text.split(markerPrefix).second.split(' ').first;
+  llvm::StringRef text = llvm::cast<llvm::InlineAsm>(call->getCalledOperand())->getAsmString();
+  if (text.starts_with('@'))
+    text = text.split(' ').second;
+  return text.consume_front(markerPrefix) ? text.split(' ').first : "";
 }
 
 void keepAlive(llvm::IRBuilderBase& builder, llvm::Value* value) {

@@ -37,8 +37,9 @@ llvm::StringRef fromOpcode(llvm::StringRef text) {
 }
 
 AsmInstruction parse(llvm::StringRef text) {
-  const auto [opcode, operands] = firstWord(fromOpcode(text));
-  AsmInstruction instruction{opcode};
+  const llvm::StringRef core = fromOpcode(text);
+  const auto [opcode, operands] = firstWord(core);
+  AsmInstruction instruction{opcode, text.drop_back(core.size()).contains('@')};
   const llvm::StringRef list = operands.ltrim();
   const bool hasResult =
       !list.starts_with('[') &&

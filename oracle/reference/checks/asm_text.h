@@ -8,6 +8,7 @@ namespace cureduce::checks {
 struct AsmInstruction {
   /// With its modifiers: "add.cc.u32".
   llvm::StringRef opcode;
+  bool isGuarded = false;
   /// The statement's operands, by number.
   std::vector<unsigned> written;
   std::vector<unsigned> read;

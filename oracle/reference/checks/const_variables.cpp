@@ -63,7 +63,8 @@ void checkConstVariables(Instrumenter& instrumenter) {
 
   const clang::ASTContext& ast = instrumenter.ast();
   for (llvm::GlobalVariable& global : instrumenter.module().globals())
-    if (global.hasInitializer() && isConstant(ast, instrumenter.variableIn(global)))
+    if (global.getName().starts_with(".str") ||
+        (global.hasInitializer() && isConstant(ast, instrumenter.variableIn(global))))
       protect(entryOf(instrumenter.kernel().ir), global);
   for (const UserFunction& function : instrumenter.functions())
     for (llvm::AllocaInst* local : allOf<llvm::AllocaInst>(function.ir)) {

@@ -3,6 +3,8 @@
 #include "oracle/reference/checks/checks.h"
 #include "oracle/reference/checks/source_walk.h"
 
+#include <clang/Basic/DiagnosticAST.h>
+
 namespace cureduce::checks {
 namespace {
 
@@ -87,7 +89,29 @@ std::optional<Fault> faultOf(const clang::ASTContext& ast, const clang::CastExpr
                                       value.convertToDouble(), cast.getType().getAsString())};
 }
 
-std::optional<Fault> faultIn(const clang::ASTContext& ast, const clang::Stmt& node) {
+/// A call that is left in the IR runs, and is checked as it runs.
+std::optional<Fault> faultOf(const clang::ASTContext& ast, const clang::CallExpr& call,
+                             llvm::Function& caller) {
+  const clang::FunctionDecl* callee = call.getDirectCallee();
+  if (callee == nullptr || !callee->isConstexpr() ||
+      locationOf(ast, callee->getLocation()).line == 0)
+    return std::nullopt;
+  llvm::SmallVector<clang::PartialDiagnosticAt> notes;
+  clang::Expr::EvalResult result;
+  result.Diag = &notes;
+  if (!call.EvaluateAsRValue(result, ast) || !result.HasUndefinedBehavior || notes.empty() ||
+      llvm::any_of(instructionsOf(ast, call.getSourceRange(), caller),
+                   llvm::IsaPred<llvm::CallInst>))
+    return std::nullopt;
+  const bool overflows = notes.front().second.getDiagID() == clang::diag::note_constexpr_overflow;
+  return Fault{.kind = overflows ? SignedOverflow : Shift,
+               .wording = fmt::format("this constant call of `{}` {}", callee->getNameAsString(),
+                                      overflows ? "overflows" : "shifts out of range"),
+               .related = {{locationOf(ast, notes.front().first), "it does so here"}}};
+}
+
+std::optional<Fault> faultIn(const clang::ASTContext& ast, const clang::Stmt& node,
+                             llvm::Function& function) {
   std::optional<Fault> fault;
   if (const auto* binary = llvm::dyn_cast<clang::BinaryOperator>(&node))
     fault = faultOf(ast, *binary);
@@ -95,6 +119,8 @@ std::optional<Fault> faultIn(const clang::ASTContext& ast, const clang::Stmt& no
     fault = faultOf(ast, *unary);
   else if (const auto* cast = llvm::dyn_cast<clang::CastExpr>(&node))
     fault = faultOf(ast, *cast);
+  else if (const auto* call = llvm::dyn_cast<clang::CallExpr>(&node))
+    fault = faultOf(ast, *call, function);
   if (fault)
     fault->location = locationOf(ast, llvm::cast<clang::Expr>(node).getExprLoc());
   return fault;
@@ -121,7 +147,7 @@ void checkFunction(Instrumenter& instrumenter, const UserFunction& function) {
   std::vector<std::pair<llvm::Instruction*, Fault>> faults;
   const std::function<void(const clang::Stmt&, Path)> check = [&](const clang::Stmt& node,
                                                                   Path use) {
-    if (std::optional<Fault> fault = faultIn(ast, node))
+    if (std::optional<Fault> fault = faultIn(ast, node, function.ir))
       faults.emplace_back(&placeOf(ast, use, function.ir), std::move(*fault));
     const clang::Expr* value = distantValueOf(node);
     if (value != nullptr && locationOf(ast, value->getExprLoc()).line != 0 &&

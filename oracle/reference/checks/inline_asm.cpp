@@ -99,6 +99,30 @@ void checkOperands(Instrumenter& instrumenter, const AsmStatement& statement) {
   }
 }
 
+/// An output that is declared with `=` starts with no value, whatever its variable held.
+void checkOutputsStartUnset(Instrumenter& instrumenter, const AsmStatement& statement) {
+  std::string prologue;
+  for (const auto& [output, constraint] : llvm::enumerate(statement.text.ParseConstraints())) {
+    const auto first = llvm::find_if(statement.instructions, [&](const AsmInstruction& step) {
+      return llvm::is_contained(step.read, output) || llvm::is_contained(step.written, output);
+    });
+    if (constraint.Type != llvm::InlineAsm::isOutput || constraint.hasMatchingInput())
+      continue;
+    if (first == statement.instructions.end() || first->isGuarded)
+      prologue += fmt::format("\ncureduce.mark ${}, 0, {};", output, +emulator::Undefined);
+    else if (llvm::is_contained(first->read, output))
+      instrumenter.report(
+          statement.call,
+          {InlineAsm,
+           fmt::format("the asm reads %{}, which it declares with \"=\" and not \"+\"", output)});
+  }
+  const llvm::InlineAsm& text = statement.text;
+  if (!prologue.empty())
+    statement.call.setCalledOperand(
+        llvm::InlineAsm::get(text.getFunctionType(), prologue + text.getAsmString().str(),
+                             text.getConstraintString(), text.hasSideEffects()));
+}
+
 } // namespace
 
 void checkInlineAsm(Instrumenter& instrumenter) {
@@ -109,6 +133,7 @@ void checkInlineAsm(Instrumenter& instrumenter) {
   for (const AsmStatement& statement : statements) {
     checkEffects(instrumenter, statement);
     checkOperands(instrumenter, statement);
+    checkOutputsStartUnset(instrumenter, statement);
   }
 }
 

@@ -73,32 +73,42 @@ Layout::Layout(const clang::ASTContext& ast, clang::QualType type) {
   const std::uint64_t size = ast.getTypeSizeInChars(element).getQuantity();
   if (size == 0 || size > largestElement)
     return;
-  bytes_.resize(size);
+  bytes_.assign(size, std::nullopt);
   fill(ast, element, 0);
 }
 
 void Layout::fill(const clang::ASTContext& ast, clang::QualType type, std::uint64_t offset) {
-  if (type->isIncompleteType() || type->isUnionType() || isLibraryType(type))
+  if (type->isIncompleteType())
     return;
+  const clang::CXXRecordDecl* record = type->getAsCXXRecordDecl();
   if (const clang::ConstantArrayType* array = ast.getAsConstantArrayType(type)) {
     const std::uint64_t stride = ast.getTypeSizeInChars(array->getElementType()).getQuantity();
     for (std::uint64_t index = 0; index < array->getZExtSize(); ++index)
       fill(ast, array->getElementType(), offset + index * stride);
-  } else if (const clang::CXXRecordDecl* record = type->getAsCXXRecordDecl()) {
-    const clang::ASTRecordLayout& places = ast.getASTRecordLayout(record);
-    for (const clang::CXXBaseSpecifier& base : record->bases())
-      if (!base.isVirtual())
-        fill(ast, base.getType(),
-             offset +
-                 places.getBaseClassOffset(base.getType()->getAsCXXRecordDecl()).getQuantity());
-    for (const clang::FieldDecl* field : record->fields())
-      if (!field->isBitField())
-        fill(ast, field->getType(), offset + places.getFieldOffset(field->getFieldIndex()) / 8);
-  } else if (type->isPointerType() || type->isArithmeticType() || type->isEnumeralType()) {
+  } else if (record != nullptr && !record->isUnion() && !record->isDynamicClass() &&
+             !isLibraryType(type)) {
+    fillRecord(*record, offset);
+  } else {
     const std::uint64_t bits = ast.getTypeSize(type);
-    if (!type->isAnyComplexType())
-      std::fill_n(bytes_.begin() + offset, bits / 8,
-                  kindOf(type->isPointerType(), type->isFloatingType(), bits));
+    const bool isScalar = type->isPointerType() || type->isRealType() || type->isEnumeralType();
+    std::fill_n(bytes_.begin() + offset, std::min(bits / 8, bytes_.size() - offset),
+                isScalar ? kindOf(type->isPointerType(), type->isFloatingType(), bits) : Any);
+  }
+}
+
+void Layout::fillRecord(const clang::CXXRecordDecl& record, std::uint64_t offset) {
+  const clang::ASTContext& ast = record.getASTContext();
+  const clang::ASTRecordLayout& places = ast.getASTRecordLayout(&record);
+  for (const clang::CXXBaseSpecifier& base : record.bases())
+    fill(ast, base.getType(),
+         offset + places.getBaseClassOffset(base.getType()->getAsCXXRecordDecl()).getQuantity());
+  for (const clang::FieldDecl* field : record.fields()) {
+    const std::uint64_t bit = 8 * offset + places.getFieldOffset(field->getFieldIndex());
+    if (field->isBitField())
+      std::fill(bytes_.begin() + bit / 8,
+                bytes_.begin() + llvm::divideCeil(bit + field->getBitWidthValue(), 8), Any);
+    else
+      fill(ast, field->getType(), bit / 8);
   }
 }
 

@@ -22,12 +22,17 @@ public:
   Layout() = default;
   Layout(const clang::ASTContext& ast, clang::QualType type);
 
-  ScalarKind at(std::uint64_t offset) const { return bytes_[offset % bytes_.size()]; }
+  ScalarKind at(std::uint64_t offset) const { return byteAt(offset).value_or(ScalarKind::Any); }
+  bool isPadding(std::uint64_t offset) const { return !byteAt(offset); }
 
 private:
   void fill(const clang::ASTContext& ast, clang::QualType type, std::uint64_t offset);
+  void fillRecord(const clang::CXXRecordDecl& record, std::uint64_t offset);
+  std::optional<ScalarKind> byteAt(std::uint64_t offset) const {
+    return bytes_[offset % bytes_.size()];
+  }
 
-  std::vector<ScalarKind> bytes_{ScalarKind::Any};
+  std::vector<std::optional<ScalarKind>> bytes_{ScalarKind::Any};
 };
 
 bool isLibraryType(clang::QualType type);

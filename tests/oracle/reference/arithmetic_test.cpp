@@ -79,6 +79,16 @@ TEST(Constants, AreFollowedToTheirDefinitions) {
     __global__ void k(int* out) { *out = mask; })");
 }
 
+TEST(Constants, AreCheckedInsideConstexprCalls) {
+  const std::string functions = "constexpr __device__ int bit(int i) { return 1 << i; }"
+                                "constexpr __device__ int next(int i) { return i + 1; }"
+                                "__global__ void k(int* out) ";
+  expectFinding(Shift, "call of `bit`", functions + "{ const int m = bit(32); *out = m; }");
+  expectFinding(SignedOverflow, "call of `next`",
+                functions + "{ const int m = next(INT_MAX); *out = m; }");
+  expectAccepted(functions + "{ const int m = bit(next(30)); *out = m; }");
+}
+
 TEST(Constants, CountOnlyWhereTheyAreEvaluated) {
   expectAccepted("const int w = 32; *out = w < 32 ? 1 << w : sizeof(1 << w);");
   expectAccepted("if (n) { const int m = 1 << 32; *out = m; }");

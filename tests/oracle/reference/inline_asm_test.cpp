@@ -42,6 +42,14 @@ TEST(Asm, MustNotWriteAnOutputBeforeItReadsTheSameVariable) {
   expectAccepted(twice(R"("=r"(n) : "r"(*out))"));
 }
 
+TEST(Asm, GetsNoValueThroughAnOutput) {
+  expectFinding(InlineAsm, "reads %0", R"(asm("add.u32 %0, %0, 1;" : "=r"(*out));)");
+  const std::string guarded =
+      R"(asm("{ .reg .pred p; setp.ne.u32 p, %1, 0; @p mov.u32 %0, 7; }" : "=r"(*out) : "r"(n));)";
+  EXPECT_EQ(runOnReference(guarded, {0}).marksOfByte(0), emulator::Undefined);
+  EXPECT_EQ(runOnReference(guarded, {1}).marksOfByte(0), 0);
+}
+
 TEST(Asm, MustNotWriteAnInput) {
   expectFinding(InlineAsm, "writes %1",
                 R"(asm("add.u32 %1, %1, 1; mov.u32 %0, %1;" : "=r"(*out) : "r"(n));)");

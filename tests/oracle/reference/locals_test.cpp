@@ -102,6 +102,7 @@ TEST(Returns, MustGiveAValue) {
 }
 
 TEST(ConstVariables, MustNotBeWritten) {
+  expectFinding(ConstWrite, "", "char* text = (char*)\"ab\"; text[n] = 1;");
   expectFinding(ConstWrite, "", "const int c = 1; *(int*)&c = 2; *out = c;");
   expectFinding(ConstWrite, "", "const int a[2] = {n, n}; const_cast<int*>(a)[1] = 2;");
   expectFinding(

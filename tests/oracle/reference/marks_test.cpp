@@ -37,13 +37,24 @@ TEST(Marks, CoverTheBitsOfANan) {
   }
 }
 
-TEST(Marks, CoverThePaddingOfACopiedStruct) {
+TEST(Marks, CoverThePaddingOfAStructThatIsCopiedOrInitialised) {
+  for (const std::string write :
+       {"*(S*)out = *(S*)(out + 8);", "*(S*)out = S{1, n};", "*(S*)out = {};",
+        "S s = {1, 2}; memcpy(out, &s, 8);", "S s[2] = {}; memcpy(out, s + 1, 8);"}) {
+    SCOPED_TRACE(write);
+    const ReferenceRun run = runOnReference("struct alignas(32) S { char c; int i; };" + write);
+    EXPECT_EQ(textOf(run.outcome.findings), "");
+    EXPECT_EQ(run.marksOfByte(0), 0);
+    EXPECT_EQ(run.marksOfByte(1), Undefined);
+    EXPECT_EQ(run.marksOfByte(4), 0);
+  }
+}
+
+TEST(Marks, LeavePaddingThatIsSetByHand) {
   const ReferenceRun run =
-      runOnReference("struct S { char c; int i; }; *(S*)out = *(S*)(out + 2);");
-  EXPECT_EQ(textOf(run.outcome.findings), "");
-  EXPECT_EQ(run.marksOfByte(0), 0);
-  EXPECT_EQ(run.marksOfByte(1), Undefined);
-  EXPECT_EQ(run.marksOfByte(4), 0);
+      runOnReference("struct { char c; int i; } s; memset(&s, 1, 8); memcpy(out, &s, 8);");
+  EXPECT_EQ(run.word(0), 0x01010101);
+  EXPECT_EQ(run.marksOfByte(1), 0);
 }
 
 TEST(Marks, CoverTheBitsOfAddresses) {

@@ -1,0 +1,32 @@
+#include "tests/frontend/support.h"
+#include "tests/oracle/reference/support.h"
+
+namespace cureduce {
+namespace {
+
+using testing::HasSubstr;
+
+TEST(Reference, RefusesASourceThatDoesNotCompile) {
+  EXPECT_THAT(refusalOf([] { runOnReference("*out = missing;"); }), HasSubstr("missing"));
+}
+
+TEST(Reference, IsUnsupportedWhereTheBackEndGivesUp) {
+  const Execution execution =
+      runOnReference("__device__ void* x = &x; __global__ void k(void** p) { *p = x; }")
+          .outcome.execution;
+  EXPECT_EQ(execution.end, End::Unsupported);
+  EXPECT_THAT(execution.detail, HasSubstr("Circular"));
+}
+
+TEST(Reference, ReportsAFaultInsideALibraryAtItsCall) {
+  expectFinding(FindingKind::OutOfBounds, "",
+                "\nsincosf(1, (float*)out, (float*)out + 64); // fault\n");
+}
+
+TEST(Reference, NamesTheThreadAtFault) {
+  expectFinding(FindingKind::DivideByZero, "in thread (40,0,0) of block (0,0,0)",
+                "out[threadIdx.x] = 1 / (40 - threadIdx.x);", {.threads = 64});
+}
+
+} // namespace
+} // namespace cureduce

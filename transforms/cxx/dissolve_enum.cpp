@@ -1,6 +1,5 @@
 // Replaces enumerators by their values, and an enum by its underlying type.
 #include "transforms/cxx/proposals.h"
-#include "transforms/cxx/values.h"
 #include "transforms/literals.h"
 #include "transforms/removal.h"
 
@@ -19,20 +18,6 @@ bool namesKernel(const Subject& subject, const EnumDecl& enumeration) {
                                      : argument.getNonTypeTemplateArgumentType();
            return !type.isNull() && type->getAsTagDecl() == &enumeration;
          });
-}
-
-void numberValues(const Subject& subject, const EnumDecl& enumeration, Edit& edit) {
-  const auto number = [&](const Type& type, const Value& value,
-                          const std::string&) -> std::optional<Value> {
-    const auto* named = std::get_if<Enumerator>(&value.form);
-    if (!named || type.spelling != enumeration.getQualifiedNameAsString())
-      return std::nullopt;
-    const auto constant = std::ranges::find_if(type.enumerators, [&](const Type::Constant& each) {
-      return named->name == each.name || named->name.ends_with("::" + each.name);
-    });
-    return constant == type.enumerators.end() ? value : Value{constant->value};
-  };
-  changeValues(subject, number, edit);
 }
 
 std::optional<Edit> dissolve(const Subject& subject, const EnumDecl& enumeration) {
@@ -61,7 +46,6 @@ std::optional<Edit> dissolve(const Subject& subject, const EnumDecl& enumeration
     edit.replace(name, isCast ? join("(", spell(syntax, type), ")") : join(spell(syntax, type)));
   }
   dropCovered(edit.replacements);
-  numberValues(subject, enumeration, edit);
   return edit;
 }
 

@@ -110,6 +110,17 @@ std::vector<const CXXConstructExpr*> constructionsOf(const Syntax& syntax,
   return {found.begin(), found.end()};
 }
 
+/// One from dependent arguments has no constructor until its template is instantiated.
+bool hasUnresolvedConstruction(const Syntax& syntax, const CXXRecordDecl& record) {
+  const auto isTemporary = [&](const Expr* value) { return recordOf(*value) == &record; };
+  const auto isVariable = [&](const VarDecl* variable) {
+    return variable->getType()->getAsCXXRecordDecl() == &record &&
+           isa_and_nonnull<ParenListExpr>(variable->getInit());
+  };
+  return llvm::any_of(syntax.all<CXXUnresolvedConstructExpr>(), isTemporary) ||
+         llvm::any_of(syntax.all<VarDecl>(), isVariable);
+}
+
 std::optional<Edit> makeAggregate(const Syntax& syntax, const CXXRecordDecl& record) {
   std::vector<const Decl*> constructors;
   for (const CXXConstructorDecl* constructor : record.ctors())
@@ -131,13 +142,12 @@ std::optional<Edit> makeAggregate(const Syntax& syntax, const CXXRecordDecl& rec
 
 Edits inlineConstructors(const Subject& subject) {
   const Syntax& syntax = subject.syntax;
-  // A construction from dependent arguments is not known until its template is instantiated.
-  const auto unresolved = syntax.all<CXXUnresolvedConstructExpr>();
+
   Edits edits;
   for (const auto* record : syntax.all<CXXRecordDecl>()) {
-    const auto buildsRecord = [&](const Expr* value) { return recordOf(*value) == record; };
+
     if (record->isThisDeclarationADefinition() && !record->isDependentContext() &&
-        llvm::none_of(unresolved, buildsRecord))
+        !hasUnresolvedConstruction(syntax, *record))
       if (auto edit = makeAggregate(syntax, *record))
         edits.push_back(std::move(*edit));
   }

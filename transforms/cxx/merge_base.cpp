@@ -14,7 +14,7 @@ bool isOverridden(const CXXRecordDecl& derived, const Decl& member) {
 }
 
 std::optional<Edit> merge(const Syntax& syntax, const CXXRecordDecl& derived) {
-  if (!derived.isThisDeclarationADefinition() || derived.getNumBases() != 1)
+  if (!derived.isThisDeclarationADefinition() || derived.getNumBases() != 1 || derived.isClass())
     return std::nullopt;
   const CXXRecordDecl* base = derived.bases_begin()->getType()->getAsCXXRecordDecl();
   if (!llvm::is_contained(syntax.declarations(), base) || base->getNumBases() > 0 ||

@@ -1,6 +1,7 @@
 // Takes the first dimension away from an array, so that all indexes name one element, or else
 // makes that dimension shorter.
 #include "transforms/code.h"
+#include "transforms/cxx/aggregates.h"
 #include "transforms/cxx/proposals.h"
 #include "transforms/token_view.h"
 
@@ -30,12 +31,17 @@ std::optional<Edit> dropDimension(const Syntax& syntax, const DeclaratorDecl& ar
   return edit;
 }
 
-/// Whether its layout is part of the case's values.
-bool holdsInput(const Subject& subject, const DeclaratorDecl& array) {
+/// Whether the case's values, or a struct's braced list, depend on its layout.
+bool holdsValues(const Subject& subject, const DeclaratorDecl& array) {
   if (const auto* field = dyn_cast<FieldDecl>(&array))
-    return llvm::any_of(subject.signature.types, [&](const Type& type) {
-      return type.spelling == field->getParent()->getQualifiedNameAsString();
-    });
+    return llvm::any_of(subject.syntax.all<InitListExpr>(),
+                        [&](const InitListExpr* list) {
+                          return recordOf(*list) == field->getParent() &&
+                                 !subject.syntax.childrenOf(*list).empty();
+                        }) ||
+           llvm::any_of(subject.signature.types, [&](const Type& type) {
+             return type.spelling == field->getParent()->getQualifiedNameAsString();
+           });
   return subject.kernelCase.globals.contains(array.getQualifiedNameAsString());
 }
 
@@ -48,7 +54,7 @@ Edits shrinkArrays(const Subject& subject) {
   for (const auto* array : syntax.all<DeclaratorDecl>()) {
     const int open = tokens.at(array->getLocation()) + 1;
     const ConstantArrayType* type = syntax.ast().getAsConstantArrayType(array->getType());
-    if (!type || tokens[open] != "[" || holdsInput(subject, *array))
+    if (!type || tokens[open] != "[" || holdsValues(subject, *array))
       continue;
     const Range extent = tokens.range(open, tokens.closing(open));
     if (auto edit = dropDimension(syntax, *array, extent))

@@ -71,6 +71,9 @@ std::optional<TemplateUse> useIn(const Syntax& syntax, const Expr& expression,
   if (const auto* name = dyn_cast<CXXDependentScopeMemberExpr>(&expression);
       name && generic.isCXXClassMember() && name->getMember() == generic.getDeclName())
     return useAt(syntax, *name, name->getMemberLoc(), nullptr);
+  if (const auto* name = dyn_cast<DependentScopeDeclRefExpr>(&expression);
+      name && generic.isCXXClassMember() && name->getDeclName() == generic.getDeclName())
+    return useAt(syntax, *name, name->getLocation(), nullptr);
   return std::nullopt;
 }
 

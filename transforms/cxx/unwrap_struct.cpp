@@ -52,7 +52,8 @@ std::optional<Edit> unwrap(const Subject& subject, const CXXRecordDecl& record) 
       const Range inside{braces.begin + 1, braces.end - 1};
       const std::string_view before = syntax.text(syntax.tokenBefore(braces.begin));
       const bool followsName = llvm::isAlnum(before.back()) || before.back() == '_';
-      edit.replace(braces, followsName ? join("(", inside, ")") : join(inside));
+      if (!followsName || field->getType()->isArrayType())
+        edit.replace(braces, join(inside));
     }
   keepOnlyMember(subject, spell(syntax, syntax.ast().getCanonicalTagType(&record)), 0, edit);
   return edit;

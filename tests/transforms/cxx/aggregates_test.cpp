@@ -67,7 +67,7 @@ TEST(SplitParameter, LeavesAStructThatIsUsedWhole) {
 TEST(UnwrapStruct, BecomesATypedef) {
   expectResults("unwrap-struct",
                 "struct S { int x; };" + inKernel("S s = {a}, *p = &s; *out = p->x + S{b}.x;"),
-                {"typedef int S;" + inKernel("S s = a, *p = &s; *out = p[0] + S(b);")});
+                {"typedef int S;" + inKernel("S s = a, *p = &s; *out = p[0] + S{b};")});
   expectResults("unwrap-struct", "union S { int x[2]; };" + inKernel("S s; s.x[a] = b;"),
                 {"typedef int S[2];" + inKernel("S s; s[a] = b;")});
   expectResults("unwrap-struct", pair + inKernel("S s;"), {});
@@ -87,6 +87,7 @@ TEST(ShrinkArray, DropsOrShortensTheFirstDimension) {
                {"int v[3]; v[b] = 1;", "int v[2][3]; v[a][b] = 1;", "int v[8][3]; v[a][b] = 1;"});
   expectBodies("shrink-array", "int v[2] = {a, b}; *out = v[b];", {"int v = a; *out = v;"});
   expectBodies("shrink-array", "int v[2]; out = v;", {});
+  expectBodies("shrink-array", "struct { int v[2]; } s = {{a, b}};", {});
 }
 
 } // namespace

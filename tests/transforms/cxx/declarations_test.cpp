@@ -37,12 +37,6 @@ TEST(DissolveEnum, LeavesNumbersOfTheUnderlyingType) {
   expectBodies("dissolve-enum", "", {});
 }
 
-TEST(DissolveEnum, NumbersAnArgument) {
-  Example example("enum E { A, B }; __global__ void k(E e) {}");
-  example.kernelCase.arguments["e"] = {Enumerator{"B"}};
-  EXPECT_EQ(casesAfter("dissolve-enum", example).at(0).arguments.at("e"), Value{Integer{1}});
-}
-
 TEST(OpenClass, MakesAStructWithNoAccessSpecifiers) {
   expectResults("open-class", "class S { int x; public: int y; };" + inKernel(""),
                 {"struct S { int x; int y; };" + inKernel("")});
@@ -55,6 +49,7 @@ TEST(MergeBase, CopiesWhatIsNotOverridden) {
                 "int f() { return x; } };" +
                     inKernel(""),
                 {"struct S { int x; __device__ int f() { return x; } };" + inKernel("")});
+  expectResults("merge-base", "struct B { int x; }; class S : public B {};" + inKernel(""), {});
   expectResults("merge-base", "struct B {}; struct S : B {};" + inKernel("S s; B& base = s;"), {});
 }
 

@@ -107,6 +107,13 @@ TEST(InlineConstructors, LeavesABodyThatHasNoVariableToRunOn) {
                 "struct S { int x; __device__ S() { x = 1; } };" + inKernel("*out = S().x;"), {});
 }
 
+TEST(InlineConstructors, WaitsWhileArgumentsDependOnATemplate) {
+  Example example("struct S { int x; __device__ S(int v) : x(v) {} }; template <class T> "
+                  "__global__ void k(T a) { S s(a); }");
+  example.kernelCase.kernel = "k<int>";
+  expectResults("inline-constructors", example, {});
+}
+
 TEST(MergeReturns, MakesOneConditional) {
   const std::string kernel = inKernel("");
   expectResults("merge-returns",

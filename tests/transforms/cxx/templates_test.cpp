@@ -47,6 +47,15 @@ TEST(DropTemplateParameter, HandlesAliasesAndVariables) {
                      inKernel("P<int> p = out; *p = twice;")});
 }
 
+TEST(DropTemplateParameter, TakesTheTemplateKeywordAlong) {
+  Example example("struct S { template <int N> __device__ static void f() {} }; template <class T> "
+                  "__global__ void k() { T::template f<1>(); }");
+  example.kernelCase.kernel = "k<S>";
+  expectResult("drop-template-parameter", example,
+               "struct S { __device__ static void f() {} }; template <class T> __global__ void k() "
+               "{ T::f(); }");
+}
+
 TEST(DropTemplateParameter, RenamesTheKernel) {
   Example example("template <class T, int N> __global__ void k(T* out) { *out = N; }");
   example.kernelCase.kernel = "k<short, 3>";

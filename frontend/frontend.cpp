@@ -50,6 +50,14 @@ void runClang(Unit::State& unit, Input input, Emit emit) {
   unit.ir = generator ? generator->GetModule() : nullptr;
 }
 
+/// With separate compilation, Clang adds the unit's ID to the names of static kernels and globals.
+void restoreStaticNames(llvm::Module& module) {
+  for (llvm::GlobalValue& global : module.global_values())
+    for (const char* marker : {"__intern__", "__static__"})
+      if (global.getName().contains(marker))
+        global.setName(global.getName().rsplit(marker).first.str());
+}
+
 bool isInProbe(const Diagnostics::Error& error) {
   return error.elsewhere && error.elsewhere->file == probeFileName;
 }
@@ -84,8 +92,11 @@ Unit Frontend::parse(const Case& kernelCase, Emit emit) {
     failToFindKernel(unit->parse->ast(), kernelCase.kernel);
   unit->kernel = &findKernel(unit->parse->ast(), kernelCase.kernel);
   unit->signature = signatureOf(*unit->kernel, kernelCase.kernel);
-  if (unit->ir)
+  if (unit->ir) {
     lowerBuiltinVariables(*unit->ir);
+    if (unit->parse->compiler().getLangOpts().GPURelocatableDeviceCode)
+      restoreStaticNames(*unit->ir);
+  }
   return Unit(std::move(unit));
 }
 

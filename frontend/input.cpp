@@ -29,8 +29,11 @@ void Input::addFile(llvm::StringRef name, std::string_view text) {
 std::unique_ptr<clang::CompilerInstance>
 Input::makeCompiler(clang::DiagnosticConsumer& diagnostics) {
   invocation_->getPreprocessorOpts().RetainRemappedFileBuffers = true;
-  // Clang allows a launch from device code only with separate compilation.
-  invocation_->getLangOpts().GPURelocatableDeviceCode = texts_.front()->getBuffer().contains("<<<");
+  // Clang allows a launch from device code only with separate compilation, which wants a unit's ID.
+  if (texts_.front()->getBuffer().contains("<<<")) {
+    invocation_->getLangOpts().GPURelocatableDeviceCode = true;
+    invocation_->getLangOpts().CUID = mainFileName;
+  }
   auto compiler = std::make_unique<clang::CompilerInstance>(invocation_);
   compiler->setVirtualFileSystem(files_);
   compiler->createDiagnostics(&diagnostics, false);

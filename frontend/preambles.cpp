@@ -101,9 +101,9 @@ std::shared_ptr<const Preamble> Preambles::get(const std::vector<std::string>& c
 }
 
 bool needsOnlyLightLibrary(llvm::StringRef header) {
-  return llvm::is_contained(
-      {"cuda_bf16.h", "cuda_fp16.h", "cuda_fp8.h", "cuda_runtime.h", "math_constants.h", "mma.h"},
-      header);
+  return llvm::is_contained({"cuda_bf16.h", "cuda_device_runtime_api.h", "cuda_fp16.h",
+                             "cuda_fp8.h", "cuda_runtime.h", "math_constants.h", "mma.h"},
+                            header);
 }
 
 Library libraryFor(std::string_view text, const Compile& compile) {

@@ -7,7 +7,7 @@ namespace cureduce::frontend {
 bool isDeviceHeader(llvm::StringRef name) {
   static const llvm::Regex pattern(
       "^(cuda_(fp|bf)[0-9]+|cuda_pipeline.*|cuda_awbarrier.*|cuComplex|curand_kernel|mma|"
-      "math_constants|cooperative_groups(/[^/]+)?)\\.h$|"
+      "cuda_device_runtime_api|math_constants|cooperative_groups(/[^/]+)?)\\.h$|"
       "^cub/((block|warp|thread|iterator)/[^/]+|util_(type|ptx|math|arch))\\.cuh$|"
       "^thrust/(complex|functional|limits|pair|swap|tuple)\\.h$|"
       "^(cuda|cuda/std|nv)/[a-z_]+$");

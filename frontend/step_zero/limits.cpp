@@ -5,33 +5,47 @@
 namespace cureduce::frontend {
 namespace {
 
-bool isOperator(const std::string& word) {
-  return !word.empty() && llvm::isPunct(word.front()) && llvm::isPunct(word.back()) &&
-         llvm::StringRef("_\"'#").find(word.front()) == llvm::StringRef::npos;
+/// Or a keyword that, like one, holds what follows it without brackets.
+bool isOperator(llvm::StringRef word) {
+  return word.find_first_not_of("+-*/%&|^~!<>=?.") == llvm::StringRef::npos ||
+         llvm::is_contained({"sizeof", "do"}, word);
+}
+
+/// What is open inside one pair of brackets.
+struct Level {
+  std::size_t operators = 0;
+  std::size_t branches = 0;
+};
+
+void advance(std::vector<Level>& levels, std::string_view word, std::string_view next) {
+  const int nesting = nestingOf(word);
+  if (nesting > 0)
+    levels.push_back({word == "{" ? 0 : ++levels.back().operators});
+  else if (nesting < 0 && levels.size() > 1)
+    levels.pop_back();
+  else if (isOperator(word))
+    ++levels.back().operators;
+
+  if (word == ",")
+    levels.back().operators = 0;
+  else if (word == ";" || word == "}")
+    levels.back() = {.branches = next == "else" ? levels.back().branches + 1 : 0};
 }
 
 } // namespace
 
 void checkDepth(const Program& program) {
-  // The operators of the open expression, for each bracket that is open.
-  std::vector<std::size_t> operators = {0};
-  for (const Word& word : program.words) {
-    const int nesting = nestingOf(word.text);
-    if (nesting > 0)
-      operators.push_back(word.text == "{" ? 0 : ++operators.back());
-    else if (nesting < 0 && operators.size() > 1)
-      operators.pop_back();
-    else if (isOperator(word.text))
-      ++operators.back();
-    if (word.text == ";" || word.text == "," || word.text == "}" || word.text == "case")
-      operators.back() = 0;
-
-    if (operators.size() > maxNesting + 1)
-      fail(ExitStatus::BadInput, "{}:{}: brackets are nested more than {} deep",
-           program.files[word.file], word.line, maxNesting);
-    if (operators.back() > maxOperators)
-      fail(ExitStatus::BadInput, "{}:{}: an expression has more than {} operators",
-           program.files[word.file], word.line, maxOperators);
+  std::vector<Level> levels(1);
+  for (const auto& [index, word] : llvm::enumerate(program.words)) {
+    advance(levels, word.text, program.textAt(index + 1));
+    const auto check = [&](std::size_t count, std::size_t limit, std::string_view what) {
+      if (count > limit)
+        fail(ExitStatus::BadInput, "{}:{}: more than {} {}", program.files[word.file], word.line,
+             limit, what);
+    };
+    check(levels.size() - 1, maxNesting, "nested brackets");
+    check(levels.back().operators, maxOperators, "operators in one expression");
+    check(levels.back().branches, maxBranches, "branches in one chain of `else if`");
   }
 }
 

@@ -41,7 +41,8 @@ void Recorder::addToken(const clang::Token& token) {
       (token.hasLeadingSpace() || token.isAtStartOfLine() ||
        concatenation_.AvoidConcat(beforePrevious_, previous_, token)))
     word.gap = Word::Gap::Space;
-  line_ += std::ranges::count(word.text, '\n');
+  if (token.getLocation().isFileID())
+    line_ += std::ranges::count(word.text, '\n');
   program_.words.push_back(std::move(word));
   beforePrevious_ = std::exchange(previous_, token);
 }

@@ -19,6 +19,9 @@ std::vector<std::string> headersAround(clang::SourceLocation location,
     if (llvm::StringRef name = path.native(); name.consume_front(toolkit.includeFolder() + "/")) {
       name.consume_front("cccl/");
       headers.push_back(name.str());
+      // nvcc includes this one by itself, and NVRTC does not.
+      if (headers.front() == "cuda_device_runtime_api.h")
+        return headers;
     } else if (headers.empty()) {
       // The system's own declarations get stand-ins, even where the toolkit included them.
       break;

@@ -98,15 +98,16 @@ TEST_F(Flatten, RefusesWhatIsBeyondItsLimits) {
   EXPECT_THAT(refusal(std::string(maxFileBytes + 1, ' ')), HasSubstr("larger than 16 MiB"));
   EXPECT_THAT(refusal("#define D(x) x x\n" + repeated("D(", 60) + "1" + repeated(")", 60)),
               HasSubstr("expands to more than"));
-  EXPECT_THAT(refusal(repeated("{", maxNesting + 1)), HasSubstr("main.cu:1: brackets are nested"));
+  EXPECT_THAT(refusal(repeated("{", maxNesting + 1)), HasSubstr("main.cu:1: more than 200 nested"));
   EXPECT_THAT(refusal(repeated("!", maxOperators + 1)), HasSubstr("operators"));
+  EXPECT_THAT(refusal(repeated("if (a) b; else ", maxBranches + 1)), HasSubstr("branches"));
 }
 
 TEST_F(Flatten, AcceptsWhatIsJustWithinItsLimits) {
   using namespace frontend;
-  const std::string text = "__global__ void k(int* p) " + repeated("{", maxNesting) +
-                           "*p = " + repeated("!", maxOperators - 3) + "*p;" +
-                           repeated("}", maxNesting);
+  const std::string text = "__global__ void k(int* p) " + repeated("{", maxNesting - 1) +
+                           "*p = " + repeated("(int)", maxOperators - 3) + "*p;" +
+                           repeated("}", maxNesting - 1);
   EXPECT_EQ(textOf(text), text + "\n");
 }
 

@@ -61,6 +61,13 @@ TEST(Frontend, FindsKernelsOfEveryKind) {
     EXPECT_THAT(irOf(caseOf(text, name)), HasSubstr("ptx_kernel void @" + symbol + "("));
 }
 
+TEST(Frontend, CompilesALaunchFromDeviceCode) {
+  EXPECT_THAT(irOf(caseOf("__global__ void child() {}\n"
+                          "static __global__ void parent() { child<<<1, 1>>>(); }",
+                          "parent")),
+              HasSubstr("LaunchDevice"));
+}
+
 TEST(Frontend, NamesTheOnlyKernel) {
   const Unit unit = sharedFrontend().parse(
       caseOf("namespace n { template <int N> __global__ void k() {} template __global__ void "

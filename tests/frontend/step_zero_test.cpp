@@ -185,6 +185,11 @@ __global__ void k(half* p) { *p = *p + half(CUDART_INF_F); }
 )");
 }
 
+TEST_F(StepZero, IncludesTheDeviceRuntimeForNvrtc) {
+  EXPECT_THAT(fixedPointOf("__global__ void k() { cudaGridDependencySynchronize(); }"),
+              StartsWith("#include <cuda_device_runtime_api.h>\n"));
+}
+
 TEST_F(StepZero, IncludesOnlyThePublicPartOfCubAndFollowsItsCalls) {
   EXPECT_THAT(textOf(R"(#include <cub/block/specializations/block_reduce_warp_reductions.cuh>
 struct Sum { int x; };

@@ -15,12 +15,9 @@ TEST(BisectValues, StoresAnEarlierValueInPlaceOfTheOutput) {
 }
 
 TEST(BisectValues, PassesInAValueInPlaceOfWhatComputedIt) {
-  const auto passesX = [](const Case& result) {
-    return result.arguments.contains("x") && result.arguments.at("x") == number(91) &&
-           result.source.text.find("a * a") == std::string::npos;
-  };
-  EXPECT_TRUE(
-      std::ranges::any_of(casesAfter("bisect-values", observed({inKernel(chain)})), passesX));
+  const Case result = casesAfter("bisect-values", observed({inKernel(chain)})).at(0);
+  EXPECT_THAT(normalized(result.source.text), testing::HasSubstr("int a ) { int y = a + 8 + b"));
+  EXPECT_EQ(result.arguments.at("a"), number(91 * 91 * 91 + 5 + 6 + 7));
 }
 
 TEST(BisectValues, LetsOnlyTheCulpritStore) {

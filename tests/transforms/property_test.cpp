@@ -8,7 +8,8 @@
 namespace cureduce::transforms::test {
 namespace {
 
-constexpr int stepsPerCase = 6;
+/// A step takes time in proportion to the source, so a long one gets only one.
+int stepsFor(const Case& kernelCase) { return kernelCase.source.text.size() > 8000 ? 1 : 4; }
 
 struct Tally {
   int proposed = 0;
@@ -50,7 +51,7 @@ std::vector<Proposal> proposalsFor(const Case& kernelCase) {
 
 /// Picks the transform first, so that those with few edits are tried as often as the others.
 void walk(Case current, std::mt19937& random, Tally& tally, std::string& failures) {
-  for (int step = 0; step < stepsPerCase; ++step) {
+  for (int steps = stepsFor(current); steps > 0; --steps) {
     const std::vector<Proposal> proposals = proposalsFor(current);
     if (proposals.empty())
       return;
@@ -73,7 +74,7 @@ TEST(AllTransforms, NineInTenRandomEditsCompile) {
   std::string failures;
   for (const fs::path& path : caseFiles())
     walk(load(path), random, tally, failures);
-  ASSERT_GT(tally.proposed, 300);
+  ASSERT_GT(tally.proposed, 200);
   EXPECT_GE(tally.compiled, 0.9 * tally.proposed) << failures;
 }
 

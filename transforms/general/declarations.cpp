@@ -44,6 +44,9 @@ bool isOptional(const Subject& subject, const Decl& declaration) {
     return isOptionalVariable(subject.syntax, cast<VarDecl>(declaration));
   if (const auto* type = dyn_cast<TagDecl>(&declaration))
     return isOptionalType(subject, *type);
+  // Others may override it.
+  if (const auto* method = dyn_cast<CXXMethodDecl>(&declaration); method && method->isVirtual())
+    return method->size_overridden_methods() > 0;
   if (isa<FunctionDecl>(declaration))
     return &declaration != subject.syntax.kernel().getFirstDecl();
   return isa<TypedefNameDecl, StaticAssertDecl, EmptyDecl, NamespaceAliasDecl, UsingDecl,

@@ -36,6 +36,10 @@ std::optional<Edit> expansionOf(const Syntax& syntax, const TypedefNameDecl& ali
     const int last = first;
     while (tokens[first - 1] == "::" && llvm::isAlnum(tokens[first - 2].back()))
       first -= 2;
+    if (tokens[first - 1] == "using") {
+      edit.remove(tokens.range(first - 1, last + 1));
+      continue;
+    }
     edit.replace(tokens.range(first, last), spelling);
   }
   return edit;

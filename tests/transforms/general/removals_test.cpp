@@ -84,6 +84,13 @@ TEST(RemoveDeclaration, TakesAFunctionWithItsCalls) {
                 {inKernel("*out = 0;")});
 }
 
+TEST(RemoveDeclaration, KeepsAMethodThatIsOverridden) {
+  const std::string base = "struct A { virtual __device__ void f() {} };";
+  expectResults("remove-declaration",
+                base + "struct B : A { __device__ void f() override {} };" + inKernel(""),
+                {base + inKernel(""), base + "struct B : A {};" + inKernel("")});
+}
+
 TEST(RemoveDeclaration, KeepsWhatHasItsAddressTaken) {
   expectBodies("remove-declaration", "int x; atomicAdd(&x, 1);", {});
 }

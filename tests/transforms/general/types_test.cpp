@@ -11,6 +11,11 @@ TEST(ExpandTypedef, WritesTheTypeInItsPlace) {
                 {"namespace n {}" + inKernel("short x = short(a);")});
 }
 
+TEST(ExpandTypedef, TakesAUsingDeclarationAlong) {
+  expectResults("expand-typedef", "namespace n { typedef short T; } using n::T;" + inKernel("T x;"),
+                {"namespace n {}" + inKernel("short x;")});
+}
+
 TEST(ExpandTypedef, LeavesATypeThatCannotStandThere) {
   expectResults("expand-typedef",
                 "typedef unsigned char u8; typedef int Row[2];" + inKernel("Row r = {u8(a)};"), {});

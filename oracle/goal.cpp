@@ -134,8 +134,6 @@ void aimAtFailure(Start& start, const Rig& rig, const Assessment& assessment) {
     Trial trial(rig.tools, start.original, rig.maxSteps);
     trial.tryAnotherOrder();
     measureRate(goal, rig, start.original, assessment.compilation.module, trial);
-  } else if (goal.stage == Stage::Nvvm && goal.failure.symptom == Symptom::WrongValue) {
-    goal.device = Device::Emulator;
   } else {
     goal.launches = start.original.oracle.runs.value_or(4);
   }
@@ -153,9 +151,9 @@ FindingSite siteOf(const Finding& finding, const Source& source) {
 
 std::set<std::string> suspiciousWarnings(const std::vector<Warning>& clangWarnings,
                                          std::string_view nvidiaLog) {
-  static const llvm::Regex suspicious(
-      "shift-(count|neg|sign)|overflow|conversion|uninitialized|unset|unsequenced|return-type|zero|bounds|null|"
-      "aligned");
+  static const llvm::Regex suspicious("shift-(count|neg|sign)|overflow|conversion|uninitialized|"
+                                      "unset|unsequenced|return-type|zero|bounds|null|"
+                                      "aligned");
   std::set<std::string> names;
   for (const Warning& warning : clangWarnings)
     if (suspicious.match(warning.name))
@@ -195,6 +193,22 @@ std::optional<Differential> runDifferential(Trial& trial, const Toolkit& toolkit
   trial.expect(std::move(expected.buffers));
   std::vector<Tally> runs = trial.run(failingOne.module, goal.device, goal.launches);
   return Differential{std::move(failingOne), std::move(runs)};
+}
+
+std::optional<Goal> shortcutTo(const Goal& goal) {
+  // With findings, or a failure that comes and goes, the confirmations often do say no.
+  if (goal.kind != Oracle::Kind::Reference || !goal.findings.empty() || goal.failure.rate() < 1)
+    return std::nullopt;
+  Goal shortcut = goal;
+  shortcut.debugRule = false;
+  if (goal.stage == Stage::Nvvm && goal.failure.symptom == Symptom::WrongValue)
+    shortcut.device = Device::Emulator;
+  return shortcut;
+}
+
+bool meets(const Assessment& assessment, const Goal& goal) {
+  return assessment.failure && assessment.failure->sameClassAs(goal.failure) &&
+         (assessment.debugBuildAgrees || !goal.debugRule);
 }
 
 Start measureOriginal(const Rig& rig, const Case& kernelCase, bool checked) {

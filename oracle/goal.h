@@ -22,7 +22,7 @@ struct Goal {
   Oracle::Kind kind = Oracle::Kind::Reference;
   /// Whether the reference vouches for candidates.
   bool checked = true;
-  /// Where candidates run. A bug of NVVM needs neither ptxas nor the GPU.
+  /// Where candidates run.
   Device device = Device::Emulator;
 
   /// The original's findings, which candidates may keep; under `Undefined` the first must stay.
@@ -41,6 +41,11 @@ struct Goal {
   bool otherBuildFails = false;
   std::string crash;
 };
+
+/// The goal without the confirmations that hardly ever say no: the debug build, and ptxas and the
+/// GPU for a bug of NVVM. A search that takes it must hold its result against the goal itself.
+std::optional<Goal> shortcutTo(const Goal& goal);
+bool meets(const Assessment& assessment, const Goal& goal);
 
 /// Where a reduction starts.
 struct Start {

@@ -29,6 +29,7 @@ public:
     Start start = measureOriginal(loaded_.rig, loaded_.kernelCase, options_.checked);
     std::ranges::for_each(start.notes, std::bind_front(&Run::note, this));
     goal_ = std::move(start.goal);
+    shortcut_ = shortcutTo(goal_);
     const Position original = judgeOriginal(std::move(start.original));
 
     Reduction reduction{.output = folder_.path(), .before = original.ruling.size};
@@ -43,12 +44,12 @@ public:
       reduction.effort = workshop_.effort();
       workshop_.startAfresh();
       reduction.conclusion = conclude(loaded_.rig, goal_, best_.kernelCase);
-      if (goal_.device == loaded_.rig.device || reduction.conclusion.assessment.failure)
+      if (!shortcut_ || meets(reduction.conclusion.assessment, goal_))
         break;
-      note("the GPU does not show what the emulator showed, so the search starts again on the GPU");
-      goal_.device = loaded_.rig.device;
+      note("the result was not confirmed, so the search goes back and now confirms each step");
+      shortcut_.reset();
       ledger.forget();
-      takeStep(original, "step-zero");
+      takeStep(lastConfirmedStep(original), "retreat");
     }
 
     Files files = publishedFiles(best_);
@@ -96,8 +97,10 @@ private:
                               .toolkit = loaded_.rig.toolkit.nvrtcLibrary});
   }
 
+  const Goal& searchGoal() const { return shortcut_ ? *shortcut_ : goal_; }
+
   Ruling rule(const Case& kernelCase) const {
-    return judge(loaded_.rig, goal_, kernelCase, {loaded_.rig.maxSteps});
+    return judge(loaded_.rig, searchGoal(), kernelCase, {loaded_.rig.maxSteps});
   }
 
   Position judgeOriginal(Case original) const {
@@ -125,6 +128,19 @@ private:
     best_ = {std::move(last), ruling};
     folder_.publish(publishedFiles(best_));
     return true;
+  }
+
+  /// Bisects the run's steps, of which the last is known to miss the goal.
+  Position lastConfirmedStep(Position confirmed) const {
+    for (std::uint32_t good = 0, bad = nextStep_ - 1; good + 1 < bad;) {
+      const std::uint32_t middle = std::midpoint(good, bad);
+      Case stored = restoreCase(workshop_, history_.files(run_, middle));
+      Ruling ruling = rule(stored);
+      (ruling.kept() ? good : bad) = middle;
+      if (ruling.kept())
+        confirmed = {std::move(stored), std::move(ruling)};
+    }
+    return confirmed;
   }
 
   Signature signatureOf(const Position& position) const {
@@ -165,7 +181,7 @@ private:
       const Halter halter(workshop_, options_.timeLimit
                                          ? std::optional(*options_.timeLimit - clock_.seconds())
                                          : std::nullopt);
-      Lanes lanes(loaded_.rig, goal_, ledger, options_.jobs);
+      Lanes lanes(loaded_.rig, searchGoal(), ledger, options_.jobs);
       Search(workshop_, lanes, goal_, best_, nextStep_ - 1, {improved, report}).run();
       return true;
     } catch (const Error& error) {
@@ -189,6 +205,7 @@ private:
   const std::string original_;
   OutputFolder folder_;
   Goal goal_;
+  std::optional<Goal> shortcut_;
   RunId run_ = 0;
   Position best_;
   std::uint32_t nextStep_ = 0;

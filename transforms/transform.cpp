@@ -7,8 +7,9 @@ namespace cureduce::transforms {
 const std::vector<Transform>& allTransforms() {
   static const std::vector<Transform> all = [] {
     std::vector<Transform> joined;
-    for (const auto& family : {guidedTransforms(), generalTransforms(), cxxTransforms(),
-                               cudaTransforms(), launchTransforms()})
+    // CUDA comes first for its step that drops a library, which makes every later compile quicker.
+    for (const auto& family : {cudaTransforms(), guidedTransforms(), generalTransforms(),
+                               cxxTransforms(), launchTransforms()})
       joined.insert(joined.end(), family.begin(), family.end());
     return joined;
   }();

@@ -33,6 +33,8 @@ enum class Phase {
   Last,
   /// Changes no size: names and layout. Runs once.
   Polish,
+  /// No part of the search: keeps the meaning, and may make the bug vanish.
+  Twin,
 };
 
 using Edits = std::vector<Edit>;
@@ -43,6 +45,8 @@ struct Transform {
   /// Each edit stands alone, and should leave a case that compiles; the search also tries many at
   /// once. Of those that conflict, the better comes first. The order must not depend on addresses.
   Edits (*propose)(const Subject& subject);
+  /// Roughly the share of its edits that the oracle keeps. The search starts from this.
+  double chance = 0.5;
 };
 
 /// Within a phase, the most promising first.

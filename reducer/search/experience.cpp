@@ -1,9 +1,14 @@
 #include "reducer/search/experience.h"
 
+#include "transforms/transform.h"
+
 namespace cureduce {
 
 double Experience::chanceOf(TransformId transform) const {
-  constexpr Tally prior{2, 1};
+  // What the transform says of itself weighs as much as this many tries.
+  constexpr double priorTries = 6;
+  const double chance = transforms::allTransforms().at(transform).chance;
+  const Tally prior{priorTries * chance, priorTries * (1 - chance)};
   const auto found = tallies_.find(transform);
   const Tally seen = found == tallies_.end() ? Tally{} : found->second;
   return (prior.kept + seen.kept) / (prior.kept + prior.refused + seen.kept + seen.refused);
@@ -16,8 +21,15 @@ void Experience::fade(TransformId transform) {
 }
 
 void Experience::remember(const Proposal& proposal) {
-  failed_.insert(proposal.fingerprint);
+  ++failedEdits_[proposal.fingerprint];
+  recentSites_.insert(proposal.site);
   ++failedSites_[proposal.site];
+}
+
+bool Experience::isPutOff(const Proposal& proposal) const {
+  const auto failed = failedEdits_.find(proposal.fingerprint);
+  return recentSites_.contains(proposal.site) ||
+         (failed != failedEdits_.end() && failed->second >= 2);
 }
 
 unsigned Experience::failuresAt(const Proposal& proposal) const {

@@ -20,10 +20,11 @@ public:
 
   /// Notes that this edit failed by itself.
   void remember(const Proposal& proposal);
-  bool hasFailed(const Proposal& proposal) const { return failed_.contains(proposal.fingerprint); }
   unsigned failuresAt(const Proposal& proposal) const;
-  /// An edit that failed may work now that the rest has changed.
-  void forgive() { failed_.clear(); }
+  /// An edit at a place where one like it has failed is put off until `forgive`.
+  bool isPutOff(const Proposal& proposal) const;
+  /// It may work now that the rest has changed, unless the very same edit has failed twice.
+  void forgive() { recentSites_.clear(); }
 
 private:
   struct Tally {
@@ -32,8 +33,9 @@ private:
   };
 
   std::unordered_map<TransformId, Tally> tallies_;
-  std::unordered_set<std::uint64_t> failed_;
+  std::unordered_map<std::uint64_t, unsigned> failedEdits_;
   std::unordered_map<std::uint64_t, unsigned> failedSites_;
+  std::unordered_set<std::uint64_t> recentSites_;
 };
 
 } // namespace cureduce

@@ -7,6 +7,8 @@ namespace {
 
 using transforms::Phase;
 
+constexpr double leastPromisingChance = 0.12;
+
 std::vector<TransformId> transformsOf(Phase phase) {
   std::vector<TransformId> ids;
   for (TransformId id = 0; id < transforms::allTransforms().size(); ++id)
@@ -28,26 +30,28 @@ Search::Search(Workshop& workshop, Lanes& lanes, const Goal& goal, Position star
 void Search::run() {
   Position position = best_;
   shrink(position);
-  for (;;) {
-    if (grow(position))
+  // A second chance for every edit costs a compile each, so it is given again only where the last
+  // one has removed tokens.
+  for (std::optional<std::uint64_t> tokensWhenForgiven;;) {
+    if (grow(position) || gather(position, Phase::Last)) {
+      shrink(position);
       continue;
-    experience_.forgive();
-    if (shrink(position))
-      continue;
-    if (!gather(position, Phase::Last))
+    }
+    if (tokensWhenForgiven && position.ruling.size.tokens >= *tokensWhenForgiven)
       break;
+    tokensWhenForgiven = position.ruling.size.tokens;
+    experience_.forgive();
     shrink(position);
   }
   polish();
 }
 
-bool Search::shrink(Position& position) {
-  bool shrunk = false;
+void Search::shrink(Position& position) {
+  // Long shots wait, as the likelier edits remove much of the text that they are about.
   while ((position.ruling.size.findings != 0 && leap(position, Phase::Repair)) ||
          leap(position, Phase::Focus) || gather(position, Phase::Coarse) ||
-         gather(position, Phase::Fine))
-    shrunk = true;
-  return shrunk;
+         gather(position, Phase::Fine, leastPromisingChance) || gather(position, Phase::Fine))
+    ;
 }
 
 bool Search::leap(Position& position, Phase phase) {
@@ -60,10 +64,11 @@ bool Search::leap(Position& position, Phase phase) {
   return true;
 }
 
-bool Search::gather(Position& position, Phase phase) {
+bool Search::gather(Position& position, Phase phase, double leastChance) {
   std::vector<Proposal> proposals = propose(position, phase);
-  std::erase_if(proposals, [](const Proposal& proposal) {
-    return proposal.gain < 0 && changesOnlySource(proposal.edit);
+  std::erase_if(proposals, [&](const Proposal& proposal) {
+    return (proposal.gain < 0 && changesOnlySource(proposal.edit)) ||
+           transforms::allTransforms()[proposal.transform].chance < leastChance;
   });
   for (const TransformId id : transformsOf(phase))
     experience_.fade(id);
@@ -85,7 +90,7 @@ bool Search::grow(Position& position) {
       return true;
     }
     std::erase_if(proposals,
-                  [&](const Proposal& proposal) { return experience_.hasFailed(proposal); });
+                  [&](const Proposal& proposal) { return experience_.isPutOff(proposal); });
   }
   return false;
 }
@@ -121,7 +126,7 @@ std::vector<Proposal> Search::propose(const Position& position, std::vector<Tran
         workshop_.propose({position.kernelCase, transforms, ruling.wrongElement, observed,
                            ruling.size.findings != 0, 20 * ruling.steps + 1'000'000});
     std::erase_if(proposals,
-                  [&](const Proposal& proposal) { return experience_.hasFailed(proposal); });
+                  [&](const Proposal& proposal) { return experience_.isPutOff(proposal); });
     return proposals;
   } catch (const Error& error) {
     if (error.status() != ExitStatus::Internal && error.status() != ExitStatus::BadInput)

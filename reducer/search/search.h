@@ -27,9 +27,9 @@ public:
 private:
   using Phase = transforms::Phase;
 
-  bool shrink(Position& position);
+  void shrink(Position& position);
   bool leap(Position& position, Phase phase);
-  bool gather(Position& position, Phase phase);
+  bool gather(Position& position, Phase phase, double leastChance = 0);
   bool grow(Position& position);
   void polish();
 

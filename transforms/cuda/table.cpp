@@ -19,15 +19,15 @@ std::vector<Transform> cudaTransforms() {
 
       {"drop-directive", Phase::Coarse, dropDirectives},
       {"drop-barriers", Phase::Coarse, dropBarriers},
-      {"drop-qualifier", Phase::Coarse, dropQualifiers},
+      {"drop-qualifier", Phase::Coarse, dropQualifiers, 0.9},
       {"drop-asm", Phase::Coarse, shrinking<dropAsm>},
-      {"fold-builtin", Phase::Coarse, foldBuiltins},
+      {"fold-builtin", Phase::Coarse, foldBuiltins, 0.8},
       {"simplify-intrinsic", Phase::Coarse, simplifyIntrinsics},
 
       {"drop-instruction", Phase::Fine, dropInstructions},
       {"move-shared", Phase::Fine, moveSharedMemory},
       {"move-global", Phase::Fine, moveGlobals},
-      {"scalarize-vector", Phase::Fine, scalarizeVectors},
+      {"scalarize-vector", Phase::Fine, scalarizeVectors, 0.1},
   };
 }
 

@@ -7,15 +7,15 @@ namespace cureduce::transforms {
 std::vector<Transform> cxxTransforms() {
   // Names and types become plain first, as inlining and splitting need that.
   return {
-      {"dissolve-namespace", Phase::Coarse, shrinking<dissolveNamespaces>},
-      {"drop-specifier", Phase::Coarse, dropSpecifiers},
-      {"open-class", Phase::Coarse, openClasses},
-      {"drop-template-parameter", Phase::Coarse, shrinking<dropTemplateParameters>},
-      {"instantiate-template", Phase::Coarse, shrinking<instantiateTemplates>},
-      {"dissolve-enum", Phase::Coarse, shrinking<dissolveEnums>},
+      {"dissolve-namespace", Phase::Coarse, shrinking<dissolveNamespaces>, 0.9},
+      {"drop-specifier", Phase::Coarse, dropSpecifiers, 0.97},
+      {"open-class", Phase::Coarse, openClasses, 0.97},
+      {"drop-template-parameter", Phase::Coarse, shrinking<dropTemplateParameters>, 0.9},
+      {"instantiate-template", Phase::Coarse, shrinking<instantiateTemplates>, 0.9},
+      {"dissolve-enum", Phase::Coarse, shrinking<dissolveEnums>, 0.9},
       {"merge-base", Phase::Coarse, shrinking<mergeBaseClasses>},
       {"merge-returns", Phase::Coarse, shrinking<mergeReturns>},
-      {"inline-function", Phase::Coarse, shrinking<inlineFunctions>},
+      {"inline-function", Phase::Coarse, shrinking<inlineFunctions>, 0.8},
       {"inline-constructors", Phase::Coarse, shrinking<inlineConstructors>},
       {"pick-member", Phase::Coarse, pickMembers},
       {"split-parameter", Phase::Coarse, shrinking<splitKernelParameters>},
@@ -24,7 +24,7 @@ std::vector<Transform> cxxTransforms() {
 
       {"propagate-argument", Phase::Fine, propagateArguments},
       {"drop-reference", Phase::Fine, dropReferences},
-      {"shrink-array", Phase::Fine, shrinkArrays},
+      {"shrink-array", Phase::Fine, shrinkArrays, 0.1},
 
       {"inline-function-growing", Phase::Grow, growing<inlineFunctions>},
       {"inline-constructors-growing", Phase::Grow, growing<inlineConstructors>},

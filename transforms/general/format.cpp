@@ -11,6 +11,8 @@ Edits formatSource(const Subject& subject) {
   clang::format::FormatStyle style = clang::format::getLLVMStyle();
   style.ColumnLimit = 100;
   style.MaxEmptyLinesToKeep = 0;
+  // Each statement gets a line, and so an entry in the line map.
+  style.AllowShortFunctionsOnASingleLine = clang::format::FormatStyle::SFS_Empty;
   style.KeepEmptyLines.AtStartOfFile = false;
   style.BreakStringLiterals = false;
   style.FixNamespaceComments = false;

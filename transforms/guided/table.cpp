@@ -13,10 +13,10 @@ std::vector<Transform> guidedTransforms() {
       {"drop-unreached", Phase::Focus, dropUnreached},
       {"bisect-values", Phase::Focus, bisectValues},
       {"trim-buffers", Phase::Focus, trimBuffers},
-      {"fold-condition", Phase::Coarse, foldCondition},
-      {"keep-last-iteration", Phase::Coarse, keepLastIteration},
-      {"use-observed-value", Phase::Fine, useObservedValue},
-      {"pass-as-argument", Phase::Fine, passAsArgument},
+      {"fold-condition", Phase::Coarse, foldCondition, 0.25},
+      {"keep-last-iteration", Phase::Coarse, keepLastIteration, 0.25},
+      {"use-observed-value", Phase::Fine, useObservedValue, 0.03},
+      {"pass-as-argument", Phase::Fine, passAsArgument, 0.08},
   };
 }
 

@@ -9,11 +9,11 @@ std::vector<Transform> launchTransforms() {
       {"shrink-launch", Phase::Fine, shrinkLaunch},
       {"shrink-shared-memory", Phase::Fine, shrinkSharedMemory},
       {"drop-global-value", Phase::Fine, dropGlobalValue},
-      {"shorten-buffer", Phase::Fine, shortenBuffer},
-      {"zero-elements", Phase::Fine, zeroElements},
-      {"simplify-value", Phase::Fine, simplifyValue},
-      {"drop-flag", Phase::Fine, dropFlag},
-      {"drop-outputs", Phase::Fine, dropOutputs},
+      {"shorten-buffer", Phase::Fine, shortenBuffer, 0.2},
+      {"zero-elements", Phase::Fine, zeroElements, 0.35},
+      {"simplify-value", Phase::Fine, simplifyValue, 0.1},
+      {"drop-flag", Phase::Fine, dropFlag, 0.8},
+      {"drop-outputs", Phase::Fine, dropOutputs, 0.97},
   };
 }
 

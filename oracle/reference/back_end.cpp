@@ -43,6 +43,30 @@ std::unique_ptr<llvm::TargetMachine> machineFor(const llvm::Triple& triple,
                                    std::nullopt, std::nullopt, llvm::CodeGenOptLevel::None));
 }
 
+/// The instruction selector turns a mask and a shift by a constant into `bfe`, and counts on the
+/// combiner to have folded the odd cases: alone, it gets `(x & 255) >> 15` wrong.
+void hideShiftCounts(llvm::Function& function) {
+  llvm::IRBuilder<> builder(function.getContext());
+  std::map<std::uint64_t, llvm::Value*> hidden;
+  for (llvm::Instruction& step : llvm::instructions(function)) {
+    if (!llvm::isa<llvm::LShrOperator, llvm::AShrOperator>(step))
+      continue;
+    const auto* count = llvm::dyn_cast<llvm::ConstantInt>(step.getOperand(1));
+    if (count == nullptr || !step.getType()->isIntegerTy())
+      continue;
+    const std::uint64_t number = count->getLimitedValue(UINT32_MAX);
+    llvm::Value*& inRegister = hidden[number];
+    if (inRegister == nullptr) {
+      builder.SetInsertPointPastAllocas(&function);
+      inRegister = builder.CreateCall(
+          llvm::InlineAsm::get(llvm::FunctionType::get(builder.getInt32Ty(), false),
+                               fmt::format("mov.b32 $0, {};", number), "=r", false));
+    }
+    builder.SetInsertPoint(&step);
+    step.setOperand(1, builder.CreateZExtOrTrunc(inRegister, step.getType()));
+  }
+}
+
 [[noreturn]] void giveUp(void* /*context*/, const char* reason, bool /*isCrash*/) {
   fail(ExitStatus::Internal, "code that Clang cannot compile ({})",
        llvm::StringRef(reason).split('\n').first.str());
@@ -65,6 +89,8 @@ struct ErrorKeeper : llvm::DiagnosticHandler {
 
 std::string runBackEnd(llvm::Module& module, const clang::TargetOptions& target) {
   const auto machine = machineFor(module.getTargetTriple(), target);
+  for (llvm::Function& function : module)
+    hideShiftCounts(function);
   auto keeper = std::make_unique<ErrorKeeper>();
   const std::string& error = keeper->first;
   module.getContext().setDiagnosticHandler(std::move(keeper));

@@ -27,7 +27,7 @@ bool usesPackedMember(const clang::ASTContext& ast, const clang::Stmt& statement
   forEachEvaluated(ast, statement, [&](Path path) {
     if (const auto* member = llvm::dyn_cast<clang::MemberExpr>(path.back()))
       if (const auto* field = llvm::dyn_cast<clang::FieldDecl>(member->getMemberDecl()))
-        found = found || (!field->getType()->isIncompleteType() &&
+        found = found || (!field->isBitField() && !field->getType()->isIncompleteType() &&
                           ast.getDeclAlign(field) < ast.getTypeAlignInChars(field->getType()));
   });
   return found;

@@ -11,6 +11,9 @@ TEST(Alignment, OfTheAccessedTypeCountsOnDeclaredArrays) {
   expectFinding(Misaligned, "16 bytes is off by 4",
                 "alignas(16) int a[8] = {}; int4 v = *(int4*)&a[n];", {1});
   expectFinding(Misaligned, "", "alignas(8) char c[16]; reinterpret_cast<double&>(c[n]) = 1;", {4});
+  expectFinding(Misaligned, "",
+                "alignas(4) char c[8] = {}; struct { int a : 3, b : 9; } s; s.b = *(int*)(c + n);",
+                {1});
   expectAccepted("alignas(4) char c[16]; *(int*)(c + n) = 1;", {4});
 }
 

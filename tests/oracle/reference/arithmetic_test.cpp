@@ -50,6 +50,13 @@ TEST(Shifts, OfSignedValuesFollowTheStandardInUse) {
   expectAccepted("*out = n << 1;", {.n = -1, .flags = {"-std=c++20"}});
 }
 
+TEST(Shifts, PastAMaskGiveZero) {
+  const ReferenceRun run =
+      runOnReference("out[0] = (unsigned char)n >> 15; out[1] = (n & 0xff0ull) >> 20;", {-1});
+  EXPECT_EQ(run.word(0), 0);
+  EXPECT_EQ(run.word(1), 0);
+}
+
 TEST(Division, ByZeroIsFoundEvenWhereTheResultIsUnused) {
   expectFinding(DivideByZero, "7 is divided by zero", "*out = 7 / n;");
   expectFinding(DivideByZero, "7 is divided by zero", "7u % n;");

@@ -176,7 +176,7 @@ private:
     constexpr unsigned size = sizeof(std::uint64_t);
     if (instruction.form->type.size() < size)
       return {};
-    const std::uint64_t address = generic(pointer.address) + instruction.offset;
+    const std::uint64_t address = asGeneric(pointer.address) + instruction.offset;
     const Extent extent = extentOf(machine_, address);
     if (!pointer.exact || instruction.resultCount != 1 ||
         !extent.holds(firstLane(lanes_), address, size))
@@ -202,13 +202,9 @@ private:
           walks ? valueAt(callee, function->result.offset + at, wordSize) : Guess{Kind::Unknown};
   }
 
-  static std::uint64_t generic(std::uint64_t address) {
-    return address >> 32 == 0 ? address + sharedBase : address;
-  }
-
   void write(Guess pointer) {
     if (pointer.kind == Kind::Pointer)
-      doubt(extentOf(machine_, generic(pointer.address)), marks_);
+      doubt(extentOf(machine_, asGeneric(pointer.address)), marks_);
     else
       lost_ |= pointer.kind != Kind::CalleesLocal;
   }

@@ -1,8 +1,7 @@
 #include "oracle/emulator/checks/propagation.h"
 
+#include "oracle/emulator/checks/pointers.h"
 #include "oracle/emulator/checks/unset_bits.h"
-#include "oracle/emulator/code/addresses.h"
-#include "oracle/emulator/machine/extent.h"
 
 namespace cureduce::emulator {
 namespace {
@@ -10,43 +9,6 @@ namespace {
 using Operands = llvm::ArrayRef<const Register*>;
 
 Tags in(LaneMask lanes, std::uint8_t tags) { return spread(lanes) & tags; }
-
-/// How many low bits of a pointer are the same in every execution, as a power of two.
-std::uint64_t alignmentOf(const Machine& machine, std::uint64_t pointer) {
-  const Object* object =
-      extentOf(machine, pointer >> 32 == 0 ? pointer + sharedBase : pointer).object;
-  return object != nullptr ? object->alignment : 1;
-}
-
-/// What comes of the pointers among the two operands of a lane: `tag::pointer`, `Address`, both, or
-/// a plain number.
-std::uint8_t pointerOutcome(const Machine& machine, const Form& form, Scalar a, Scalar b) {
-  const bool both = (a.tags & b.tags & tag::pointer) != 0;
-  const bool oneObject = both && windowOf(a.value) == windowOf(b.value);
-  const bool leads = (a.tags & tag::pointer) != 0;
-  const std::uint64_t pointer = leads ? a.value : b.value;
-  const std::uint64_t number = leads ? b.value : a.value;
-  switch (form.role) {
-  case Role::Subtract:
-    return oneObject ? 0 : leads && !both ? tag::pointer : Address;
-  case Role::Compare: {
-    const unsigned relations = form.operation.modifiers.relations;
-    const bool orders = ((relations & Less) != 0) != ((relations & Greater) != 0);
-    return oneObject || (both ? !orders : number == 0) ? 0 : Address;
-  }
-  case Role::And:
-    if (!both && number < alignmentOf(machine, pointer))
-      return 0;
-    return !both && (~number & lowBits(form.type.bits)) < alignmentOf(machine, pointer)
-               ? tag::pointer
-               : tag::pointer | Address;
-  case Role::SetBits:
-    return !both && number < alignmentOf(machine, pointer) ? tag::pointer : tag::pointer | Address;
-  default:
-    return leads && !both && number != 0 && alignmentOf(machine, pointer) % number == 0 ? 0
-                                                                                        : Address;
-  }
-}
 
 Tags integerTags(const Machine& machine, const Form& form, Operands operands, Tags all) {
   const Tags withoutPointers = asNumber(all & std::uint8_t(~tag::pointer));
@@ -61,13 +23,10 @@ Tags integerTags(const Machine& machine, const Form& form, Operands operands, Ta
   default:
     break;
   }
-  Tags tags = withoutPointers;
   // With one operand, it asks for the space of an address.
-  if (operands.size() > 1)
-    for (const unsigned lane :
-         EachLane{lanesWith(pointers(0) | pointers(1), tag::pointer) & machine.lanes.mask})
-      tags[lane] |= pointerOutcome(machine, form, operands[0]->at(lane), operands[1]->at(lane));
-  return tags;
+  if (operands.size() == 1)
+    return withoutPointers;
+  return withoutPointers | tagsFromPointers(machine, form, *operands[0], *operands[1]);
 }
 
 /// The lanes in which `holds` is true of the value, or of one of its halves where it is packed.

@@ -55,6 +55,7 @@ public:
       : detector_(detector), machine_(machine), touch_(touch), history_(touch.object.history),
         firstThread_(machine.firstThread()),
         firstOfBlock_(machine.block->number * machine.blockThreads),
+        barrier_(machine.block->clock.barrier), isShared_(touch.object.space == Space::Shared),
         event_{.site = machine.site(),
                .time = machine.block->clock.now,
                .phase = machine.block->clock.phase,
@@ -78,7 +79,7 @@ private:
   /// program that relies on timing.
   Strength strength() const {
     const bool unfenced = touch_.form.strength == Strength::Volatile &&
-                          touch_.kind == Kind::Write && touch_.object.space == Space::Shared &&
+                          touch_.kind == Kind::Write && isShared_ &&
                           !machine_.warp->clock.hasFenced(firstLane(touch_.lanes));
     return unfenced ? Strength::Weak : touch_.form.strength;
   }
@@ -111,18 +112,18 @@ private:
     return inWarp(record) ? 0 : inBlock(record) ? 1 : 2;
   }
 
-  Precedence precedenceOf(AccessRecord record, unsigned lane) const {
-    if (record.event == 0 || record.thread == firstThread_ + lane)
+  [[gnu::always_inline]] Precedence precedenceOf(AccessRecord record, unsigned lane) const {
+    // A block finds in its shared objects the records of the block that had them before.
+    if (record.event == 0 || record.thread == firstThread_ + lane ||
+        (inBlock(record) ? eventOf(record).time < barrier_ : isShared_))
       return Precedence::Always;
     const AccessEvent& event = eventOf(record);
-    // A block finds in its shared objects the records of the block that had them before.
-    if (inBlock(record) ? event.time < machine_.block->clock.barrier
-                        : touch_.object.space == Space::Shared)
-      return Precedence::Always;
+    if (event.time == event_.time && inBlock(record))
+      return Precedence::None;
     return machine_.ordering.precedence(machine_, {record.thread, event.time, event.phase}, lane);
   }
 
-  void read(unsigned lane, std::uint64_t index) {
+  [[gnu::always_inline]] void read(unsigned lane, std::uint64_t index) {
     const AccessRecord write = recordAt(history_.writes.latest, index);
     if (write.event != 0 && !(inWarp(write) && hasLane(eventOf(write).echoes, lane))) {
       compare(write, lane);
@@ -138,7 +139,7 @@ private:
     history_.nonCoherentReads[index] = {firstThread_ + lane, number_};
   }
 
-  void write(unsigned lane, std::uint64_t index) {
+  [[gnu::always_inline]] void write(unsigned lane, std::uint64_t index) {
     if (const AccessRecord read = recordAt(history_.nonCoherentReads, index); read.event != 0)
       report(FindingKind::ConstWrite, read, lane, "which {} has read through the read-only cache");
     const AccessRecord write = history_.writes.latest[index];
@@ -163,7 +164,7 @@ private:
     if (event.kind != Kind::Write)
       return false;
     return precedenceOf(write, lane) == Precedence::None ||
-           (event.echoes != 0 && inWarp(write) && event.time >= machine_.block->clock.barrier);
+           (event.echoes != 0 && inWarp(write) && event.time >= barrier_);
   }
 
   std::uint32_t echoNumber() {
@@ -175,12 +176,12 @@ private:
     return echoNumber_;
   }
 
-  void compare(AccessRecord earlier, unsigned lane) {
+  [[gnu::always_inline]] void compare(AccessRecord earlier, unsigned lane) {
     if (const Precedence precedence = precedenceOf(earlier, lane); precedence != Precedence::Always)
       judge(earlier, lane, precedence);
   }
 
-  void judge(AccessRecord earlier, unsigned lane, Precedence precedence) {
+  [[gnu::noinline]] void judge(AccessRecord earlier, unsigned lane, Precedence precedence) {
     const AccessEvent& other = eventOf(earlier);
     const bool lockstep = other.strength == Strength::Volatile &&
                           event_.strength == Strength::Volatile && inWarp(earlier);
@@ -196,14 +197,16 @@ private:
     }
   }
 
-  void record(AccessLog& log, unsigned lane, std::uint64_t index, std::uint32_t number) {
+  [[gnu::always_inline]] void record(AccessLog& log, unsigned lane, std::uint64_t index,
+                                     std::uint32_t number) {
     const AccessRecord previous = std::exchange(log.latest[index], {firstThread_ + lane, number});
+
     if (precedenceOf(previous, lane) == Precedence::Always)
       return;
     ensure(log.rival);
     AccessRecord& rival = log.rival[index];
-    if (precedenceOf(rival, lane) == Precedence::Always ||
-        distanceTo(previous) >= distanceTo(rival))
+    if (distanceTo(previous) >= distanceTo(rival) ||
+        precedenceOf(rival, lane) == Precedence::Always)
       rival = previous;
   }
 
@@ -227,6 +230,8 @@ private:
   History& history_;
   const std::uint32_t firstThread_;
   const std::uint32_t firstOfBlock_;
+  const Time barrier_;
+  const bool isShared_;
   const AccessEvent event_;
   const std::uint32_t number_;
   std::uint32_t echoNumber_ = 0;

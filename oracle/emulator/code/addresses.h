@@ -20,6 +20,11 @@ inline constexpr std::uint64_t sharedWindows = 1 << 10;
 /// Turns an address in the shared state space into a generic one.
 inline constexpr std::uint64_t sharedBase = startOf(AddressRegion::Shared) | std::uint64_t{1} << 48;
 
+/// For a pointer of which it is not known whether it is in the shared state space.
+constexpr std::uint64_t asGeneric(std::uint64_t pointer) {
+  return pointer >> 32 == 0 ? pointer + sharedBase : pointer;
+}
+
 /// A place in the stack of whichever thread uses it. Generic and local addresses are the same.
 struct LocalAddress {
   static constexpr std::uint32_t fieldMask = 0xfff;

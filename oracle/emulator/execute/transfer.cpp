@@ -53,11 +53,8 @@ void Transfer::readPart(const Part& part, const Lanes& offsets, unsigned size,
     result.set(first, scalar);
   } else if (isOnePlaceInFrame(part, offsets)) {
     extent.frame->wordAt(offsets[first]).load<true>(offsets[first] % wordSize, size, result);
-  } else if (extent.object != nullptr && !extent.object->tagged()) {
-    const std::uint8_t* bytes = extent.object->bytes();
-    for (const unsigned lane : EachLane{part.lanes})
-      result.values[lane] = loadBytes(bytes + offsets[lane], size);
-    result.tags |= spread(part.lanes) & extent.object->doubts;
+  } else if (extent.object != nullptr) {
+    extent.object->gather(offsets, part.lanes, size, result);
   } else {
     for (const unsigned lane : EachLane{part.lanes})
       result.set(lane, extent.read(lane, extent.origin + offsets[lane], size));

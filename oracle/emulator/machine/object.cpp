@@ -16,6 +16,7 @@ void Object::fill(const Blob& content) {
 
 void Object::unshare() {
   owned_.reserve(size);
+  preferHugePages(owned_.data(), size);
   owned_.assign(shared_->bytes().begin(), shared_->bytes().end());
   owned_.resize(size);
   shared_.reset();
@@ -43,6 +44,19 @@ Scalar Object::read(std::uint64_t offset, unsigned count) const {
   if (scalar.tags & tag::unset)
     scalar.unset = loadBytes(&unset_[offset], count) & (tags / tag::unset & everyByte) * 0xff;
   return scalar;
+}
+
+void Object::gather(const Lanes& offsets, LaneMask lanes, unsigned count, Register& result) const {
+  std::uint64_t anyTags = 0;
+  for (const unsigned lane : EachLane{lanes}) {
+    result.values[lane] = loadBytes(bytes_ + offsets[lane], count);
+    if (tags_)
+      anyTags |= loadBytes(&tags_[offsets[lane]], count);
+  }
+  result.tags |= spread(lanes) & doubts;
+  if (anyTags != 0)
+    for (const unsigned lane : EachLane{lanes})
+      result.set(lane, read(offsets[lane], count));
 }
 
 void Object::write(std::uint64_t offset, unsigned count, Scalar scalar) {

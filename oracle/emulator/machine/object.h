@@ -48,6 +48,8 @@ public:
 
   /// Up to eight bytes.
   Scalar read(std::uint64_t offset, unsigned count) const;
+  /// Reads for several lanes, whose tags in `result` must be clear.
+  void gather(const Lanes& offsets, LaneMask lanes, unsigned count, Register& result) const;
   void write(std::uint64_t offset, unsigned count, Scalar scalar);
   void writeTags(std::uint64_t offset, unsigned count, std::uint8_t tags, std::uint64_t unset);
   void addTags(std::uint64_t offset, unsigned count, std::uint8_t tags);

@@ -24,6 +24,19 @@ TEST(Marks, TheBitsOfAPointerAreNoEvidence) {
             Address);
 }
 
+TEST(Marks, APointerOutsideItsObjectComparesAsPlacementHasIt) {
+  const auto compare = [](const std::string& relation, int offset, const std::string& other) {
+    return marksOfValue(fmt::format(
+        ".global .u32 g; add.s64 d0, out, {}; setp.{}.u64 p0, d0, {}; selp.u32 r0, 1, 0, p0;",
+        offset, relation, other));
+  };
+  EXPECT_EQ(compare("eq", 508, "g"), 0U);
+  EXPECT_EQ(compare("eq", 512, "g"), Address);
+  EXPECT_EQ(compare("lt", 512, "out"), 0U);
+  EXPECT_EQ(compare("lt", -4, "out"), Address);
+  EXPECT_EQ(compare("ne", -4, "out"), 0U);
+}
+
 TEST(Marks, WhatEveryPlacementGivesIsEvidence) {
   EXPECT_EQ(marksOfValue("sub.s64 d0, mine, out; cvt.u32.u64 r0, d0;"), 0U);
   EXPECT_EQ(marksOfValue("and.b64 d0, out, 15; cvt.u32.u64 r0, d0;"), 0U);

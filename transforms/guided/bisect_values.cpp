@@ -11,7 +11,7 @@ namespace {
 
 /// Each costs a compile, and they all fail once the case is about as small as cuts can make it.
 constexpr std::size_t maxEdits = 8;
-constexpr std::size_t tokensPerEdit = 30;
+constexpr std::size_t tokensPerEdit = 40;
 /// A cut saves at least one token in so many. Smaller ones are cheaper in chunks, in later phases.
 constexpr std::size_t leastGainIn = 10;
 

@@ -4,6 +4,7 @@
 #include "transforms/guided/guided.h"
 #include "transforms/guided/narrower.h"
 #include "transforms/guided/observed.h"
+#include "transforms/guided/thread_index.h"
 #include "transforms/uses.h"
 
 namespace cureduce::transforms::guided {
@@ -30,6 +31,15 @@ bool isInput(const Expr& expression) {
   return isInput(*base);
 }
 
+/// Whether it is arithmetic on nothing but literals and thread indices.
+bool isPosition(const Expr& expression, const std::vector<IndexUse>& indices) {
+  const Expr* inner = expression.IgnoreParenCasts();
+  if (const auto* operation = dyn_cast<BinaryOperator>(inner))
+    return isPosition(*operation->getLHS(), indices) && isPosition(*operation->getRHS(), indices);
+  return isa<IntegerLiteral>(inner) ||
+         std::ranges::count(indices, inner, &IndexUse::expression) != 0;
+}
+
 /// The value of the assignment that wrote the wrong element, unless that is `*p = ...` already.
 const Expr* wrongValueOf(const Subject& subject, const Narrower& narrower) {
   const std::set<Point>& writes = subject.observations.trace.wrongWrites;
@@ -51,12 +61,17 @@ Edits passInputs(const Subject& subject) {
   if (!narrower)
     return {};
   const Expr* output = wrongValueOf(subject, *narrower);
-  const std::vector<const Expr*> inputs = outermostValues(subject, [&](const Expr& expression) {
-    return isInput(expression) && isInKernel(subject, expression) && &expression != output;
-  });
+  const std::vector<IndexUse> indices = indexUsesOf(subject.syntax);
+  const bool isAlone = subject.kernelCase.launch.threads() == 1;
   std::vector<Plan> plans;
-  if (!inputs.empty())
-    plans.push_back({.output = output, .arguments = inputs});
+  for (const bool withPositions : {isAlone, false}) {
+    const auto isPassed = [&](const Expr& expression) {
+      return isInKernel(subject, expression) && &expression != output &&
+             (isPosition(expression, indices) ? withPositions : isInput(expression));
+    };
+    if (std::vector<const Expr*> inputs = outermostValues(subject, isPassed); !inputs.empty())
+      plans.push_back({.output = output, .arguments = std::move(inputs)});
+  }
   if (output != nullptr)
     plans.push_back({.output = output});
   return narrower->editsFor(plans);

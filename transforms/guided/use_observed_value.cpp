@@ -11,14 +11,20 @@ namespace {
 
 using namespace clang;
 
-/// Outer before inner. `minTokens` is the size from which a replacement is a gain.
+/// An expression that is much of the source most likely holds the fault, which a value would hide.
+constexpr std::size_t largestShare = 5;
+
+/// Outer before inner. `minTokens` is the size from which a replacement is worth a compile.
 std::vector<const Expr*> fixedExpressions(const Subject& subject, std::size_t minTokens) {
   const Syntax& syntax = subject.syntax;
+  const std::size_t maxTokens = syntax.tokens().size() / largestShare;
   std::vector<const Expr*> found;
-  for (const Expr* expression : syntax.expressions())
-    if (!isa<ParenExpr>(expression) && hasOneValue(subject, *expression) &&
-        syntax.tokensIn(syntax.rangeOf(withParentheses(syntax, *expression))).size() >= minTokens)
+  for (const Expr* expression : syntax.expressions()) {
+    const std::size_t tokens = syntax.tokensIn(syntax.rangeOf(*expression)).size();
+    if (tokens >= minTokens && tokens <= maxTokens && !isa<ParenExpr>(expression) &&
+        hasOneValue(subject, *expression))
       found.push_back(expression);
+  }
   return found;
 }
 
@@ -36,7 +42,7 @@ Edits passAsArgument(const Subject& subject) {
   // One for all the edits, so that no two of them give the same name.
   NewParameters parameters(subject, tokensLeft(subject, {}));
   Edits edits;
-  for (const Expr* expression : fixedExpressions(subject, 5)) {
+  for (const Expr* expression : fixedExpressions(subject, 6)) {
     if (!isInKernel(subject, *expression))
       continue;
     const std::string name = parameters.add(observedType(subject, *expression), "a",

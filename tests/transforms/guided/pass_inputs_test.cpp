@@ -22,6 +22,14 @@ TEST(PassInputs, TurnsLoadsIntoArgumentsAndTheStoreIntoOneElement) {
       normalized(kernel(parameters, "in += 4; const short x = in[1]; *out = x * in[2] + in[2];")));
 }
 
+TEST(PassInputs, PassesThePositionOfALoneThreadAndElseLeavesIt) {
+  const std::string_view position = "const int i = blockIdx.x * 64 + threadIdx.x;";
+  expectResults("pass-inputs",
+                observed({kernel(parameters, fmt::format("{} *out = *in * i;", position))}),
+                {kernel("int* out, int i, int a", "*out = a * i;"),
+                 kernel("int* out, int a", fmt::format("{} *out = a * i;", position))});
+}
+
 TEST(PassInputs, LeavesALoadWithSeveralValues) {
   expectResults("pass-inputs",
                 observed({kernel(parameters,

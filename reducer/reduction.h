@@ -5,6 +5,7 @@
 #include "reducer/conclusion.h"
 #include "reducer/loading.h"
 #include "reducer/search/ledger.h"
+#include "reducer/ticket/measurements.h"
 
 namespace cureduce {
 
@@ -15,6 +16,9 @@ struct ReductionOptions {
   std::optional<double> timeLimit;
   bool resume = false;
   bool checked = true;
+  /// Whether the run ends with the ticket, and the toolkits to compare there beside its own.
+  bool ticket = true;
+  std::vector<Toolkit> otherToolkits;
 };
 
 struct Progress {
@@ -35,6 +39,8 @@ struct Reduction {
   fs::path output;
   Case result;
   Conclusion conclusion;
+  /// Empty without a ticket.
+  Measurements measurements;
   /// False where the time limit stopped the search.
   bool complete = false;
   Size before;

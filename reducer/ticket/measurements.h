@@ -1,0 +1,65 @@
+// What was learned about a result beyond its failure: where the failure ends. Plain data.
+#pragma once
+
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+namespace cureduce {
+
+/// Whether one build shows the failure.
+enum class Showing {
+  Fails,
+  Passes,
+  /// It does not compile, or the device cannot run it.
+  Unknown,
+};
+
+/// The result with a small edit that keeps its meaning, and with which the device gets it right.
+struct Twin {
+  /// The transform that made it, such as "twin-volatile".
+  std::string kind;
+  /// Such as "make `a` volatile".
+  std::string change;
+  std::string source;
+};
+
+struct FlagTrial {
+  /// As for nvcc: "-G", "-Xptxas=-O1", "-arch=sm_80".
+  std::string flag;
+  Showing showing = Showing::Unknown;
+};
+
+struct ToolkitTrial {
+  /// Such as "13.0".
+  std::string version;
+  Showing showing = Showing::Unknown;
+};
+
+/// How the failing build's PTX or SASS differs from that of the first twin.
+struct CodeDifference {
+  /// A unified diff, from the failing build to the passing one. Empty where they are alike, or
+  /// were not compared.
+  std::string diff;
+  /// Opcodes with their modifiers, such as "mul24.lo.s32" or "VIMNMX3".
+  std::set<std::string> onlyFailing;
+  std::set<std::string> onlyPassing;
+  /// All those of the failing build.
+  std::set<std::string> failing;
+};
+
+struct Measurements {
+  /// At most one of each kind, the smallest first.
+  std::vector<Twin> twins;
+  std::vector<FlagTrial> flags;
+  CodeDifference ptx;
+  /// Empty without nvdisasm.
+  CodeDifference sass;
+  /// Oldest first, with the one that reduced.
+  std::vector<ToolkitTrial> toolkits;
+  /// A patch to the user's files, with which the original passes.
+  std::optional<std::string> workaround;
+};
+
+} // namespace cureduce

@@ -48,6 +48,19 @@ __CUREDUCE_INLINE float __tanhf(float x) {
 static __CUREDUCE_INLINE double nan(const char*) { return __builtin_nan(""); }
 static __CUREDUCE_INLINE float nanf(const char*) { return __builtin_nanf(""); }
 
+static __CUREDUCE_INLINE int __signbit(double x) { return __signbitd(x); }
+
+// Clang's own make zero and NaN infinite where the count exceeds an int. The attribute wins the
+// overload resolution against them.
+#define __CUREDUCE_SCALE(Float, name)                                                              \
+  static __CUREDUCE_INLINE Float name(Float x, long n) __attribute__((enable_if(true, ""))) {      \
+    return scalbn(x, n > INT_MAX ? INT_MAX : n < INT_MIN ? INT_MIN : int(n));                      \
+  }
+__CUREDUCE_SCALE(double, scalbln)
+__CUREDUCE_SCALE(float, scalbln)
+__CUREDUCE_SCALE(float, scalblnf)
+#undef __CUREDUCE_SCALE
+
 #include "nv_atomic.h"
 
 #undef __CUREDUCE_INLINE

@@ -3,16 +3,7 @@
 #pragma once
 #pragma clang system_header
 
-// Clang's threadIdx and its kin cannot be copied, and have other types than NVIDIA's.
-#define threadIdx __clang_threadIdx
-#define blockIdx __clang_blockIdx
-#define blockDim __clang_blockDim
-#define gridDim __clang_gridDim
 #include "__clang_cuda_runtime_wrapper.h"
-#undef threadIdx
-#undef blockIdx
-#undef blockDim
-#undef gridDim
 
 // Defined by frontend/builtin_variables.cpp.
 extern const __device__ uint3 threadIdx, blockIdx;

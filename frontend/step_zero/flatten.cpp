@@ -26,8 +26,10 @@ bool isHostCompilersHeader(llvm::StringRef name) {
 /// Follows the preprocessor between the user's files and the libraries' headers.
 class Tracker : public clang::PPCallbacks {
 public:
-  Tracker(clang::Preprocessor& preprocessor, const Toolkit& toolkit, Recorder& recorder)
-      : preprocessor_(preprocessor), toolkit_(toolkit), recorder_(recorder), views_(preprocessor) {}
+  Tracker(clang::Preprocessor& preprocessor, const Toolkit& toolkit, const Compile& compile,
+          Recorder& recorder)
+      : preprocessor_(preprocessor), toolkit_(toolkit), compile_(compile), recorder_(recorder),
+        views_(preprocessor) {}
 
   bool inLibrary() const { return libraryDepth_ > 0; }
 
@@ -70,7 +72,7 @@ public:
       views_.defined(*name.getIdentifierInfo(),
                      *preprocessor_.getMacroInfo(name.getIdentifierInfo()),
                      isInToolkit(name.getLocation()));
-    else if (!sources().isWrittenInBuiltinFile(name.getLocation()) && !isOurs(name))
+    else if (isUsersDefinition(name))
       usersMacros_.insert(directive->getMacroInfo());
   }
 
@@ -95,10 +97,13 @@ private:
 
   const clang::SourceManager& sources() const { return preprocessor_.getSourceManager(); }
 
-  /// Among the macros of the command line.
-  static bool isOurs(const clang::Token& name) {
-    const llvm::StringRef text = name.getIdentifierInfo()->getName();
-    return text.starts_with("__CUDACC") || text.starts_with("__GCC");
+  /// Clang's driver has `-D` flags of its own.
+  bool isUsersDefinition(const clang::Token& name) const {
+    if (sources().getFileEntryRefForID(sources().getFileID(name.getLocation())))
+      return true;
+    const std::string definition = "-D" + name.getIdentifierInfo()->getName().str();
+    return llvm::any_of(compile_.flags,
+                        [&](llvm::StringRef flag) { return flag.split('=').first == definition; });
   }
 
   bool isInToolkit(clang::SourceLocation location) const {
@@ -131,6 +136,7 @@ private:
 
   clang::Preprocessor& preprocessor_;
   const Toolkit& toolkit_;
+  const Compile& compile_;
   Recorder& recorder_;
   MacroViews views_;
   /// The last `#include` of the user's; none while the prelude is read.
@@ -161,7 +167,8 @@ private:
 
 class Flatten : public clang::PreprocessorFrontendAction {
 public:
-  Flatten(const Toolkit& toolkit, Program& program) : toolkit_(toolkit), program_(program) {}
+  Flatten(const Toolkit& toolkit, const Compile& compile, Program& program)
+      : toolkit_(toolkit), compile_(compile), program_(program) {}
 
   bool hasTooManyTokens() const { return tokens_ > maxTokens; }
 
@@ -169,7 +176,7 @@ private:
   void ExecuteAction() override {
     clang::Preprocessor& preprocessor = getCompilerInstance().getPreprocessor();
     Recorder recorder(preprocessor, program_);
-    auto owned = std::make_unique<Tracker>(preprocessor, toolkit_, recorder);
+    auto owned = std::make_unique<Tracker>(preprocessor, toolkit_, compile_, recorder);
     const Tracker& tracker = *owned;
     preprocessor.addPPCallbacks(std::move(owned));
     preprocessor.IgnorePragmas();
@@ -196,6 +203,7 @@ private:
   }
 
   const Toolkit& toolkit_;
+  const Compile& compile_;
   Program& program_;
   std::uint64_t tokens_ = 0;
 };
@@ -236,7 +244,7 @@ Program flatten(const Toolkit& toolkit, const Compile& compile, const fs::path& 
   Input input(invocationOf(command), ending);
   Diagnostics diagnostics;
   const auto compiler = input.makeCompiler(diagnostics);
-  Flatten action(toolkit, program);
+  Flatten action(toolkit, compile, program);
   compiler->ExecuteAction(action);
   if (action.hasTooManyTokens())
     fail(ExitStatus::BadInput, "{} expands to more than {} tokens", path.string(), maxTokens);

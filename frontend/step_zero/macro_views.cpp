@@ -22,7 +22,6 @@ constexpr UsersMacro usersMacros[] = {
     {"CUDA_VERSION", ""},
     {"__NVCC__", "1"},
     {"__NVCC_DIAG_PRAGMA_SUPPORT__", "1"},
-    {"__CUDA_ARCH_LIST__", "__CUDA_ARCH__"},
     {"__GNUC__", "12"},
     {"INFINITY", "__builtin_bit_cast(float, 0x7f800000)"},
     {"HUGE_VALF", "__builtin_bit_cast(float, 0x7f800000)"},

@@ -3,6 +3,7 @@
 #include "frontend/declarations.h"
 #include "frontend/kernels.h"
 #include "frontend/preambles.h"
+#include "frontend/step_zero/toolkit_headers.h"
 
 namespace cureduce::frontend {
 namespace {
@@ -95,7 +96,7 @@ public:
     }
   }
 
-  /// A C header's name for an arithmetic type.
+  /// Writes out a plain typedef.
   void declare(const clang::TypedefNameDecl& alias, const Word& use) {
     if (!llvm::is_contained({"size_t", "ptrdiff_t", "clock_t"}, alias.getName()))
       typedefs_.emplace_back(&alias, use);
@@ -139,18 +140,6 @@ private:
   std::vector<Word> declarations_;
 };
 
-/// Such as uint32_t: the toolkit's own, like cuuint32_t, come with their header.
-const clang::TypedefNameDecl* asSystemsArithmeticType(const clang::NamedDecl& declaration,
-                                                      const Toolkit& toolkit) {
-  const auto* alias = llvm::dyn_cast<clang::TypedefNameDecl>(&declaration);
-  if (!alias || !alias->getDeclContext()->getRedeclContext()->isTranslationUnit() ||
-      !alias->getUnderlyingType()->isArithmeticType())
-    return nullptr;
-  const clang::SourceManager& sources = alias->getASTContext().getSourceManager();
-  const llvm::StringRef file = sources.getFilename(sources.getExpansionLoc(alias->getLocation()));
-  return file.starts_with(toolkit.includeFolder()) ? nullptr : alias;
-}
-
 } // namespace
 
 std::vector<Word> replaceStandardNames(Program& program, const Survey& survey, const Needs& needs,
@@ -163,7 +152,7 @@ std::vector<Word> replaceStandardNames(Program& program, const Survey& survey, c
       continue;
     if (use.target->isInStdNamespace() && program.textAt(index - 1) != "::")
       replacer.replace(word);
-    else if (const auto* alias = asSystemsArithmeticType(*use.target, toolkit))
+    else if (const auto* alias = asPlainTypedef(*use.target, toolkit))
       replacer.declare(*alias, word);
   }
   for (std::size_t index = 0; index < program.words.size(); ++index) {

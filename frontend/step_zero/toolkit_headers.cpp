@@ -56,10 +56,11 @@ bool isImplied(const Reference& use, const Needs& needs) {
          });
 }
 
-std::vector<clang::SourceLocation> neededPlaces(const Survey& survey, const Needs& needs) {
+std::vector<clang::SourceLocation> neededPlaces(const Survey& survey, const Needs& needs,
+                                                const Toolkit& toolkit) {
   std::vector<clang::SourceLocation> places;
   for (const Reference& use : needs.libraryUses)
-    if (!isImplied(use, needs))
+    if (!isImplied(use, needs) && !asPlainTypedef(*use.target, toolkit))
       places.push_back(homeOf(*use.target));
   for (const Survey::MacroUse& use : survey.macroUses())
     if (needs.words[use.word])
@@ -71,10 +72,30 @@ std::vector<clang::SourceLocation> neededPlaces(const Survey& survey, const Need
 
 } // namespace
 
+const clang::TypedefNameDecl* asPlainTypedef(const clang::NamedDecl& declaration,
+                                             const Toolkit& toolkit) {
+  const auto* alias = llvm::dyn_cast<clang::TypedefNameDecl>(&declaration);
+  if (!alias || !alias->getDeclContext()->getRedeclContext()->isTranslationUnit())
+    return nullptr;
+  const clang::SourceManager& sources = alias->getASTContext().getSourceManager();
+  const auto fileOf = [&](const clang::Decl& declared) {
+    return sources.getFilename(sources.getExpansionLoc(declared.getLocation()));
+  };
+  const clang::QualType type = alias->getUnderlyingType();
+  const clang::RecordDecl* record = type->getAsRecordDecl();
+  if (record ? !fileOf(*record).ends_with("/vector_types.h")
+             : !type->isArithmeticType() || type->isEnumeralType())
+    return nullptr;
+  if (!fileOf(*alias).starts_with(toolkit.includeFolder()))
+    return alias;
+  const auto headers = headersAround(alias->getLocation(), sources, toolkit);
+  return headers.empty() || isDeviceHeader(headers.front()) ? nullptr : alias;
+}
+
 std::set<std::string> toolkitHeadersFor(const Program& program, const Survey& survey,
                                         const Needs& needs, const Toolkit& toolkit) {
   std::set<std::string> chosen;
-  for (const clang::SourceLocation place : neededPlaces(survey, needs))
+  for (const clang::SourceLocation place : neededPlaces(survey, needs, toolkit))
     if (const auto headers = headersAround(place, survey.ast().getSourceManager(), toolkit);
         !headers.empty())
       chosen.insert(bestOf(headers, program));

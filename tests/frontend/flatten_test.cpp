@@ -46,7 +46,7 @@ TEST_F(Flatten, DecidesConditionalsAsNvccDoes) {
 #error
 #endif
 #include <cuda.h>
-#if __NVCC__ && __CUDACC_VER_MAJOR__ >= 12 && CUDART_VERSION >= 12000 && CUDA_VERSION >= 12000
+#if __CUDA_ARCH_LIST__ == 900 && __NVCC__ && __CUDACC_VER_MAJOR__ >= 12 && CUDART_VERSION >= 12000 && CUDA_VERSION >= 12000
 __global__ void k(int* p) { *p = __CUDA_ARCH__; assert(*p); }
 #endif)",
                    "", {"-DGONE", "-UGONE", "-DNDEBUG"}),

@@ -190,13 +190,24 @@ TEST_F(StepZero, IncludesTheDeviceRuntimeForNvrtc) {
               StartsWith("#include <cuda_device_runtime_api.h>\n"));
 }
 
+TEST_F(StepZero, WritesOutTheTypedefsOfAHostHeader) {
+  EXPECT_EQ(fixedPointOf("#include <cuda.h>\n__global__ void k(cuuint64_t, float2) {}"),
+            "typedef unsigned long cuuint64_t;\n\n__global__ void k(cuuint64_t, float2) {}\n");
+}
+
+TEST_F(StepZero, KeepsAFlagThatConfiguresAHeaderAsADefinition) {
+  EXPECT_THAT(textOf("#include <cuda_fp16.h>\n__global__ void k(half) {}", "",
+                     {"-D__CUDA_NO_HALF_CONVERSIONS__", "-DOTHER"}),
+              StartsWith("#define __CUDA_NO_HALF_CONVERSIONS__ 1\n#include <cuda_fp16.h>\n"));
+}
+
 TEST_F(StepZero, IncludesOnlyThePublicPartOfCubAndFollowsItsCalls) {
   EXPECT_THAT(textOf(R"(#include <cub/block/specializations/block_reduce_warp_reductions.cuh>
 struct Sum { int x; };
 __device__ Sum operator+(Sum a, Sum b) { return {a.x + b.x}; }
 __shared__ cub::WarpReduce<Sum>::TempStorage storage;
 __global__ void k(Sum* p) { *p = cub::WarpReduce<Sum>(storage).Sum(*p); })"),
-              AllOf(HasSubstr("#include <cub/warp/warp_reduce.cuh>"), HasSubstr("operator+"),
+              AllOf(StartsWith("#include <cub/warp/warp_reduce.cuh>"), HasSubstr("operator+"),
                     Not(HasSubstr("specializations"))));
 }
 

@@ -44,14 +44,22 @@ Offsets paddingWrittenBy(const Instrumenter& instrumenter, const llvm::MemIntrin
   return padding;
 }
 
+/// Undefined bits stay in their place through later copies, where a mark would spread to the
+/// members that share a register with them. Zero lies beneath, so that all threads store the same
+/// value.
+llvm::Value* undefinedByte(llvm::Function& function) {
+  llvm::IRBuilder<> builder(&function.getEntryBlock().front());
+  llvm::Value* local = builder.CreateAlloca(builder.getInt8Ty());
+  builder.SetInsertPoint(&entryOf(function));
+  builder.CreateStore(builder.getInt8(0), local);
+  emitMarker(builder, {"start", {local, builder.getInt64(1)}});
+  return builder.CreateLoad(builder.getInt8Ty(), local);
+}
+
 void markPadding(llvm::MemIntrinsic& write, llvm::ArrayRef<std::uint64_t> padding) {
+  llvm::Value* byte = undefinedByte(*write.getFunction());
   llvm::IRBuilder<> builder(write.getNextNode());
   builder.SetCurrentDebugLocation(write.getDebugLoc());
-  llvm::Value* marked =
-      emitMarker(builder, {.name = "mark",
-                           .operands = {builder.getInt16(0), builder.getInt32(emulator::Undefined)},
-                           .result = builder.getInt16Ty()});
-  llvm::Value* byte = builder.CreateTrunc(marked, builder.getInt8Ty());
   for (const std::uint64_t offset : padding.take_front(mostBytes))
     builder.CreateStore(
         byte, builder.CreateConstGEP1_64(builder.getInt8Ty(), write.getRawDest(), offset));

@@ -50,6 +50,16 @@ TEST(Marks, CoverThePaddingOfAStructThatIsCopiedOrInitialised) {
   }
 }
 
+TEST(Marks, OnPaddingSpareTheMembersOfLaterCopies) {
+  const ReferenceRun run =
+      runOnReference("struct alignas(8) S { char c; int i; }; __shared__ S s; S a = {1, 2}; s = a;"
+                     "__syncthreads(); S b = s; *out = b.c + b.i;",
+                     {.threads = 2});
+  EXPECT_EQ(textOf(run.outcome.findings), "");
+  EXPECT_EQ(run.word(0), 3);
+  EXPECT_EQ(run.marksOfByte(0), 0);
+}
+
 TEST(Marks, LeavePaddingThatIsSetByHand) {
   const ReferenceRun run =
       runOnReference("struct { char c; int i; } s; memset(&s, 1, 8); memcpy(out, &s, 8);");

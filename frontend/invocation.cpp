@@ -61,6 +61,9 @@ std::vector<std::string> targetFlags(const std::string& arch) {
           "-Wno-unknown-cuda-version",
           "-Wno-c++11-narrowing",
           "-Wno-register",
+          "-Wno-error=parentheses",
+          "-Wno-invalid-constexpr",
+          "-Wno-reserved-user-defined-literal",
           "-Wno-unknown-attributes",
           "-Wno-missing-template-arg-list-after-template-kw",
           "-fno-spell-checking"};
@@ -125,6 +128,8 @@ std::shared_ptr<clang::CompilerInvocation> invocationOf(const std::vector<std::s
   for (auto& folder : invocation->getHeaderSearchOpts().UserEntries)
     if (folder.Path.starts_with("/usr/include/clang/"))
       folder.Path = fmt::format("{}/include", resourceFolder);
+  // The main file exists only in memory, whatever the current folder holds under its name.
+  invocation->getFileSystemOpts().WorkingDir = builtInFolder;
   invocation->getFrontendOpts().DisableFree = false;
   invocation->getCodeGenOpts().DisableFree = false;
   // The reference finds the declaration of each function and local by this.

@@ -60,7 +60,9 @@ std::vector<clang::SourceLocation> neededPlaces(const Survey& survey, const Need
                                                 const Toolkit& toolkit) {
   std::vector<clang::SourceLocation> places;
   for (const Reference& use : needs.libraryUses)
-    if (!isImplied(use, needs) && !asPlainTypedef(*use.target, toolkit))
+    // A built-in function is declared wherever it is first used.
+    if (!use.target->isImplicit() && !isImplied(use, needs) &&
+        !asPlainTypedef(*use.target, toolkit))
       places.push_back(homeOf(*use.target));
   for (const Survey::MacroUse& use : survey.macroUses())
     if (needs.words[use.word])

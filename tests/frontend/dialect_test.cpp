@@ -47,6 +47,7 @@ INSTANTIATE_TEST_SUITE_P(
         "a[0]; }",
         "__global__ void k(double* p) { *p = __signbit(*p) + scalbln(*p, 1L << 40); }",
         "static_assert(sizeof(cudaLaunchConfig_t::gridDim) == 12); __global__ void k() {}",
+        "__global__ void k(int* p) { *p = p[0] < p[1] < p[2]; }",
         "__global__ void __maxnreg__(32) k(const __grid_constant__ int x) {}",
         "static_assert(char(-1) < 0 && sizeof(long) == 8 && sizeof(threadIdx) == 12 &&"
         "sizeof(sqrt(1.f)) == 4); __global__ void k(size_t) {}"));

@@ -1,5 +1,7 @@
 #include "tests/frontend/step_zero_support.h"
 
+#include <llvm/ADT/ScopeExit.h>
+
 namespace cureduce {
 namespace {
 
@@ -199,6 +201,22 @@ TEST_F(StepZero, KeepsAFlagThatConfiguresAHeaderAsADefinition) {
   EXPECT_THAT(textOf("#include <cuda_fp16.h>\n__global__ void k(half) {}", "",
                      {"-D__CUDA_NO_HALF_CONVERSIONS__", "-DOTHER"}),
               StartsWith("#define __CUDA_NO_HALF_CONVERSIONS__ 1\n#include <cuda_fp16.h>\n"));
+}
+
+TEST_F(StepZero, KeepsNoHeaderForABuiltInFunctionThatItUsedFirst) {
+  EXPECT_THAT(textOf("#include <cooperative_groups.h>\n#include <cstdio>\n"
+                     "__global__ void k() { __syncthreads(); }"),
+              StartsWith("__global__"));
+}
+
+TEST_F(StepZero, ReadsKernelCuInTheCurrentFolder) {
+  write("kernel.cu", "__global__ void here() {}\n");
+  const fs::path before = fs::current_path();
+  const llvm::scope_exit restore([&] { fs::current_path(before); });
+  fs::current_path(folder());
+  Frontend fresh(findToolkit());
+  EXPECT_EQ(stepZero(fresh, "kernel.cu", caseOf("")).source,
+            Source::verbatim("__global__ void here() {}\n"));
 }
 
 TEST_F(StepZero, IncludesOnlyThePublicPartOfCubAndFollowsItsCalls) {

@@ -24,8 +24,8 @@ class Slicer {
 public:
   Slicer(const Code& code, FlowGraphs& flow, const Function& function, LoopSlice& slice)
       : code_(code), flow_(flow), graph_(flow.of(function)), function_(function), slice_(slice),
-        matters_(function.code.size()), registers_(function.registerCount),
-        bytes_(function.frameSize) {}
+        escaping_(function.escapingRanges()), matters_(function.code.size()),
+        registers_(function.registerCount), bytes_(function.frameSize) {}
 
   void run() {
     for (bool grown = true; std::exchange(grown, false);)
@@ -58,7 +58,7 @@ private:
 
   bool decides(const Instruction& instruction) {
     if (llvm::any_of(instruction.results(), [&](Slot slot) { return registers_[slot]; }) ||
-        (slice_.open && flow_.writesMemory(instruction)))
+        (flow_.writesMemory(instruction) && dependsOnMemory()))
       return true;
     switch (instruction.opcode) {
     case Opcode::StoreFrame:
@@ -71,6 +71,11 @@ private:
     default:
       return false;
     }
+  }
+
+  bool dependsOnMemory() const {
+    return slice_.open ||
+           llvm::any_of(escaping_, [&](FrameRange range) { return isNeeded(range); });
   }
 
   bool steersSlice(std::uint32_t branch) {
@@ -89,13 +94,9 @@ private:
     if (instruction.opcode == Opcode::Call)
       for (const FrameRange argument : function_.calls[instruction.detail].arguments)
         need(argument);
-    if (!looksOutside(instruction) || std::exchange(slice_.open, true))
-      return;
-    if (function_.frameEscapes)
-      need({0, function_.frameSize});
-    for (const Local& local : function_.locals)
-      if (local.escapes)
-        need(local.range);
+    if (looksOutside(instruction) && !std::exchange(slice_.open, true))
+      for (const FrameRange range : escaping_)
+        need(range);
   }
 
   void need(FrameRange range) { std::fill_n(bytes_.begin() + range.offset, range.size, true); }
@@ -109,6 +110,7 @@ private:
   FlowGraph& graph_;
   const Function& function_;
   LoopSlice& slice_;
+  llvm::SmallVector<FrameRange> escaping_;
   std::vector<bool> matters_;
   std::vector<bool> registers_;
   std::vector<bool> bytes_;

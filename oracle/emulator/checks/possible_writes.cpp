@@ -211,16 +211,12 @@ private:
 
   void doubtEverything() {
     for (Object& object : machine_.memory.objects())
-      object.doubts |= object.constant ? 0 : inAnyLane(marks_);
+      object.doubt(inAnyLane(marks_));
     for (Object& object : machine_.block->shared)
-      object.doubts |= inAnyLane(marks_);
-    for (Frame* frame = machine_.frame; frame != nullptr; frame = frame->caller) {
-      if (frame->function->frameEscapes)
-        frame->addTags({0, frame->size()}, marks_);
-      for (const Local& local : frame->function->locals)
-        if (local.escapes)
-          frame->addTags(local.range, marks_);
-    }
+      object.doubt(inAnyLane(marks_));
+    for (Frame* frame = machine_.frame; frame != nullptr; frame = frame->caller)
+      for (const FrameRange range : frame->function->escapingRanges())
+        frame->addTags(range, marks_);
   }
 
   Machine& machine_;
@@ -238,7 +234,7 @@ void markPossibleWrites(Machine& machine, llvm::ArrayRef<std::uint32_t> instruct
 
 void doubt(const Extent& extent, Tags marks) {
   if (extent.object != nullptr)
-    extent.object->doubts |= inAnyLane(marks);
+    extent.object->doubt(inAnyLane(marks));
   else if (extent.frame != nullptr)
     extent.frame->addTags(extent.range(), marks);
 }

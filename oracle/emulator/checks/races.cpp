@@ -61,6 +61,7 @@ public:
                .phase = machine.block->clock.phase,
                .kind = touch.kind,
                .strength = strength(),
+               .blockScope = touch.form.blockScope,
                .commutes = commutationOf(touch.form)},
         number_(detector.numberOf(event_)) {}
 
@@ -144,7 +145,7 @@ private:
       report(FindingKind::ConstWrite, read, lane, "which {} has read through the read-only cache");
     const AccessRecord write = history_.writes.latest[index];
     if (hasLane(touch_.unchanged, lane) && isEcho(write, lane)) {
-      record(history_.writes, lane, index, echoNumber());
+      record(history_.writes, lane, index, echoNumber(write));
       return;
     }
     if (write.event != 0) {
@@ -167,10 +168,12 @@ private:
            (event.echoes != 0 && inWarp(write) && event.time >= barrier_);
   }
 
-  std::uint32_t echoNumber() {
+  std::uint32_t echoNumber(AccessRecord earlier) {
     if (echoNumber_ == 0) {
       AccessEvent echo = event_;
       echo.echoes = touch_.lanes;
+      if (inWarp(earlier))
+        echo.echoes |= eventOf(earlier).echoes | laneBit(earlier.thread - firstThread_);
       echoNumber_ = detector_.numberOf(echo);
     }
     return echoNumber_;
@@ -185,7 +188,9 @@ private:
     const AccessEvent& other = eventOf(earlier);
     const bool lockstep = other.strength == Strength::Volatile &&
                           event_.strength == Strength::Volatile && inWarp(earlier);
-    if (other.strength != Strength::Weak && event_.strength != Strength::Weak && !lockstep) {
+    const bool outOfScope = (other.blockScope || event_.blockScope) && !inBlock(earlier);
+    if (other.strength != Strength::Weak && event_.strength != Strength::Weak && !lockstep &&
+        !outOfScope) {
       touch_.object.sharing->contended = true;
       const bool commute = other.commutes != 0 && other.commutes == event_.commutes;
       if (other.kind != Kind::Read && event_.kind != Kind::Read && !commute)
@@ -247,7 +252,8 @@ LaneMask RaceDetector::check(Machine& machine, const Touch& touch) {
 std::uint32_t RaceDetector::numberOf(const AccessEvent& event) {
   const std::uint64_t traits = std::uint64_t(event.kind) | std::uint64_t(event.strength) << 2 |
                                std::uint64_t{event.commutes} << 4 |
-                               std::uint64_t{event.phase} << 12;
+                               std::uint64_t{event.blockScope} << 12 |
+                               std::uint64_t{event.phase} << 13;
   const auto [entry, isNew] = numbers_.try_emplace(
       {std::uint64_t{event.site} << 32 | event.time, traits << 32 | event.echoes}, events_.size());
   if (isNew && events_.size() == maxEvents)

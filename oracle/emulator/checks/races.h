@@ -29,6 +29,7 @@ struct AccessEvent {
   LaneMask echoes = 0;
   Access::Kind kind = Access::Kind::Read;
   Strength strength = Strength::Weak;
+  bool blockScope = false;
   /// The same for atomics whose order makes no difference to the final value; else 0.
   std::uint8_t commutes = 0;
 };

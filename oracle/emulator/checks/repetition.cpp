@@ -95,7 +95,7 @@ void Repetition::hang(Machine& machine) const {
   machine.report({FindingKind::NonTermination, spinnersLoop_,
                   fmt::format("{} never leaves this loop: all that decides when it ends has come "
                               "back to the same values",
-                              machine.describeThread(spinner_))});
+                              machine.describeThread(spinner_.value_or(0)))});
   machine.stop(End::Hang, {});
 }
 

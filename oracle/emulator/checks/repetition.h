@@ -12,7 +12,7 @@ struct Frame;
 struct LoopWatch {
   std::uint64_t backJumps = 0;
   /// The count of back jumps at which the next watch starts.
-  std::uint64_t start = 1024;
+  std::uint64_t start = 0;
   /// Loops that were seen to end during this watch.
   std::vector<const LoopSlice*> ended;
 
@@ -40,6 +40,9 @@ public:
   /// Ends a run in which all threads repeat themselves or wait.
   [[noreturn]] void hang(Machine& machine) const;
 
+  /// For a new warp. Watching costs time, so it starts late until some thread has repeated itself.
+  LoopWatch newWatch() const { return {.start = spinner_ ? 256U : 8192U}; }
+
   /// Whether writes to frames must count in the digest of memory.
   bool isWatching() const { return watches_ > 0; }
 
@@ -51,7 +54,7 @@ private:
   std::map<std::pair<const Instruction*, std::uint32_t>, LoopSlice> slices_;
   unsigned watches_ = 0;
   /// The last thread that repeated itself.
-  std::uint64_t spinner_ = 0;
+  std::optional<std::uint64_t> spinner_;
   Location spinnersLoop_;
 };
 

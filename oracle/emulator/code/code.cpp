@@ -97,6 +97,16 @@ bool mayStop(const Function& function) {
 
 } // namespace
 
+llvm::SmallVector<FrameRange> Function::escapingRanges() const {
+  if (frameEscapes)
+    return {{0, frameSize}};
+  llvm::SmallVector<FrameRange> ranges;
+  for (const Local& local : locals)
+    if (local.escapes)
+      ranges.push_back(local.range);
+  return ranges;
+}
+
 Code decode(const Module& module) {
   const ptx::Outline outline = ptx::readOutline(module.ptx);
   const auto kernel = outline.functions.find(module.kernelSymbol);

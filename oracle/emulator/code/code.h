@@ -30,6 +30,7 @@ struct Instruction {
   bool resultIsOperand = false;
   /// Of a marker, it says which lanes run it; of `cp.async`, which lanes copy zeros.
   bool endsWithPredicate = false;
+  bool invertsPredicate = false;
   Site site = 0;
   /// How many PTX instructions are counted when this one ends a stretch of them.
   std::uint32_t steps = 0;
@@ -95,6 +96,8 @@ struct Function {
   /// The first is empty.
   std::vector<std::string> texts{1};
 
+  /// The parts of the frame that a pointer may reach.
+  llvm::SmallVector<FrameRange> escapingRanges() const;
   std::uint32_t indexOf(const Instruction& instruction) const { return &instruction - code.data(); }
 };
 

@@ -145,7 +145,9 @@ void Emitter::emitPlain(const ptx::Statement& statement, const Form& form) {
   if (form.operation.readsCarry)
     instruction.slots.push_back(carry());
   if (form.opcode == Opcode::Notify && statement.guard) {
-    instruction.slots.push_back(valueOf(*statement.guard, {1}));
+    ptx::Term guard = *statement.guard;
+    instruction.invertsPredicate = std::exchange(guard.inverted, false);
+    instruction.slots.push_back(valueOf(guard, {1}));
     instruction.endsWithPredicate = true;
   } else if (form.opcode == Opcode::CopyAsync && !isConstant(instruction.slots.back())) {
     instruction.endsWithPredicate = draft_.registerBits[instruction.slots.back()] == 1;

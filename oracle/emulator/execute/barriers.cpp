@@ -6,16 +6,18 @@
 namespace cureduce::emulator {
 namespace {
 
-/// A barrier with a count takes whole warps, each for 32 threads.
+/// A barrier with a count takes whole warps, each for 32 threads. None waits for exited threads.
 bool isComplete(const Block& block, const Barrier& barrier) {
-  if (barrier.arrivals == 0 || barrier.arrivals >= block.liveThreads)
-    return barrier.arrivals > 0;
   if (!barrier.expected)
-    return false;
-  const auto whole = llvm::count_if(block.warps, [&](const Warp& warp) {
-    return barrier.arrived[warp.index] != 0 && (warp.live & ~barrier.arrived[warp.index]) == 0;
-  });
-  return whole * warpSize >= *barrier.expected;
+    return barrier.arrivals > 0 && barrier.arrivals >= block.liveThreads;
+  unsigned threads = 0;
+  bool anyMissing = false;
+  for (const Warp& warp : block.warps) {
+    const bool missing = (warp.live & ~barrier.arrived[warp.index]) != 0;
+    anyMissing |= missing;
+    threads += !missing && barrier.arrived[warp.index] != 0 ? warpSize : 0;
+  }
+  return !anyMissing || threads >= *barrier.expected;
 }
 
 void giveVote(const Barrier& barrier, const Path& path) {

@@ -170,7 +170,7 @@ private:
     frame.start(warp.live, nullptr, nullptr);
     llvm::copy(parameters_.words, frame.words.begin());
     warp.started = true;
-    warp.watch = {};
+    warp.watch = machine_.repetition.newWatch();
     warp.copies.clear();
     warp.strayReaders = 0;
     warp.paths = {{&frame, kernel.code.data(), warp.live}};

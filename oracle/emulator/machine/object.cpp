@@ -32,6 +32,13 @@ void Object::makeUnset() {
   std::memset(&unset_[0], 0xff, size);
 }
 
+void Object::doubt(std::uint8_t marks) {
+  if (constant || sharing == nullptr)
+    return;
+  doubts |= marks;
+  sharing->contended = true;
+}
+
 Blob Object::takeContent() { return shared_ ? *shared_ : Blob(std::move(owned_)); }
 
 Scalar Object::read(std::uint64_t offset, unsigned count) const {

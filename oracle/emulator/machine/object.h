@@ -32,6 +32,8 @@ public:
   /// Shares the blob until the first write. Zeros follow it.
   void fill(const Blob& content);
   void makeUnset();
+  /// Adds to its `doubts`. What atomics have read in it is then in doubt too.
+  void doubt(std::uint8_t marks);
   /// The final content, which leaves the object empty.
   Blob takeContent();
 

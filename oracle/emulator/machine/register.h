@@ -116,8 +116,11 @@ struct Register {
   /// Takes the given lanes of another register.
   void take(const Register& __restrict other, const Selection& __restrict lanes,
             Tags added = {}) __restrict {
-    for (unsigned lane = 0; lane < warpSize; ++lane)
-      values[lane] = blend(lanes.words[lane], other.values[lane], values[lane]);
+    if (lanes.mask == allLanes)
+      values = other.values;
+    else
+      for (unsigned lane = 0; lane < warpSize; ++lane)
+        values[lane] = blend(lanes.words[lane], other.values[lane], values[lane]);
     tags = blend(lanes.bytes, other.tags | added, tags);
     if (any(other.tags & lanes.bytes & tag::unset)) [[unlikely]]
       for (const unsigned lane : EachLane{lanes.mask})

@@ -57,7 +57,7 @@ struct Warp {
 struct Barrier {
   /// For each warp, the lanes that have arrived.
   std::array<LaneMask, warpSize> arrived{};
-  /// Of the threads that have not exited.
+
   std::uint32_t arrivals = 0;
   /// Where not all threads take part.
   std::optional<std::uint32_t> expected;

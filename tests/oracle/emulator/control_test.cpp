@@ -125,23 +125,36 @@ TEST(Endless, WaitingForAFlagThatNobodySetsIsFound) {
 }
 
 TEST(Endless, LongLoopsThatEndAreLeftAlone) {
-  const std::string count = "mov.u32 r1, 0; L: add.u32 r1, r1, 1; setp.eq.u32 p1, r1, 5000;";
+  const std::string count = "mov.u32 r1, 0; L: add.u32 r1, r1, 1; setp.eq.u32 p1, r1, 12000;";
   EXPECT_EQ(
       resultOf(
           {count + "@p1 st.u32 [out], r1; ld.u32 r0, [out]; setp.eq.u32 p0, r0, 0; @p0 bra L;"}, 1),
-      Words{5000});
+      Words{12000});
   EXPECT_EQ(resultOf({"mov.u32 r0, 0;" + count +
                       "@p1 mov.u32 r0, 1; setp.eq.u32 p0, r0, 0; @p0 bra L; st.u32 [out], r1;"},
                      1),
-            Words{5000});
+            Words{12000});
   EXPECT_EQ(resultOf({"L: ld.u32 r0, [out]; add.u32 r0, r0, 1; st.u32 [out], r0; setp.lt.u32 p0, "
-                      "r0, 5000; @p0 bra L;"},
+                      "r0, 12000; @p0 bra L;"},
                      1),
-            Words{5000});
+            Words{12000});
   EXPECT_EQ(
-      resultOf({"L: mov.u64 d0, %clock64; setp.lt.u64 p0, d0, 20000; @p0 bra L; st.u32 [out], 1;"},
+      resultOf({"L: mov.u64 d0, %clock64; setp.lt.u64 p0, d0, 50000; @p0 bra L; st.u32 [out], 1;"},
                1),
       Words{1});
+}
+
+TEST(Endless, ALocalThatACalleeSetsInTheEndIsNoRepetition) {
+  EXPECT_EQ(
+      resultOf({.body =
+                    ".local .u32 done; st.local.u32 [done], 0; mov.u32 r1, 0; L: add.u32 r1, r1, 1;"
+                    "{ .param .b64 a; .param .b32 b; st.param.b64 [a], done; shr.u32 r2, r1, 14; "
+                    "st.param.b32 [b], r2; call set, (a, b); }"
+                    "ld.local.u32 r0, [done]; setp.eq.u32 p0, r0, 0; @p0 bra L; st.u32 [out], r1;",
+                .prelude = ".func set(.param .b64 p, .param .b32 v) { .reg .b64 a; .reg .b32 b; "
+                           "ld.param.b64 a, [p]; ld.param.b32 b, [v]; st.u32 [a], b; ret; }"},
+               1),
+      Words{1 << 14});
 }
 
 TEST(Runtime, PrintsAndAsserts) {

@@ -83,6 +83,16 @@ TEST(Marks, FlowIntoWhatABranchAssignsOrSkips) {
   }
 }
 
+TEST(Marks, AnAtomicThatWasSkippedStillContends) {
+  EXPECT_EQ(marksOf({.body = std::string("setp.eq.u32 p1, id, 1; @p1 bra L; atom.add.u32 r0, [g], "
+                                         "1; cvt.u64.u32 d0, r0; st.u64 [out], d0; ret; L:") +
+                             unsure + "@p0 red.add.u32 [g], 1;",
+                     .blocks = 2,
+                     .prelude = ".global .u32 g;"},
+                    1),
+            Words{Order});
+}
+
 TEST(Marks, EndWhereTheWaysOfTheBranchMeet) {
   EXPECT_EQ(
       marksOfValue(unsure +

@@ -59,6 +59,11 @@ TEST(Races, NeighbouringBytesAreApart) {
 
 TEST(Races, StoresOfOneValueAreAccepted) {
   EXPECT_EQ(findingsOf({"st.u32 [out], 7; ld.u32 r0, [out];", 64, 2}), "");
+  EXPECT_EQ(
+      findingsOf(
+          {"setp.lt.u32 p0, t, 2; @p0 st.u32 [out], 7; @!p0 st.u32 [out], 7; ld.u32 r0, [out];",
+           4}),
+      "");
   EXPECT_EQ(findingsOf({"st.u32 [out], t;", 2}), "race:1");
   EXPECT_EQ(findingsOf({"ld.u32 r0, [out]; add.u32 r0, r0, 1; st.u32 [out], r0;", 32}), "race:1");
   EXPECT_EQ(findingsOf({"setp.lt.u32 p0, t, 2; @p0 st.u32 [out], 7;\n ld.u32 r0, [out];", 3}),
@@ -67,6 +72,11 @@ TEST(Races, StoresOfOneValueAreAccepted) {
 
 TEST(Races, AnAtomicMeetsAPlainAccess) {
   EXPECT_EQ(findingsOf({"red.add.u32 [out], 1;\n ld.u32 r0, [out];", 2}), "race:2");
+}
+
+TEST(Races, AnAtomicOfBlockScopeServesOnlyItsBlock) {
+  EXPECT_EQ(findingsOf({"red.cta.add.u32 [out], 1;", 64, 1}), "");
+  EXPECT_EQ(findingsOf({"red.cta.add.u32 [out], 1;", 1, 2}), "race:1");
 }
 
 /// The last block sends a word to the first, which waits for it.
@@ -164,8 +174,10 @@ TEST(Barriers, ANamedOneOrdersOnlyThoseWhoTakePart) {
                   "ld.u32 r1, [out]; st.u32 [mine+4], r1;",
                   64};
   EXPECT_EQ(resultOf(snippet, 2), (Words{9, 9}));
+  snippet.options.alternative = true;
+  EXPECT_EQ(resultOf(snippet, 2), (Words{9, 9}));
   snippet.threads = 96;
-  EXPECT_EQ(findingsOf(snippet), "race:2");
+  EXPECT_EQ(findingsOf(snippet), "race:1");
 }
 
 TEST(Barriers, WaitingForGoodIsAHang) {

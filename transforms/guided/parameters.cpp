@@ -2,6 +2,8 @@
 
 #include "transforms/code.h"
 
+#include <llvm/ADT/StringExtras.h>
+
 namespace cureduce::transforms::guided {
 
 using namespace clang;
@@ -16,7 +18,7 @@ NewParameters::NewParameters(const Subject& subject, const llvm::BitVector& left
 std::string NewParameters::add(QualType type, std::string_view stem, Value value) {
   std::string name(stem);
   while (taken_.contains(name))
-    name = fmt::format("{}{}", stem, ++numbered_);
+    name = fmt::format("{}{}{}", stem, llvm::isDigit(stem.back()) ? "_" : "", ++numbered_);
   addAs(type, name, std::move(value));
   return name;
 }

@@ -16,7 +16,7 @@ void CulpritWatch::onMarker(WarpView& warp, const Marker& marker) {
     warp.stop(End::Finished, "the culprit's block has ended");
   for (const unsigned lane : EachLane{culprit_.lanesIn(warp)}) {
     const std::uint64_t bits = (*marker.operands[1].values)[lane];
-    std::optional<Sample>& sample = samples_[indexOf(warp, marker)];
+    std::optional<Sample>& sample = samples_[firstNumberOf(warp, marker)];
     if (!sample)
       sample = {bits, bits, wrongWrites_};
     if (std::exchange(sample->wrongWrites, wrongWrites_) != wrongWrites_)

@@ -23,20 +23,23 @@ void replaceProbe(llvm::CallInst& call) {
   call.eraseFromParent();
 }
 
-/// What gives no value and is no ordinary call is there for its effect on other threads.
-bool synchronizes(const llvm::CallInst& call) {
-  const llvm::Function* callee = call.getCalledFunction();
-  return call.getType()->isVoidTy() &&
-         (call.isInlineAsm() || (callee != nullptr && callee->getName().starts_with("llvm.nvvm.")));
+/// A barrier or a fence gives no value, and a lock is made of exchanges.
+bool synchronizes(const llvm::Instruction& instruction) {
+  if (const auto* atomic = llvm::dyn_cast<llvm::AtomicRMWInst>(&instruction))
+    return atomic->getOperation() == llvm::AtomicRMWInst::Xchg;
+  const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+  if (call == nullptr)
+    return llvm::isa<llvm::AtomicCmpXchgInst, llvm::FenceInst>(instruction);
+  return call->getType()->isVoidTy() &&
+         (call->isInlineAsm() || call->getCalledOperand()->getName().starts_with("llvm.nvvm."));
 }
 
-void markCalls(llvm::Function& function) {
+void markInstructions(llvm::Function& function) {
   for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(function))) {
-    auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
-    if (call != nullptr && callsProbe(*call)) {
+    if (auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction); call && callsProbe(*call)) {
       replaceProbe(*call);
-    } else if (call != nullptr && synchronizes(*call)) {
-      llvm::IRBuilder<> builder(call);
+    } else if (synchronizes(instruction)) {
+      llvm::IRBuilder<> builder(&instruction);
       emitMarker(builder, {synchronizeMarker});
     }
   }
@@ -78,7 +81,7 @@ void markVariables(llvm::Function& function) {
 BlockOffsets insertMarkers(const Unit& unit, const ProbedSource& source) {
   BlockOffsets blocks;
   for (llvm::Function& function : unit.ir()) {
-    markCalls(function);
+    markInstructions(function);
     if (isUserCode(function)) {
       markBlocks(function, source, blocks);
       markVariables(function);

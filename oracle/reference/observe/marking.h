@@ -13,7 +13,7 @@ inline constexpr std::string_view valueMarker = "value";
 inline constexpr std::string_view reachedMarker = "reached";
 /// Its operands are the size and the address of a local, which is there until the function returns.
 inline constexpr std::string_view variableMarker = "variable";
-/// Stands before a barrier or a fence.
+/// Stands before a barrier, a fence or an atomic exchange.
 inline constexpr std::string_view synchronizeMarker = "synchronize";
 
 /// For each basic block, the offsets of its code in the original source.

@@ -29,7 +29,7 @@ struct Setting {
 };
 
 /// The first operand of a marker, which is the same in all lanes.
-inline std::uint64_t indexOf(const emulator::WarpView& warp, const emulator::Marker& marker) {
+inline std::uint64_t firstNumberOf(const emulator::WarpView& warp, const emulator::Marker& marker) {
   return (*marker.operands[0].values)[*emulator::EachLane{warp.active()}];
 }
 

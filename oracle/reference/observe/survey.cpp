@@ -14,10 +14,10 @@ bool Survey::wantsMarker(std::string_view name) const {
 
 void Survey::onMarker(WarpView& warp, const Marker& marker) {
   if (marker.name == reachedMarker) {
-    reached_[indexOf(warp, marker)] = true;
+    reached_[firstNumberOf(warp, marker)] = true;
     return;
   }
-  Sample& sample = samples_[indexOf(warp, marker)];
+  Sample& sample = samples_[firstNumberOf(warp, marker)];
   const MarkerOperand& value = marker.operands[1];
   sample.unusable |= (value.undefined & warp.active()) != 0;
   for (const unsigned lane : EachLane{warp.active()}) {

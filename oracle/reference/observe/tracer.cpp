@@ -33,7 +33,7 @@ void Tracer::onMarker(WarpView& warp, const Marker& marker) {
     return;
   const std::uint32_t call = stacks_[threadOf(warp, *EachLane{lanes})].back().call;
   if (marker.name == reachedMarker)
-    reached_.insert({call, indexOf(warp, marker)});
+    reached_.insert({call, firstNumberOf(warp, marker)});
   else if (marker.name == variableMarker)
     declare(warp, marker);
   else
@@ -41,7 +41,7 @@ void Tracer::onMarker(WarpView& warp, const Marker& marker) {
 }
 
 void Tracer::declare(const WarpView& warp, const Marker& marker) {
-  const std::uint64_t size = indexOf(warp, marker);
+  const std::uint64_t size = firstNumberOf(warp, marker);
   for (const unsigned lane : EachLane{block_.lanesIn(warp)}) {
     const std::uint64_t thread = threadOf(warp, lane);
     const std::vector<Frame>& stack = stacks_[thread];

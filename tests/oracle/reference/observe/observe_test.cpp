@@ -131,6 +131,14 @@ TEST_F(ObserveTest, DataFlowsBetweenThreads) {
   EXPECT_TRUE(at("__syncthreads()").contains(seen.trace.synchronizations.begin()->offset));
 }
 
+TEST_F(ObserveTest, ALockSynchronizesAndACounterDoesNot) {
+  runBody("while (atomicCAS(out + 1, 0, 1) != 0) {} atomicAdd(out, n); atomicExch(out + 1, 0);");
+  std::vector<std::uint32_t> offsets;
+  for (const Point point : seen.trace.synchronizations)
+    offsets.push_back(point.offset);
+  EXPECT_EQ(offsets, (std::vector{at("atomicCAS").begin, at("atomicExch").begin}));
+}
+
 TEST_F(ObserveTest, EachCallSiteIsOneCallHoweverDeepItRecurses) {
   run(R"(__device__ int sum(int v) { return v == 0 ? 0 : v + sum(v - 1); }
          __global__ void k(int* out, int n) { *out = sum(n * 3); })");

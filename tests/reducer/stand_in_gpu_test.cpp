@@ -26,13 +26,15 @@ public:
     while (tallies.size() < runs &&
            (tallies.empty() || tallies.back().execution.end == End::Finished)) {
       tallies.push_back({right});
-      if (!debug || alsoInDebugBuilds)
+      if (!debug || alsoInDebugBuild(module.ptx))
         bug_(module.ptx, tallies.size(), tallies.back().execution);
     }
     return tallies;
   }
 
-  bool alsoInDebugBuilds = false;
+  std::function<bool(const std::string& ptx)> alsoInDebugBuild = [](const std::string&) {
+    return false;
+  };
 
 private:
   static Toolkit withoutNvcc() {
@@ -122,10 +124,22 @@ TEST_F(OnAStandInGpu, AFailureInOneLaunchOfTwentyKeepsItsRate) {
   EXPECT_LE(reduction.after.tokens, 50);
 }
 
+TEST_F(OnAStandInGpu, ASearchThatSlipsIntoADifferenceOfTheDebugBuildGoesBack) {
+  StandInGpu gpu([](const std::string& ptx, std::uint64_t, Execution& execution) {
+    if (uses(ptx, "brev"))
+      flipLastBuffer(execution);
+  });
+  gpu.alsoInDebugBuild = [](const std::string& ptx) { return !uses(ptx, "popc"); };
+  const Reduction reduction = reduceOn(gpu);
+  EXPECT_EQ(reduction.conclusion.assessment.verdict, Verdict::Miscompile);
+  EXPECT_THAT(reduction.result.source.text, HasSubstr("__popc"));
+  EXPECT_LE(reduction.after.tokens, 50);
+}
+
 TEST_F(OnAStandInGpu, AFailureThatTheDebugBuildSharesIsNoMiscompile) {
   StandInGpu gpu(
       [](const std::string&, std::uint64_t, Execution& execution) { flipLastBuffer(execution); });
-  gpu.alsoInDebugBuilds = true;
+  gpu.alsoInDebugBuild = [](const std::string&) { return true; };
   const LoadedCase loaded = load(gpu);
   const Assessment assessment = assess(loaded.rig, loaded.kernelCase);
   EXPECT_EQ(assessment.verdict, Verdict::Unsupported);

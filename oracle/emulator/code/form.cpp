@@ -198,8 +198,11 @@ bool findCombination(Form& form, llvm::ArrayRef<llvm::StringRef> words) {
 bool applyModifiers(Form& form, const Row& row) {
   llvm::SmallVector<llvm::StringRef, 8> words;
   llvm::StringRef(form.spelling).drop_front(row.stem.size()).split(words, '.', -1, false);
-  if (row.stem.starts_with("wmma") && !(form.fragment = takeFragment(words)))
-    return false;
+  if (row.stem.starts_with("wmma")) {
+    form.fragment = takeFragment(words);
+    if (!form.fragment)
+      return false;
+  }
   if (!llvm::all_of(words, [&](llvm::StringRef word) { return applyModifier(form, word); }))
     return false;
   switch (row.opcode) {

@@ -53,10 +53,11 @@ Memory::Memory(const Code& code, const std::map<std::string, std::string>& globa
 }
 
 Object& Memory::add(std::string name, std::uint64_t size, std::uint64_t alignment) {
-  if (size > maxGlobalBytes || (bytesInUse_ += size) > maxGlobalBytes)
+  if (size > maxGlobalBytes - bytesInUse_)
     throw Stop{End::Unsupported, fmt::format("more than {} GiB of memory", maxGlobalBytes >> 30)};
   if (objects_.size() == globalWindows)
     throw Stop{End::Unsupported, fmt::format("more than {} objects in memory", globalWindows)};
+  bytesInUse_ += size;
   Object& object = *objects_.emplace_back(std::make_unique<Object>());
   object.name = std::move(name);
   object.number = objects_.size() - 1;
@@ -170,8 +171,9 @@ std::uint64_t Memory::addressOf(const Relocation& relocation) const {
 }
 
 Object& Memory::allocate(std::uint64_t size) {
-  if (size > maxHeapBytes || (heapInUse_ += size) > maxHeapBytes)
+  if (size > maxHeapBytes - heapInUse_)
     throw Stop{End::Unsupported, fmt::format("a heap of more than {} MiB", maxHeapBytes >> 20)};
+  heapInUse_ += size;
   Object& object = add("a block from `malloc`", size, heapAlignment);
   object.onHeap = true;
   object.fill({});

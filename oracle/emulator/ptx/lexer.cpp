@@ -60,6 +60,7 @@ std::string_view Lexer::take() {
   } else {
     next_ += end_ - start > 1 && isPairedSymbol({start, 2}) ? 2 : 1;
   }
+  tokenStart_ = start;
   token_ = {kind, {start, next_}};
   return taken;
 }
@@ -80,10 +81,10 @@ void Lexer::refuse() const {
                                         : fmt::format("PTX with an unexpected `{}`", token_.text));
 }
 
-std::string_view Lexer::skipLine() { return resumeAt(std::find(token_.text.data(), end_, '\n')); }
+std::string_view Lexer::skipLine() { return resumeAt(std::find(tokenStart_, end_, '\n')); }
 
 std::string_view Lexer::skipStatement() {
-  const std::string_view passed = resumeAt(std::find(token_.text.data(), end_, ';'));
+  const std::string_view passed = resumeAt(std::find(tokenStart_, end_, ';'));
   take();
   return passed;
 }
@@ -105,7 +106,7 @@ std::string_view Lexer::skipBraces() {
 }
 
 std::string_view Lexer::resumeAt(const char* position) {
-  const std::string_view passed(token_.text.data(), position);
+  const std::string_view passed(tokenStart_, position);
   next_ = position;
   take();
   return passed;

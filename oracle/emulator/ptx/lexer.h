@@ -53,6 +53,7 @@ private:
 
   const char* next_;
   const char* end_;
+  const char* tokenStart_ = nullptr;
   Token token_;
 };
 

@@ -80,6 +80,7 @@ Words marksOf(const Snippet& snippet, std::size_t count) {
 
 std::string findingsOf(const Outcome& outcome) {
   std::vector<std::string> findings;
+  findings.reserve(outcome.findings.size());
   for (const Finding& finding : outcome.findings)
     findings.push_back(fmt::format("{}:{}", nameOf(finding.kind), finding.location.line));
   return fmt::to_string(fmt::join(findings, " "));

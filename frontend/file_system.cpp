@@ -20,14 +20,69 @@ llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> builtInHeaders() {
   return files;
 }
 
-} // namespace
+thread_local std::optional<std::vector<fs::path>> visibleFolders;
 
-llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> fileSystem() {
+class ConfinedFileSystem : public llvm::vfs::ProxyFileSystem {
+public:
+  explicit ConfinedFileSystem(std::vector<fs::path> folders)
+      : ProxyFileSystem(llvm::vfs::getRealFileSystem()), folders_(std::move(folders)) {}
+
+  llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine& path) override {
+    if (!isVisible(path))
+      return std::errc::no_such_file_or_directory;
+    return ProxyFileSystem::status(path);
+  }
+
+  bool exists(const llvm::Twine& path) override { return isVisible(path); }
+
+  llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>>
+  openFileForRead(const llvm::Twine& path) override {
+    if (!isVisible(path))
+      return std::errc::no_such_file_or_directory;
+    return ProxyFileSystem::openFileForRead(path);
+  }
+
+private:
+  /// Clang looks at the folders on the way to a file, but never reads them.
+  bool isVisible(const llvm::Twine& path) {
+    const auto found = ProxyFileSystem::status(path);
+    if (!found || !found->isRegularFile())
+      return found && found->isDirectory();
+    llvm::SmallString<256> real;
+    return !getRealPath(path, real) && llvm::any_of(folders_, [&](const fs::path& folder) {
+      return real.starts_with((folder / "").native());
+    });
+  }
+
+  const std::vector<fs::path> folders_;
+};
+
+llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem>
+withBuiltInHeaders(llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> machine) {
   static const auto builtIn = builtInHeaders();
-  auto overlay =
-      llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(llvm::vfs::getRealFileSystem());
+  auto overlay = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(std::move(machine));
   overlay->pushOverlay(builtIn);
   return overlay;
 }
+
+} // namespace
+
+llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> fileSystem() {
+  return withBuiltInHeaders(llvm::vfs::getRealFileSystem());
+}
+
+llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> sourceFileSystem() {
+  if (!visibleFolders)
+    return fileSystem();
+  return withBuiltInHeaders(llvm::makeIntrusiveRefCnt<ConfinedFileSystem>(*visibleFolders));
+}
+
+Confinement::Confinement(std::vector<fs::path> folders) {
+  for (fs::path& folder : folders)
+    folder = fs::canonical(folder);
+  visibleFolders = std::move(folders);
+}
+
+Confinement::~Confinement() { visibleFolders.reset(); }
 
 } // namespace cureduce::frontend

@@ -8,14 +8,14 @@
 namespace cureduce::frontend {
 
 Input::Input(std::shared_ptr<clang::CompilerInvocation> invocation, std::string_view text)
-    : invocation_(std::move(invocation)), files_(fileSystem()) {
+    : invocation_(std::move(invocation)), files_(sourceFileSystem()) {
   addFile(mainFileName, text);
 }
 
 Input::Input(std::shared_ptr<const Preamble> preamble, std::string_view text, std::uint32_t skipped)
     : preamble_(std::move(preamble)),
       invocation_(std::make_shared<clang::CompilerInvocation>(*preamble_->invocation)),
-      files_(fileSystem()) {
+      files_(sourceFileSystem()) {
   texts_.push_back(llvm::MemoryBuffer::getMemBufferCopy(text, mainFileName));
   preamble_->precompiled.AddImplicitPreamble(*invocation_, files_, texts_.back().get());
   invocation_->getPreprocessorOpts().PrecompiledPreambleBytes = {skipped, true};

@@ -37,7 +37,7 @@ private:
 Preamble build(const std::vector<std::string>& command, const std::string& includes) {
   auto invocation = invocationOf(command);
   const auto buffer = llvm::MemoryBuffer::getMemBuffer(includes, mainFileName);
-  const auto files = fileSystem();
+  const auto files = sourceFileSystem();
   Diagnostics diagnostics;
   SkipDeferredDiagnostics callbacks;
   auto precompiled = clang::PrecompiledPreamble::Build(

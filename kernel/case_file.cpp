@@ -84,9 +84,9 @@ struct CaseFile::Document {
   Case outline;
 };
 
-CaseFile::CaseFile(const fs::path& path)
+CaseFile::CaseFile(const fs::path& path, bool trusted)
     : document_(std::make_unique<Document>(
-          readToml(fs::is_directory(path) ? path / "case.toml" : path))) {
+          readToml(fs::is_directory(path) ? path / "case.toml" : path, trusted))) {
   const Entry& root = document_->root;
   checkKeys(root);
   if (!fs::is_regular_file(sourcePath()))

@@ -11,8 +11,9 @@ namespace cureduce {
 /// Every mistake throws `BadInput`, with file, line and cause.
 class CaseFile {
 public:
-  /// `path` is a case file, or a folder that holds `case.toml`.
-  explicit CaseFile(const fs::path& path);
+  /// `path` is a case file, or a folder that holds `case.toml`. One that is not `trusted` may name
+  /// no file outside its folder.
+  explicit CaseFile(const fs::path& path, bool trusted = true);
   ~CaseFile();
 
   const fs::path& path() const;

@@ -1,6 +1,7 @@
 #include "kernel/toml_entry.h"
 
 #include "kernel/spelling.h"
+#include "kernel/trust.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -18,6 +19,7 @@ void fill(Entry& entry, const toml::node& node);
 
 Entry childOf(const Entry& parent, const toml::node& node, std::string key, std::string name) {
   Entry child{parent.file, node.source().begin.line, std::move(key), std::move(name)};
+  child.trusted = parent.trusted;
   fill(child, node);
   return child;
 }
@@ -96,7 +98,13 @@ std::size_t Entry::choice(std::string_view what, const std::vector<std::string>&
   return found - names.begin();
 }
 
-fs::path Entry::path() const { return (file->parent_path() / text()).lexically_normal(); }
+fs::path Entry::path() const {
+  fs::path named = (file->parent_path() / text()).lexically_normal();
+  if (const auto objection =
+          trusted ? std::nullopt : objectionToReading(named, file->parent_path()))
+    rejectBecause(*objection);
+  return named;
+}
 
 std::span<const Entry> Entry::items() const {
   const List* list = as<List>();
@@ -140,8 +148,10 @@ void Entry::rejectAsNot(std::string_view expected) const {
   reject("expected {}, not {}", expected, describe(*this));
 }
 
-Entry readToml(const fs::path& path) {
-  Entry root{std::make_shared<const fs::path>(path)};
+Entry readToml(const fs::path& path, bool trusted) {
+  Entry root{.file = std::make_shared<const fs::path>(path), .trusted = trusted};
+  if (const auto objection = trusted ? std::nullopt : objectionToReading(path, path.parent_path()))
+    fail(ExitStatus::BadInput, "{}", *objection);
   if (fs::is_regular_file(path) && fs::file_size(path) > maxFileBytes)
     root.reject("a case file may be {} MiB long; long buffers belong in data files",
                 maxFileBytes >> 20);

@@ -28,6 +28,8 @@ struct Entry {
   std::string key;
   std::string name;
   std::variant<Table, List, bool, std::int64_t, double, std::string> content;
+  /// Where it is not, `path` rejects all but plain files in the file's folder.
+  bool trusted = true;
 
   template <class Kind>
   const Kind* as() const {
@@ -72,7 +74,7 @@ struct Entry {
   }
 };
 
-Entry readToml(const fs::path& path);
+Entry readToml(const fs::path& path, bool trusted = true);
 
 std::string tomlString(std::string_view text);
 /// In quotes only where it needs them.

@@ -53,6 +53,8 @@ struct Rig {
   Toolkit toolkit;
   Device device = Device::Emulator;
   std::uint64_t maxSteps = emulator::Options{}.maxSteps;
+  /// Whether a host program that was built from the case's source may run.
+  bool trusted = true;
 };
 
 } // namespace cureduce

@@ -91,7 +91,8 @@ Conclusion conclude(const Rig& rig, const Goal& goal, const Case& result) {
   const Expectation expectation = expectationOf(assessment, result.oracle);
   const std::string& program = conclusion.files["repro.cu"] =
       reproProgram(shown, analysis.signature, analysis.inputs, expectation);
-  if (assessment.failure && rig.device == Device::Gpu && !assessment.build.toolkit.nvcc.empty())
+  if (assessment.failure && rig.device == Device::Gpu && rig.trusted &&
+      !assessment.build.toolkit.nvcc.empty())
     conclusion.confirmation = confirm(rig, assessment.build, program);
   if (conclusion.confirmation == Confirmation::Passes)
     conclusion.files["repro_nvrtc.cpp"] =

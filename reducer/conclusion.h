@@ -7,7 +7,7 @@ namespace cureduce {
 
 /// What became of `repro.cu`.
 enum class Confirmation {
-  /// There is no GPU or no nvcc, or the result has no failure to show.
+  /// There is no GPU or no nvcc, the case is not trusted, or the result has no failure to show.
   NotTried,
   Fails,
   /// Built by nvcc it passes: only NVRTC has the bug.

@@ -3,26 +3,13 @@
 #include "kernel/case_file.h"
 #include "kernel/flags.h"
 #include "kernel/shell.h"
+#include "kernel/trust.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <nlohmann/json.hpp>
 
 namespace cureduce {
 namespace {
-
-std::optional<GpuDescription> findGpu(Workshop& workshop, const Choices& choices) {
-  if (choices.device == Device::Emulator)
-    return std::nullopt;
-  try {
-    return workshop.gpu();
-  } catch (const Error& error) {
-    if (error.status() != ExitStatus::Lacking)
-      throw;
-    if (choices.device == Device::Gpu)
-      fail(ExitStatus::Lacking, "no GPU can be used: {}", error.what());
-    return std::nullopt;
-  }
-}
 
 /// A cubin runs on its own major version, from its minor one up; `sm_90a` only on `sm_90`.
 bool runsOn(llvm::StringRef arch, llvm::StringRef gpuArch) {
@@ -48,15 +35,52 @@ std::string dump(const nlohmann::ordered_json& json, int indent) {
   return json.dump(indent, ' ', false, nlohmann::json::error_handler_t::replace) + "\n";
 }
 
+void overrideSettings(Compile& compile, const Choices& choices) {
+  addFlags(compile, choices.flags);
+  if (choices.arch)
+    compile.arch = normalizeArch(*choices.arch);
+}
+
+void chooseDevice(Workshop& workshop, const Choices& choices, LoadedCase& loaded) {
+  const std::string& arch = loaded.kernelCase.compile.arch;
+  loaded.gpu = findGpu(workshop, choices);
+  if (loaded.gpu && !runsOn(arch, loaded.gpu->arch)) {
+    const std::string mismatch =
+        fmt::format("the case is for {}, which this GPU ({}) cannot run", arch, loaded.gpu->arch);
+    if (choices.device == Device::Gpu)
+      fail(ExitStatus::Lacking, "{}; --arch overrides the case's", mismatch);
+    loaded.notes.push_back(mismatch);
+    loaded.gpu.reset();
+  }
+  loaded.rig.device = loaded.gpu ? Device::Gpu : Device::Emulator;
+}
+
 } // namespace
+
+std::optional<GpuDescription> findGpu(Workshop& workshop, const Choices& choices) {
+  if (choices.device == Device::Emulator)
+    return std::nullopt;
+  try {
+    return workshop.gpu();
+  } catch (const Error& error) {
+    if (error.status() != ExitStatus::Lacking)
+      throw;
+    if (choices.device == Device::Gpu)
+      fail(ExitStatus::Lacking, "no GPU can be used: {}", error.what());
+    return std::nullopt;
+  }
+}
 
 LoadedCase loadCase(Workshop& workshop, const fs::path& path, const Choices& choices,
                     unsigned jobs) {
-  const CaseFile file(path);
+  const CaseFile file(path, choices.trusted);
   Case outline = file.outline();
-  addFlags(outline.compile, choices.flags);
-  if (choices.arch)
-    outline.compile.arch = normalizeArch(*choices.arch);
+  std::optional<fs::path> confinedTo;
+  if (!choices.trusted) {
+    confinedTo = fs::absolute(file.path()).parent_path();
+    requireHarmlessSettings(outline, {*confinedTo, workshop.toolkit().includeFolder()});
+  }
+  overrideSettings(outline.compile, choices);
   if (!outline.oracle.command.empty())
     outline.oracle.command = anchored(outline.oracle.command, file.path().parent_path());
 
@@ -65,25 +89,31 @@ LoadedCase loadCase(Workshop& workshop, const fs::path& path, const Choices& cho
     workshop.warmUpGpu();
   if (outline.compile.arch.empty()) {
     const std::optional<GpuDescription> gpu = findGpu(workshop, choices);
-    outline.compile.arch = gpu ? gpu->arch : defaultArch;
+    outline.compile.arch = gpu ? gpu->arch : choices.fallbackArch;
   }
-  LoadedCase loaded{workshop.stepZero(file.sourcePath(), outline),
-                    file.path(),
-                    {workshop, workshop.toolkit(), Device::Emulator, choices.maxSteps}};
+  LoadedCase loaded{
+      workshop.stepZero(file.sourcePath(), outline, confinedTo),
+      file.path(),
+      {workshop, workshop.toolkit(), Device::Emulator, choices.maxSteps, choices.trusted}};
   if (jobs > 1)
     workshop.warmUp(loaded.kernelCase, jobs);
   file.readValues(loaded.kernelCase, workshop.signatureOf(loaded.kernelCase));
 
-  loaded.gpu = findGpu(workshop, choices);
-  if (loaded.gpu && !runsOn(outline.compile.arch, loaded.gpu->arch)) {
-    const std::string mismatch = fmt::format("the case is for {}, which this GPU ({}) cannot run",
-                                             outline.compile.arch, loaded.gpu->arch);
-    if (choices.device == Device::Gpu)
-      fail(ExitStatus::Lacking, "{}; --arch overrides the case's", mismatch);
-    loaded.notes.push_back(mismatch);
-    loaded.gpu.reset();
-  }
-  loaded.rig.device = loaded.gpu ? Device::Gpu : Device::Emulator;
+  chooseDevice(workshop, choices, loaded);
+  return loaded;
+}
+
+LoadedCase adoptCase(Workshop& workshop, Case kernelCase, const fs::path& caseFile,
+                     const Choices& choices) {
+  const std::string ownArch = kernelCase.compile.arch;
+  overrideSettings(kernelCase.compile, choices);
+  if (kernelCase.compile.arch.empty())
+    kernelCase.compile.arch = ownArch;
+  LoadedCase loaded{
+      std::move(kernelCase),
+      caseFile,
+      {workshop, workshop.toolkit(), Device::Emulator, choices.maxSteps, choices.trusted}};
+  chooseDevice(workshop, choices, loaded);
   return loaded;
 }
 

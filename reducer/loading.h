@@ -15,6 +15,10 @@ struct Choices {
   std::optional<std::string> arch;
   std::vector<std::string> flags;
   std::uint64_t maxSteps = emulator::Options{}.maxSteps;
+  /// A case that is not trusted can run no command, and read nothing outside its folder.
+  bool trusted = true;
+  /// For a case that names none, where no GPU is used.
+  std::string fallbackArch = defaultArch;
 };
 
 struct LoadedCase {
@@ -30,6 +34,13 @@ struct LoadedCase {
 /// `path` is a case file, or a folder that holds `case.toml`. `jobs` workers are warmed up.
 LoadedCase loadCase(Workshop& workshop, const fs::path& path, const Choices& choices,
                     unsigned jobs = 1);
+
+/// The same for a case that has been through step zero.
+LoadedCase adoptCase(Workshop& workshop, Case kernelCase, const fs::path& caseFile,
+                     const Choices& choices);
+
+/// None where the choice is the emulator, or is open and the machine has no GPU.
+std::optional<GpuDescription> findGpu(Workshop& workshop, const Choices& choices);
 
 /// The name of the file that `storedFilesOf` adds to a case's own, for the source's origins.
 inline constexpr const char* originsFile = "origins.json";

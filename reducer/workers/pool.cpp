@@ -96,6 +96,14 @@ void WorkerPool::resume() {
   halted_ = false;
 }
 
+std::uint64_t WorkerPool::mostResidentBytes() {
+  const std::scoped_lock lock(mutex_);
+  std::uint64_t most = 0;
+  for (const Worker* worker : busy_)
+    most = std::max(most, worker->residentBytes());
+  return most;
+}
+
 void WorkerPool::retireAllBut(const std::string& role) {
   std::vector<Idle> retired;
   const std::scoped_lock lock(mutex_);

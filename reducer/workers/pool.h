@@ -28,6 +28,9 @@ public:
   /// Ends the idle workers of all roles but one.
   void retireAllBut(const std::string& role);
 
+  /// The memory of the busy worker that holds the most, with the programs that it started.
+  std::uint64_t mostResidentBytes();
+
 private:
   struct Idle {
     std::unique_ptr<Worker> worker;

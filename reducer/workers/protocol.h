@@ -14,6 +14,13 @@ struct PrepareRequest {
   Toolkit toolkit;
   std::string sourcePath;
   Case outline;
+  /// For a case that is not trusted: the only folder of the user's that may be read.
+  std::optional<std::string> confinedTo;
+};
+
+struct NormalFormRequest {
+  Toolkit toolkit;
+  Case kernelCase;
 };
 
 struct SignatureRequest {
@@ -59,7 +66,7 @@ struct NvrtcVersionRequest {
 
 using Request = std::variant<PrepareRequest, SignatureRequest, AnalyseRequest, ProposeRequest,
                              CompileRequest, EmulateRequest, LaunchRequest, ScriptRequest,
-                             DescribeGpuRequest, NvrtcVersionRequest>;
+                             DescribeGpuRequest, NvrtcVersionRequest, NormalFormRequest>;
 
 /// An `Error` that the worker caught.
 struct Refusal {

@@ -1,5 +1,7 @@
 #include "reducer/workers/serve.h"
 
+#include "frontend/confinement.h"
+#include "frontend/normal_form.h"
 #include "frontend/step_zero.h"
 #include "kernel/binding.h"
 #include "oracle/emulator/emulator.h"
@@ -22,7 +24,14 @@ namespace {
 class Services {
 public:
   Reply operator()(PrepareRequest& request) {
+    if (request.confinedTo)
+      return confinedStepZero(frontend(request.toolkit), request.sourcePath,
+                              std::move(request.outline), *request.confinedTo);
     return stepZero(frontend(request.toolkit), request.sourcePath, std::move(request.outline));
+  }
+
+  Reply operator()(const NormalFormRequest& request) {
+    return normalFormOf(frontend(request.toolkit), request.kernelCase);
   }
 
   Reply operator()(const SignatureRequest& request) {

@@ -76,6 +76,19 @@ void Worker::kill() const {
   ::kill(-process_->id, SIGKILL);
 }
 
+std::uint64_t Worker::residentBytes() const {
+  std::uint64_t pages = 0;
+  for (const fs::path& process : fs::directory_iterator("/proc"))
+    if (pid_t id = 0;
+        llvm::to_integer(process.filename().native(), id) && getpgid(id) == process_->id) {
+      std::uint64_t mapped = 0;
+      std::uint64_t resident = 0;
+      std::ifstream(process / "statm") >> mapped >> resident;
+      pages += resident;
+    }
+  return pages * sysconf(_SC_PAGESIZE);
+}
+
 Reply Worker::ask(const Request& request, double seconds) {
   tell(request, seconds);
   return hear(seconds);

@@ -21,6 +21,9 @@ public:
   /// Makes a call in another thread return.
   void kill() const;
 
+  /// Of the process, and all that it started.
+  std::uint64_t residentBytes() const;
+
 private:
   struct Process;
   std::unique_ptr<Process> process_;

@@ -87,9 +87,15 @@ CommandResult Workshop::runScript(const Files& files, const std::string& command
                                                  graceSeconds + seconds));
 }
 
-Case Workshop::stepZero(const fs::path& source, const Case& outline) {
-  return expect<Case>(
-      "Clang", timed(&Effort::reference, referenceRole, PrepareRequest{toolkit_, source, outline}));
+Case Workshop::stepZero(const fs::path& source, const Case& outline,
+                        const std::optional<fs::path>& confinedTo) {
+  return expect<Case>("Clang", timed(&Effort::reference, referenceRole,
+                                     PrepareRequest{toolkit_, source, outline, confinedTo}));
+}
+
+std::string Workshop::normalFormOf(const Case& kernelCase) {
+  return expect<std::string>(
+      "Clang", timed(&Effort::reference, referenceRole, NormalFormRequest{toolkit_, kernelCase}));
 }
 
 Signature Workshop::signatureOf(const Case& kernelCase) {

@@ -31,7 +31,9 @@ public:
   CommandResult runScript(const Files& files, const std::string& command,
                           unsigned seconds) override;
 
-  Case stepZero(const fs::path& source, const Case& outline);
+  Case stepZero(const fs::path& source, const Case& outline,
+                const std::optional<fs::path>& confinedTo = std::nullopt);
+  std::string normalFormOf(const Case& kernelCase);
   Signature signatureOf(const Case& kernelCase);
   std::vector<Proposal> propose(const Prompt& prompt);
   std::string nvrtcVersion(const Toolkit& toolkit);
@@ -47,6 +49,7 @@ public:
   /// See `WorkerPool`.
   void halt() { pool_.halt(); }
   void resume() { pool_.resume(); }
+  std::uint64_t mostResidentBytes() { return pool_.mostResidentBytes(); }
 
   const Toolkit& toolkit() const { return toolkit_; }
   Effort effort() const;

@@ -1,0 +1,82 @@
+#include "kernel/trust.h"
+
+#include "kernel/error.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/Regex.h>
+
+namespace cureduce {
+namespace {
+
+using llvm::StringRef;
+
+constexpr std::uintmax_t mostFileBytes = std::uintmax_t{1} << 30;
+
+std::optional<fs::path> pathIn(StringRef flag) {
+  if (flag.consume_front("-I") || flag.consume_front("-isystem=") ||
+      flag.consume_front("-include="))
+    return flag.str();
+  return std::nullopt;
+}
+
+bool isMacro(StringRef flag) { return flag.starts_with("-D") || flag.starts_with("-U"); }
+
+/// nvcc hands its flags to a shell, and the tools behind it have options that name files.
+void requireFitForNvidia(StringRef flag) {
+  static const llvm::Regex plain("^[-A-Za-z0-9_=+]+$");
+  static const llvm::Regex knownToolOption(
+      "^-X(ptxas|cicc)=([0-9]+|true|false|-O[0-4]|--?(opt-level|maxrregcount|maxntid|minnctapersm|"
+      "fmad|dlcm|dscm|flcm|fscm|(def|force)-(load|store)-cache|allow-expensive-optimizations|"
+      "register-usage-level|disable-optimizer-constants|dont-merge-basicblocks|no-bb-merge|"
+      "return-at-end|ret-end|generate-line-info|lineinfo)(=[a-z0-9]+)?)$");
+  if (pathIn(flag) || isMacro(flag) || !plain.match(flag) ||
+      (flag.starts_with("-X") && !knownToolOption.match(flag)))
+    fail(ExitStatus::BadInput, "the flag {} is not known to be harmless; {}", flag.str(),
+         needsTrust);
+}
+
+} // namespace
+
+bool liesWithin(const fs::path& path, const fs::path& folder) {
+  std::error_code pathError;
+  std::error_code folderError;
+  const fs::path relative =
+      fs::weakly_canonical(fs::absolute(path), pathError)
+          .lexically_relative(fs::canonical(folder.empty() ? "." : folder, folderError));
+  return !pathError && !folderError && !relative.empty() && *relative.begin() != "..";
+}
+
+std::optional<std::string> objectionToReading(const fs::path& file, const fs::path& folder) {
+  const auto because = [&](std::string_view cause) {
+    return fmt::format("{} {}; {}", file.string(), cause, needsTrust);
+  };
+  if (!liesWithin(file, folder))
+    return because("leads outside the case's folder");
+  if (!fs::exists(file))
+    return std::nullopt;
+  if (!fs::is_regular_file(file))
+    return because("is no plain file");
+  if (fs::file_size(file) > mostFileBytes)
+    return because(fmt::format("is larger than {} GiB", mostFileBytes >> 30));
+  return std::nullopt;
+}
+
+void requireHarmlessSettings(const Case& outline, const std::vector<fs::path>& folders) {
+  if (outline.oracle.kind == Oracle::Kind::Script)
+    fail(ExitStatus::BadInput, "the oracle runs a command; {}", needsTrust);
+  if (!outline.oracle.otherToolkit.empty())
+    fail(ExitStatus::BadInput, "other_toolkit loads a library; {}", needsTrust);
+  std::ranges::for_each(outline.oracle.otherFlags, requireFitForNvidia);
+
+  // Step zero uses up paths and macros, so only Clang sees those.
+  for (const std::string& flag : outline.compile.flags) {
+    const std::optional<fs::path> path = pathIn(flag);
+    if (!path && !isMacro(flag))
+      requireFitForNvidia(flag);
+    if (path && path->is_absolute() && llvm::none_of(folders, std::bind_front(liesWithin, *path)))
+      fail(ExitStatus::BadInput, "the flag {} leads outside the case's folder; {}", flag,
+           needsTrust);
+  }
+}
+
+} // namespace cureduce

@@ -14,3 +14,4 @@ endforeach()
 
 enable_testing()
 add_subdirectory(tests)
+add_subdirectory(bench)

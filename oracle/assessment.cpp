@@ -2,6 +2,9 @@
 
 #include "kernel/error.h"
 #include "kernel/flags.h"
+#include "oracle/nvidia/nvcc.h"
+
+#include <llvm/ADT/StringExtras.h>
 
 namespace cureduce {
 namespace {
@@ -40,20 +43,32 @@ void requireExpected(const Trial& trial) {
          describe(*comparison.evidence));
 }
 
+/// The lines of PTX that say what the kernel does.
+std::vector<llvm::StringRef> codeOf(llvm::StringRef ptx) {
+  std::vector<llvm::StringRef> lines;
+  for (llvm::StringRef line : llvm::split(ptx, '\n')) {
+    line = line.split("//").first.trim();
+    if (!line.empty() && !line.contains(symbolTableName))
+      lines.push_back(line);
+  }
+  return lines;
+}
+
 /// The assessment of one build, as it takes shape.
 class Examination {
 public:
   Examination(const Rig& rig, Trial& trial, Build build)
       : rig_(rig), trial_(trial), result_{.device = rig.device, .build = std::move(build)} {}
 
-  Assessment run() && {
-    result_.verdict = verdict();
+  /// `cleared` is a module that showed no failure; the same code is not run again.
+  Assessment run(const Module& cleared = {}) && {
+    result_.verdict = verdict(cleared);
     result_.analysis = trial_.analysis();
     return std::move(result_);
   }
 
 private:
-  Verdict verdict() {
+  Verdict verdict(const Module& cleared) {
     // ptxas needs no GPU to crash.
     const bool aboutCrash = trial_.kernelCase().oracle.kind == Oracle::Kind::CompilerCrash;
     result_.compilation = trial_.compile(result_.build, aboutCrash ? Device::Gpu : rig_.device);
@@ -66,6 +81,9 @@ private:
       return hasFaults(trial_) ? Verdict::Undefined : referenceGaveUp();
     if (result_.compilation.status == Compilation::Status::Rejected)
       return hasFaults(trial_) ? Verdict::Undefined : Verdict::Unsupported;
+
+    if (rig_.device == Device::Emulator && codeOf(module().ptx) == codeOf(cleared.ptx))
+      return Verdict::Agrees;
 
     const std::vector<Tally> runs = trial_.run(module(), rig_.device, launchesFor(trial_));
     Contrast contrast = trial_.contrast(runs);
@@ -190,7 +208,7 @@ Assessment assessEachBuild(const Rig& rig, Trial& trial) {
   for (Build& build : others) {
     if (blamesCompiler(first))
       break;
-    Assessment next = Examination(rig, trial, std::move(build)).run();
+    Assessment next = Examination(rig, trial, std::move(build)).run(first.compilation.module);
     if (blamesCompiler(next) || (isRejected(first) && !isRejected(next)))
       first = std::move(next);
   }

@@ -12,8 +12,8 @@ namespace {
 /// nvcc mangles internal names in its own way, so the source gets a table of addresses, from which
 /// the PTX then tells each symbol. The table also instantiates a template kernel.
 std::string withAddressTable(const CompileRequest& request) {
-  std::string text = fmt::format("{}\n__device__ const void* cureduce_symbols[] = {{(void*)&{}",
-                                 request.source, request.kernel.name);
+  std::string text = fmt::format("{}\n__device__ const void* {}[] = {{(void*)&{}", request.source,
+                                 symbolTableName, request.kernel.name);
   for (const Variable& global : request.globals)
     text += fmt::format(", (void*)&{}", global.name);
   return text + "};\n";
@@ -22,7 +22,8 @@ std::string withAddressTable(const CompileRequest& request) {
 void readSymbols(Module& module, const CompileRequest& request) {
   llvm::SmallVector<llvm::StringRef> table;
   llvm::SmallVector<llvm::StringRef> entries;
-  if (llvm::Regex(R"(cureduce_symbols\[[0-9]+\] = \{([^}]*)\})").match(module.ptx, &table))
+  if (llvm::Regex(std::string(symbolTableName) + R"(\[[0-9]+\] = \{([^}]*)\})")
+          .match(module.ptx, &table))
     table[1].split(entries, ", ");
   if (entries.size() != request.globals.size() + 1)
     fail(ExitStatus::Internal, "nvcc's PTX does not name the kernel {}", request.kernel.name);

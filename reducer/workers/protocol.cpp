@@ -32,9 +32,18 @@ void abridge(Value& value) {
 } // namespace
 
 void encode(ByteStream& stream, const Request& request) { wire::put(stream, request); }
-void encode(ByteStream& stream, const Reply& reply) { wire::put(stream, reply); }
 Request decodeRequest(ByteStream& stream) { return wire::take<Request>(stream); }
-Reply decodeReply(ByteStream& stream) { return wire::take<Reply>(stream); }
+
+void encode(ByteStream& stream, const Reply& reply) {
+  wire::put(stream, reply);
+  stream.blobs.clear();
+}
+
+Reply decodeReply(ByteStream& stream) {
+  auto reply = wire::take<Reply>(stream);
+  stream.blobs.clear();
+  return reply;
+}
 
 std::string identityOf(const Case& kernelCase) {
   Case plain = kernelCase;

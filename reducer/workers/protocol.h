@@ -92,6 +92,10 @@ public:
   virtual ~ByteStream() = default;
   virtual void read(std::span<std::byte> bytes) = 0;
   virtual void write(std::span<const std::byte> bytes) = 0;
+
+  /// The large blobs of this request and its reply, which both ends hold. Each travels once, so a
+  /// buffer that the kernel only reads does not come back.
+  std::vector<Blob> blobs;
 };
 
 void encode(ByteStream& stream, const Request& request);

@@ -18,12 +18,23 @@ concept Scalar = std::is_arithmetic_v<T> || std::is_enum_v<T> || std::is_same_v<
 template <class T>
 concept ByteString = std::is_same_v<T, std::string> || std::is_same_v<T, Bytes>;
 
+inline void noteBlob(ByteStream& stream, const Blob& blob) {
+  constexpr std::size_t leastWorthSharing = 1 << 16;
+  if (blob.size() >= leastWorthSharing)
+    stream.blobs.push_back(blob);
+}
+
 template <class T>
 void put(ByteStream& stream, const T& value) {
   if constexpr (Scalar<T>) {
     stream.write(std::as_bytes(std::span(&value, 1)));
   } else if constexpr (std::is_same_v<T, Blob>) {
-    put(stream, value.bytes());
+    const std::size_t index = std::ranges::find(stream.blobs, value) - stream.blobs.begin();
+    put(stream, index);
+    if (index == stream.blobs.size()) {
+      put(stream, value.bytes());
+      noteBlob(stream, value);
+    }
   } else if constexpr (ByteString<T>) {
     put(stream, value.size());
     stream.write(std::as_bytes(std::span(value)));
@@ -83,7 +94,11 @@ T take(ByteStream& stream) {
     stream.read(std::as_writable_bytes(std::span(&value, 1)));
     return value;
   } else if constexpr (std::is_same_v<T, Blob>) {
-    return Blob(take<Bytes>(stream));
+    if (const auto index = take<std::size_t>(stream); index < stream.blobs.size())
+      return stream.blobs[index];
+    Blob blob(take<Bytes>(stream));
+    noteBlob(stream, blob);
+    return blob;
   } else if constexpr (ByteString<T>) {
     return takeBytes<T>(stream);
   } else if constexpr (isA<T, std::optional>) {

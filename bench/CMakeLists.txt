@@ -1,0 +1,3 @@
+add_executable(peer_oracle peer_oracle.cpp)
+target_link_libraries(peer_oracle PRIVATE reducer)
+cureduce_use_precompiled(peer_oracle standard)

@@ -44,12 +44,19 @@ void requireExpected(const Trial& trial) {
 }
 
 /// The lines of PTX that say what the kernel does.
-std::vector<llvm::StringRef> codeOf(llvm::StringRef ptx) {
-  std::vector<llvm::StringRef> lines;
+llvm::SmallVector<llvm::StringRef> codeOf(llvm::StringRef ptx) {
+  llvm::SmallVector<llvm::StringRef> lines;
+  bool inEntryHead = false;
   for (llvm::StringRef line : llvm::split(ptx, '\n')) {
     line = line.split("//").first.trim();
-    if (!line.empty() && !line.contains(symbolTableName))
+    if (line == ";" && inEntryHead) {
+      // The end of a prototype, which nvcc adds for its symbol table.
+      while (!lines.empty() && !lines.pop_back_val().contains(".entry"))
+        ;
+    } else if (!line.empty() && !line.contains(symbolTableName)) {
       lines.push_back(line);
+    }
+    inEntryHead = line.contains(".entry") || (inEntryHead && line != "{" && line != ";");
   }
   return lines;
 }

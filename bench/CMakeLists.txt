@@ -1,3 +1,5 @@
-add_executable(peer_oracle peer_oracle.cpp)
-target_link_libraries(peer_oracle PRIVATE reducer)
-cureduce_use_precompiled(peer_oracle standard)
+foreach(program emulator_speed peer_oracle)
+  add_executable(${program} ${program}.cpp)
+  target_link_libraries(${program} PRIVATE reducer)
+  cureduce_use_precompiled(${program} standard)
+endforeach()

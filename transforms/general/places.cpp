@@ -90,6 +90,12 @@ Code convertedFor(const Syntax& syntax, const Expr& place, const Code& code, Qua
   if (ast.hasSameUnqualifiedType(type, from) || addsConst || type->isDependentType() ||
       from->isDependentType() || type->isArrayType())
     return code;
+  // An assignment to that very type converts by itself.
+  if (const auto* store = dyn_cast_or_null<BinaryOperator>(syntax.parentOf(place));
+      store && store->getOpcode() == BO_Assign && store->getRHS()->IgnoreImpCasts() == &place &&
+      type->isArithmeticType() && from->isArithmeticType() &&
+      ast.hasSameUnqualifiedType(store->getType(), type))
+    return code;
   return castTo(syntax, type, code);
 }
 

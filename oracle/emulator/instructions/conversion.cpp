@@ -121,8 +121,8 @@ constexpr Row rows[] = {
     {"cvt.pack.sat.u16|s16.s32", "w=11", lanewise<packSaturated>},
     {"cvt.pack.sat.u2|s2|u4|s4|u8|s8.s32.b32", "w=112", lanewise<packSaturatedBelow>},
 
-    {"cvt.rn.f32.<word>", "0=1", lanewise<wordToSingle>},
-    {"cvt.rn.f64.<word>", "0=1", lanewise<wordToDouble>},
+    {"cvt.rn.f32.u8|s8|u16|s16|u32|s32", "0=1", lanewise<wordToSingle>},
+    {"cvt.rn.f64.u8|s8|u16|s16|u32|s32", "0=1", lanewise<wordToDouble>},
     {"cvt.<round>.ftz?.sat?.f32.<anyint>", "0=1", lanewise<integerToFloat>},
     {"cvt.<round>.sat?.f16|f64.<anyint>", "0=1", lanewise<integerToFloat>},
     {"cvt.<round>.bf16.<anyint>", "0=1", lanewise<integerToFloat>},

@@ -34,7 +34,7 @@ def run_for(command, folder, seconds):
     """Whether the command ended by itself."""
     with open(folder / "log", "w") as log:
         process = subprocess.Popen(command, cwd=folder, stdin=subprocess.DEVNULL, stdout=log,
-                                   stderr=log, start_new_session=True,
+                                   stderr=log, process_group=0,
                                    env={**os.environ, "TMPDIR": str(folder)})
     try:
         if process.wait(seconds) != 0:

@@ -46,6 +46,10 @@ OutputFolder::OutputFolder(const fs::path& path, std::string original)
     path_ = path_.parent_path();
   staging_ = path_.parent_path() / ("." + path_.filename().string() + ".staging");
   requireOwnWork();
+  if (const fs::path current = fs::current_path();
+      std::ranges::mismatch(path_, current).in1 == path_.end())
+    fail(ExitStatus::BadInput, "{} is replaced whole at each step, so run cureduce from outside it",
+         path_.string());
 
   std::error_code error;
   fs::create_directories(staging_, error);

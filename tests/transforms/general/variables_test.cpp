@@ -6,6 +6,7 @@ namespace {
 TEST(InlineVariable, KeepsPrecedenceAndType) {
   expectBodies("inline-variable", "int x = a + b; *out = x * 2;", {"*out = (a + b) * 2;"});
   expectBodies("inline-variable", "short x = a; *out = x;", {"*out = (short)a;"});
+  expectBodies("inline-variable", "int x = a > b; *out = x;", {"*out = a > b;"});
   expectBodies("inline-variable", "int& r = out[a]; r = 1;", {"out[a] = 1;"});
 }
 

@@ -97,7 +97,7 @@ Nvrtc::Nvrtc(const Toolkit& toolkit) : library_(loadWithBuiltins(toolkit.nvrtcLi
 
 std::string Nvrtc::version() const { return fmt::format("{}.{}", version_.first, version_.second); }
 
-Compilation Nvrtc::compile(const CompileRequest& request) const {
+Compilation Nvrtc::compile(const CompileRequest& request) {
   const std::string& arch = request.compile.arch;
   const std::string headers = request.toolkit.includeFolder();
   std::vector<std::string> options = nvrtcOptions(request.compile.flags);
@@ -108,9 +108,10 @@ Compilation Nvrtc::compile(const CompileRequest& request) const {
     options.emplace_back("--no-cache");
 
   // Both shortcuts change only how long the headers take. A source that they fail on gets its
-  // answer without them.
+  // answer without them. A precompiled header costs two compiles, so the first goes without.
   const bool includes = request.source.find("#include") != std::string::npos;
-  if (version_ >= (includes ? std::pair(12, 8) : std::pair(12, 4))) {
+  if (includes ? std::exchange(hasSeenHeaders_, true) && version_ >= std::pair(12, 8)
+               : version_ >= std::pair(12, 4)) {
     options.emplace_back(includes ? "--pch" : "--minimal");
     if (Compilation quick = compileWith(request, options);
         quick.status == Compilation::Status::Compiled)

@@ -13,7 +13,7 @@ public:
 
   /// Such as "13.0".
   std::string version() const;
-  Compilation compile(const CompileRequest& request) const;
+  Compilation compile(const CompileRequest& request);
 
 private:
   Compilation compileWith(const CompileRequest& request,
@@ -21,6 +21,7 @@ private:
 
   SharedLibrary library_;
   std::pair<int, int> version_;
+  bool hasSeenHeaders_ = false;
 };
 
 } // namespace cureduce

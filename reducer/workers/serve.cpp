@@ -20,7 +20,8 @@
 namespace cureduce {
 namespace {
 
-/// Each tool starts when it is first asked for. The coordinator gives a worker one toolkit only.
+/// Each tool starts when it is first asked for. The coordinator gives a worker one toolkit and one
+/// set of flags only.
 class Services {
 public:
   Reply operator()(PrepareRequest& request) {
@@ -64,8 +65,19 @@ public:
   }
 
   Reply operator()(const CompileRequest& request) {
-    return request.compile.compiler == Compiler::Nvcc ? compileWithNvcc(request)
-                                                      : nvrtc(request.toolkit).compile(request);
+    // Candidates that differ only in launch or data need the same module.
+    std::string identity = fmt::format("{} {} {} {} {}", request.compile.arch, request.cubin,
+                                       request.compile.compiler == Compiler::Nvcc,
+                                       request.kernel.name, request.source);
+    for (const Variable& global : request.globals)
+      identity += " " + global.name;
+    if (identity != compilationIdentity_) {
+      compilation_ = request.compile.compiler == Compiler::Nvcc
+                         ? compileWithNvcc(request)
+                         : nvrtc(request.toolkit).compile(request);
+      compilationIdentity_ = std::move(identity);
+    }
+    return compilation_;
   }
 
   Reply operator()(const EmulateRequest& request) const {
@@ -115,6 +127,8 @@ private:
   std::optional<Reference> reference_;
   std::string referenceIdentity_;
   std::optional<Nvrtc> nvrtc_;
+  Compilation compilation_;
+  std::string compilationIdentity_;
   std::optional<Gpu> gpu_;
 };
 

@@ -19,11 +19,15 @@ fs::path Common::databasePath() const {
   return database ? fs::path(*database) : defaultDatabasePath();
 }
 
-Workshop Common::workshop() const {
-  return {ownProgram,
-          findToolkit(toolkits.empty() ? std::nullopt : std::optional(toolkits.front())),
-          workerTimeout ? std::optional(secondsIn(*workerTimeout)) : std::nullopt};
+Toolkit Common::toolkit() const {
+  return findToolkit(toolkits.empty() ? std::nullopt : std::optional(toolkits.front()));
 }
+
+std::optional<double> Common::patience() const {
+  return workerTimeout ? std::optional(secondsIn(*workerTimeout)) : std::nullopt;
+}
+
+Workshop Common::workshop() const { return {ownProgram, toolkit(), patience()}; }
 
 Program::Program()
     : app_(

@@ -22,7 +22,9 @@ struct Common {
 
   Choices choices() const;
   fs::path databasePath() const;
-  /// With the first toolkit.
+  /// The first one.
+  Toolkit toolkit() const;
+  std::optional<double> patience() const;
   Workshop workshop() const;
 };
 
@@ -48,6 +50,7 @@ void addCheck(Program& program);
 void addRun(Program& program);
 void addInit(Program& program);
 void addHistory(Program& program);
+void addQueue(Program& program);
 void addDoctor(Program& program);
 
 /// One object on standard output.

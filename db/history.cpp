@@ -1,12 +1,9 @@
 #include "db/history.h"
 
-#include "db/database.h"
+#include "db/contents.h"
 
 namespace cureduce {
 namespace {
-
-/// Far below SQLite's limit on one value, which a captured buffer can pass.
-constexpr std::size_t pieceBytes = std::size_t{64} << 20;
 
 template <class... Values>
 std::vector<RunRecord> selectRuns(Database& database, std::string_view condition,
@@ -73,18 +70,10 @@ void History::addStep(RunId run, const StepRecord& step, const Files& files) {
     prepare(sqlite, "INSERT INTO steps VALUES (?, ?, ?, ?, ?, ?)", run, step.number, step.transform,
             step.tokens, step.threads, step.seconds)
         .exec();
-    for (const auto& [name, content] : files)
-      for (std::size_t at = 0; at == 0 || at < content.size(); at += pieceBytes) {
-        const std::string_view piece = std::string_view(content).substr(at, pieceBytes);
-        const std::string digest = digestOf(piece);
-        SQLite::Statement store =
-            prepare(sqlite, "INSERT OR IGNORE INTO contents VALUES (?, ?)", digest);
-        store.bindNoCopy(2, static_cast<const void*>(piece.data()), static_cast<int>(piece.size()));
-        store.exec();
-        prepare(sqlite, "INSERT INTO step_files VALUES (?, ?, ?, ?, ?)", run, step.number, name,
-                at / pieceBytes, digest)
-            .exec();
-      }
+    for (const auto& [name, number, digest] : storeContents(sqlite, files))
+      prepare(sqlite, "INSERT INTO step_files VALUES (?, ?, ?, ?, ?)", run, step.number, name,
+              number, digest)
+          .exec();
   });
 }
 
@@ -138,14 +127,11 @@ std::vector<StepRecord> History::steps(RunId run) {
 
 Files History::files(RunId run, std::uint32_t step) {
   return database_.read([&](SQLite::Database& sqlite) {
-    SQLite::Statement query =
-        prepare(sqlite,
-                "SELECT name, bytes FROM step_files JOIN contents USING (digest) "
-                "WHERE run = ? AND step = ? ORDER BY name, piece",
-                run, step);
-    Files files;
-    while (query.executeStep())
-      files[query.getColumn(0)] += query.getColumn(1).getString();
+    Files files =
+        joinPieces(prepare(sqlite,
+                           "SELECT name, bytes FROM step_files JOIN contents USING (digest) "
+                           "WHERE run = ? AND step = ? ORDER BY name, piece",
+                           run, step));
     if (files.empty())
       fail(ExitStatus::BadInput, "run {} has no step {}", run, step);
     return files;
@@ -154,8 +140,12 @@ Files History::files(RunId run, std::uint32_t step) {
 
 std::size_t History::prune(std::int64_t startedBefore) {
   const int removed = database_.write([&](SQLite::Database& sqlite) {
-    const int runs = prepare(sqlite, "DELETE FROM runs WHERE started < ?", startedBefore).exec();
-    sqlite.exec("DELETE FROM contents WHERE digest NOT IN (SELECT digest FROM step_files)");
+    const int runs = prepare(sqlite,
+                             "DELETE FROM runs WHERE started < ? AND output NOT IN "
+                             "(SELECT output FROM entries WHERE finished = 0)",
+                             startedBefore)
+                         .exec();
+    dropUnusedContents(sqlite);
     return runs;
   });
   database_.compact();

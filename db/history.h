@@ -69,7 +69,8 @@ public:
 
   std::optional<RunRecord> lastRunInto(const fs::path& output);
 
-  /// Removes the runs that started before then, and returns how many.
+  /// Removes the runs that started before then, and returns how many. Those that the queue will
+  /// resume stay.
   std::size_t prune(std::int64_t startedBefore);
 
 private:

@@ -59,7 +59,49 @@ CREATE TABLE step_files (
 );
 )";
 
-constexpr std::array steps{history};
+constexpr const char* queue = R"(
+CREATE TABLE entries (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  digest TEXT NOT NULL UNIQUE,       -- of the snapshot
+  case_path TEXT NOT NULL,
+  label TEXT NOT NULL,
+  priority INTEGER NOT NULL,
+  trusted INTEGER NOT NULL,
+  added INTEGER NOT NULL,            -- seconds since 1970
+  finished INTEGER NOT NULL DEFAULT 0,
+  state TEXT NOT NULL DEFAULT 'queued',  -- queued, running, done, failed
+  task INTEGER NOT NULL DEFAULT 0,   -- 0: triage, 1: reduce
+  runner INTEGER,                    -- the number of the runner that holds it
+  seen_by INTEGER NOT NULL DEFAULT 0,    -- runners up to this number leave it alone
+  deaths INTEGER NOT NULL DEFAULT 0,
+  program TEXT,                      -- equal for copies of one program
+  group_key TEXT,                    -- equal for results with equal traits
+  duplicate_of INTEGER REFERENCES entries,
+  output TEXT NOT NULL DEFAULT '',
+  ticket TEXT NOT NULL DEFAULT '',
+  result BLOB                        -- CBOR: all else that is known
+);
+CREATE INDEX entries_in_turn ON entries (state, task, priority DESC, deaths, id);
+CREATE INDEX entries_by_path ON entries (case_path);
+CREATE INDEX entries_by_runner ON entries (runner) WHERE runner IS NOT NULL;
+CREATE INDEX entries_by_program ON entries (program);
+CREATE INDEX entries_by_group ON entries (group_key);
+CREATE INDEX entries_by_first ON entries (duplicate_of) WHERE duplicate_of IS NOT NULL;
+
+CREATE TABLE entry_files (
+  entry INTEGER NOT NULL REFERENCES entries ON DELETE CASCADE,
+  kind TEXT NOT NULL,                -- snapshot, reproducer
+  name TEXT NOT NULL,
+  piece INTEGER NOT NULL,
+  digest TEXT NOT NULL,
+  PRIMARY KEY (entry, kind, name, piece)
+);
+
+CREATE TABLE last_runner (number INTEGER NOT NULL);
+INSERT INTO last_runner VALUES (0);
+)";
+
+constexpr std::array steps{history, queue};
 
 } // namespace
 

@@ -67,4 +67,6 @@ private:
   Effort effort_;
 };
 
+using WorkshopMaker = std::function<std::unique_ptr<Workshop>()>;
+
 } // namespace cureduce

@@ -1,0 +1,55 @@
+// cureduce queue report
+
+#include "cli/queue.h"
+#include "db/database.h"
+#include "db/queue.h"
+#include "reducer/queue/digest.h"
+
+namespace cureduce::cli {
+namespace {
+
+struct ReportArguments {
+  std::optional<std::string> output;
+  std::string since = defaultNewness;
+};
+
+ExitStatus report(const ReportArguments& arguments, const Common& common) {
+  const std::int64_t since = timeBefore(arguments.since);
+  Database database(common.databasePath());
+  const Digest digest = digestOf(Queue(database).entries(), std::time(nullptr), since);
+  const fs::path folder = queueFolder(common, arguments.output);
+  const std::string json =
+      cureduce::jsonOf(digest).dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+  writeFile(folder / "digest.html", htmlOf(digest, folder));
+  writeFile(folder / "digest.json", json);
+  writeFile(folder / "digest.xml", junitOf(digest));
+  if (common.json) {
+    fmt::print("{}", json);
+    return ExitStatus::Done;
+  }
+  for (const auto& [category, entries] : digest.entries)
+    if (!entries.empty())
+      fmt::print("{:>6}  {}\n", entries.size(), nameOf(category));
+  fmt::print("The digest is {}, beside digest.json and digest.xml\n",
+             (folder / "digest.html").string());
+  return ExitStatus::Done;
+}
+
+} // namespace
+
+void addQueueReport(Program& program, CLI::App& queue) {
+  const auto arguments = std::make_shared<ReportArguments>();
+  CLI::App& command = program.add(
+      "report", "Write the digest as HTML, JSON and JUnit XML",
+      [=](const Common& common) { return report(*arguments, common); }, &queue);
+  command
+      .add_option("-o,--output", arguments->output,
+                  "Where it goes; by default NAME.queue beside the database")
+      ->option_text("DIR");
+  command
+      .add_option("--since", arguments->since,
+                  "How long a bug counts as new; by default " + arguments->since)
+      ->option_text("TIME");
+}
+
+} // namespace cureduce::cli

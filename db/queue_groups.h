@@ -1,0 +1,16 @@
+// Which entries show the same bug, within a transaction that the caller holds.
+#pragma once
+
+#include "db/database.h"
+#include "db/queue_entry.h"
+
+namespace cureduce {
+
+/// Makes a finished entry a duplicate where a group has its traits.
+void joinGroup(SQLite::Database& sqlite, QueueEntry& entry);
+
+/// Where one entry with this program has been reduced to a bug, the others need no reduction: they
+/// end as its duplicates, and are returned.
+std::vector<QueueEntry> finishCopies(SQLite::Database& sqlite, const std::string& program);
+
+} // namespace cureduce

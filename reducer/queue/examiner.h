@@ -1,0 +1,62 @@
+// Triages, reduces or rechecks one entry after another, on workers that stay warm between them.
+#pragma once
+
+#include "db/history.h"
+#include "db/queue_entry.h"
+#include "reducer/loading.h"
+#include "reducer/queue/warden.h"
+
+namespace cureduce {
+
+struct ExaminerOptions {
+  Choices choices;
+  /// For each case. A search stops when the time is up, and its result is still confirmed.
+  Limits limits;
+  /// Absolute, and without links. It holds a folder for each entry that is reduced.
+  fs::path folder;
+  /// For the tickets to compare.
+  std::vector<Toolkit> otherToolkits;
+};
+
+/// Its case's folder, or its case file where that has a name of its own.
+std::string nameOf(const QueueEntry& entry);
+
+/// Holds `result`, which is the entry's output folder, and all that its reduction works with.
+fs::path folderOf(const QueueEntry& entry, const fs::path& queueFolder);
+
+/// What a reduction needs beside its entry.
+struct Means {
+  std::function<History&()> history;
+  unsigned jobs = 1;
+  /// Called once, when the reduction has got further than any before it.
+  std::function<void()> progressed;
+};
+
+class Examiner {
+public:
+  /// Throws `Lacking` where the machine lacks the device or the compiler.
+  Examiner(std::unique_ptr<Workshop> workshop, ExaminerOptions options);
+
+  /// All that goes wrong with the case is an outcome. Throws `Interrupted` after an interrupt or a
+  /// `stop`, and other errors where no other case would fare better, as on a full disk.
+  Outcome examine(const Assignment& assignment, const Means& means,
+                  const std::stop_token& stop = {});
+
+private:
+  Outcome perform(const Assignment& assignment, const Means& means);
+  Outcome triage(const Assignment& assignment);
+  Outcome reduce(const Assignment& assignment, const Means& means);
+  Outcome recheck(const Assignment& assignment);
+  Outcome failureOf(const QueueEntry& entry, const std::string& reason) const;
+
+  LoadedCase load(const Assignment& assignment, const fs::path& folder);
+  std::string setupOf(const LoadedCase& loaded) const;
+
+  std::unique_ptr<Workshop> workshop_;
+  ExaminerOptions options_;
+  std::string compiler_;
+  /// Those of the last case.
+  std::vector<std::string> flags_;
+};
+
+} // namespace cureduce

@@ -1,0 +1,101 @@
+#include "reducer/queue/intake.h"
+
+#include "reducer/queue/full_disk.h"
+#include "reducer/queue/snapshot.h"
+
+#include <future>
+
+namespace cureduce {
+namespace {
+
+/// A link to a folder is not followed, as it could lead to any case on the machine.
+void search(const fs::path& folder, std::vector<fs::path>& cases) {
+  if (std::error_code absent; fs::exists(fs::symlink_status(folder / "case.toml", absent)))
+    return cases.push_back(folder);
+  for (const fs::path& path : std::set<fs::path>(fs::directory_iterator(folder), {})) {
+    if (path.filename().native().starts_with('.'))
+      continue;
+    if (fs::is_directory(fs::symlink_status(path)))
+      search(path, cases);
+    else if (std::error_code dangling;
+             path.extension() == ".toml" && !fs::is_directory(path, dangling))
+      cases.push_back(path);
+  }
+}
+
+using Taking = std::variant<Snapshot, std::string>;
+
+Taking take(Workshop& workshop, const fs::path& path, const Choices& choices,
+            const Limits& limits) {
+  try {
+    return Warden(workshop, limits).supervise([&] {
+      return takeSnapshot(workshop, path, choices);
+    });
+  } catch (const Error& error) {
+    if (error.status() == ExitStatus::Interrupted || blamesStorage(error))
+      throw;
+    return error.what();
+  } catch (const std::exception& error) {
+    return error.what();
+  }
+}
+
+Admission admit(Queue& queue, const fs::path& path, const Taking& taking,
+                const IntakeOptions& options) {
+  const fs::path folder = fs::absolute(path).lexically_normal();
+  QueueEntry entry{.casePath = folder.has_filename() ? folder : folder.parent_path(),
+                   .label = options.label,
+                   .priority = options.priority,
+                   .trusted = options.choices.trusted,
+                   .added = std::time(nullptr)};
+  if (const auto* snapshot = std::get_if<Snapshot>(&taking))
+    return {path, queue.add(entry, snapshot->digest, snapshot->files)};
+
+  const auto& refusal = std::get<std::string>(taking);
+  entry.state = EntryState::Failed;
+  entry.finished = entry.added;
+  entry.result.message = refusal;
+  return {path, queue.add(entry, digestOf(entry.casePath + refusal), {}), refusal};
+}
+
+} // namespace
+
+std::vector<fs::path> findCases(const std::vector<std::string>& paths) {
+  std::vector<fs::path> cases;
+  for (const std::string& path : paths) {
+    const std::size_t before = cases.size();
+    if (fs::is_directory(path))
+      search(path, cases);
+    else if (fs::exists(path))
+      cases.emplace_back(path);
+    else
+      fail(ExitStatus::BadInput, "{} does not exist", path);
+    if (cases.size() == before)
+      fail(ExitStatus::BadInput, "{} holds no case", path);
+  }
+  return cases;
+}
+
+void addCases(Queue& queue, const std::vector<fs::path>& cases, const IntakeOptions& options,
+              const WorkshopMaker& makeWorkshop,
+              const std::function<void(const Admission&)>& report) {
+  // A workshop for each lane, so that halting one case leaves the others alone.
+  std::vector<std::unique_ptr<Workshop>> lanes(std::min<std::size_t>(options.jobs, cases.size()));
+  std::ranges::generate(lanes, makeWorkshop);
+  Choices choices = options.choices;
+  if (const std::optional<GpuDescription> gpu = findGpu(*makeWorkshop(), choices))
+    choices.fallbackArch = gpu->arch;
+  choices.device = Device::Emulator;
+
+  std::deque<std::future<Taking>> underWay;
+  for (std::size_t started = 0, admitted = 0; admitted < cases.size(); ++admitted) {
+    for (; started < cases.size() && underWay.size() < lanes.size(); ++started)
+      underWay.push_back(std::async(std::launch::async, take,
+                                    std::ref(*lanes[started % lanes.size()]), cases[started],
+                                    choices, options.limits));
+    report(admit(queue, cases[admitted], underWay.front().get(), options));
+    underWay.pop_front();
+  }
+}
+
+} // namespace cureduce

@@ -1,0 +1,14 @@
+// Works off the queue on this machine, several entries at a time.
+#pragma once
+
+#include "reducer/queue/examiner.h"
+#include "reducer/queue/shift.h"
+
+namespace cureduce {
+
+/// Returns when the shift is over, or nothing is left that no other runner holds. Throws where the
+/// machine cannot go on; the entries under way are queued again then too.
+void workLocally(Shift& shift, History& history, const WorkshopMaker& makeWorkshop,
+                 const ExaminerOptions& options, unsigned jobs);
+
+} // namespace cureduce

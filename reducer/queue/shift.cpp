@@ -1,0 +1,58 @@
+#include "reducer/queue/shift.h"
+
+#include "reducer/halter.h"
+
+namespace cureduce {
+namespace {
+
+/// A group has one ticket.
+void dropSecondTicket(const QueueEntry& entry) {
+  if (!entry.duplicateOf || entry.output.empty() || entry.output == entry.ticket)
+    return;
+  std::error_code absent;
+  for (const char* name : {"ticket.md", "report.html", "ticket.zip"})
+    fs::remove(fs::path(entry.output) / name, absent);
+}
+
+} // namespace
+
+std::vector<Task> Shift::tasks() const {
+  return options_.recheck ? std::vector{Task::Recheck} : std::vector{Task::Triage, Task::Reduce};
+}
+
+bool Shift::isOver() const {
+  return interruptRequested() || (options_.timeLimit && clock_.seconds() >= *options_.timeLimit);
+}
+
+void Shift::settle(const QueueEntry& entry, const Outcome& outcome) {
+  for (const QueueEntry& changed : seat_.settle(entry.id, outcome)) {
+    dropSecondTicket(changed);
+    record(changed, entry.task);
+  }
+}
+
+void Shift::lose(const QueueEntry& entry, const std::string& cause) {
+  if (const QueueEntry lost = seat_.lose(entry.id, cause); lost.state == EntryState::Failed)
+    record(lost, entry.task);
+}
+
+void Shift::record(const QueueEntry& entry, Task task) {
+  const std::scoped_lock lock(mutex_);
+  handled_[entry.id] = entry;
+  options_.report(entry, task);
+}
+
+std::vector<QueueEntry> Shift::handled() const {
+  const std::scoped_lock lock(mutex_);
+  const auto entries = std::views::values(handled_);
+  return {entries.begin(), entries.end()};
+}
+
+std::size_t Shift::newBugs() const {
+  return std::ranges::count_if(handled(), [&](const QueueEntry& entry) {
+    return options_.recheck ? entry.result.standing == Standing::BackAgain
+                            : entry.result.isBug() && !entry.duplicateOf;
+  });
+}
+
+} // namespace cureduce

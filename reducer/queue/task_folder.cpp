@@ -1,0 +1,54 @@
+#include "reducer/queue/task_folder.h"
+
+#include "db/database.h"
+
+namespace cureduce {
+
+fs::path TaskFolder::fileOf(EntryId id, std::string_view kind) const {
+  return path_ / fmt::format("{}.{}", id, kind);
+}
+
+fs::path TaskFolder::fileOf(EntryId id, Mark mark) const {
+  return fileOf(id, mark == Mark::Started ? "started" : "progressed");
+}
+
+void TaskFolder::assign(const Assignment& assignment) const {
+  std::error_code reportedOnWriting;
+  fs::create_directory(path_, reportedOnWriting);
+  writeFile(fileOf(assignment.entry.id, "assignment"), packed(assignment));
+}
+
+std::optional<Outcome> TaskFolder::outcomeOf(EntryId id) const {
+  const fs::path file = fileOf(id, "outcome");
+  return fs::exists(file) ? std::optional(unpacked<Outcome>(readFile(file))) : std::nullopt;
+}
+
+bool TaskFolder::hasMark(EntryId id, Mark mark) const { return fs::exists(fileOf(id, mark)); }
+
+void TaskFolder::workOff(Examiner& examiner, const fs::path& queueFolder, unsigned jobs) const {
+  for (const fs::path& file : std::set<fs::path>(fs::directory_iterator(path_), {})) {
+    if (file.extension() != ".assignment")
+      continue;
+    const auto assignment = unpacked<Assignment>(readFile(file));
+    const EntryId id = assignment.entry.id;
+    // Slurm starts a preempted task again from its beginning.
+    if (fs::exists(fileOf(id, "outcome")))
+      continue;
+
+    // The entry's own history has one user at a time, and lets any later task resume it.
+    std::optional<Database> database;
+    std::optional<History> history;
+    const auto openHistory = [&]() -> History& {
+      return history.emplace(
+          database.emplace(folderOf(assignment.entry, queueFolder) / "history.db"));
+    };
+    writeFile(fileOf(id, Mark::Started), "");
+    const Outcome outcome = examiner.examine(
+        assignment, {openHistory, jobs, [&] { writeFile(fileOf(id, Mark::Progressed), ""); }});
+    database.reset();
+    writeFile(fileOf(id, "partial"), packed(outcome));
+    fs::rename(fileOf(id, "partial"), fileOf(id, "outcome"));
+  }
+}
+
+} // namespace cureduce

@@ -1,0 +1,85 @@
+#include "reducer/queue/traits.h"
+
+#include "frontend/normal_form.h"
+#include "reducer/workers/protocol.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace cureduce {
+namespace {
+
+using Words = std::set<std::string>;
+
+std::map<std::string, Value> byPosition(const std::map<std::string, Value>& values,
+                                        const std::vector<Variable>& variables) {
+  std::map<std::string, Value> numbered;
+  for (const auto [position, variable] : llvm::enumerate(variables))
+    if (const auto value = values.find(variable.name); value != values.end())
+      numbered.emplace(std::to_string(position), value->second);
+  return numbered;
+}
+
+std::string listOf(const Words& words, std::string_view separator = ", ") {
+  return words.empty() ? "none" : fmt::to_string(fmt::join(words, separator));
+}
+
+/// The operators, built-in functions, types and keywords of a result. Reductions of one bug end
+/// with other names, numbers and orders, but seldom with other operations.
+Words operationsIn(const std::string& normalForm) {
+  Words operations;
+  for (const llvm::StringRef token : llvm::split(normalForm, '\n'))
+    if (!token.empty() && token.front() != ownNameMark && !llvm::isDigit(token.front()) &&
+        !llvm::is_contained({"(", ")", "{", "}", ",", ";", "=", "__global__", "void"}, token))
+      operations.insert(token.str());
+  return operations;
+}
+
+std::string symptomOf(const Assessment& assessment) {
+  if (!assessment.failure)
+    return assessment.compilation.crash;
+  const Failure& failure = *assessment.failure;
+  return failure.fault.empty() ? std::string(nameOf(failure.symptom)) : failure.fault;
+}
+
+} // namespace
+
+std::string programOf(Case kernelCase, const Signature& signature, const std::string& normalForm) {
+  kernelCase.source = {};
+  kernelCase.kernel = normalForm;
+  kernelCase.arguments = byPosition(kernelCase.arguments, signature.parameters);
+  kernelCase.globals = byPosition(kernelCase.globals, signature.globals);
+  kernelCase.oracle.expected.clear();
+  return identityOf(kernelCase);
+}
+
+std::vector<Trait> traitsOf(const Assessment& assessment, const Measurements& measurements,
+                            const std::string& normalForm) {
+  Words twins;
+  for (const Twin& twin : measurements.twins)
+    twins.insert(twin.kind);
+  Words flags;
+  for (const FlagTrial& trial : measurements.flags)
+    if (trial.showing == Showing::Passes)
+      flags.insert(trial.flag);
+  Words toolkits;
+  for (const ToolkitTrial& trial : measurements.toolkits)
+    if (trial.showing == Showing::Passes)
+      toolkits.insert(trial.version);
+  const CodeDifference& code =
+      assessment.stage == Stage::Ptxas && !measurements.sass.failing.empty() ? measurements.sass
+                                                                             : measurements.ptx;
+
+  std::vector<Trait> traits{
+      {"stage", std::string(nameOf(assessment.stage.value_or(Stage::Unknown)))},
+      {"symptom", symptomOf(assessment)},
+      {"architecture", assessment.build.compile.arch},
+      {"operations", listOf(operationsIn(normalForm), " ")},
+      {"cured by twins", listOf(twins)},
+      {"cured by flags", listOf(flags)},
+      {"instructions only in the failing build", listOf(code.onlyFailing)}};
+  if (!toolkits.empty())
+    traits.push_back({"cured by toolkits", listOf(toolkits)});
+  return traits;
+}
+
+} // namespace cureduce

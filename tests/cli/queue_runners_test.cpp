@@ -1,0 +1,110 @@
+#include "tests/cli/queue_fixture.h"
+
+namespace cureduce {
+namespace {
+
+using testing::HasSubstr;
+
+class Runners : public QueueFixture {
+protected:
+  void addSmallCases(int count) const {
+    for (int number = 0; number < count; ++number)
+      addKernel(fmt::format("small{}", number), fmt::format("*out = {};", number));
+  }
+
+  std::string sql(const std::string& statements) const {
+    return playground.shell(fmt::format("sqlite3 state/cureduce/history.db \"{}\"", statements))
+        .out;
+  }
+
+  /// A runner that never gets past a kernel which holds 12345.
+  const std::string stuckRunner = "HANG_ON=12345 cureduce queue run --toolkit $STAND_IN";
+};
+
+TEST_F(Runners, EndEachEntryOnceThoughTheyAreKilled) {
+  addSmallCases(24);
+  queue("add inbox");
+  sql("CREATE TABLE endings (entry); CREATE TRIGGER ending AFTER UPDATE OF state ON entries "
+      "WHEN new.state IN ('done', 'failed') BEGIN INSERT INTO endings VALUES (new.id); END");
+  playground.shell(R"(
+    RANDOM=1
+    for seat in 0 1 2 3; do cureduce queue run -j1 & runners[seat]=$!; done
+    for kill in 1 2 3 4; do
+      sleep 0.$((RANDOM % 9 + 1)); seat=$((RANDOM % 4))
+      jobs -rp | grep -qx ${runners[seat]} && kill -9 ${runners[seat]}
+      cureduce queue run -j1 & runners[seat]=$!
+    done
+    wait)");
+  EXPECT_EQ(sql("SELECT count(*), count(DISTINCT entry) FROM endings"), "24|24\n");
+  EXPECT_EQ(queue("list --state done")["entries"].size(), 24);
+  EXPECT_EQ(sql("PRAGMA integrity_check"), "ok\n");
+}
+
+TEST_F(Runners, StopCleanlyOnSigterm) {
+  addKernel("stuck", "*out = 12345;");
+  queue("add inbox");
+  EXPECT_EQ(
+      playground.shell(fmt::format("{} & {}; kill $!; wait $!", stuckRunner, await("running")))
+          .status,
+      130);
+  EXPECT_EQ(sql("SELECT state, deaths FROM entries"), "queued|0\n");
+}
+
+TEST_F(Runners, GiveUpOnAnEntryThatKeepsKillingThem) {
+  addKernel("killer", "*out = 12345;");
+  queue("add inbox");
+  playground.shell(fmt::format("for death in 1 2 3 4 5; do {} & {}; kill -9 $!; wait $!; done",
+                               stuckRunner, await("running")));
+  EXPECT_EQ(entries().at("killer")["state"], "failed");
+  EXPECT_THAT(entries().at("killer")["message"].dump(), HasSubstr("the runner died 5 times"));
+}
+
+TEST_F(Runners, StopOnAFullDiskAndGoOnOnceThereIsRoom) {
+  if (playground.shell("unshare --map-root-user --mount true").status != 0)
+    GTEST_SKIP() << "a small file system of the test's own needs user namespaces";
+  addSmallCases(2);
+  addBug("bug");
+  writeFile(playground / "night.sh", R"(
+    mkdir state && mount -t tmpfs -o size=16m none state && cureduce queue add inbox >&2
+    for room in 0 100 300; do
+      cat /dev/zero >state/ballast 2>/dev/null; truncate --size=-${room}K state/ballast
+      cureduce queue run; echo $?
+    done
+    rm state/ballast
+    cureduce queue run >&2; cureduce queue list --state done --json | grep -c '"id"')");
+  const Invocation night = playground.shell("unshare --map-root-user --mount bash night.sh");
+  EXPECT_EQ(night.out, "3\n3\n3\n3\n") << night.err;
+  EXPECT_THAT(night.err, HasSubstr("disk is full"));
+}
+
+TEST_F(Runners, WorkOffTheQueueOnSlurmThoughATaskIsCancelled) {
+  addSmallCases(2);
+  addBug("bug", "a", "*out = 12345;");
+  queue("add inbox");
+  writeFile(playground / "night.sh", R"(
+    cureduce queue run --slurm -- --comment=mine --time=10 &
+    until [ -e state/cureduce/history.queue/1-bug/result/kernel.cu ]; do sleep 0.02; done
+    squeue --noheader --states=running --format=%k
+    scancel $(squeue --noheader --states=running --format=%i)
+    wait $!)");
+  const Invocation night =
+      playground.shell(fs::absolute("scripts/with-slurm").string() + " bash night.sh");
+  EXPECT_EQ(night.status, 1) << night.err;
+  EXPECT_THAT(night.out, testing::StartsWith("mine\n"));
+  EXPECT_THAT(night.err, HasSubstr("was lost over entry 1"));
+  EXPECT_EQ(queue("list --state done")["entries"].size(), 3);
+  EXPECT_TRUE(fs::exists(entries().at("bug")["ticket"].get<std::string>()));
+}
+
+TEST_F(Runners, KeepTheQueueWhereSbatchRefusesTheOptions) {
+  addSmallCases(1);
+  queue("add inbox");
+  const Invocation night = playground.shell(fs::absolute("scripts/with-slurm").string() +
+                                            " cureduce queue run --slurm -- --partition=absent");
+  EXPECT_EQ(night.status, 2);
+  EXPECT_THAT(night.err, HasSubstr("invalid partition"));
+  EXPECT_EQ(sql("SELECT state, deaths FROM entries"), "queued|0\n");
+}
+
+} // namespace
+} // namespace cureduce

@@ -1,0 +1,111 @@
+#include "tests/cli/queue_fixture.h"
+
+namespace cureduce {
+namespace {
+
+using testing::HasSubstr;
+using QueueCommands = QueueFixture;
+
+TEST_F(QueueCommands, JudgesTheSnapshotAndNotLaterEdits) {
+  const fs::path folder = playground.addCase(
+      "inbox/deep/shift",
+      "#include \"amount.h\"\n__global__ void k(int* out, int* in) {\n  *out = shifted(*in);\n}\n",
+      std::string(oneThread) + "in = { file = \"in.bin\" }\n");
+  writeFile(folder / "amount.h", "__device__ int shifted(int by) { return 1 << by; }\n");
+  writeFile(folder / "in.bin", std::string("\x40\0\0\0", 4));
+  EXPECT_EQ(queue("add inbox --label fuzzer --priority 3")["added"].size(), 1);
+  fs::rename(playground / "inbox", playground / "moved");
+  EXPECT_EQ(queue("add moved")["known"].size(), 1);
+  fs::remove_all(playground / "moved");
+
+  queue("run");
+  const nlohmann::json entry = entries().at("shift");
+  EXPECT_EQ(entry["state"], "done");
+  EXPECT_EQ(entry["verdict"], "undefined");
+  EXPECT_EQ(entry["label"], "fuzzer");
+  EXPECT_THAT(entry["message"].get<std::string>(), testing::StartsWith("amount.h:1: "));
+}
+
+TEST_F(QueueCommands, OneBadCaseStopsNoOther) {
+  addKernel("broken", "*out = ;");
+  addKernel("right", "*out = 1;");
+  EXPECT_EQ(queue("add inbox", 2)["refused"].size(), 1);
+  queue("run");
+  EXPECT_EQ(entries().at("right")["verdict"], "agrees");
+  EXPECT_EQ(entries().at("broken")["state"], "failed");
+  EXPECT_THAT(entries().at("broken")["message"].get<std::string>(),
+              HasSubstr("expected expression"));
+  queue("retry 1", 2);
+
+  addKernel("broken", "*out = 2;");
+  queue("add inbox");
+  EXPECT_EQ(queue("list")["entries"].size(), 2);
+  EXPECT_EQ(entries().at("broken")["state"], "queued");
+}
+
+TEST_F(QueueCommands, NamesAPathWithNoCaseAndAnUnknownEntry) {
+  fs::create_directory(playground / "empty");
+  EXPECT_EQ(queue("add empty", 2)["error"], "empty holds no case");
+  EXPECT_EQ(queue("add absent", 2)["error"], "absent does not exist");
+  EXPECT_EQ(queue("remove 7", 2)["error"], "the queue has no entry 7");
+  EXPECT_THAT(queue("remove", 2)["error"].get<std::string>(), HasSubstr("say which"));
+}
+
+TEST_F(QueueCommands, GroupsRenamedAndPaddedCopiesUnderOneTicket) {
+  addBug("first");
+  addBug("renamed", "other");
+  addBug("spread", "a", "int sum = 0; for (int i = 0; i < 3; ++i) sum += i; *out = sum;");
+  playground.addCase("inbox/unlike",
+                     "__global__ void k(short a, int b, short c, int d, int* out) {\n"
+                     "  for (; d < 5; ++d) { b = a - c - (0xfff80000 - b); *out = b; }\n}\n",
+                     std::string(oneThread) + "a = 1\nb = 0\nc = 0\nd = 0\n");
+  queue("add inbox");
+  EXPECT_EQ(queue("run -j1", 1)["new_bugs"], 2);
+
+  auto all = entries();
+  EXPECT_EQ(all["renamed"]["duplicate_of"], all["first"]["id"]);
+  EXPECT_THAT(all["renamed"]["duplicate_because"].get<std::string>(), HasSubstr("same program"));
+  EXPECT_EQ(all["spread"]["duplicate_of"], all["first"]["id"]);
+  EXPECT_THAT(all["spread"]["duplicate_because"].get<std::string>(), HasSubstr("traits"));
+  EXPECT_EQ(all["unlike"]["category"], "new");
+  EXPECT_EQ(all["spread"]["ticket"], all["first"]["ticket"]);
+  EXPECT_TRUE(fs::exists(all["first"]["ticket"].get<std::string>()));
+  EXPECT_EQ(playground.shell("find state -name ticket.md | wc -l").out, "2\n");
+  EXPECT_EQ(queue("run")["new_bugs"], 0);
+
+  EXPECT_EQ(queue("remove --state done")["removed"].size(), 4);
+  EXPECT_TRUE(fs::is_empty(playground / "state/cureduce/history.queue"));
+}
+
+TEST_F(QueueCommands, RechecksMarkABugFixedStillFailingOrBackAgain) {
+  addBug("bug");
+  queue("add inbox");
+  queue("run", 1);
+  queue("run --recheck");
+  EXPECT_EQ(entries().at("bug")["recheck"], "still-failing");
+  queue("run --recheck --flag=-G");
+  EXPECT_EQ(entries().at("bug")["category"], "fixed");
+  queue("run --recheck --max-steps 1");
+  EXPECT_EQ(entries().at("bug")["recheck"], "fixed");
+  EXPECT_THAT(entries().at("bug")["recheck_message"].get<std::string>(), HasSubstr("cannot tell"));
+  queue("run --recheck", 1);
+  EXPECT_EQ(entries().at("bug")["category"], "back-again");
+}
+
+TEST_F(QueueCommands, AReductionThatTimeCutsShortGoesOnInTheNextRun) {
+  addBug("bug", "a", "*out = 12345;");
+  queue("add inbox");
+  // Each candidate without the padding holds the search up.
+  const Invocation night = playground.shell(
+      "HANG_ON=mul24 UNLESS=12345 cureduce queue run --toolkit $STAND_IN --time-limit 15 --json");
+  EXPECT_EQ(night.json()["unfinished"], 1) << night.err;
+  EXPECT_EQ(entries().at("bug")["state"], "queued");
+  EXPECT_EQ(entries().at("bug")["verdict"], "miscompile");
+
+  playground.shell("cureduce history prune --older-than 0");
+  EXPECT_EQ(queue("run --toolkit $STAND_IN", 1)["unfinished"], 0);
+  EXPECT_EQ(playground.shell("cureduce history --json").json()["runs"].size(), 1);
+}
+
+} // namespace
+} // namespace cureduce

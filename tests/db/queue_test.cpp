@@ -1,0 +1,205 @@
+#include "db/database.h"
+#include "db/history.h"
+#include "db/queue.h"
+#include "db/queue_seat.h"
+#include "db/schema.h"
+
+namespace cureduce {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using enum Outcome::Next;
+
+Outcome bug(Outcome::Next next, const std::string& program, const std::string& cure = "") {
+  Outcome outcome{next, {.verdict = "miscompile", .program = program}, "/queue/" + program};
+  if (next != Reduce)
+    outcome.reproducer = {{"kernel.cu", "reduced " + program}};
+  if (next == Done)
+    outcome.result.traits = {{"cured by", cure}};
+  return outcome;
+}
+
+class QueueFile : public testing::Test {
+protected:
+  EntryId add(const std::string& name, std::int64_t priority = 0) {
+    return queue.add({.casePath = name, .priority = priority}, name, {{"kernel.cu", name}}).id;
+  }
+
+  static EntryId claim(QueueSeat& seat, Task task, bool alone = true) {
+    const std::optional<Assignment> assignment = seat.claim(task, alone);
+    return assignment ? assignment->entry.id : 0;
+  }
+
+  /// Takes a new entry all the way.
+  EntryId reduceBug(const std::string& name, const std::string& cure,
+                    const std::string& setup = "") {
+    const EntryId id = add(name);
+    QueueSeat seat(database);
+    seat.settle(claim(seat, Task::Triage), bug(Reduce, name));
+    Outcome outcome = bug(Done, name, cure);
+    outcome.result.setup = setup;
+    seat.settle(claim(seat, Task::Reduce), outcome);
+    return id;
+  }
+
+  void dieOverTheNextEntry() {
+    QueueSeat seat(database);
+    ASSERT_NE(claim(seat, Task::Triage), 0);
+  }
+
+  QueueEntry entry(EntryId id) {
+    const std::vector<QueueEntry> entries = queue.entries();
+    return *std::ranges::find(entries, id, &QueueEntry::id);
+  }
+
+  int contents() {
+    return database.read([](SQLite::Database& sqlite) {
+      return sqlite.execAndGet("SELECT count(*) FROM contents").getInt();
+    });
+  }
+
+  const TemporaryFolder folder;
+  Database database{folder.path() / "history.db"};
+  Queue queue{database};
+};
+
+TEST_F(QueueFile, AddsTheSameContentOnce) {
+  EXPECT_TRUE(queue.add({.casePath = "a"}, "same", {{"kernel.cu", "text"}}).isNew);
+  EXPECT_FALSE(
+      queue.add({.casePath = "b", .trusted = true}, "same", {{"kernel.cu", "text"}}).isNew);
+  ASSERT_EQ(queue.entries().size(), 1);
+  EXPECT_TRUE(entry(1).trusted);
+}
+
+TEST_F(QueueFile, HandsOutEachEntryOnceByPriorityWithItsFiles) {
+  const Files files{{"in.bin", std::string("\0\xff", 2)}};
+  const EntryId low = add("low");
+  const EntryId high = queue.add({.priority = 5}, "high", files).id;
+  QueueSeat first(database);
+  QueueSeat second(database);
+  const Assignment assignment = *first.claim(Task::Triage, true);
+  EXPECT_EQ(assignment.entry.id, high);
+  EXPECT_EQ(unpacked<Assignment>(packed(assignment)).files, files);
+  EXPECT_EQ(claim(second, Task::Triage), low);
+  EXPECT_EQ(claim(second, Task::Triage), 0);
+  EXPECT_THROW(second.settle(high, {}), Error);
+}
+
+TEST_F(QueueFile, AnEntryThatKeepsKillingRunnersFailsAfterATryAlone) {
+  const EntryId id = add("killer");
+  for (int death = 1; death < mostDeaths; ++death) {
+    dieOverTheNextEntry();
+    EXPECT_EQ(entry(id).state, EntryState::Queued);
+  }
+  QueueSeat busy(database);
+  EXPECT_EQ(claim(busy, Task::Triage, false), 0);
+  dieOverTheNextEntry();
+  EXPECT_EQ(entry(id).state, EntryState::Failed);
+  EXPECT_THAT(entry(id).result.message, HasSubstr("the runner died 5 times"));
+
+  EXPECT_THAT(queue.retry({id}), ElementsAre(id));
+  EXPECT_EQ(claim(busy, Task::Triage, false), id);
+}
+
+TEST_F(QueueFile, NeitherProgressNorACleanStopCountsAsADeath) {
+  const EntryId id = add("slow");
+  for (int night = 0; night < 2 * mostDeaths; ++night) {
+    QueueSeat seat(database);
+    seat.release(claim(seat, Task::Triage));
+    seat.noteProgress(claim(seat, Task::Triage));
+  }
+  EXPECT_EQ(entry(id).state, EntryState::Queued);
+}
+
+TEST_F(QueueFile, ACaseWhoseTimeIsUpWaitsForTheNextRun) {
+  const EntryId id = add("long");
+  QueueSeat tonight(database);
+  QueueSeat beside(database);
+  tonight.settle(claim(tonight, Task::Triage), bug(Reduce, "p"));
+  tonight.settle(claim(tonight, Task::Reduce), bug(Resume, "p"));
+  EXPECT_EQ(entry(id).ticket, "/queue/p");
+  EXPECT_EQ(claim(tonight, Task::Reduce), 0);
+  EXPECT_EQ(claim(beside, Task::Reduce), 0);
+  QueueSeat tomorrow(database);
+  EXPECT_EQ(claim(tomorrow, Task::Reduce), id);
+}
+
+TEST_F(QueueFile, GroupsOnlyEntriesWithEqualTraits) {
+  const EntryId first = reduceBug("a", "volatile");
+  EXPECT_EQ(entry(reduceBug("b", "noinline")).duplicateOf, std::nullopt);
+  const QueueEntry duplicate = entry(reduceBug("c", "volatile"));
+  EXPECT_EQ(duplicate.duplicateOf, first);
+  EXPECT_EQ(duplicate.ticket, "/queue/a");
+}
+
+TEST_F(QueueFile, AFixedGroupHidesNoBugOfAnotherCompiler) {
+  const EntryId first = reduceBug("a", "volatile", "old");
+  QueueSeat seat(database);
+  Outcome fixed{Done, seat.claim(Task::Recheck, true)->entry.result};
+  fixed.result.standing = Standing::Fixed;
+  seat.settle(first, fixed);
+  EXPECT_EQ(claim(seat, Task::Recheck), 0);
+  EXPECT_EQ(entry(reduceBug("b", "volatile", "new")).duplicateOf, std::nullopt);
+  EXPECT_EQ(entry(reduceBug("c", "volatile", "old")).duplicateOf, first);
+}
+
+TEST_F(QueueFile, OfTheCopiesOfAProgramOnlyOneIsReduced) {
+  const std::array ids{add("a"), add("b"), add("c")};
+  QueueSeat seat(database);
+  seat.settle(claim(seat, Task::Triage), bug(Reduce, "p"));
+  seat.settle(claim(seat, Task::Triage), bug(Reduce, "p"));
+  EXPECT_EQ(claim(seat, Task::Reduce), ids[0]);
+  EXPECT_EQ(claim(seat, Task::Reduce), 0);
+  EXPECT_EQ(seat.settle(ids[0], bug(Done, "p")).size(), 2);
+  seat.settle(claim(seat, Task::Triage), bug(Reduce, "p"));
+  EXPECT_EQ(entry(ids[1]).duplicateOf, ids[0]);
+  EXPECT_EQ(entry(ids[2]).duplicateOf, ids[0]);
+  EXPECT_EQ(queue.unfinished(), 0);
+}
+
+TEST_F(QueueFile, AGroupKeepsItsTicketUntilItsLastEntryGoes) {
+  const std::array ids{reduceBug("a", "x"), reduceBug("b", "x"), reduceBug("c", "x")};
+  EXPECT_THAT(queue.remove({ids[0]}).folders, IsEmpty());
+  EXPECT_EQ(entry(ids[1]).duplicateOf, std::nullopt);
+  EXPECT_EQ(entry(ids[2]).duplicateOf, ids[1]);
+  EXPECT_THAT(queue.remove({ids[1], ids[2]}).folders,
+              ElementsAre("/queue/a", "/queue/b", "/queue/c"));
+  EXPECT_EQ(contents(), 0);
+}
+
+TEST_F(QueueFile, LeavesAnEntryThatARunnerHolds) {
+  const EntryId id = add("busy");
+  QueueSeat seat(database);
+  claim(seat, Task::Triage);
+  EXPECT_THAT(queue.remove({id}).ids, IsEmpty());
+  EXPECT_THAT(queue.retry({id}), IsEmpty());
+}
+
+TEST_F(QueueFile, PruningKeepsSnapshotsAndTheRunsThatWillBeResumed) {
+  reduceBug("finished", "x");
+  add("unfinished");
+  QueueSeat seat(database);
+  seat.settle(claim(seat, Task::Triage), bug(Reduce, "unfinished"));
+  History history(database);
+  history.beginRun({.output = "/queue/finished"});
+  const RunId kept = history.beginRun({.output = "/queue/unfinished"});
+  EXPECT_EQ(history.prune(1), 1);
+  EXPECT_EQ(history.runs().front().id, kept);
+  EXPECT_EQ(seat.claim(Task::Reduce, true)->files.at("kernel.cu"), "unfinished");
+}
+
+TEST_F(QueueFile, ComesToADatabaseOfTheFirstSchema) {
+  const fs::path path = folder.path() / "old.db";
+  SQLite::Database(path.string(), SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE)
+      .exec(std::string(migrations().front()) +
+            "PRAGMA application_id = 0x63757265; PRAGMA user_version = 1;"
+            "INSERT INTO runs VALUES (1, 0, 'old', '', '', '', '', 'complete', '', '')");
+  Database old(path);
+  EXPECT_TRUE(Queue(old).add({}, "digest", {}).isNew);
+  EXPECT_EQ(History(old).run(1).casePath, "old");
+}
+
+} // namespace
+} // namespace cureduce

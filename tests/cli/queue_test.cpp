@@ -58,7 +58,7 @@ TEST_F(QueueCommands, GroupsRenamedAndPaddedCopiesUnderOneTicket) {
   playground.addCase("inbox/unlike",
                      "__global__ void k(short a, int b, short c, int d, int* out) {\n"
                      "  for (; d < 5; ++d) { b = a - c - (0xfff80000 - b); *out = b; }\n}\n",
-                     std::string(oneThread) + "a = 1\nb = 0\nc = 0\nd = 0\n");
+                     std::string(oneThread) + "a = -32768\nb = 0\nc = 0\nd = 0\n");
   queue("add inbox");
   EXPECT_EQ(queue("run -j1", 1)["new_bugs"], 2);
 
@@ -96,11 +96,13 @@ TEST_F(QueueCommands, AReductionThatTimeCutsShortGoesOnInTheNextRun) {
   addBug("bug", "a", "*out = 12345;");
   queue("add inbox");
   // Each candidate without the padding holds the search up.
-  const Invocation night = playground.shell(
-      "HANG_ON=mul24 UNLESS=12345 cureduce queue run --toolkit $STAND_IN --time-limit 15 --json");
-  EXPECT_EQ(night.json()["unfinished"], 1) << night.err;
-  EXPECT_EQ(entries().at("bug")["state"], "queued");
-  EXPECT_EQ(entries().at("bug")["verdict"], "miscompile");
+  const std::string stuck = "HANG_ON=mul24 UNLESS=12345 cureduce queue run --toolkit $STAND_IN";
+  playground.shell(stuck + " & until [ -e state/cureduce/history.queue/1-bug/result ]; do sleep "
+                           "0.05; done; kill $!; wait");
+  EXPECT_EQ(playground.shell(stuck + " --time-limit 1 --json").json()["unfinished"], 1);
+  EXPECT_EQ(entries().at("bug")["ticket"], nullptr);
+  EXPECT_EQ(playground.shell(stuck + " --case-time-limit 1 --json").json()["unfinished"], 1);
+  EXPECT_NE(entries().at("bug")["ticket"], nullptr);
 
   playground.shell("cureduce history prune --older-than 0");
   EXPECT_EQ(queue("run --toolkit $STAND_IN", 1)["unfinished"], 0);

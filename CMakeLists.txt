@@ -8,7 +8,7 @@ include(cmake/Dependencies.cmake)
 include(cmake/Libraries.cmake)
 
 # Each folder may include only those before it.
-foreach(folder kernel frontend oracle transforms db reducer cli)
+foreach(folder kernel frontend oracle transforms db reducer capture cli)
   add_subdirectory(${folder})
 endforeach()
 

@@ -1,4 +1,4 @@
-cureduce_library(cli PRECOMPILED command USES reducer)
+cureduce_library(cli PRECOMPILED command USES capture)
 
 add_executable(cureduce main.cpp)
 target_link_libraries(cureduce PRIVATE cli)

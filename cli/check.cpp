@@ -1,5 +1,6 @@
 // cureduce check
 
+#include "cli/case_argument.h"
 #include "cli/verdict_json.h"
 
 namespace cureduce::cli {
@@ -7,7 +8,8 @@ namespace {
 
 ExitStatus check(const fs::path& path, const Common& common) {
   Workshop workshop = common.workshop();
-  const LoadedCase loaded = loadCase(workshop, path, common.choices());
+  const CaseArgument argument(workshop, path, common);
+  const LoadedCase loaded = argument.load();
   std::ranges::for_each(loaded.notes, printNote);
   const Assessment assessment = assess(loaded.rig, loaded.kernelCase);
   if (common.json)
@@ -24,7 +26,7 @@ void addCheck(Program& program) {
   program
       .add("check", "Say whether the compiler or the kernel is at fault",
            [=](const Common& common) { return check(*path, common); })
-      .add_option("CASE", *path, "A case file, or a folder that holds case.toml")
+      .add_option("CASE", *path, caseHelp)
       ->required();
 }
 

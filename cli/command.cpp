@@ -56,6 +56,8 @@ CLI::App& Program::add(const std::string& name, const std::string& description, 
   option("--arch", common_.arch, "ARCH", "Compile for this architecture, such as sm_90");
   option("--flag", common_.flags, "FLAG", "One more compiler flag, as in --flag=-DTILE=16")
       ->allow_extra_args(false);
+  option("--compile-commands", common_.compileCommands, "FILE",
+         "Take the source's flags from this compile_commands.json");
   option("--max-steps", common_.maxSteps, "N",
          "Instructions that the reference may run, over all threads")
       ->check(CLI::Range(std::int64_t{1}, std::numeric_limits<std::int64_t>::max()));

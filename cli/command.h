@@ -14,6 +14,7 @@ struct Common {
   std::string device = "auto";
   std::optional<std::string> arch;
   std::vector<std::string> flags;
+  std::optional<std::string> compileCommands;
   std::uint64_t maxSteps = emulator::Options{}.maxSteps;
   std::vector<std::string> toolkits;
   std::optional<std::string> workerTimeout;
@@ -49,6 +50,7 @@ void addReduce(Program& program);
 void addCheck(Program& program);
 void addRun(Program& program);
 void addInit(Program& program);
+void addCapture(Program& program);
 void addHistory(Program& program);
 void addQueue(Program& program);
 void addDoctor(Program& program);

@@ -1,6 +1,6 @@
 // cureduce init
 
-#include "cli/command.h"
+#include "cli/case_argument.h"
 #include "kernel/case_template.h"
 #include "kernel/flags.h"
 
@@ -21,7 +21,7 @@ ExitStatus init(const InitArguments& arguments, const Common& common) {
     fail(ExitStatus::BadInput, "{} exists already; name another file with -o", output.string());
 
   Case outline{.kernel = arguments.kernel};
-  addFlags(outline.compile, common.flags);
+  addFlags(outline.compile, flagsFor(arguments.source, common));
   if (common.arch)
     outline.compile.arch = normalizeArch(*common.arch);
   // The file names an architecture only where the user did.

@@ -1,5 +1,6 @@
 // cureduce reduce
 
+#include "cli/case_argument.h"
 #include "cli/progress_line.h"
 #include "cli/verdict_json.h"
 #include "db/database.h"
@@ -19,11 +20,20 @@ struct ReduceArguments {
 };
 
 /// A case is named after its folder, unless its file has a name of its own.
-fs::path defaultOutput(const fs::path& caseFile) {
-  const fs::path file = fs::weakly_canonical(fs::absolute(caseFile));
+fs::path defaultOutput(const fs::path& path) {
+  const fs::path file =
+      fs::weakly_canonical(fs::absolute(fs::is_directory(path) ? path / "case.toml" : path));
   const fs::path name =
       file.filename() == "case.toml" ? file.parent_path().filename() : file.stem();
   return name.string() + ".reduced";
+}
+
+/// Where the case of a program stays, for --resume and for the ticket.
+fs::path capturedBeside(const fs::path& output) {
+  fs::path folder = (fs::absolute(output) / "").lexically_normal().parent_path();
+  if (folder.extension() == ".reduced")
+    folder.replace_extension();
+  return folder += ".captured";
 }
 
 Json jsonOf(const Reduction& reduction) {
@@ -84,9 +94,11 @@ ExitStatus reduceCase(const ReduceArguments& arguments, const Common& common) {
     options.timeLimit = secondsIn(*arguments.timeLimit);
   Workshop workshop = common.workshop();
   const Halter onInterrupt(workshop, std::nullopt);
-  const LoadedCase loaded = loadCase(workshop, arguments.path, common.choices(), options.jobs);
+  options.output = arguments.output ? fs::path(*arguments.output) : defaultOutput(arguments.path);
+  const CaseArgument argument(workshop, arguments.path, common,
+                              {{capturedBeside(options.output), arguments.resume}});
+  const LoadedCase loaded = argument.load(options.jobs);
   std::ranges::for_each(loaded.notes, printNote);
-  options.output = arguments.output ? fs::path(*arguments.output) : defaultOutput(loaded.caseFile);
 
   Database database(common.databasePath());
   History history(database);
@@ -112,8 +124,7 @@ void addReduce(Program& program) {
   CLI::App& command =
       program.add("reduce", "Shrink a failing case to a minimal reproducer",
                   [=](const Common& common) { return reduceCase(*arguments, common); });
-  command.add_option("CASE", arguments->path, "A case file, or a folder that holds case.toml")
-      ->required();
+  command.add_option("CASE", arguments->path, caseHelp)->required();
   command
       .add_option("-o,--output", arguments->output,
                   "Where the result goes; by default NAME.reduced")

@@ -1,5 +1,6 @@
 // cureduce run
 
+#include "cli/case_argument.h"
 #include "cli/verdict_json.h"
 
 namespace cureduce::cli {
@@ -45,13 +46,13 @@ void requireFinished(const Execution& execution, const Place& place) {
 
 ExitStatus run(const RunArguments& arguments, const Common& common) {
   const bool onReference = arguments.on == "reference";
-  Choices choices = common.choices();
-  choices.device = arguments.on == "gpu" ? Device::Gpu : Device::Emulator;
   Workshop workshop = common.workshop();
-  const LoadedCase loaded = loadCase(workshop, arguments.path, choices);
+  const CaseArgument argument(workshop, arguments.path, common);
+  const LoadedCase loaded =
+      argument.load(1, arguments.on == "gpu" ? Device::Gpu : Device::Emulator);
   const Case& kernelCase = loaded.kernelCase;
 
-  Trial trial(workshop, kernelCase, onReference ? std::optional(choices.maxSteps) : std::nullopt);
+  Trial trial(workshop, kernelCase, onReference ? std::optional(common.maxSteps) : std::nullopt);
   Json report{{"on", arguments.on}, {"buffers", Json::object()}, {"findings", Json::array()}};
   fmt::print(stderr, "{}", trial.reference().printed);
   for (const Finding& finding : trial.reference().findings) {
@@ -88,8 +89,7 @@ void addRun(Program& program) {
   const auto arguments = std::make_shared<RunArguments>();
   CLI::App& command = program.add("run", "Run a case once, and write each buffer as DIR/NAME.bin",
                                   [=](const Common& common) { return run(*arguments, common); });
-  command.add_option("CASE", arguments->path, "A case file, or a folder that holds case.toml")
-      ->required();
+  command.add_option("CASE", arguments->path, caseHelp)->required();
   command
       .add_option("--on", arguments->on,
                   "Clang's checked code, or NVIDIA's on the emulator or the GPU")

@@ -1,0 +1,95 @@
+#include "capture/held_launch.h"
+
+#include "kernel/error.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Demangle/Demangle.h>
+
+namespace cureduce::capture {
+namespace {
+
+using enum Request::Kind;
+
+/// The reference could not run a kernel that takes longer.
+constexpr unsigned kernelSeconds = 60;
+
+} // namespace
+
+std::string HeldLaunch::attempt(const Request& request, const std::string& text) const {
+  line_.send(request);
+  line_.sendText(text);
+  return line_.receiveText();
+}
+
+void HeldLaunch::require(const Request& request, const std::string& text) const {
+  if (const std::string error = attempt(request, text); !error.empty())
+    fail(ExitStatus::BadInput, "{}: {}",
+         request.kind == Settle ? "earlier work on the GPU has failed"
+                                : "its memory cannot be read",
+         error);
+}
+
+void HeldLaunch::settle() const { require({Settle}); }
+
+std::vector<Bytes> HeldLaunch::parameters() const {
+  require({Parameters});
+  std::vector<Bytes> all;
+  for (const std::string& bytes : line_.receiveTexts())
+    all.emplace_back(bytes.begin(), bytes.end());
+  return all;
+}
+
+Stretch HeldLaunch::allocationAt(Address address) const {
+  require({Allocation, {address, address}});
+  return line_.receive<Stretch>();
+}
+
+Stretch HeldLaunch::variable(const std::string& name) const {
+  require({Symbols});
+  const std::string wanted = variableNameOf(name);
+  // Other modules may have a variable of this name too.
+  for (const std::string& symbol : line_.receiveTexts()) {
+    if (variableNameOf(symbol) != wanted)
+      continue;
+    require({Variable}, symbol);
+    if (const auto stretch = line_.receive<Stretch>(); !stretch.empty())
+      return stretch;
+  }
+  return {};
+}
+
+Blob HeldLaunch::read(Stretch stretch) const {
+  require({Read, stretch});
+  Bytes bytes(stretch.size());
+  line_.receiveBytes(std::as_writable_bytes(std::span(bytes)));
+  return Blob(std::move(bytes));
+}
+
+Execution HeldLaunch::run() const {
+  line_.waitAtMost(kernelSeconds);
+  try {
+    std::string error = attempt({Request::Kind::Launch});
+    return {error.empty() ? End::Finished : End::Fault, std::move(error)};
+  } catch (const HungUp& hungUp) {
+    if (!hungUp.timedOut)
+      throw;
+    return {End::Hang};
+  }
+}
+
+std::string variableNameOf(const std::string& symbol) {
+  // With separate compilation, an internal one is __nv_static_LENGTH_PREFIX_SYMBOL.
+  llvm::StringRef bare = symbol;
+  if (std::size_t length = 0;
+      bare.consume_front("__nv_static_") && !bare.consumeInteger(10, length))
+    bare = bare.substr(length + 2);
+
+  const std::string demangled = llvm::demangle(bare.str());
+  std::vector<llvm::StringRef> scopes;
+  for (const llvm::StringRef scope : llvm::split(demangled, "::"))
+    if (!scope.empty() && !scope.starts_with("_INTERNAL_") && scope != "(anonymous namespace)")
+      scopes.push_back(scope);
+  return llvm::join(scopes, "::");
+}
+
+} // namespace cureduce::capture

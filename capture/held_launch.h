@@ -1,0 +1,44 @@
+// A launch that the injected library holds back, and what can be asked meanwhile.
+#pragma once
+
+#include "capture/inject/protocol.h"
+#include "kernel/inputs.h"
+
+namespace cureduce::capture {
+
+/// The program goes on when this object goes. Each call throws `HungUp` where the process has
+/// ended, and `BadInput` where its driver reports an error.
+class HeldLaunch {
+public:
+  HeldLaunch(Line line, Greeting greeting, std::string symbol)
+      : line_(std::move(line)), greeting_(greeting), symbol_(std::move(symbol)) {}
+
+  const Greeting& greeting() const { return greeting_; }
+  const std::string& symbol() const { return symbol_; }
+
+  /// Waits for all earlier work on the device. Only then does memory hold the launch's inputs.
+  void settle() const;
+  std::vector<Bytes> parameters() const;
+  /// These two are empty where there is none.
+  Stretch allocationAt(Address address) const;
+  /// By its qualified name in the source.
+  Stretch variable(const std::string& name) const;
+  Blob read(Stretch stretch) const;
+
+  /// Lets the kernel run, and says how it ended; without buffers.
+  Execution run() const;
+
+private:
+  /// Returns the driver's error, if any.
+  std::string attempt(const Request& request, const std::string& text = "") const;
+  void require(const Request& request, const std::string& text = "") const;
+
+  Line line_;
+  Greeting greeting_;
+  std::string symbol_;
+};
+
+/// `ns::table` for any of the symbols that nvcc, NVRTC and Clang give such a variable.
+std::string variableNameOf(const std::string& symbol);
+
+} // namespace cureduce::capture

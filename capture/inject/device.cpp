@@ -1,0 +1,153 @@
+#include "capture/inject/device.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace cureduce::capture {
+namespace {
+
+using nvidia::PointerAttribute;
+
+void* driverLibrary() {
+  static void* const library = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD);
+  return library;
+}
+
+template <class... Arguments>
+int driver(const char* function, Arguments... arguments) {
+  return callIn(driverLibrary(), function, arguments...);
+}
+
+Stretch stretchAt(Address address, PointerAttribute start, PointerAttribute size) {
+  Address begin = 0;
+  std::size_t bytes = 0;
+  if (driver("cuPointerGetAttribute", &begin, start, address) != 0 ||
+      driver("cuPointerGetAttribute", &bytes, size, address) != 0)
+    return {};
+  const Stretch stretch{begin, begin + bytes};
+  return stretch.contains(address) ? stretch : Stretch{};
+}
+
+Stretch mappingAt(Address address) {
+  return stretchAt(address, PointerAttribute::MappingStart, PointerAttribute::MappingSize);
+}
+
+/// The one block of all parameters that `extra` may give.
+std::string_view packedIn(void** extra) {
+  const char* buffer = nullptr;
+  std::size_t size = 0;
+  for (; extra != nullptr && *extra != nullptr; extra += 2) {
+    const auto key = std::bit_cast<nvidia::Extra>(extra[0]);
+    if (key == nvidia::Extra::Buffer)
+      buffer = static_cast<const char*>(extra[1]);
+    else if (key == nvidia::Extra::BufferSize)
+      size = *static_cast<const std::size_t*>(extra[1]);
+  }
+  return {buffer, buffer != nullptr ? size : 0};
+}
+
+} // namespace
+
+std::string errorNameOf(int result) {
+  if (result == 0)
+    return "";
+  const char* name = nullptr;
+  driver("cuGetErrorName", result, &name);
+  return name != nullptr ? name : "error " + std::to_string(result);
+}
+
+bool driverDescribesKernels() { return dlsym(driverLibrary(), "cuFuncGetParamInfo") != nullptr; }
+
+PendingLaunch::PendingLaunch(nvidia::Function entry, const void* arguments) {
+  using enum nvidia::Function;
+  const auto* plain = static_cast<const nvidia::LaunchArguments*>(arguments);
+  if (entry == Extended || entry == ExtendedPerThread) {
+    take(*static_cast<const nvidia::ExtendedArguments*>(arguments));
+  } else if (entry == Cooperative || entry == CooperativePerThread) {
+    arguments_ = {plain->function, plain->shape, plain->parameters};
+    greeting_.launch.cooperative = true;
+  } else {
+    arguments_ = *plain;
+  }
+  auto& [grid, block, sharedBytes, stream] = arguments_.shape;
+  greeting_.launch = {grid, block, sharedBytes, greeting_.launch.cooperative};
+
+  constexpr std::uintptr_t threadsOwnStream = 2;
+  if (stream == nullptr &&
+      (entry == LaunchPerThread || entry == CooperativePerThread || entry == ExtendedPerThread))
+    stream = std::bit_cast<void*>(threadsOwnStream);
+
+  // The handle may be a CUkernel, which stands for one function in each context.
+  void*& function = arguments_.function;
+  if (driver("cuFuncGetModule", &module_, function) != 0 &&
+      driver("cuKernelGetFunction", &function, function) == 0)
+    driver("cuFuncGetModule", &module_, function);
+  driver("cuFuncGetAttribute", &greeting_.arch, nvidia::FunctionAttribute::BinaryVersion, function);
+}
+
+void PendingLaunch::take(const nvidia::ExtendedArguments& extended) {
+  if (extended.configuration == nullptr)
+    return;
+  const auto& [shape, attributes, count] = *extended.configuration;
+  arguments_ = {extended.function, shape, extended.parameters, extended.extra};
+  for (const nvidia::Attribute& attribute : std::span(attributes, count)) {
+    if (attribute.id == nvidia::Attribute::Id::Cooperative)
+      greeting_.launch.cooperative = attribute.value.x != 0;
+    else if (attribute.id == nvidia::Attribute::Id::Cluster)
+      greeting_.blocksInCluster = attribute.value.volume();
+  }
+}
+
+bool PendingLaunch::goesIntoGraph() const {
+  int status = 0;
+  return driver("cuStreamIsCapturing", arguments_.shape.stream, &status) == 0 && status != 0;
+}
+
+std::string PendingLaunch::symbol() const {
+  const char* name = nullptr;
+  driver("cuFuncGetName", &name, arguments_.function);
+  return name != nullptr ? name : "";
+}
+
+std::vector<std::string> PendingLaunch::parameters() const {
+  const std::string_view packed = packedIn(arguments_.extra);
+  std::vector<std::string> all;
+  for (std::size_t offset = 0, size = 0;
+       driver("cuFuncGetParamInfo", arguments_.function, all.size(), &offset, &size) == 0;) {
+    if (arguments_.parameters != nullptr)
+      all.emplace_back(static_cast<const char*>(arguments_.parameters[all.size()]), size);
+    else
+      all.emplace_back(packed.substr(std::min(offset, packed.size()), size)).resize(size);
+  }
+  return all;
+}
+
+Stretch PendingLaunch::variable(const std::string& symbol) const {
+  Address address = 0;
+  std::size_t size = 0;
+  if (driver("cuModuleGetGlobal_v2", &address, &size, module_, symbol.c_str()) != 0)
+    return {};
+  return {address, address + size};
+}
+
+int settle() { return driver("cuCtxSynchronize"); }
+
+Stretch allocationAt(Address address) {
+  const Stretch range =
+      stretchAt(address, PointerAttribute::RangeStart, PointerAttribute::RangeSize);
+  // A range that the program reserved itself has memory only where it mapped some.
+  Stretch mapped = mappingAt(address);
+  if (range.empty() || mapped.empty())
+    return range;
+  while (mapped.begin > range.begin && !mappingAt(mapped.begin - 1).empty())
+    mapped.begin = mappingAt(mapped.begin - 1).begin;
+  while (mapped.end < range.end && !mappingAt(mapped.end).empty())
+    mapped.end = mappingAt(mapped.end).end;
+  return {std::max(range.begin, mapped.begin), std::min(range.end, mapped.end)};
+}
+
+int read(Address address, std::span<std::byte> bytes) {
+  return driver("cuMemcpy", bytes.data(), address, bytes.size());
+}
+
+} // namespace cureduce::capture

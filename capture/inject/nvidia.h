@@ -1,0 +1,106 @@
+// The few structs and numbers of CUPTI and the driver that a launch involves. They are declared
+// here, so that the build needs no NVIDIA header.
+#pragma once
+
+#include "kernel/launch.h"
+
+#include <cstddef>
+
+namespace cureduce::capture::nvidia {
+
+enum class Domain : int { DriverApi = 1, Resource = 3 };
+
+/// In `Domain::Resource`.
+inline constexpr std::uint32_t moduleLoaded = 6;
+
+/// In `Domain::DriverApi`. `PerThread` ones take a null stream for the thread's own.
+enum class Function : std::uint32_t {
+  Launch = 307,
+  LaunchPerThread = 442,
+  Cooperative = 477,
+  CooperativePerThread = 478,
+  Graph = 514,
+  GraphPerThread = 515,
+  Extended = 652,
+  ExtendedPerThread = 653,
+};
+
+using Callback = void (*)(void* user, Domain domain, std::uint32_t id, const void* data);
+
+/// CUpti_CallbackData
+struct ApiCall {
+  enum class Site : int { Enter, Exit };
+
+  Site site;
+  const char* functionName;
+  const void* arguments;
+  const int* result;
+};
+
+/// CUpti_ModuleResourceData
+struct Cubin {
+  std::uint32_t id;
+  std::size_t size;
+  const char* bytes;
+};
+
+/// CUpti_ResourceData
+struct Resource {
+  void* context;
+  void* stream;
+  const Cubin* cubin;
+};
+
+struct Shape {
+  Dim3 grid;
+  Dim3 block;
+  std::uint32_t sharedBytes;
+  void* stream;
+};
+
+/// Those of cuLaunchKernel. Those of cuLaunchCooperativeKernel end before `extra`.
+struct LaunchArguments {
+  void* function;
+  Shape shape;
+  void** parameters;
+  void** extra;
+};
+
+/// The keys in `extra`, each followed by its value.
+enum class Extra : std::uintptr_t { End, Buffer, BufferSize };
+
+/// CUlaunchAttribute
+struct Attribute {
+  enum class Id : int { Cooperative = 2, Cluster = 4 };
+
+  Id id;
+  /// A flag is in `x`.
+  alignas(8) Dim3 value;
+  std::byte rest[52];
+};
+
+/// CUlaunchConfig
+struct Configuration {
+  Shape shape;
+  const Attribute* attributes;
+  std::uint32_t attributeCount;
+};
+
+/// Those of cuLaunchKernelEx.
+struct ExtendedArguments {
+  const Configuration* configuration;
+  void* function;
+  void** parameters;
+  void** extra;
+};
+
+enum class FunctionAttribute : int { BinaryVersion = 6 };
+
+enum class PointerAttribute : int {
+  RangeStart = 11,
+  RangeSize = 12,
+  MappingSize = 18,
+  MappingStart = 19
+};
+
+} // namespace cureduce::capture::nvidia

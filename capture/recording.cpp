@@ -1,0 +1,178 @@
+#include "capture/recording.h"
+
+#include "kernel/binding.h"
+#include "kernel/error.h"
+#include "kernel/toml_entry.h"
+
+#include <fmt/ranges.h>
+
+namespace cureduce::capture {
+namespace {
+
+constexpr const char* keeperFile = "captured_buffers.cuh";
+
+bool usesTextures(llvm::StringRef source) {
+  return source.contains("cudaTextureObject_t") || source.contains("cudaSurfaceObject_t") ||
+         source.contains("CUtexObject") || source.contains("CUtensorMap");
+}
+
+} // namespace
+
+/// The case that one reading gives. The reference runs it only when asked.
+class Recording::Draft {
+public:
+  Draft(Tools& tools, std::uint64_t maxSteps, Case kernelCase, Layout layout)
+      : tools_(tools), maxSteps_(maxSteps), layout_(std::move(layout)),
+        case_(std::move(kernelCase)) {
+    case_.arguments = layout_.arguments;
+    case_.globals = layout_.globals;
+    case_.source.text += layout_.keeper;
+  }
+
+  const Layout& layout() const { return layout_; }
+  const Case& kernelCase() const { return case_; }
+
+  Trial& trial() {
+    if (!trial_)
+      trial_.emplace(tools_, case_, maxSteps_);
+    return *trial_;
+  }
+
+  bool staysInBounds() {
+    const emulator::Outcome& reference = trial().reference();
+    return reference.execution.end == End::Finished &&
+           std::ranges::count(reference.findings, FindingKind::OutOfBounds, &Finding::kind) == 0;
+  }
+
+  /// Whether the reference leaves the same in this draft's buffers as in those of one that holds
+  /// them all.
+  bool computesAs(Draft& whole) {
+    if (!staysInBounds() || !whole.staysInBounds())
+      return false;
+    std::map<Address, std::span<const std::uint8_t>, std::greater<>> expected;
+    whole.forEachResult([&](Address address, const Bytes& bytes) { expected[address] = bytes; });
+    bool same = true;
+    forEachResult([&](Address address, const Bytes& bytes) {
+      const auto& [start, all] = *expected.lower_bound(address);
+      same &= asText(all).substr(address - start, bytes.size()) == asText(bytes);
+    });
+    return same;
+  }
+
+private:
+  void forEachResult(llvm::function_ref<void(Address, const Bytes&)> visit) {
+    for (const auto& [buffer, result] :
+         llvm::zip(trial().analysis().inputs.buffers, trial().reference().execution.buffers))
+      visit(layout_.pieces.at(buffer.name).stretch.begin, result.bytes());
+  }
+
+  Tools& tools_;
+  const std::uint64_t maxSteps_;
+  const Layout layout_;
+  Case case_;
+  std::optional<Trial> trial_;
+};
+
+Recording::Recording(Workshop& workshop, std::uint64_t maxSteps, const HeldLaunch& launch,
+                     const KernelSource& source)
+    : workshop_(workshop), maxSteps_(maxSteps), source_(source), launch_(launch.greeting().launch),
+      snapshot_(launch, source.signature), draft_(draftOf(reading_)), ending_(snapshot_.run()) {
+  const Reading ends{.ends = true};
+  std::unique_ptr<Draft> other = draftOf(ends);
+  if (other->kernelCase() != draft_->kernelCase() && other->staysInBounds() &&
+      !draft_->staysInBounds()) {
+    draft_ = std::move(other);
+    reading_ = ends;
+  }
+  requireComplete(launch.greeting());
+}
+
+Recording::~Recording() = default;
+
+std::unique_ptr<Recording::Draft> Recording::draftOf(Reading reading) {
+  Case kernelCase = source_.kernelCase;
+  kernelCase.launch = launch_;
+  return std::make_unique<Draft>(workshop_, maxSteps_, std::move(kernelCase),
+                                 layOut(snapshot_, source_.signature, reading));
+}
+
+/// A gap that the kernel falls into would be blamed on the kernel.
+void Recording::requireComplete(const Greeting& greeting) {
+  if (greeting.blocksInCluster > 1)
+    fail(ExitStatus::BadInput, "it runs in clusters of blocks, which a case cannot hold");
+  if (usesTextures(source_.kernelCase.source.text) &&
+      draft_->trial().reference().execution.end == End::Unsupported)
+    fail(ExitStatus::BadInput,
+         "it uses a texture, a surface or a tensor map, which a case cannot hold");
+  if (ending_.end == End::Finished && !gaps().empty() && !draft_->staysInBounds())
+    fail(ExitStatus::BadInput, "{}", fmt::join(gaps(), "; "));
+}
+
+const std::vector<std::string>& Recording::gaps() const { return draft_->layout().gaps; }
+
+std::string Recording::fingerprint() const {
+  std::string digests = identityOf(draft_->kernelCase()) + ending_.detail;
+  for (const auto& [name, piece] : draft_->layout().pieces)
+    digests += piece.allocation->after.digest();
+  return digestOf(digests);
+}
+
+Suspicion Recording::judge() {
+  using enum Suspicion::Level;
+  Trial& trial = draft_->trial();
+  const bool hasFindings = !trial.reference().findings.empty();
+  if (trial.reference().execution.end != End::Finished && ending_.end == End::Finished)
+    return {hasFindings ? Findings : Unknown};
+
+  const std::vector<Tally> runs{{result()}};
+  if (trial.contrast(runs).failure && ending_.end == End::Finished)
+    trial.tryAnotherOrder();
+  if (const std::optional<Failure> failure = trial.contrast(runs).failure)
+    return {Wrong, describe(*failure)};
+  return {hasFindings ? Findings : Agrees};
+}
+
+void Recording::splitPools() {
+  std::unique_ptr<Draft> split = draftOf({.ends = reading_.ends, .pools = true});
+  if (split->layout().pieces != draft_->layout().pieces && split->computesAs(*draft_))
+    draft_ = std::move(split);
+}
+
+Signature Recording::signature() const {
+  return draft_->layout().keeper.empty() ? source_.signature
+                                         : workshop_.signatureOf(draft_->kernelCase());
+}
+
+Files Recording::files() const {
+  const std::string& keeper = draft_->layout().keeper;
+  Case written = draft_->kernelCase();
+  written.kernel = source_.outline.kernel;
+  written.compile = source_.outline.compile;
+  if (!keeper.empty())
+    written.compile.flags.push_back(fmt::format("-include={}", keeperFile));
+
+  Files files = filesOf(written, signature());
+  if (!keeper.empty())
+    files[keeperFile] = "// Holds the buffers to whose start no argument points.\n" + keeper;
+  if (source_.isTemporary) {
+    files["kernel.cu"] = readFile(source_.path);
+  } else {
+    files.erase("kernel.cu");
+    std::string& text = files["case.toml"];
+    text.replace(0, text.find('\n'), "source = " + tomlString(source_.path.string()));
+  }
+  return files;
+}
+
+Execution Recording::result() const {
+  Execution execution = ending_;
+  if (execution.end != End::Finished)
+    return execution;
+  for (const Region& buffer : bind(draft_->kernelCase(), signature()).buffers) {
+    const Piece& piece = draft_->layout().pieces.at(buffer.name);
+    execution.buffers.push_back(piece.copyFrom(piece.allocation->after));
+  }
+  return execution;
+}
+
+} // namespace cureduce::capture

@@ -1,0 +1,56 @@
+// One launch of the program as a case, with the result that it had there.
+#pragma once
+
+#include "capture/layout.h"
+#include "capture/sources.h"
+#include "oracle/trial.h"
+
+namespace cureduce::capture {
+
+/// How the program's result stands to the reference's, from the least suspect to the most.
+struct Suspicion {
+  enum class Level { Agrees, Unknown, Findings, Wrong };
+
+  Level level = Level::Agrees;
+  /// Of a wrong one, what differs.
+  std::string detail;
+};
+
+class Recording {
+public:
+  /// Lets the launch run. Throws `BadInput` where no case can stand for it.
+  Recording(Workshop& workshop, std::uint64_t maxSteps, const HeldLaunch& launch,
+            const KernelSource& source);
+  ~Recording();
+
+  /// The same for launches with the same inputs and results.
+  std::string fingerprint() const;
+  Suspicion judge();
+  /// Gives each array in a pool a buffer of its own, where that changes nothing for the reference.
+  void splitPools();
+
+  /// What the case lacks, though the kernel does not seem to need it.
+  const std::vector<std::string>& gaps() const;
+  Files files() const;
+  /// In the program, with the buffers in the order of `bind`.
+  Execution result() const;
+  End end() const { return ending_.end; }
+
+private:
+  class Draft;
+
+  std::unique_ptr<Draft> draftOf(Reading reading);
+  void requireComplete(const Greeting& greeting);
+  Signature signature() const;
+
+  Workshop& workshop_;
+  const std::uint64_t maxSteps_;
+  const KernelSource& source_;
+  const Launch launch_;
+  Snapshot snapshot_;
+  Reading reading_;
+  std::unique_ptr<Draft> draft_;
+  Execution ending_;
+};
+
+} // namespace cureduce::capture

@@ -1,0 +1,67 @@
+// The user's program, started with the injected library, and the launches that it makes.
+#pragma once
+
+#include "capture/held_launch.h"
+#include "kernel/files.h"
+#include "kernel/toolkit.h"
+
+namespace cureduce::capture {
+
+struct Command {
+  /// The first is looked up on the PATH.
+  std::vector<std::string> words;
+  /// Beside the user's own.
+  std::map<std::string, std::string> environment;
+  /// Sends its standard output to standard error.
+  bool divertOutput = false;
+};
+
+/// How a process ended.
+struct Ending {
+  bool bySignal = false;
+  int number = 0;
+
+  bool isClean() const { return !bySignal && number == 0; }
+  /// As a shell gives it.
+  int status() const { return bySignal ? 128 + number : number; }
+};
+
+/// "exited with status 1", or "was killed by SIGSEGV"
+std::string describe(const Ending& ending);
+
+/// A program that still runs when this object goes is killed.
+class RunningProgram {
+public:
+  /// Throws `BadInput` where it cannot be started.
+  RunningProgram(Command command, const Toolkit& toolkit);
+  RunningProgram(const RunningProgram&) = delete;
+  RunningProgram& operator=(const RunningProgram&) = delete;
+  ~RunningProgram();
+
+  /// Of any of its processes; none once they have all ended. Throws `Lacking` where the injected
+  /// library cannot work.
+  std::optional<HeldLaunch> nextLaunch();
+  /// Lets it run to its end, with no more launches held.
+  Ending finish();
+
+  bool usedCuda() const { return usedCuda_; }
+  std::uint64_t graphLaunches() const { return graphLaunches_; }
+
+private:
+  void listen();
+  /// False once the program has ended.
+  bool awaitCall();
+
+  TemporaryFolder folder_;
+  Descriptor listener_;
+  /// A pipe that the program's processes inherit. It closes when the last of them ends.
+  Descriptor lifeline_;
+  pid_t process_ = 0;
+  /// The process that made the latest launch, while it may be waiting for that.
+  pid_t launcher_ = 0;
+  std::optional<Ending> ending_;
+  bool usedCuda_ = false;
+  std::uint64_t graphLaunches_ = 0;
+};
+
+} // namespace cureduce::capture

@@ -1,0 +1,68 @@
+#include "capture/snapshot.h"
+
+#include "kernel/element_types.h"
+#include "kernel/error.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace cureduce::capture {
+namespace {
+
+void requireSize(const Signature& signature, const Variable& variable, std::uint64_t size) {
+  if (const std::uint64_t declared = signature.types[variable.type].size; size != declared)
+    fail(ExitStatus::BadInput,
+         "{} has {} bytes in the program and {} in the source; was it built from this source, and "
+         "with these flags?",
+         variable.name, size, declared);
+}
+
+} // namespace
+
+Snapshot::Snapshot(const HeldLaunch& launch, const Signature& signature) : launch_(&launch) {
+  std::vector<Bytes> parameters = launch.parameters();
+  if (parameters.size() != signature.parameters.size())
+    fail(ExitStatus::BadInput, "it has {} parameters in the program and {} in the source",
+         parameters.size(), signature.parameters.size());
+  for (auto [parameter, bytes] : llvm::zip(signature.parameters, parameters)) {
+    requireSize(signature, parameter, bytes.size());
+    roots_.push_back({parameter, Blob(std::move(bytes))});
+  }
+
+  launch.settle();
+  for (const Variable& global : signature.globals) {
+    // One that the compiler has optimised away holds what the source gives it.
+    if (const Stretch stretch = launch.variable(global.name); !stretch.empty()) {
+      requireSize(signature, global, stretch.size());
+      roots_.push_back({global, launch.read(stretch), stretch});
+    }
+  }
+}
+
+const Allocation* Snapshot::holding(Address address) {
+  if (llvm::any_of(roots_, [&](const Root& root) { return root.stretch.contains(address); }))
+    return nullptr;
+  if (const auto known = allocations_.upper_bound(address);
+      known != allocations_.end() && known->second.stretch.contains(address))
+    return &known->second;
+
+  const Stretch stretch = launch_ != nullptr ? launch_->allocationAt(address) : Stretch{};
+  if (stretch.empty())
+    return nullptr;
+  bytes_ += stretch.size();
+  if (bytes_ > maxCaseBytes)
+    fail(ExitStatus::BadInput,
+         "the allocations that it points into are more than the {} GiB that a case may hold",
+         maxCaseBytes >> 30);
+  return &(allocations_[stretch.end] = {stretch, launch_->read(stretch)});
+}
+
+Execution Snapshot::run() {
+  const HeldLaunch& launch = *std::exchange(launch_, nullptr);
+  Execution execution = launch.run();
+  if (execution.end == End::Finished)
+    for (auto& [end, allocation] : allocations_)
+      allocation.after = launch.read(allocation.stretch);
+  return execution;
+}
+
+} // namespace cureduce::capture

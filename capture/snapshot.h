@@ -1,0 +1,46 @@
+// What a launch had to work on: its parameters, its kernel's globals, and the allocations that they
+// lead to, before and after it ran.
+#pragma once
+
+#include "capture/held_launch.h"
+
+namespace cureduce::capture {
+
+struct Allocation {
+  Stretch stretch;
+  Blob before;
+  /// Empty unless the launch has finished.
+  Blob after;
+};
+
+/// A parameter or a global.
+struct Root {
+  Variable variable;
+  Blob bytes;
+  /// Where a global lies; empty for a parameter.
+  Stretch stretch;
+};
+
+class Snapshot {
+public:
+  /// Throws `BadInput` where the running kernel is not the one of the signature.
+  Snapshot(const HeldLaunch& launch, const Signature& signature);
+
+  const std::vector<Root>& roots() const { return roots_; }
+
+  /// The allocation that holds this byte. Until the launch runs, one that is new is fetched from
+  /// the program. A global that the kernel uses is none: a case cannot point to it.
+  const Allocation* holding(Address address);
+
+  /// Lets the launch run. From then on the program is not needed.
+  Execution run();
+
+private:
+  const HeldLaunch* launch_;
+  std::vector<Root> roots_;
+  /// By their ends.
+  std::map<Address, Allocation> allocations_;
+  std::uint64_t bytes_ = 0;
+};
+
+} // namespace cureduce::capture

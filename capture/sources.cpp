@@ -1,0 +1,107 @@
+#include "capture/sources.h"
+
+#include "capture/compile_commands.h"
+#include "frontend/step_zero.h"
+#include "kernel/error.h"
+
+namespace cureduce::capture {
+namespace {
+
+Compile withChoices(Compile compile, const Settings& settings) {
+  addFlags(compile, settings.flags);
+  if (settings.arch)
+    compile.arch = normalizeArch(*settings.arch);
+  return compile;
+}
+
+std::string withoutSpaces(std::string text) {
+  std::erase(text, ' ');
+  return text;
+}
+
+} // namespace
+
+Compile compileOf(const fs::path& source, const Settings& settings, const Note& note) {
+  if (!fs::is_regular_file(source))
+    fail(ExitStatus::BadInput, "there is no file {}", source.string());
+  Compile compile;
+  if (const auto database =
+          settings.compileCommands ? settings.compileCommands : findCompileCommands(source)) {
+    addFlags(compile, flagsFrom(*database, source));
+    note(fmt::format("the flags for {} come from {}", source.string(), database->string()));
+  }
+  return withChoices(std::move(compile), settings);
+}
+
+Sources::Sources(Workshop& workshop, const std::vector<fs::path>& files, const Settings& settings,
+                 const Note& note)
+    : workshop_(workshop), settings_(settings) {
+  for (const fs::path& file : files)
+    files_.push_back({.path = fs::absolute(file).lexically_normal(),
+                      .outline = {.compile = compileOf(file, settings, note)}});
+}
+
+std::map<std::string, std::string> Sources::environment() const {
+  if (!files_.empty())
+    return {};
+  return {{"CUPY_CACHE_DIR", cupyCache_.path()},
+          {"CUPY_CACHE_SAVE_CUDA_SOURCE", "1"},
+          {"CUPY_CACHE_IN_MEMORY", "0"}};
+}
+
+/// The newest first: a script may compile several kernels of one name.
+std::vector<KernelSource> Sources::cachedByCupy(const std::string& symbol) const {
+  const Compile compile = withChoices({.flags = {"--ftz=true"}}, settings_);
+  std::vector<KernelSource> sources;
+  for (const fs::path& cubin : fs::directory_iterator(cupyCache_.path()))
+    if (const fs::path source = cubin.string() + ".cu";
+        fs::exists(source) && readFile(cubin).find('\0' + symbol + '\0') != std::string::npos)
+      sources.push_back({source, true, {.compile = compile}});
+  std::ranges::sort(sources, std::greater(),
+                    [](const KernelSource& source) { return fs::last_write_time(source.path); });
+  return sources;
+}
+
+KernelSource Sources::prepare(KernelSource source, const std::string& symbol,
+                              const std::string& arch) {
+  Case& outline = source.outline;
+  outline.kernel = symbol;
+  // The name stays only where it is that of the running code, as sm_90a is for sm_90.
+  if (!settings_.arch && !outline.compile.arch.starts_with(arch))
+    outline.compile.arch = arch;
+  source.kernelCase = workshop_.stepZero(source.path, outline);
+  source.signature = workshop_.signatureOf(source.kernelCase);
+  // Step zero tells an overloaded kernel by a cast, and only the symbol says as much.
+  if (!source.kernelCase.kernel.starts_with("("))
+    outline.kernel = kernelNameOf(symbol);
+  return source;
+}
+
+const KernelSource& Sources::find(const std::string& symbol, const std::string& arch) {
+  std::vector<KernelSource> candidates = files_.empty() ? cachedByCupy(symbol) : files_;
+  if (candidates.empty())
+    fail(ExitStatus::BadInput, "its source is not known; name the file with --source");
+  const std::string key = symbol + " " + arch + " " + candidates.front().path.string();
+  if (const auto known = found_.find(key); known != found_.end())
+    return known->second;
+
+  std::string errors;
+  for (const KernelSource& candidate : candidates) {
+    try {
+      return found_.emplace(key, prepare(candidate, symbol, arch)).first->second;
+    } catch (const Error& error) {
+      if (error.status() != ExitStatus::BadInput)
+        throw;
+      errors += (errors.empty() ? "" : "\n") + std::string(error.what());
+    }
+  }
+  throw Error(ExitStatus::BadInput, errors);
+}
+
+bool isNamed(const std::string& symbol, const std::string& name) {
+  const std::string full = "::" + withoutSpaces(kernelNameOf(symbol));
+  const std::string tail = "::" + withoutSpaces(name);
+  return symbol == name || full.ends_with(tail) || full.substr(0, full.find('<')).ends_with(tail);
+}
+
+} // namespace cureduce::capture

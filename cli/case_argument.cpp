@@ -1,0 +1,43 @@
+#include "cli/case_argument.h"
+
+#include "capture/compile_commands.h"
+#include "capture/whole_program.h"
+#include "kernel/case_file.h"
+
+namespace cureduce::cli {
+
+capture::Settings settingsOf(const Common& common) {
+  return {common.compileCommands, common.flags, common.arch};
+}
+
+std::vector<std::string> flagsFor(const fs::path& source, const Common& common) {
+  Flags flags;
+  if (common.compileCommands)
+    flags = capture::flagsFrom(*common.compileCommands, source);
+  llvm::append_range(flags, common.flags);
+  return flags;
+}
+
+CaseArgument::CaseArgument(Workshop& workshop, const fs::path& path, const Common& common,
+                           const std::optional<Keeping>& keeping)
+    : workshop_(workshop), path_(path), choices_(common.choices()) {
+  if (path.extension() != ".cu" || fs::is_directory(path)) {
+    if (common.compileCommands)
+      choices_.flags = flagsFor(CaseFile(path).sourcePath(), common);
+    return;
+  }
+  path_ = keeping ? keeping->folder : scratch_.emplace().path() / "captured";
+  if (!keeping || !keeping->reuse || !fs::exists(path_ / "case.toml"))
+    capture::captureProgram(workshop, path, settingsOf(common), choices_, path_, printNote);
+  // The case has them now.
+  choices_.flags.clear();
+}
+
+LoadedCase CaseArgument::load(unsigned jobs, std::optional<Device> device) const {
+  Choices choices = choices_;
+  if (device)
+    choices.device = device;
+  return loadCase(workshop_, path_, choices, jobs);
+}
+
+} // namespace cureduce::cli

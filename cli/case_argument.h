@@ -1,0 +1,39 @@
+// The CASE of a command: a case file, a folder that holds one, or a program.
+#pragma once
+
+#include "capture/sources.h"
+#include "cli/command.h"
+
+namespace cureduce::cli {
+
+inline constexpr const char* caseHelp =
+    "A case file, a folder that holds case.toml, or a .cu program with a main";
+
+capture::Settings settingsOf(const Common& common);
+
+/// What `--compile-commands` gives for a source, and then those of `--flag`.
+std::vector<std::string> flagsFor(const fs::path& source, const Common& common);
+
+class CaseArgument {
+public:
+  /// Where the captured case of a program stays, and whether one that is there will do.
+  struct Keeping {
+    fs::path folder;
+    bool reuse = false;
+  };
+
+  /// A program is built and run. Without `keeping`, its case goes when this object does.
+  CaseArgument(Workshop& workshop, const fs::path& path, const Common& common,
+               const std::optional<Keeping>& keeping = std::nullopt);
+
+  /// `device` overrides the user's choice.
+  LoadedCase load(unsigned jobs = 1, std::optional<Device> device = std::nullopt) const;
+
+private:
+  Workshop& workshop_;
+  fs::path path_;
+  Choices choices_;
+  std::optional<TemporaryFolder> scratch_;
+};
+
+} // namespace cureduce::cli

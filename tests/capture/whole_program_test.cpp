@@ -1,0 +1,72 @@
+#include "kernel/toolkit.h"
+#include "tests/capture/support.h"
+
+namespace cureduce {
+namespace {
+
+using testing::HasSubstr;
+
+/// Its toolkit has an nvcc that logs its arguments, and makes any source the stand-in program.
+class WholeProgram : public CaptureTest {
+protected:
+  WholeProgram() {
+    const Toolkit real = findToolkit();
+    fs::create_directories(playground / "cuda/bin");
+    fs::create_symlink(real.includeFolder(), playground / "cuda/include");
+    fs::create_symlink(real.root + "/nvvm", playground / "cuda/nvvm");
+    fs::create_symlink(fs::path(real.nvrtcLibrary).parent_path(), playground / "cuda/lib64");
+    writeFile(playground / "cuda/bin/nvcc", R"(#!/bin/bash
+[ "$2" = -o ] || exit 1
+echo "$@" >>nvcc.log
+[ -z "$COMPLAINT" ] || { echo "$COMPLAINT"; exit 1; }
+printf '#!/bin/sh\nexec stand_in_program %s' "$STEPS" >"$3" && chmod +x "$3")");
+    fs::permissions(playground / "cuda/bin/nvcc", fs::perms::owner_all);
+    fs::copy(kernels, playground / "main.cu");
+  }
+
+  Invocation cureduce(const std::string& variables, const std::string& arguments) const {
+    return playground.shell(fmt::format("{} cureduce {} main.cu --toolkit cuda --device emulator",
+                                        variables, arguments));
+  }
+};
+
+TEST_F(WholeProgram, IsCheckedAtTheLaunchThatHasAFinding) {
+  const Invocation checked = cureduce("STEPS='start add overrun add fail'", "check --json");
+  EXPECT_EQ(checked.json()["verdict"], "undefined");
+  EXPECT_THAT(checked.json()["findings"][0]["file"], testing::EndsWith("main.cu"));
+  EXPECT_THAT(checked.err, HasSubstr("going on with launch 2 (add)"));
+  EXPECT_THAT(checked.err, HasSubstr("the program exited with status 3"));
+}
+
+TEST_F(WholeProgram, AgreesWhereEachLaunchDoes) {
+  EXPECT_EQ(cureduce("STEPS='start ten-right'", "check").status, 0);
+}
+
+TEST_F(WholeProgram, KeepsItsCaseForReduceAndResumesWithoutANewBuild) {
+  EXPECT_THAT(cureduce("STEPS='start ten'", "reduce --flag=-lm").err, HasSubstr("launch 8"));
+  EXPECT_THAT(readFile(playground / "main.captured/case.toml"), HasSubstr("ops::scale<2>"));
+  const std::string log = readFile(playground / "nvcc.log");
+  EXPECT_THAT(log, HasSubstr("main.cu -lm"));
+  EXPECT_THAT(cureduce("", "reduce --resume").err, HasSubstr("nothing to reduce"));
+  EXPECT_EQ(readFile(playground / "nvcc.log"), log);
+}
+
+TEST_F(WholeProgram, TakesItsFlagsFromTheNearestCompileCommands) {
+  writeFile(playground / "compile_commands.json",
+            R"([{"directory": ".", "file": "main.cu", "command": "nvcc -DSTEP=2 -c main.cu"}])");
+  // The stand-in adds 1.
+  EXPECT_THAT(cureduce("STEPS='start add'", "run --on reference -o out").err,
+              HasSubstr("out[0] is 2, not 3"));
+  EXPECT_THAT(readFile(playground / "nvcc.log"), HasSubstr("-DSTEP=2"));
+}
+
+TEST_F(WholeProgram, SaysWhyItCannotBeBuiltOrRun) {
+  expectRefusal(cureduce("COMPLAINT='no such header'", "check"), 2, "no such header");
+  expectRefusal(cureduce("COMPLAINT=\"undefined reference to \\`main'\"", "check"), 2,
+                "main.cu has no main");
+  expectRefusal(playground.shell("cureduce check main.cu"), 3, "needs a GPU");
+  expectRefusal(playground.shell("cureduce check gone.cu"), 2, "there is no file gone.cu");
+}
+
+} // namespace
+} // namespace cureduce

@@ -1,0 +1,45 @@
+// A stand-in for the CUDA driver and CUPTI. Its device memory is the host's, and its kernels are
+// host functions, so a program that uses it can be captured with no GPU.
+#pragma once
+
+#include "capture/inject/nvidia.h"
+
+#include <functional>
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace cureduce::stand_in {
+
+struct Kernel {
+  std::string symbol;
+  std::vector<std::size_t> parameterSizes;
+  /// The variables of its module, by symbol.
+  std::map<std::string, std::span<std::byte>> variables;
+};
+
+struct Style {
+  capture::nvidia::Function entry = capture::nvidia::Function::Launch;
+  /// Passes a CUkernel in place of a CUfunction.
+  bool byKernelHandle = false;
+  /// Passes the parameters in one block, through `extra`.
+  bool packed = false;
+  bool intoGraph = false;
+  std::vector<capture::nvidia::Attribute> attributes;
+};
+
+/// As cuInit, it loads the library that CUDA_INJECTION64_PATH names.
+void start();
+
+/// Zeroed. Each allocation starts at the next multiple of 256 after the last.
+void* allocate(std::size_t bytes);
+
+/// `work` is what the kernel does; as on a GPU, it is done only when somebody waits for it.
+void launch(const Kernel& kernel, std::uint32_t threads, std::vector<void*> parameters,
+            std::function<void()> work, const Style& style = {});
+
+/// For `work`: from now on the device answers CUDA_ERROR_ILLEGAL_ADDRESS.
+void fault();
+
+} // namespace cureduce::stand_in

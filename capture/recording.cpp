@@ -47,7 +47,11 @@ public:
   /// Whether the reference leaves the same in this draft's buffers as in those of one that holds
   /// them all.
   bool computesAs(Draft& whole) {
-    if (!staysInBounds() || !whole.staysInBounds())
+    if (!whole.staysInBounds())
+      return false;
+    // A loop from one pointer to another does not end once they are parted.
+    maxSteps_ = 2 * whole.trial().reference().steps + 1;
+    if (!staysInBounds())
       return false;
     std::map<Address, std::span<const std::uint8_t>, std::greater<>> expected;
     whole.forEachResult([&](Address address, const Bytes& bytes) { expected[address] = bytes; });
@@ -67,7 +71,7 @@ private:
   }
 
   Tools& tools_;
-  const std::uint64_t maxSteps_;
+  std::uint64_t maxSteps_;
   const Layout layout_;
   Case case_;
   std::optional<Trial> trial_;
@@ -79,8 +83,8 @@ Recording::Recording(Workshop& workshop, std::uint64_t maxSteps, const HeldLaunc
       snapshot_(launch, source.signature), draft_(draftOf(reading_)), ending_(snapshot_.run()) {
   const Reading ends{.ends = true};
   std::unique_ptr<Draft> other = draftOf(ends);
-  if (other->kernelCase() != draft_->kernelCase() && other->staysInBounds() &&
-      !draft_->staysInBounds()) {
+  // A kernel that never reads from such a pointer has no use for an array there.
+  if (other->kernelCase() != draft_->kernelCase() && other->staysInBounds()) {
     draft_ = std::move(other);
     reading_ = ends;
   }

@@ -52,6 +52,10 @@ TEST_F(CapturedCase, TellsTheEndOfOneAllocationFromTheStartOfTheNext) {
   EXPECT_THAT(caseOf("range"), HasSubstr("end = { within = \"begin\", offset = 256 }"));
 }
 
+TEST_F(CapturedCase, DoesNotPartTheTwoEndsOfARange) {
+  EXPECT_THAT(caseOf("part-of-range"), HasSubstr("end = { within = \"begin\", offset = 256 }"));
+}
+
 TEST_F(CapturedCase, FollowsALongList) {
   EXPECT_THAT(caseOf("list"), HasSubstr("value = 39"));
   EXPECT_THAT(caseOf("list-in-array"), HasSubstr("offset = 624"));

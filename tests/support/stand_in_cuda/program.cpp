@@ -171,6 +171,11 @@ const std::map<std::string, std::function<void()>> steps{
        const int* data = counted<int>(64);
        run("_Z3sumPKiS0_Pi", sum, {1}, data, data + 64, counted<int>(1));
      }},
+    {"part-of-range",
+     [] {
+       const int* data = counted<int>(128);
+       run("_Z3sumPKiS0_Pi", sum, {1}, data, data + 64, counted<int>(1));
+     }},
     {"list", [] { runWalk(false); }},
     {"list-in-array", [] { runWalk(true); }},
     {"globals",

@@ -39,9 +39,10 @@ public:
       takeStep(original, "step-zero");
 
     for (;;) {
+      workshop_.takeEffort();
       reduction.complete = search(ledger);
       reduction.seconds = clock_.seconds();
-      reduction.effort = workshop_.effort();
+      reduction.effort = workshop_.takeEffort();
       workshop_.startAfresh();
       reduction.conclusion = conclude(loaded_.rig, goal_, best_.kernelCase);
       if (!shortcut_ || meets(reduction.conclusion.assessment, goal_))

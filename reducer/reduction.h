@@ -46,7 +46,7 @@ struct Reduction {
   Size before;
   Size after;
   Workload workload;
-  /// The workers' time up to the final `kernel.cu`.
+  /// The workers' time during the search.
   Effort effort;
   /// On the caller's clock: to the final `kernel.cu`, and to the end.
   double seconds = 0;

@@ -43,10 +43,16 @@ bool Chunker::fits(const Chunk& chunk, const Chunk& others) const {
 
 Chunk Chunker::take(const Chunk& background) {
   Chunk trying;
-  std::vector<std::pair<double, std::size_t>> ranking;
-  for (std::size_t index = 0; index < items_.size(); ++index) {
+  for (std::size_t index = 0; index < items_.size(); ++index)
     if (items_[index].state == State::Trying)
       trying.push_back(index);
+  Chunk chunk = takeBeside(background, trying);
+  return chunk.empty() && !trying.empty() ? takeBeside(background, {}) : chunk;
+}
+
+Chunk Chunker::takeBeside(const Chunk& background, const Chunk& rivals) {
+  std::vector<std::pair<double, std::size_t>> ranking;
+  for (std::size_t index = 0; index < items_.size(); ++index) {
     // Gain for each unit of risk; the negative sorts the best first.
     if (items_[index].state == State::Open)
       ranking.emplace_back(gainOf(index) / std::log(chanceOf(index)), index);
@@ -64,7 +70,7 @@ Chunk Chunker::take(const Chunk& background) {
     const bool hidesAnother = std::ranges::any_of(chunk, [&](std::size_t member) {
       return swallows(proposals_[index].edit, proposals_[member].edit);
     });
-    if (hidesAnother || excludedBy(chunk) || excludedBy(trying))
+    if (hidesAnother || excludedBy(chunk) || excludedBy(rivals))
       continue;
     if (excludedBy(background)) {
       items_[index].state = State::Settled;

@@ -16,8 +16,8 @@ public:
 
   const Proposal& operator[](std::size_t index) const { return proposals_[index]; }
 
-  /// Edits that fit each other and `background`, and that are not being tried. Empty where there
-  /// are none just now.
+  /// Edits that fit each other and `background`, and that are not being tried. Those that an edit
+  /// under way could make pointless come last. Empty where there are none just now.
   Chunk take(const Chunk& background);
   /// Each chunk that was taken comes back through one of these.
   void succeeded(const Chunk& chunk);
@@ -37,6 +37,7 @@ private:
     double evidence = 1;
   };
 
+  Chunk takeBeside(const Chunk& background, const Chunk& rivals);
   double chanceOf(std::size_t index) const;
   double gainOf(std::size_t index) const;
   bool excludes(std::size_t other, std::size_t index) const;

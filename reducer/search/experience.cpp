@@ -21,15 +21,8 @@ void Experience::fade(TransformId transform) {
 }
 
 void Experience::remember(const Proposal& proposal) {
-  ++failedEdits_[proposal.fingerprint];
   recentSites_.insert(proposal.site);
   ++failedSites_[proposal.site];
-}
-
-bool Experience::isPutOff(const Proposal& proposal) const {
-  const auto failed = failedEdits_.find(proposal.fingerprint);
-  return recentSites_.contains(proposal.site) ||
-         (failed != failedEdits_.end() && failed->second >= 2);
 }
 
 unsigned Experience::failuresAt(const Proposal& proposal) const {

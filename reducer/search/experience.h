@@ -22,8 +22,8 @@ public:
   void remember(const Proposal& proposal);
   unsigned failuresAt(const Proposal& proposal) const;
   /// An edit at a place where one like it has failed is put off until `forgive`.
-  bool isPutOff(const Proposal& proposal) const;
-  /// It may work now that the rest has changed, unless the very same edit has failed twice.
+  bool isPutOff(const Proposal& proposal) const { return recentSites_.contains(proposal.site); }
+  /// It may work now that the rest has changed.
   void forgive() { recentSites_.clear(); }
 
 private:
@@ -33,7 +33,6 @@ private:
   };
 
   std::unordered_map<TransformId, Tally> tallies_;
-  std::unordered_map<std::uint64_t, unsigned> failedEdits_;
   std::unordered_map<std::uint64_t, unsigned> failedSites_;
   std::unordered_set<std::uint64_t> recentSites_;
 };

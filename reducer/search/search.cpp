@@ -8,6 +8,9 @@ namespace {
 using transforms::Phase;
 
 constexpr double leastPromisingChance = 0.12;
+/// Below this, no single phase has enough edits to keep the lanes busy.
+constexpr std::uint64_t tokensForOnePass = 200;
+constexpr std::uint64_t tokensOfAFewLines = 69;
 
 std::vector<TransformId> transformsOf(Phase phase) {
   std::vector<TransformId> ids;
@@ -28,12 +31,24 @@ Search::Search(Workshop& workshop, Lanes& lanes, const Goal& goal, Position star
                                std::bind_front(&Search::reach, this)} {}
 
 void Search::run() {
-  Position position = best_;
+  const Position start = best_;
+  descend(start);
+  // A fragile bug can lead into a dead end that another way down passes by.
+  const Size& size = best_.ruling.size;
+  if (size.tokens > tokensOfAFewLines && 2 * size.tokens < start.ruling.size.tokens) {
+    approach_ = Approach::SmallSteps;
+    experience_ = {};
+    descend(start);
+  }
+  polish();
+}
+
+void Search::descend(Position position) {
   shrink(position);
   // A second chance for every edit costs a compile each, so it is given again only where the last
   // one has removed tokens.
   for (std::optional<std::uint64_t> tokensWhenForgiven;;) {
-    if (grow(position) || gather(position, Phase::Last)) {
+    if (grow(position) || gather(position, {Phase::Last})) {
       shrink(position);
       continue;
     }
@@ -43,15 +58,27 @@ void Search::run() {
     experience_.forgive();
     shrink(position);
   }
-  polish();
 }
 
 void Search::shrink(Position& position) {
-  // Long shots wait, as the likelier edits remove much of the text that they are about.
-  while ((position.ruling.size.findings != 0 && leap(position, Phase::Repair)) ||
-         leap(position, Phase::Focus) || gather(position, Phase::Coarse) ||
-         gather(position, Phase::Fine, leastPromisingChance) || gather(position, Phase::Fine))
+  while (step(position))
     ;
+}
+
+bool Search::step(Position& position) {
+  using enum Phase;
+  const Size size = position.ruling.size;
+  if ((size.findings != 0 && leap(position, Repair)) || (size.threads > 1 && leap(position, Focus)))
+    return true;
+  // Long shots wait, as the likelier edits remove much of the text that they are about.
+  if (approach_ == Approach::SmallSteps)
+    return gather(position, {Coarse}) || gather(position, {Fine}, leastPromisingChance) ||
+           leap(position, Focus) || gather(position, {Fine});
+  if (size.tokens <= tokensForOnePass)
+    return gather(position, {Focus, Coarse, Fine}, leastPromisingChance) ||
+           gather(position, {Coarse, Fine});
+  return leap(position, Focus) || gather(position, {Coarse}) ||
+         gather(position, {Fine}, leastPromisingChance) || gather(position, {Fine});
 }
 
 bool Search::leap(Position& position, Phase phase) {
@@ -64,14 +91,18 @@ bool Search::leap(Position& position, Phase phase) {
   return true;
 }
 
-bool Search::gather(Position& position, Phase phase, double leastChance) {
-  std::vector<Proposal> proposals = propose(position, phase);
-  std::erase_if(proposals, [&](const Proposal& proposal) {
-    return (proposal.gain < 0 && changesOnlySource(proposal.edit)) ||
-           transforms::allTransforms()[proposal.transform].chance < leastChance;
+bool Search::gather(Position& position, std::initializer_list<Phase> phases, double leastChance) {
+  std::vector<TransformId> ids;
+  for (const Phase phase : phases)
+    for (const TransformId id : transformsOf(phase))
+      if (transforms::allTransforms()[id].chance >= leastChance) {
+        ids.push_back(id);
+        experience_.fade(id);
+      }
+  std::vector<Proposal> proposals = propose(position, std::move(ids), goal_.checked);
+  std::erase_if(proposals, [](const Proposal& proposal) {
+    return proposal.gain < 0 && changesOnlySource(proposal.edit);
   });
-  for (const TransformId id : transformsOf(phase))
-    experience_.fade(id);
   std::optional<Position> smaller = gatherEdits(bench_, position, std::move(proposals));
   if (smaller)
     position = std::move(*smaller);
@@ -113,7 +144,7 @@ void Search::polish() {
 }
 
 std::vector<Proposal> Search::propose(const Position& position, Phase phase) {
-  return propose(position, transformsOf(phase), goal_.checked && phase != Phase::Last);
+  return propose(position, transformsOf(phase), goal_.checked);
 }
 
 std::vector<Proposal> Search::propose(const Position& position, std::vector<TransformId> transforms,

@@ -27,9 +27,14 @@ public:
 private:
   using Phase = transforms::Phase;
 
+  /// Which kind of step comes first, once a single thread is left.
+  enum class Approach { Leaps, SmallSteps };
+
+  void descend(Position position);
   void shrink(Position& position);
+  bool step(Position& position);
   bool leap(Position& position, Phase phase);
-  bool gather(Position& position, Phase phase, double leastChance = 0);
+  bool gather(Position& position, std::initializer_list<Phase> phases, double leastChance = 0);
   bool grow(Position& position);
   void polish();
 
@@ -43,6 +48,7 @@ private:
   SearchListener listener_;
   Position best_;
   std::uint32_t step_;
+  Approach approach_ = Approach::Leaps;
   Experience experience_;
   Bench bench_;
 };

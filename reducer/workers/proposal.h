@@ -24,9 +24,7 @@ struct Proposal {
   Edit edit;
   /// How many tokens it removes; negative where it adds some.
   std::int32_t gain = 0;
-  /// Recognises this edit in a later parse, as long as the text that it changes is the same.
-  std::uint64_t fingerprint = 0;
-  /// Recognises it by its place alone, also after that text has shrunk.
+  /// Recognises the edit by its place in a later parse, also after the text there has shrunk.
   std::uint64_t site = 0;
 };
 

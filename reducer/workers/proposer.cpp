@@ -31,33 +31,28 @@ std::string settingsOf(const Edit& edit) {
 Proposal appraise(TransformId transform, Edit edit, const Source& source,
                   const std::vector<Range>& tokens) {
   std::int32_t gain = 0;
-  std::string exact = fmt::format("{} {}", transform, settingsOf(edit));
-  std::string site = edit.replacements.empty() ? exact : std::to_string(transform);
-  const auto spell = [&](Range range) {
+  std::string site =
+      fmt::format("{} {}", transform, edit.replacements.empty() ? settingsOf(edit) : "");
+  const auto count = [&](Range range) {
     const std::span<const Range> inside = tokensIn(tokens, range);
-    for (const Range token : inside)
-      exact += source.slice(token);
-    exact += '\n';
     site += inside.empty() ? "" : source.slice(inside.front());
     return static_cast<std::int32_t>(inside.size());
   };
 
   for (const auto& [range, pieces] : edit.replacements) {
     const Place place = source.placeOf(range.begin);
-    for (std::string* key : {&exact, &site})
-      *key += fmt::format("@{}:{}", place.file, place.line);
-    gain += spell(range);
+    site += fmt::format("@{}:{}", place.file, place.line);
+    gain += count(range);
     for (const Piece& piece : pieces) {
       if (const auto* text = std::get_if<std::string>(&piece)) {
-        exact += *text;
         site += *text;
         gain -= static_cast<std::int32_t>(tokensOf(*text).size());
       } else {
-        gain -= spell(std::get<Range>(piece));
+        gain -= count(std::get<Range>(piece));
       }
     }
   }
-  return {transform, std::move(edit), gain, llvm::xxh3_64bits(exact), llvm::xxh3_64bits(site)};
+  return {transform, std::move(edit), gain, llvm::xxh3_64bits(site)};
 }
 
 } // namespace

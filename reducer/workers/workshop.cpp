@@ -44,9 +44,9 @@ Reply Workshop::timed(double Effort::* account, const std::string& role, const R
   return reply;
 }
 
-Effort Workshop::effort() const {
+Effort Workshop::takeEffort() {
   const std::scoped_lock lock(effortMutex_);
-  return effort_;
+  return std::exchange(effort_, {});
 }
 
 Analysis Workshop::analyse(const Case& kernelCase,

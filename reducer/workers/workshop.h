@@ -52,7 +52,8 @@ public:
   std::uint64_t mostResidentBytes() { return pool_.mostResidentBytes(); }
 
   const Toolkit& toolkit() const { return toolkit_; }
-  Effort effort() const;
+  /// Since the last call.
+  Effort takeEffort();
 
 private:
   Reply timed(double Effort::* account, const std::string& role, const Request& request,
@@ -63,7 +64,7 @@ private:
   /// One runner holds the GPU.
   std::mutex gpuMutex_;
   unsigned faultsSeen_ = 0;
-  mutable std::mutex effortMutex_;
+  std::mutex effortMutex_;
   Effort effort_;
 };
 

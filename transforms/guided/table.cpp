@@ -11,7 +11,7 @@ std::vector<Transform> guidedTransforms() {
       {"slice-failure", Phase::Focus, sliceFailure},
       {"pass-inputs", Phase::Focus, passInputs},
       {"drop-unreached", Phase::Focus, dropUnreached},
-      {"bisect-values", Phase::Focus, bisectValues},
+      {"bisect-values", Phase::Focus, bisectValues, 0.15},
       {"trim-buffers", Phase::Focus, trimBuffers},
       {"fold-condition", Phase::Coarse, foldCondition, 0.25},
       {"keep-last-iteration", Phase::Coarse, keepLastIteration, 0.25},

@@ -4,8 +4,7 @@ namespace cureduce {
 namespace {
 
 Proposal removal(Range range) {
-  return {0, Edit().remove(range), static_cast<std::int32_t>(range.size()),
-          range.begin + 1000ULL * range.end, range.begin};
+  return {0, Edit().remove(range), static_cast<std::int32_t>(range.size()), range.begin};
 }
 
 struct Outcome {

@@ -19,7 +19,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Trait, name, value)
 // A result outlives the release that stored it, so a field that it lacks keeps its default.
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(EntryResult, verdict, stage, message, explanation,
                                                 setup, program, reproducer, tokensBefore,
-                                                tokensAfter, traits, copyOf, standing, recheck)
+                                                tokensAfter, traits, copyOf, standing,
+                                                standingSetup, recheck)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(QueueEntry, id, casePath, trusted, task, result)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Assignment, entry, files)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, next, result, output, reproducer)

@@ -49,6 +49,7 @@ struct EntryResult {
   std::optional<EntryId> copyOf;
 
   Standing standing = Standing::Unchecked;
+  std::string standingSetup;
   /// What the last recheck saw, and on which setup.
   std::string recheck;
 

@@ -19,6 +19,22 @@ void joinGroup(SQLite::Database& sqlite, QueueEntry& entry) {
   }
 }
 
+void splitGroup(SQLite::Database& sqlite, EntryId firstId) {
+  const EntryResult first = rows::select(sqlite, "id = ?", firstId).front().result;
+  for (QueueEntry& entry :
+       rows::select(sqlite, "duplicate_of = ? AND runner IS NULL ORDER BY id", firstId)) {
+    EntryResult& result = entry.result;
+    const bool fixed = result.standing == Standing::Fixed;
+    if (result.standingSetup != first.standingSetup || fixed == (first.standing == Standing::Fixed))
+      continue;
+    result.traits.push_back({fixed ? "cured by" : "not cured by", result.standingSetup});
+    entry.duplicateOf.reset();
+    entry.ticket.clear();
+    joinGroup(sqlite, entry);
+    rows::update(sqlite, entry);
+  }
+}
+
 std::vector<QueueEntry> finishCopies(SQLite::Database& sqlite, const std::string& program) {
   const std::vector<QueueEntry> reduced =
       rows::select(sqlite, "program = ? AND group_key IS NOT NULL ORDER BY id LIMIT 1", program);

@@ -156,9 +156,12 @@ std::vector<QueueEntry> QueueSeat::settle(EntryId id, const Outcome& outcome) {
     QueueEntry entry = held(sqlite, id, runner_);
     entry.result = outcome.result;
     entry.deaths = 0;
-    if (entry.state == EntryState::Running)
+    const bool rechecked = entry.state == EntryState::Done;
+    if (!rechecked)
       advance(sqlite, entry, outcome);
     rows::update(sqlite, entry);
+    if (rechecked)
+      splitGroup(sqlite, entry.duplicateOf.value_or(id));
     if (outcome.next != Outcome::Next::Reduce)
       keepFromTonightsRunners(sqlite, id);
 

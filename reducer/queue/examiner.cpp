@@ -220,6 +220,7 @@ Outcome Examiner::recheck(const Assignment& assignment) {
   result.standing = !*fails                              ? Standing::Fixed
                     : result.standing == Standing::Fixed ? Standing::BackAgain
                                                          : Standing::StillFailing;
+  result.standingSetup = setupOf(loaded);
   result.recheck = fmt::format("{} with {}", *fails ? "fails" : "passes", setupOf(loaded));
   return outcome;
 }

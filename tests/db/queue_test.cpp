@@ -145,6 +145,20 @@ TEST_F(QueueFile, AFixedGroupHidesNoBugOfAnotherCompiler) {
   EXPECT_EQ(entry(reduceBug("c", "volatile", "old")).duplicateOf, first);
 }
 
+TEST_F(QueueFile, ADuplicateThatOutlivesItsGroupsFixLeavesIt) {
+  const std::array ids{reduceBug("a", "x"), reduceBug("b", "x"), reduceBug("c", "x")};
+  QueueSeat seat(database);
+  while (const std::optional<Assignment> assignment = seat.claim(Task::Recheck, true)) {
+    Outcome outcome{Done, assignment->entry.result};
+    outcome.result.standing =
+        assignment->entry.id == ids[1] ? Standing::StillFailing : Standing::Fixed;
+    outcome.result.standingSetup = "new";
+    seat.settle(assignment->entry.id, outcome);
+  }
+  EXPECT_EQ(entry(ids[1]).duplicateOf, std::nullopt);
+  EXPECT_EQ(entry(ids[2]).duplicateOf, ids[0]);
+}
+
 TEST_F(QueueFile, OfTheCopiesOfAProgramOnlyOneIsReduced) {
   const std::array ids{add("a"), add("b"), add("c")};
   QueueSeat seat(database);

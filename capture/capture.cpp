@@ -58,27 +58,33 @@ public:
       consider(*launch);
     }
     noteGraphs(program_, note_);
-    const bool isDecided = isDone();
-    if (!isDecided && (!best_ || order_.pick != Pick::MostSuspect))
+    if (!isDone() && (!best_ || order_.pick != Pick::MostSuspect))
       failWithoutCase();
-    if (!isDecided)
+    noteChoice();
+    return publish();
+  }
+
+private:
+  void noteChoice() const {
+    if (!isDone())
       note_(fmt::format("no launch is known to differ from the reference, of {} that were judged; "
                         "going on with {}",
                         judged_, nameOf(bestLaunch_)));
     else if (order_.pick != Pick::Numbered)
       note_(
           fmt::format("{} differs from the reference: {}", nameOf(bestLaunch_), suspicion_.detail));
+  }
 
+  Captured publish() {
     best_->splitPools();
     std::ranges::for_each(best_->gaps(), note_);
     folder_.publish(best_->files());
     Captured captured{bestLaunch_, best_->result()};
-    if (!isDecided || (!order_.stopsProgram && best_->end() != End::Hang))
+    if (!isDone() || (!order_.stopsProgram && best_->end() != End::Hang))
       captured.ending = program_.finish();
     return captured;
   }
 
-private:
   bool isDone() const {
     return best_ && (order_.pick == Pick::Numbered || suspicion_.level == Level::Wrong);
   }

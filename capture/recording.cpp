@@ -138,8 +138,14 @@ Suspicion Recording::judge() {
 
 void Recording::splitPools() {
   std::unique_ptr<Draft> split = draftOf({.ends = reading_.ends, .pools = true});
-  if (split->layout().pieces != draft_->layout().pieces && split->computesAs(*draft_))
-    draft_ = std::move(split);
+  try {
+    if (split->layout().pieces != draft_->layout().pieces && split->computesAs(*draft_))
+      draft_ = std::move(split);
+  } catch (const Error& error) {
+    // Where the reference cannot say, whole allocations are right.
+    if (error.status() != ExitStatus::Internal)
+      throw;
+  }
 }
 
 Signature Recording::signature() const {

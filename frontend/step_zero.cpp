@@ -87,10 +87,14 @@ void confirm(Frontend& frontend, const Case& result, const Survey& survey, const
   }
 }
 
-bool isOverloaded(const Survey& survey, const std::string& name) {
-  return llvm::count_if(kernelsIn(survey.ast()), [&](const clang::FunctionDecl* kernel) {
-           return nameExpression(*kernel) == llvm::StringRef(name).split('<').first;
-         }) > 1;
+/// The kernels of this name that share it with another function.
+std::vector<const clang::FunctionDecl*> overloadsNamed(const Survey& survey, llvm::StringRef name) {
+  std::vector<const clang::FunctionDecl*> kernels = kernelsIn(survey.ast());
+  std::erase_if(kernels, [&](const clang::FunctionDecl* kernel) {
+    const std::string own = nameExpression(*kernel);
+    return own != name.split('<').first || unambiguousName(*kernel) == own;
+  });
+  return kernels;
 }
 
 } // namespace
@@ -101,7 +105,15 @@ Case stepZero(Frontend& frontend, const fs::path& sourcePath, Case outline) {
   const Survey survey(frontend, outline.compile, program,
                       given.empty() ? Survey::HostCode::Read : Survey::HostCode::Skip);
   checkKernelsAreReadable(survey);
-  if (given != outline.kernel && isOverloaded(survey, outline.kernel)) {
+  const auto overloads = overloadsNamed(survey, outline.kernel);
+  if (overloads.size() == 1 && !overloads.front()->getDescribedFunctionTemplate()) {
+    // Its namesake is the host function that launches it, which is about to go.
+    const std::string name = std::exchange(outline.kernel, unambiguousName(*overloads.front()));
+    Case result = stepZero(frontend, sourcePath, std::move(outline));
+    result.kernel = name;
+    return result;
+  }
+  if (given != outline.kernel && !overloads.empty()) {
     outline.kernel = exactKernelNameOf(given);
     return stepZero(frontend, sourcePath, std::move(outline));
   }

@@ -247,6 +247,17 @@ TEST_F(StepZero, NamesTheKernelWithoutMacrosOrMangling) {
             "k<3>");
 }
 
+TEST_F(StepZero, TellsAKernelFromTheHostFunctionOfItsName) {
+  const std::string text = R"(
+    __global__ void gelu(float* p) { *p = 1; }
+    void gelu(float* p, int block) { gelu<<<1, block>>>(p); })";
+  for (const char* given : {"gelu", "_Z4geluPf"}) {
+    const Case result = run(text, given);
+    EXPECT_EQ(result.kernel, "gelu");
+    EXPECT_THAT(result.source.text, Not(HasSubstr("block")));
+  }
+}
+
 TEST_F(StepZero, ListsTheKernelsOfAFile) {
   std::vector<std::string> lines;
   for (const ListedKernel& kernel : kernelsOf(sharedFrontend(), write("a.cu", manyKernels), {}))

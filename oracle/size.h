@@ -15,7 +15,8 @@ struct Size {
   /// Input values that are not zero.
   std::uint64_t values = 0;
   std::uint64_t bytes = 0;
-  /// Breaks ties: characters of the tokens, flags, dimensions, and the digits of the values.
+  /// Breaks ties: characters of the tokens, flags, dimensions, offsets into buffers, and the digits
+  /// of the values.
   std::uint64_t clutter = 0;
 
   /// In tokens. Launch and data count too, so that a few tokens may pay for a single thread.

@@ -7,6 +7,7 @@ namespace cureduce::transforms::launch {
 
 Edits shrinkLaunch(const Subject& subject);
 Edits shrinkSharedMemory(const Subject& subject);
+Edits separateBuffers(const Subject& subject);
 Edits shortenBuffer(const Subject& subject);
 Edits zeroElements(const Subject& subject);
 Edits simplifyValue(const Subject& subject);

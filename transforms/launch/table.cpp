@@ -8,6 +8,7 @@ std::vector<Transform> launchTransforms() {
   return {
       {"shrink-launch", Phase::Fine, shrinkLaunch},
       {"shrink-shared-memory", Phase::Fine, shrinkSharedMemory},
+      {"separate-buffers", Phase::Fine, separateBuffers},
       {"drop-global-value", Phase::Fine, dropGlobalValue},
       {"shorten-buffer", Phase::Fine, shortenBuffer, 0.2},
       {"zero-elements", Phase::Fine, zeroElements, 0.35},

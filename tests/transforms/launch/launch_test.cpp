@@ -147,5 +147,18 @@ TEST(DropSettings, EachGoesByItself) {
     EXPECT_THAT(changes(transform, "", oneThread), IsEmpty());
 }
 
+TEST(SeparateBuffers, GivesEachPointerThePartUpToTheNext) {
+  const auto separated = [](const std::string& others) {
+    return changes("separate-buffers", "int* a, int* b, int* c",
+                   oneThread + "[args]\na = { values = [1, 2, 3, 4] }\n" + others);
+  };
+  EXPECT_THAT(separated("b = { within = 'a', offset = 12 }\nc = { within = 'a', offset = 4 }"),
+              ElementsAre("a = { values = [1] }; b = { values = [4] }; c = { values = [2, 3] }"));
+  EXPECT_THAT(separated("b = { within = 'a', offset = 8 }\nc = { within = 'a', offset = 8 }"),
+              ElementsAre("a = { values = [1, 2] }; b = { values = [3, 4] }; "
+                          "c = { within = \"b\", offset = 0 }"));
+  EXPECT_THAT(separated("b = { within = 'a' }\nc = { within = 'a', offset = 16 }"), IsEmpty());
+}
+
 } // namespace
 } // namespace cureduce::transforms::test

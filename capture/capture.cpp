@@ -111,8 +111,7 @@ private:
 
   void record(const HeldLaunch& launch, const ListedLaunch& current) {
     sourceless_.insert(launch.symbol());
-    const KernelSource& source =
-        sources_.find(launch.symbol(), fmt::format("sm_{}", launch.greeting().arch));
+    const KernelSource& source = sources_.find(launch);
     sourceless_.erase(launch.symbol());
 
     auto recording = std::make_unique<Recording>(workshop_, order_.maxSteps, launch, source);
@@ -135,7 +134,7 @@ private:
   void pass(const ListedLaunch& launch, const Error& error) {
     if (order_.pick == Pick::Numbered)
       fail(error.status(), "{} cannot be recorded: {}", nameOf(launch), error.what());
-    noteOnce(launch, fmt::format("is passed over: {}", error.what()));
+    noteOnce(launch, "is passed over: " + llvm::StringRef(error.what()).split('\n').first.str());
   }
 
   void noteOnce(const ListedLaunch& launch, const std::string& text) {

@@ -4,6 +4,9 @@
 #include "frontend/step_zero.h"
 #include "kernel/error.h"
 
+#include <fstream>
+#include <llvm/Support/Regex.h>
+
 namespace cureduce::capture {
 namespace {
 
@@ -12,6 +15,18 @@ Compile withChoices(Compile compile, const Settings& settings) {
   if (settings.arch)
     compile.arch = normalizeArch(*settings.arch);
   return compile;
+}
+
+/// CuPy adds these to each kernel's own. Its headers lie beside the modules that it has loaded.
+Flags flagsOfCupyIn(pid_t process) {
+  static const llvm::Regex module(" (/.*/cupy/_core)/");
+  Flags flags{"--ftz=true"};
+  std::ifstream mappings(fmt::format("/proc/{}/maps", process));
+  llvm::SmallVector<llvm::StringRef> parts;
+  for (std::string line; flags.size() == 1 && std::getline(mappings, line);)
+    if (module.match(line, &parts))
+      flags.push_back(fmt::format("-I{}/include", parts[1].str()));
+  return flags;
 }
 
 std::string withoutSpaces(std::string text) {
@@ -50,8 +65,10 @@ std::map<std::string, std::string> Sources::environment() const {
 }
 
 /// The newest first: a script may compile several kernels of one name.
-std::vector<KernelSource> Sources::cachedByCupy(const std::string& symbol) const {
-  const Compile compile = withChoices({.flags = {"--ftz=true"}}, settings_);
+std::vector<KernelSource> Sources::cachedByCupy(const HeldLaunch& launch) const {
+  const Compile compile =
+      withChoices({.flags = flagsOfCupyIn(launch.greeting().process)}, settings_);
+  const std::string& symbol = launch.symbol();
   std::vector<KernelSource> sources;
   for (const fs::path& cubin : fs::directory_iterator(cupyCache_.path()))
     if (const fs::path source = cubin.string() + ".cu";
@@ -77,8 +94,10 @@ KernelSource Sources::prepare(KernelSource source, const std::string& symbol,
   return source;
 }
 
-const KernelSource& Sources::find(const std::string& symbol, const std::string& arch) {
-  std::vector<KernelSource> candidates = files_.empty() ? cachedByCupy(symbol) : files_;
+const KernelSource& Sources::find(const HeldLaunch& launch) {
+  const std::string& symbol = launch.symbol();
+  const std::string arch = fmt::format("sm_{}", launch.greeting().arch);
+  std::vector<KernelSource> candidates = files_.empty() ? cachedByCupy(launch) : files_;
   if (candidates.empty())
     fail(ExitStatus::BadInput, "its source is not known; name the file with --source");
   const std::string key = symbol + " " + arch + " " + candidates.front().path.string();

@@ -1,6 +1,7 @@
 // Finds the source of a running kernel: among the user's files, or in CuPy's cache.
 #pragma once
 
+#include "capture/held_launch.h"
 #include "reducer/loading.h"
 
 namespace cureduce::capture {
@@ -39,11 +40,11 @@ public:
   /// What makes CuPy leave its sources here.
   std::map<std::string, std::string> environment() const;
 
-  /// `arch` is that of the running code. Throws `BadInput` where no source has the kernel.
-  const KernelSource& find(const std::string& symbol, const std::string& arch);
+  /// Throws `BadInput` where no source has the kernel.
+  const KernelSource& find(const HeldLaunch& launch);
 
 private:
-  std::vector<KernelSource> cachedByCupy(const std::string& symbol) const;
+  std::vector<KernelSource> cachedByCupy(const HeldLaunch& launch) const;
   KernelSource prepare(KernelSource source, const std::string& symbol, const std::string& arch);
 
   Workshop& workshop_;

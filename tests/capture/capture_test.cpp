@@ -106,14 +106,16 @@ TEST_F(Capture, SaysWhenCuptiRefuses) {
                 3, "no profiler may run");
 }
 
-TEST_F(Capture, CopiesTheSourceFromCupysCache) {
-  writeFile(playground / "script", fmt::format(R"(cd "$CUPY_CACHE_DIR"
-printf '\0_Z3addPKiPii\0' >a.cubin; cp '{}' a.cubin.cu
+TEST_F(Capture, CopiesTheSourceFromCupysCacheAndFindsItsHeaders) {
+  fs::create_directories(playground / "cupy/_core/include");
+  fs::copy(kernels, playground / "cupy/_core/include/all.cuh");
+  fs::copy(builtFile("stand_in_program"), playground / "cupy/_core/module");
+  writeFile(playground / "script", R"(cd "$CUPY_CACHE_DIR"
+printf '\0_Z3addPKiPii\0' >a.cubin; echo '#include <all.cuh>' >a.cubin.cu
 printf '\0other\0' >b.cubin; echo 'no code' >b.cubin.cu
-stand_in_program start add)",
-                                               kernels.string()));
+"$OLDPWD/cupy/_core/module" start add)");
   EXPECT_EQ(playground.shell("cureduce capture --kernel add -o case -- bash script").status, 0);
-  EXPECT_EQ(readFile(playground / "case/kernel.cu"), readFile(kernels));
+  EXPECT_EQ(readFile(playground / "case/kernel.cu"), "#include <all.cuh>\n");
   EXPECT_THAT(readFile(playground / "case/case.toml"), HasSubstr("--ftz=true"));
   EXPECT_EQ(verdict(), "agrees");
 }

@@ -26,6 +26,7 @@ public:
 
   Reduction perform() {
     const std::optional<RunRecord> earlier = runToResume();
+    const std::future<void> ahead = compileAhead();
     Start start = measureOriginal(loaded_.rig, loaded_.kernelCase, options_.checked);
     std::ranges::for_each(start.notes, std::bind_front(&Run::note, this));
     goal_ = std::move(start.goal);
@@ -70,6 +71,17 @@ private:
   void note(const std::string& text) const {
     if (listener_.note)
       listener_.note(text);
+  }
+
+  /// Measuring the original will ask for its debug build, which a spare core can make meanwhile.
+  std::future<void> compileAhead() const {
+    if (options_.jobs == 1 || loaded_.kernelCase.oracle.kind != Oracle::Kind::Reference)
+      return {};
+    return std::async(std::launch::async, [this] {
+      const Case& original = loaded_.kernelCase;
+      Trial(workshop_, original, std::nullopt)
+          .compile(debugBuild({loaded_.rig.toolkit, original.compile}), loaded_.rig.device);
+    });
   }
 
   std::optional<RunRecord> runToResume() const {

@@ -8,8 +8,6 @@ namespace {
 using transforms::Phase;
 
 constexpr double leastPromisingChance = 0.12;
-/// Below this, no single phase has enough edits to keep the lanes busy.
-constexpr std::uint64_t tokensForOnePass = 200;
 constexpr std::uint64_t tokensOfAFewLines = 69;
 
 std::vector<TransformId> transformsOf(Phase phase) {
@@ -33,13 +31,18 @@ Search::Search(Workshop& workshop, Lanes& lanes, const Goal& goal, Position star
 void Search::run() {
   const Position start = best_;
   descend(start);
-  // A fragile bug can lead into a dead end that another way down passes by.
-  const Size& size = best_.ruling.size;
-  if (size.tokens > tokensOfAFewLines && 2 * size.tokens < start.ruling.size.tokens) {
-    approach_ = Approach::SmallSteps;
-    experience_ = {};
-    descend(start);
-  }
+  // A fragile bug can lead into a dead end. Growing may lead out of it, and small steps from the
+  // start may pass it by.
+  const auto isStuck = [&] {
+    const std::uint64_t tokens = best_.ruling.size.tokens;
+    return tokens > tokensOfAFewLines && 2 * tokens < start.ruling.size.tokens;
+  };
+  for (const Approach approach : {Approach::Growing, Approach::SmallSteps})
+    if (isStuck()) {
+      approach_ = approach;
+      experience_.forgive();
+      descend(approach == Approach::Growing ? best_ : start);
+    }
   polish();
 }
 
@@ -48,7 +51,7 @@ void Search::descend(Position position) {
   // A second chance for every edit costs a compile each, so it is given again only where the last
   // one has removed tokens.
   for (std::optional<std::uint64_t> tokensWhenForgiven;;) {
-    if (grow(position) || gather(position, {Phase::Last})) {
+    if (grow(position) || gather(position, Phase::Last)) {
       shrink(position);
       continue;
     }
@@ -72,13 +75,10 @@ bool Search::step(Position& position) {
     return true;
   // Long shots wait, as the likelier edits remove much of the text that they are about.
   if (approach_ == Approach::SmallSteps)
-    return gather(position, {Coarse}) || gather(position, {Fine}, leastPromisingChance) ||
-           leap(position, Focus) || gather(position, {Fine});
-  if (size.tokens <= tokensForOnePass)
-    return gather(position, {Focus, Coarse, Fine}, leastPromisingChance) ||
-           gather(position, {Coarse, Fine});
-  return leap(position, Focus) || gather(position, {Coarse}) ||
-         gather(position, {Fine}, leastPromisingChance) || gather(position, {Fine});
+    return gather(position, Coarse) || gather(position, Fine, leastPromisingChance) ||
+           leap(position, Focus) || gather(position, Fine);
+  return leap(position, Focus) || gather(position, Coarse) ||
+         gather(position, Fine, leastPromisingChance) || gather(position, Fine);
 }
 
 bool Search::leap(Position& position, Phase phase) {
@@ -91,14 +91,12 @@ bool Search::leap(Position& position, Phase phase) {
   return true;
 }
 
-bool Search::gather(Position& position, std::initializer_list<Phase> phases, double leastChance) {
-  std::vector<TransformId> ids;
-  for (const Phase phase : phases)
-    for (const TransformId id : transformsOf(phase))
-      if (transforms::allTransforms()[id].chance >= leastChance) {
-        ids.push_back(id);
-        experience_.fade(id);
-      }
+bool Search::gather(Position& position, Phase phase, double leastChance) {
+  std::vector<TransformId> ids = transformsOf(phase);
+  std::erase_if(
+      ids, [&](TransformId id) { return transforms::allTransforms()[id].chance < leastChance; });
+  for (const TransformId id : ids)
+    experience_.fade(id);
   std::vector<Proposal> proposals = propose(position, std::move(ids), goal_.checked);
   std::erase_if(proposals, [](const Proposal& proposal) {
     return proposal.gain < 0 && changesOnlySource(proposal.edit);
@@ -116,6 +114,8 @@ bool Search::grow(Position& position) {
     experience_.remember(grown->proposal);
     reach(grown->position, grown->lineage);
     shrink(grown->position);
+    if (approach_ != Approach::Leaps)
+      sweep(grown->position, position.ruling.size);
     if (grown->position.ruling.size < position.ruling.size) {
       position = std::move(grown->position);
       return true;
@@ -124,6 +124,19 @@ bool Search::grow(Position& position) {
                   [&](const Proposal& proposal) { return experience_.isPutOff(proposal); });
   }
   return false;
+}
+
+void Search::sweep(Position& grown, const Size& toBeat) {
+  // Copies of a statement share its place, and so would share its failures.
+  const Experience before = experience_;
+  for (std::uint64_t tokens = 0;
+       tokens != grown.ruling.size.tokens && !(grown.ruling.size < toBeat);) {
+    tokens = grown.ruling.size.tokens;
+    experience_.forgive();
+    shrink(grown);
+  }
+  if (!(grown.ruling.size < toBeat))
+    experience_ = before;
 }
 
 void Search::polish() {

@@ -27,15 +27,22 @@ public:
 private:
   using Phase = transforms::Phase;
 
-  /// Which kind of step comes first, once a single thread is left.
-  enum class Approach { Leaps, SmallSteps };
+  enum class Approach {
+    /// The big steps that values guide come first.
+    Leaps,
+    /// The same, but a grown case gets every edit anew.
+    Growing,
+    /// That too, and once a single thread is left, the big steps wait.
+    SmallSteps,
+  };
 
   void descend(Position position);
   void shrink(Position& position);
   bool step(Position& position);
   bool leap(Position& position, Phase phase);
-  bool gather(Position& position, std::initializer_list<Phase> phases, double leastChance = 0);
+  bool gather(Position& position, Phase phase, double leastChance = 0);
   bool grow(Position& position);
+  void sweep(Position& grown, const Size& toBeat);
   void polish();
 
   std::vector<Proposal> propose(const Position& position, Phase phase);

@@ -65,19 +65,8 @@ public:
   }
 
   Reply operator()(const CompileRequest& request) {
-    // Candidates that differ only in launch or data need the same module.
-    std::string identity = fmt::format("{} {} {} {} {}", request.compile.arch, request.cubin,
-                                       request.compile.compiler == Compiler::Nvcc,
-                                       request.kernel.name, request.source);
-    for (const Variable& global : request.globals)
-      identity += " " + global.name;
-    if (identity != compilationIdentity_) {
-      compilation_ = request.compile.compiler == Compiler::Nvcc
-                         ? compileWithNvcc(request)
-                         : nvrtc(request.toolkit).compile(request);
-      compilationIdentity_ = std::move(identity);
-    }
-    return compilation_;
+    return request.compile.compiler == Compiler::Nvcc ? compileWithNvcc(request)
+                                                      : nvrtc(request.toolkit).compile(request);
   }
 
   Reply operator()(const EmulateRequest& request) const {
@@ -127,8 +116,6 @@ private:
   std::optional<Reference> reference_;
   std::string referenceIdentity_;
   std::optional<Nvrtc> nvrtc_;
-  Compilation compilation_;
-  std::string compilationIdentity_;
   std::optional<Gpu> gpu_;
 };
 

@@ -56,10 +56,14 @@ Analysis Workshop::analyse(const Case& kernelCase,
 }
 
 Compilation Workshop::compile(const CompileRequest& request) {
+  if (std::optional<Compilation> known = modules_.find(request))
+    return std::move(*known);
   Reply reply = timed(&Effort::nvidia, compilerRole(request.toolkit, request.compile), request);
   if (auto* loss = std::get_if<Loss>(&reply))
     return {Compilation::Status::Crashed, {}, std::move(loss->log), std::move(loss->cause)};
-  return expect<Compilation>("NVIDIA's compiler", std::move(reply));
+  auto compilation = expect<Compilation>("NVIDIA's compiler", std::move(reply));
+  modules_.add(request, compilation);
+  return compilation;
 }
 
 emulator::Outcome Workshop::emulate(const Module& module, const Inputs& inputs,
@@ -128,6 +132,9 @@ void Workshop::warmUp(const Case& kernelCase, unsigned jobs) {
   pool_.keepSpares(referenceRole, jobs, parse);
 }
 
-void Workshop::startAfresh() { pool_.retireAllBut(runnerRole); }
+void Workshop::startAfresh() {
+  modules_.clear();
+  pool_.retireAllBut(runnerRole);
+}
 
 } // namespace cureduce

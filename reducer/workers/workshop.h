@@ -2,6 +2,7 @@
 #pragma once
 
 #include "reducer/workers/pool.h"
+#include "reducer/workers/recent_modules.h"
 
 namespace cureduce {
 
@@ -61,6 +62,7 @@ private:
 
   const Toolkit toolkit_;
   WorkerPool pool_;
+  RecentModules modules_;
   /// One runner holds the GPU.
   std::mutex gpuMutex_;
   unsigned faultsSeen_ = 0;

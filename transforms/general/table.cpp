@@ -42,12 +42,13 @@ std::vector<Transform> generalTransforms() {
       {"replace-by-constant", Phase::Last, replaceByConstants, 0.05},
       {"store-directly", Phase::Last, storeDirectly, 0.6},
       {"replace-by-variable", Phase::Last, replaceByVariables, 0.1},
-      {"count-down", Phase::Last, countDown},
       {"join-declarations", Phase::Last, joinDeclarations, 0.9},
       {"shorten-casts", Phase::Last, shortenCasts, 0.8},
       {"simplify-literal", Phase::Last, simplifyLiterals, 0.3},
       {"remove-tokens", Phase::Last, removeTokens, 0.02},
 
+      // Only at the end: a loop in this form is closed to the other loop transforms.
+      {"count-down", Phase::Polish, countDown},
       {"rename", Phase::Polish, renameDeclarations},
       {"format", Phase::Polish, formatSource},
   };

@@ -78,10 +78,9 @@ Role integerRole(llvm::StringRef spelling, const Operation& operation) {
 }
 
 Opcode opcodeOf(const Operation& operation) {
-  constexpr std::array byOperands{Opcode::Compute1, Opcode::Compute2, Opcode::Compute3};
-  const std::size_t index = operation.operands.size() - 1;
+  const std::size_t count = operation.operands.size();
   const bool plain = operation.results.size() == 1 && !operation.warpWide;
-  return plain && index < byOperands.size() ? byOperands[index] : Opcode::Compute;
+  return plain && count >= 1 && count <= 3 ? Opcode::ComputeOne : Opcode::Compute;
 }
 
 } // namespace

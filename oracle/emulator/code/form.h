@@ -9,10 +9,8 @@ namespace cureduce::emulator {
 
 enum class Opcode : std::uint8_t {
   Move,
-  // With one result and so many operands, and with any number of each.
-  Compute1,
-  Compute2,
-  Compute3,
+  // With one result and one to three operands, and with any number of each.
+  ComputeOne,
   Compute,
   Special,
   ActiveMask,

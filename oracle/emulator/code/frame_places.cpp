@@ -51,7 +51,7 @@ private:
   void resolve(Instruction& instruction) {
     if (instruction.opcode == Opcode::FrameAddress)
       learn(instruction, {instruction.offset});
-    else if (instruction.opcode == Opcode::Move || instruction.opcode == Opcode::Compute2)
+    else if (instruction.opcode == Opcode::Move || instruction.opcode == Opcode::ComputeOne)
       resolveArithmetic(instruction);
     else if (instruction.opcode >= Opcode::DeclareLocal &&
              instruction.opcode <= Opcode::EndLifetime)

@@ -13,7 +13,8 @@ void resolveFramePlaces(Draft& draft, const Linker& linker);
 /// Ends every block with a branch, and replaces labels by the indices of instructions.
 void resolveLabels(Draft& draft);
 
-/// Makes most copies needless, and turns those into `Opcode::Nothing`.
+/// Lets the readers of a copy read its source, and turns copies that no one then reads into
+/// `Opcode::Nothing`.
 void forwardCopies(Draft& draft);
 
 /// Puts each block after those that lead to it, and each loop before all that follows it. Lanes

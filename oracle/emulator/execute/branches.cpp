@@ -18,12 +18,25 @@ Path follow(Machine& machine, const Instruction& jump, std::uint32_t target, Lan
   return {&frame, next, lanes, yields ? Path::State::Yielded : Path::State::Ready};
 }
 
-const Instruction* goTogether(Machine& machine, const Instruction& jump, std::uint32_t target) {
-  const Path path = follow(machine, jump, target, machine.lanes.mask);
-  if (path.next < machine.rival && path.state == Path::State::Ready)
+/// Goes on with the path, unless other lanes come first.
+const Instruction* proceed(Machine& machine, const Path& path) {
+  if (path.next < machine.rival && path.state == Path::State::Ready) {
+    machine.enter(*path.frame, path.lanes);
     return path.next;
+  }
   park(*machine.warp, path);
   return resume(machine);
+}
+
+const Instruction* goTogether(Machine& machine, const Instruction& jump, std::uint32_t target) {
+  return proceed(machine, follow(machine, jump, target, machine.lanes.mask));
+}
+
+const Instruction* goApart(Machine& machine, const Path& earlier, const Path& later) {
+  park(*machine.warp, later);
+  if (later.state == Path::State::Ready)
+    machine.rival = std::min(machine.rival, later.next);
+  return proceed(machine, earlier);
 }
 
 void checkCondition(Machine& machine, const Instruction& branch, const Register& condition) {
@@ -47,9 +60,10 @@ const Instruction* branch(Machine& machine, const Instruction& instruction) {
   if (taken == 0 || others == 0)
     return goTogether(machine, instruction,
                       taken != 0 ? instruction.target : instruction.otherwise);
-  park(*machine.warp, follow(machine, instruction, instruction.target, taken));
-  park(*machine.warp, follow(machine, instruction, instruction.otherwise, others));
-  return resume(machine);
+  const Path first = follow(machine, instruction, instruction.target, taken);
+  const Path second = follow(machine, instruction, instruction.otherwise, others);
+  return first.next < second.next ? goApart(machine, first, second)
+                                  : goApart(machine, second, first);
 }
 
 const Instruction* branchIndexed(Machine& machine, const Instruction& instruction) {

@@ -2,51 +2,60 @@
 #include "oracle/emulator/checks/propagation.h"
 #include "oracle/emulator/execute/collectives.h"
 #include "oracle/emulator/execute/handlers.h"
+#include "oracle/emulator/instructions/widest_vectors.h"
 
 namespace cureduce::emulator {
 namespace {
 
+/// The tags beyond marks that may pass unchanged from one operand to the result.
+constexpr std::uint8_t passingTags(Role role) {
+  return role == Role::Copy ? ~tag::unset : role == Role::Add ? tag::pointer : 0;
+}
+
 /// Gives the result its tags where that takes no more than a few vector instructions.
-bool propagateQuickly(const Machine& machine, const Form& form, Tags all, Tags common,
-                      Register& result) {
-  if (form.role >= Role::FloatOther || form.operation.unspecified != nullptr)
-    return false;
-  Tags troubles = all & std::uint8_t(~tag::marks);
-  if (form.role == Role::Copy)
-    troubles &= tag::unset;
-  else if (form.role == Role::Add)
-    troubles &= common | std::uint8_t(~tag::pointer);
+bool propagateQuickly(const Machine& machine, const Form& form,
+                      const std::array<const Register*, 3>& operands, Register& result) {
+  const Tags all = operands[0]->tags | operands[1]->tags | operands[2]->tags;
+  const Tags troubles =
+      (all & std::uint8_t(~passingTags(form.role))) | (operands[0]->tags & operands[1]->tags);
   result.tags = all | machine.frame->control;
-  return !any(troubles & machine.lanes.bytes);
+  return !any(troubles & std::uint8_t(~tag::marks) & machine.lanes.bytes) &&
+         form.role < Role::FloatOther && form.operation.unspecified == nullptr;
 }
 
-template <bool Checked, unsigned Count>
-const Instruction* computeOne(Machine& machine, const Instruction& instruction) {
-  std::array<const Register*, Count> operands;
-  std::array<const Lanes*, Count> values;
-  Tags all{};
-  Tags common = ~all;
-  for (unsigned index = 0; index < Count; ++index) {
-    operands[index] = &machine.at(instruction.slots[1 + index]);
-    values[index] = &operands[index]->values;
-    all |= operands[index]->tags;
-    common &= operands[index]->tags;
-  }
-  Register* result = &machine.destination(instruction);
+template <bool Checked>
+[[gnu::always_inline]] inline void computeOne(Machine& machine, const Instruction& instruction) {
+  // Repeating an operand, to make three, is cheaper than a branch on their number.
+  const std::size_t count = instruction.slots.size() - 1;
+  const std::array<const Register*, 3> operands{&machine.at(instruction.slots[1]),
+                                                &machine.at(instruction.slots[1 + count / 2]),
+                                                &machine.at(instruction.slots[count])};
+  const std::array values{&operands[0]->values, &operands[1]->values, &operands[2]->values};
+  Register& result = machine.destination(instruction);
   const Form& form = *instruction.form;
-  const bool tagged = !Checked || propagateQuickly(machine, form, all, common, *result);
-  Lanes* resultValues = &result->values;
+  const bool tagged = !Checked || propagateQuickly(machine, form, operands, result);
+  Lanes* resultValues = &result.values;
   form.operation.compute(form.operation, &resultValues, values.data());
-  if (!tagged)
-    propagate(machine, form, operands, result);
-  machine.commit(instruction, *result);
-  return &instruction + 1;
+  if (!tagged) [[unlikely]]
+    propagate(machine, form, llvm::ArrayRef(operands.data(), count), &result);
+  [[clang::always_inline]] machine.commit(instruction, result);
 }
 
-const Instruction* move(Machine& machine, const Instruction& instruction) {
-  if (!instruction.resultIsOperand)
-    machine.assign(instruction.slots[0], machine.at(instruction.slots[1]));
-  return &instruction + 1;
+/// Most instructions are of these two kinds, so one loop runs all that follow each other.
+template <bool Checked>
+const Instruction* runSimple(Machine* machine, const Instruction* next) {
+  for (;; ++next)
+    if (next->opcode == Opcode::ComputeOne)
+      computeOne<Checked>(*machine, *next);
+    else if (next->opcode != Opcode::Move)
+      return next;
+    else if (!next->resultIsOperand) [[clang::always_inline]]
+      machine->assign(next->slots[0], machine->at(next->slots[1]));
+}
+
+template <bool Checked>
+const Instruction* simple(Machine& machine, const Instruction& first) {
+  return withWidestVectors<runSimple<Checked>>(&machine, &first);
 }
 
 const Instruction* computeAny(Machine& machine, const Instruction& instruction) {
@@ -73,11 +82,8 @@ const Instruction* computeAny(Machine& machine, const Instruction& instruction) 
 } // namespace
 
 void addComputations(Handlers& handlers, const Machine& machine) {
-  const bool checked = machine.options.check;
-  handlers[Opcode::Move] = move;
-  handlers[Opcode::Compute1] = checked ? computeOne<true, 1> : computeOne<false, 1>;
-  handlers[Opcode::Compute2] = checked ? computeOne<true, 2> : computeOne<false, 2>;
-  handlers[Opcode::Compute3] = checked ? computeOne<true, 3> : computeOne<false, 3>;
+  handlers[Opcode::Move] = handlers[Opcode::ComputeOne] =
+      machine.options.check ? simple<true> : simple<false>;
   handlers[Opcode::Compute] = computeAny;
 }
 

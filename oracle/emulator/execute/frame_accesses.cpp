@@ -12,7 +12,7 @@ const Instruction* load(Machine& machine, const Instruction& instruction) {
   const auto offset = static_cast<std::uint32_t>(instruction.offset);
   Register& result = machine.destination(instruction);
   machine.frame->wordAt(offset).load<Checked>(offset % wordSize, instruction.form->type.bits / 8,
-                                              result);
+                                              result, machine.lanes);
   if constexpr (Checked)
     result.tags |= machine.frame->control;
   machine.commit(instruction, result);

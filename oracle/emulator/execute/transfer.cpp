@@ -52,7 +52,8 @@ void Transfer::readPart(const Part& part, const Lanes& offsets, unsigned size,
     scalar.tags |= count < size ? Undefined : 0;
     result.set(first, scalar);
   } else if (isOnePlaceInFrame(part, offsets)) {
-    extent.frame->wordAt(offsets[first]).load<true>(offsets[first] % wordSize, size, result);
+    extent.frame->wordAt(offsets[first])
+        .load<true>(offsets[first] % wordSize, size, result, machine_.lanes);
   } else if (extent.object != nullptr) {
     extent.object->gather(offsets, part.lanes, size, result);
   } else {

@@ -1,6 +1,8 @@
 // Comparisons of every type, into predicates or into numbers, and the classes of floats.
 #include "oracle/emulator/instructions/float_format.h"
 
+#include <functional>
+
 namespace cureduce::emulator::instructions {
 namespace {
 
@@ -27,8 +29,9 @@ Bits combine(const Modifiers& m, Bits truth, Bits other) {
   return m.has(Or) ? truth | other : truth ^ other;
 }
 
-Bits testIntegers(const Modifiers& m, Bits a, Bits b) {
-  return holds(m, m.type().rank(a), m.type().rank(b));
+template <class Order>
+bool testIntegers(const Modifiers& m, Bits a, Bits b) {
+  return Order{}(m.type().rank(a), m.type().rank(b));
 }
 Bits testFloats(const Modifiers& m, Bits a, Bits b) { return compareFloats(m, m.type(), a, b); }
 
@@ -70,9 +73,16 @@ bool isSubnormal(const Modifiers& m, Bits a) { return flushed(m.type(), a) != a;
 bool isNormal(const Modifiers& m, Bits a) { return isFinite(m, a) && !isSubnormal(m, a); }
 
 constexpr Row rows[] = {
-    {"setp.eq|ne.<bits>", "p=00", lanewise<testIntegers>},
-    {"setp.<order>.<int>", "p=00", lanewise<testIntegers>},
-    {"setp.lo|ls|hi|hs.<unsigned>", "p=00", lanewise<testIntegers>},
+    {"setp.eq.<bits>|<int>", "p=00", lanewise<testIntegers<std::equal_to<>>>},
+    {"setp.ne.<bits>|<int>", "p=00", lanewise<testIntegers<std::not_equal_to<>>>},
+    {"setp.lt.<int>", "p=00", lanewise<testIntegers<std::less<>>>},
+    {"setp.le.<int>", "p=00", lanewise<testIntegers<std::less_equal<>>>},
+    {"setp.gt.<int>", "p=00", lanewise<testIntegers<std::greater<>>>},
+    {"setp.ge.<int>", "p=00", lanewise<testIntegers<std::greater_equal<>>>},
+    {"setp.lo.<unsigned>", "p=00", lanewise<testIntegers<std::less<>>>},
+    {"setp.ls.<unsigned>", "p=00", lanewise<testIntegers<std::less_equal<>>>},
+    {"setp.hi.<unsigned>", "p=00", lanewise<testIntegers<std::greater<>>>},
+    {"setp.hs.<unsigned>", "p=00", lanewise<testIntegers<std::greater_equal<>>>},
     {"setp.<floatorder>.ftz?.f32", "p=00", lanewise<testOnHost<float>>, floating},
     {"setp.<floatorder>.f64", "p=00", lanewise<testOnHost<double>>, floating},
     {"setp.<floatorder>.ftz?.f16", "p=00", lanewise<testFloats>, floating},

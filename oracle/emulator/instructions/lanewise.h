@@ -2,6 +2,7 @@
 #pragma once
 
 #include "oracle/emulator/instructions/table.h"
+#include "oracle/emulator/instructions/widest_vectors.h"
 
 #include <algorithm>
 #include <bit>
@@ -89,7 +90,8 @@ struct Caller<Function> {
 
 /// `__restrict` lets the loop become vector code with no test for overlap.
 template <auto Function>
-void eachLane(const Modifiers& m, Bits* __restrict result, const Lanes* const* operands) {
+void eachLane(const Modifiers* modifiers, Bits* __restrict result, const Lanes* const* operands) {
+  const Modifiers& m = *modifiers;
   for (unsigned lane = 0; lane < warpSize; ++lane)
     result[lane] =
         toLane(m, Caller<Function>::call(m, [&](auto index) { return (*operands[index])[lane]; }));
@@ -101,7 +103,7 @@ void eachLane(const Modifiers& m, Bits* __restrict result, const Lanes* const* o
 /// of those or a `bool`. For a `float`, `.ftz`, `.sat` and the GPU's one NaN are seen to here.
 template <auto Function>
 void lanewise(const Operation& self, Lanes* const* results, const Lanes* const* operands) {
-  detail::eachLane<Function>(self.modifiers, results[0]->data(), operands);
+  withWidestVectors<detail::eachLane<Function>>(&self.modifiers, results[0]->data(), operands);
 }
 
 /// For a function that returns a `Pair`. A row may leave out the second result.

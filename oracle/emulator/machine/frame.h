@@ -11,14 +11,15 @@ namespace cureduce::emulator {
 
 /// Eight bytes of every lane's stack, side by side, so that an access at one offset is vector code.
 struct Word {
-  alignas(32) Lanes values{};
+  alignas(64) Lanes values{};
   std::array<Tags, wordSize> tags{};
   /// Valid only in the bytes that are tagged `unset`.
   Lanes unset{};
 
-  /// Into all lanes.
+  /// Into all lanes, but the unset bits only where a lane of `lanes` has some.
   template <bool Checked>
-  void load(unsigned byte, unsigned size, Register& __restrict result) const __restrict {
+  void load(unsigned byte, unsigned size, Register& __restrict result, const Selection& lanes) const
+      __restrict {
     const std::uint64_t mask = lowBits(8 * size);
     for (unsigned lane = 0; lane < warpSize; ++lane)
       result.values[lane] = values[lane] >> (8 * byte) & mask;
@@ -27,7 +28,7 @@ struct Word {
       for (unsigned next = 1; next < size; ++next)
         all |= tags[byte + next];
       result.tags = all;
-      if (any(all & tag::unset))
+      if (any(all & lanes.bytes & tag::unset))
         loadUnset(byte, size, result);
     }
   }

@@ -83,7 +83,7 @@ public:
     frame = &next;
     banks_[0] = next.registers.data();
     if (running != lanes.mask)
-      lanes = Selection(running);
+      lanes.select(running);
   }
 
   /// Counts the stretch that this instruction ends.

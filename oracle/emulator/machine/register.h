@@ -73,19 +73,32 @@ inline LaneMask lanesWhere(auto holds) {
 }
 
 inline LaneMask lanesThatHold(const Lanes& predicate) {
-  return lanesWithTopBit([&](unsigned lane) { return predicate[lane] << 63; });
+  const auto four = [&](unsigned lane) {
+    return _mm256_loadu_si256(reinterpret_cast<const __m256i*>(&predicate[lane]));
+  };
+  const auto eight = [&](unsigned lane) { return _mm256_packs_epi32(four(lane), four(lane + 4)); };
+  const __m256i bytes = _mm256_packs_epi16(_mm256_packs_epi32(eight(0), eight(8)),
+                                           _mm256_packs_epi32(eight(16), eight(24)));
+  // Packing works within each half of a vector, so the halves hold alternate pairs of lanes.
+  const __m256i ordered = __m256i(__builtin_shufflevector(
+      __v16hi(bytes), __v16hi(bytes), 0, 8, 1, 9, 2, 10, 3, 11, 4, 12, 5, 13, 6, 14, 7, 15));
+  return _mm256_movemask_epi8(_mm256_slli_epi16(ordered, 7));
 }
 
 /// A set of lanes, in the shapes that vector code needs.
 struct Selection {
-  alignas(32) Lanes words{};
+  alignas(64) Lanes words{};
   Tags bytes{};
   LaneMask mask = 0;
 
   Selection() = default;
-  explicit Selection(LaneMask lanes) : bytes(spread(lanes)), mask(lanes) {
+  explicit Selection(LaneMask lanes) { select(lanes); }
+
+  void select(LaneMask lanes) {
+    mask = lanes;
+    bytes = spread(lanes);
     for (unsigned lane = 0; lane < warpSize; ++lane)
-      words[lane] = -(std::uint64_t{lanes} >> lane & 1);
+      words[lane] = (lanes & std::uint64_t{1} << lane) != 0 ? ~std::uint64_t{0} : 0;
   }
 };
 
@@ -98,7 +111,7 @@ struct Scalar {
 };
 
 struct Register {
-  alignas(32) Lanes values{};
+  alignas(64) Lanes values{};
   Tags tags{};
   /// Valid only in the lanes that are tagged `unset`.
   Lanes unset{};
@@ -114,13 +127,10 @@ struct Register {
   }
 
   /// Takes the given lanes of another register.
-  void take(const Register& __restrict other, const Selection& __restrict lanes,
-            Tags added = {}) __restrict {
-    if (lanes.mask == allLanes)
-      values = other.values;
-    else
-      for (unsigned lane = 0; lane < warpSize; ++lane)
-        values[lane] = blend(lanes.words[lane], other.values[lane], values[lane]);
+  [[gnu::always_inline]] void take(const Register& __restrict other,
+                                   const Selection& __restrict lanes, Tags added = {}) __restrict {
+    for (unsigned lane = 0; lane < warpSize; ++lane)
+      values[lane] = blend(lanes.words[lane], other.values[lane], values[lane]);
     tags = blend(lanes.bytes, other.tags | added, tags);
     if (any(other.tags & lanes.bytes & tag::unset)) [[unlikely]]
       for (const unsigned lane : EachLane{lanes.mask})

@@ -45,6 +45,32 @@ TEST(Control, CopiesThatSwapRegistersKeepTheirOrder) {
       (Words{2, 1}));
 }
 
+TEST(Control, ACopyKeepsItsValueWhereALaterBlockChangesItsSource) {
+  EXPECT_EQ(resultOf({"add.u32 r0, t, 5; mov.u32 r1, r0; setp.eq.u32 p0, t, 1; @p0 mov.u32 r0, 9;"
+                      "mad.lo.u32 r2, r0, 10, r1; st.u32 [mine], r2;",
+                      2},
+                     2),
+            (Words{55, 96}));
+}
+
+TEST(Control, ACopyThatALoopSkipsKeepsTheValueOfAnEarlierRound) {
+  EXPECT_EQ(resultOf({"mov.u32 r0, 0; L: add.u32 r1, r0, 1; setp.eq.u32 p0, r0, t;"
+                      "@p0 mov.u32 r2, r1; mov.u32 r0, r1; setp.lt.u32 p1, r0, 4; @p1 bra L;"
+                      "st.u32 [mine], r2;",
+                      3},
+                     3),
+            (Words{1, 2, 3}));
+}
+
+TEST(Control, EachLaneOfAWarpTakesItsOwnWay) {
+  for (unsigned lane = 0; lane < warpSize; ++lane) {
+    Words expected(warpSize);
+    expected[lane] = 1;
+    const std::string test = "setp.eq.u32 p0, t, " + std::to_string(lane);
+    EXPECT_EQ(resultOf({test + "; @p0 st.u32 [mine], 1;", warpSize}, warpSize), expected);
+  }
+}
+
 TEST(Control, JumpsThroughATable) {
   EXPECT_EQ(resultOf({"T: .branchtargets A, B, A; brx.idx t, T; A: st.u32 [mine], 5; ret; B: "
                       "st.u32 [mine], 6;",

@@ -31,6 +31,7 @@ public:
     resolveFramePlaces(draft_, linker_);
     resolveLabels(draft_);
     forwardCopies(draft_);
+    mergeCopies(draft_);
     orderBlocks(function);
     assignSlots(draft_);
   }

@@ -22,6 +22,13 @@ inline constexpr std::uint32_t wordSize = 8;
 /// For each thread, as on a GPU.
 inline constexpr std::uint32_t maxStackSize = 512 << 10;
 
+/// The operands of a `Move` or a `ComputeOne`, in the shape that is quickest to read. The last is
+/// repeated to make three, which is cheaper than a branch on their number.
+struct QuickOperands {
+  std::array<std::uint32_t, 3> indices{};
+  std::array<bool, 3> areConstant{};
+};
+
 struct Instruction {
   Opcode opcode = Opcode::Nothing;
   std::uint8_t resultCount = 0;
@@ -44,6 +51,7 @@ struct Instruction {
   const Form* form = nullptr;
   /// The results, then the operands.
   llvm::SmallVector<Slot, 4> slots;
+  QuickOperands quick;
 
   llvm::ArrayRef<Slot> results() const { return {slots.data(), resultCount}; }
   llvm::ArrayRef<Slot> operands() const { return {slots.begin() + resultCount, slots.end()}; }

@@ -107,6 +107,7 @@ std::optional<Form> computationOf(std::string_view spelling, unsigned results, u
     form.role = mnemonic == "mov" ? Role::Copy : Role::Select;
   else
     form.role = floating ? floatRole(mnemonic) : integerRole(spelling, *operation);
+  form.passesMarks = form.role < Role::FloatOther && operation->unspecified == nullptr;
   if (spelling.starts_with("mov.") && results == 1 && operands == 1)
     form.opcode = Opcode::Move;
   return form;

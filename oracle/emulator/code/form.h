@@ -128,6 +128,8 @@ struct Form {
   /// Of a computation; of an atomic or a reduction, how it combines two values.
   Operation operation;
   Role role = Role::Other;
+  /// Whether the result has just the marks of the operands, where those have no other tags.
+  bool passesMarks = false;
   /// The first in the spelling.
   ptx::ScalarType type;
   Space space = Space::Generic;

@@ -13,9 +13,12 @@ void resolveFramePlaces(Draft& draft, const Linker& linker);
 /// Ends every block with a branch, and replaces labels by the indices of instructions.
 void resolveLabels(Draft& draft);
 
-/// Lets the readers of a copy read its source, and turns copies that no one then reads into
-/// `Opcode::Nothing`.
+/// Makes most copies needless, and turns those into `Opcode::Nothing`.
 void forwardCopies(Draft& draft);
+
+/// Makes one register of two that a copy joins, where they never hold different values that are
+/// both needed.
+void mergeCopies(Draft& draft);
 
 /// Puts each block after those that lead to it, and each loop before all that follows it. Lanes
 /// that wait for the earliest ones then meet as soon as they can. Drops what cannot be reached,

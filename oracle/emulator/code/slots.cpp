@@ -58,6 +58,16 @@ Slot placeTemporaries(const Function& function, std::vector<Usage>& usage) {
   return count;
 }
 
+QuickOperands quickOperandsOf(llvm::ArrayRef<Slot> operands) {
+  QuickOperands quick;
+  for (std::size_t place = 0; place < quick.indices.size(); ++place) {
+    const Slot slot = operands[std::min(place, operands.size() - 1)];
+    quick.indices[place] = slot & ~constantBit;
+    quick.areConstant[place] = isConstant(slot);
+  }
+  return quick;
+}
+
 } // namespace
 
 std::vector<std::uint32_t> countAssignments(const Draft& draft) {
@@ -98,6 +108,8 @@ void assignSlots(Draft& draft) {
       continue;
     instruction.resultIsOperand = llvm::is_contained(instruction.operands(), instruction.slots[0]);
     instruction.resultIsTemporary = instruction.slots[0] < function.firstLasting;
+    if (instruction.opcode <= Opcode::ComputeOne)
+      instruction.quick = quickOperandsOf(instruction.operands());
   }
 }
 

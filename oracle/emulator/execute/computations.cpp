@@ -7,50 +7,48 @@
 namespace cureduce::emulator {
 namespace {
 
-/// The tags beyond marks that may pass unchanged from one operand to the result.
-constexpr std::uint8_t passingTags(Role role) {
-  return role == Role::Copy ? ~tag::unset : role == Role::Add ? tag::pointer : 0;
-}
-
-/// Gives the result its tags where that takes no more than a few vector instructions.
-bool propagateQuickly(const Machine& machine, const Form& form,
-                      const std::array<const Register*, 3>& operands, Register& result) {
-  const Tags all = operands[0]->tags | operands[1]->tags | operands[2]->tags;
-  const Tags troubles =
-      (all & std::uint8_t(~passingTags(form.role))) | (operands[0]->tags & operands[1]->tags);
-  result.tags = all | machine.frame->control;
-  return !any(troubles & std::uint8_t(~tag::marks) & machine.lanes.bytes) &&
-         form.role < Role::FloatOther && form.operation.unspecified == nullptr;
+/// Kept out of line, as most operands have no tags but marks.
+[[gnu::noinline]] void propagateTags(const Machine& machine, const Instruction& instruction,
+                                     Register& result) {
+  const Form& form = *instruction.form;
+  const std::array<const Register*, 3> operands{&machine.at(instruction.quick, 0),
+                                                &machine.at(instruction.quick, 1),
+                                                &machine.at(instruction.quick, 2)};
+  propagate(machine, form, {operands.data(), instruction.operands().size()}, &result);
 }
 
 template <bool Checked>
 [[gnu::always_inline]] inline void computeOne(Machine& machine, const Instruction& instruction) {
-  // Repeating an operand, to make three, is cheaper than a branch on their number.
-  const std::size_t count = instruction.slots.size() - 1;
-  const std::array<const Register*, 3> operands{&machine.at(instruction.slots[1]),
-                                                &machine.at(instruction.slots[1 + count / 2]),
-                                                &machine.at(instruction.slots[count])};
-  const std::array values{&operands[0]->values, &operands[1]->values, &operands[2]->values};
-  Register& result = machine.destination(instruction);
+  const Register& a = machine.at(instruction.quick, 0);
+  const Register& b = machine.at(instruction.quick, 1);
+  const Register& c = machine.at(instruction.quick, 2);
   const Form& form = *instruction.form;
-  const bool tagged = !Checked || propagateQuickly(machine, form, operands, result);
+  Register& result = machine.destination(instruction);
+  bool tagged = true;
+  if constexpr (Checked) {
+    const Tags all = a.tags | b.tags | c.tags;
+    tagged = form.passesMarks && !any(all & machine.lanes.bytes & std::uint8_t(~tag::marks));
+    result.tags = all | machine.frame->control;
+  }
+  const std::array values{&a.values, &b.values, &c.values};
   Lanes* resultValues = &result.values;
   form.operation.compute(form.operation, &resultValues, values.data());
   if (!tagged) [[unlikely]]
-    propagate(machine, form, llvm::ArrayRef(operands.data(), count), &result);
+    propagateTags(machine, instruction, result);
   [[clang::always_inline]] machine.commit(instruction, result);
 }
 
-/// Most instructions are of these two kinds, so one loop runs all that follow each other.
+/// Runs the copies, computations and idle markers that follow each other, as most instructions are
+/// such.
 template <bool Checked>
 const Instruction* runSimple(Machine* machine, const Instruction* next) {
   for (;; ++next)
-    if (next->opcode == Opcode::ComputeOne)
+    if (next->opcode == Opcode::ComputeOne) [[likely]]
       computeOne<Checked>(*machine, *next);
-    else if (next->opcode != Opcode::Move)
+    else if (next->opcode == Opcode::Move) [[clang::always_inline]]
+      machine->assign(*next->slots.begin(), machine->at(next->quick, 0));
+    else if (next->opcode != Opcode::Notify || machine->lanesThatRun(*next) != 0)
       return next;
-    else if (!next->resultIsOperand) [[clang::always_inline]]
-      machine->assign(next->slots[0], machine->at(next->slots[1]));
 }
 
 template <bool Checked>

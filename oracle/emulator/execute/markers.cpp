@@ -74,11 +74,7 @@ const Instruction* addMarks(Machine& machine, const Instruction& instruction) {
 }
 
 const Instruction* notify(Machine& machine, const Instruction& instruction) {
-  LaneMask lanes = machine.lanes.mask;
-  if (instruction.endsWithPredicate)
-    lanes &= lanesThatHold(machine.at(instruction.slots.back()).values) ^
-             (instruction.invertsPredicate ? allLanes : 0);
-  if (lanes != 0)
+  if (const LaneMask lanes = machine.lanesThatRun(instruction); lanes != 0)
     tellObservers(machine, instruction, lanes);
   return &instruction + 1;
 }

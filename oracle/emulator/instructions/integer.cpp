@@ -25,6 +25,15 @@ Bits multiplyWide(const Modifiers& m, Bits a, Bits b) {
 
 Bits multiplyHigh(const Modifiers& m, Bits a, Bits b) { return highProduct(m.type(), a, b); }
 
+/// From 32-bit halves, as vector code has no wider product.
+Bits multiplyHighLong(const Modifiers& m, Bits a, Bits b) {
+  constexpr Bits half = lowBits(32);
+  const Bits first = (a >> 32) * (b & half) + ((a & half) * (b & half) >> 32);
+  const Bits second = (a & half) * (b >> 32) + (first & half);
+  const Bits high = (a >> 32) * (b >> 32) + (first >> 32) + (second >> 32);
+  return high - (a & m.type().signBit() ? b : 0) - (b & m.type().signBit() ? a : 0);
+}
+
 /// Up to 32 bits, the whole product fits a vector lane.
 Bits multiplyHighNarrow(const Modifiers& m, Bits a, Bits b) {
   return multiplyWide(m, a, b) >> m.type().bits;
@@ -96,7 +105,7 @@ constexpr Row rows[] = {
     {"abs.<signed>", "0=0", lanewise<absolute>},
     {"mul.lo.<int>", "0=00", lanewise<multiplyLow>, upward},
     {"mul.hi.s16|u16|<word>", "0=00", lanewise<multiplyHighNarrow>},
-    {"mul.hi.s64|u64", "0=00", lanewise<multiplyHigh>},
+    {"mul.hi.s64|u64", "0=00", lanewise<multiplyHighLong>},
     {"mul.wide.s16|u16", "w=00", lanewise<multiplyWide>, upward},
     {"mul.wide.<word>", "l=00", lanewise<multiplyWide>, upward},
     {"mul24.lo|hi.<word>", "0=00", lanewise<multiply24>},

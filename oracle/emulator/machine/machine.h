@@ -54,7 +54,10 @@ public:
   Register scratch;
 
   Register& at(Slot slot) const { return banks_[isConstant(slot)][slot & ~constantBit]; }
-  /// The same in a frame that is not running.
+  const Register& at(const QuickOperands& operands, unsigned place) const {
+    return banks_[operands.areConstant[place]][operands.indices[place]];
+  }
+  /// In a frame that is not running.
   const Register& at(const Frame& other, Slot slot) const {
     return isConstant(slot) ? at(slot) : other.registers[slot];
   }
@@ -68,15 +71,25 @@ public:
   /// Where an instruction may put all lanes of its only result, before it calls `commit`.
   Register& destination(const Instruction& instruction) {
     const bool idleLanesAreFree = instruction.resultIsTemporary || lanes.mask == frame->lanes;
-    return idleLanesAreFree && !instruction.resultIsOperand ? banks_[0][instruction.slots[0]]
+    return idleLanesAreFree && !instruction.resultIsOperand ? banks_[0][*instruction.slots.begin()]
                                                             : scratch;
   }
   void commit(const Instruction& instruction, const Register& result) {
     if (&result == &scratch)
-      banks_[0][instruction.slots[0]].take(scratch, lanes);
+      banks_[0][*instruction.slots.begin()].take(scratch, lanes);
   }
   /// Gives the running lanes of a register this value, and the marks of their branches.
-  void assign(Slot slot, const Register& value) { at(slot).take(value, lanes, frame->control); }
+  void assign(Slot slot, const Register& value) {
+    banks_[0][slot].take(value, lanes, frame->control);
+  }
+
+  /// The running lanes for which the guard of a marker holds.
+  LaneMask lanesThatRun(const Instruction& marker) const {
+    if (!marker.endsWithPredicate)
+      return lanes.mask;
+    const LaneMask holding = lanesThatHold(at(marker.slots.back()).values);
+    return lanes.mask & (marker.invertsPredicate ? ~holding : holding);
+  }
 
   /// Makes these the running lanes.
   void enter(Frame& next, LaneMask running) {

@@ -127,8 +127,8 @@ struct Register {
   }
 
   /// Takes the given lanes of another register.
-  [[gnu::always_inline]] void take(const Register& __restrict other,
-                                   const Selection& __restrict lanes, Tags added = {}) __restrict {
+  [[gnu::always_inline]] void take(const Register& other, const Selection& lanes, Tags added = {}) {
+#pragma clang loop vectorize(assume_safety)
     for (unsigned lane = 0; lane < warpSize; ++lane)
       values[lane] = blend(lanes.words[lane], other.values[lane], values[lane]);
     tags = blend(lanes.bytes, other.tags | added, tags);

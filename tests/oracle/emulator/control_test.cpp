@@ -62,6 +62,22 @@ TEST(Control, ACopyThatALoopSkipsKeepsTheValueOfAnEarlierRound) {
             (Words{1, 2, 3}));
 }
 
+TEST(Control, VariablesThatCopyEachOtherInALoopKeepTheirOwnValues) {
+  EXPECT_EQ(resultOf({"mov.u32 r0, 0; mov.u32 r1, 1; mov.u32 r3, 0; L: mov.u32 r2, r1;"
+                      "add.u32 r1, r1, r0; mov.u32 r0, r2; add.u32 r3, r3, 1;"
+                      "setp.le.u32 p0, r3, t; @p0 bra L; st.u32 [mine], r0;",
+                      6},
+                     6),
+            (Words{1, 1, 2, 3, 5, 8}));
+}
+
+TEST(Control, AVariableThatALoopOnlyCopiesBackStaysUnset) {
+  EXPECT_EQ(findingsOf({"mov.u32 r3, 0; L: mov.u32 r1, r0; setp.eq.u32 p0, t, 9; @p0 bra Set;"
+                        "mov.u32 r0, r1; bra Next; Set: mov.u32 r0, 1; Next: add.u32 r3, r3, 1;"
+                        "setp.lt.u32 p1, r3, 2; @p1 bra L; st.u32 [mine], r0;"}),
+            "uninitialized:1");
+}
+
 TEST(Control, EachLaneOfAWarpTakesItsOwnWay) {
   for (unsigned lane = 0; lane < warpSize; ++lane) {
     Words expected(warpSize);

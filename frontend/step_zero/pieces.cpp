@@ -23,7 +23,7 @@ public:
       if (const auto body = bodyOfScope(index)) {
         openScopes.push_back({index, *body});
         index = *body;
-      } else if (program_.textAt(index) == "}" && !openScopes.empty()) {
+      } else if (closesScope(index) && !openScopes.empty()) {
         pieces.scopes.push_back({openScopes.back(), index++});
         openScopes.pop_back();
       } else {
@@ -35,8 +35,15 @@ public:
   }
 
 private:
-  /// The word after the `{`, where a scope starts here.
+  bool closesScope(std::size_t index) const {
+    return program_.textAt(index) == "}" || program_.textAt(index).ends_with("_NAMESPACE_END");
+  }
+
+  /// The word after the `{`, where a scope starts here. Thrust and CUB open theirs with macros,
+  /// which stay as they are written.
   std::optional<std::size_t> bodyOfScope(std::size_t index) const {
+    if (program_.textAt(index).ends_with("_NAMESPACE_BEGIN"))
+      return index + 1;
     if (program_.textAt(index) == "extern" && program_.textAt(index + 2) == "{")
       return index + 3;
     if (program_.textAt(index) == "inline")

@@ -258,6 +258,18 @@ TEST_F(StepZero, TellsAKernelFromTheHostFunctionOfItsName) {
   }
 }
 
+TEST_F(StepZero, KeepsANamespaceThatTheToolkitsMacrosOpenAndClose) {
+  const Case result = run(R"(
+    #include <thrust/detail/config/namespace.h>
+    THRUST_NAMESPACE_BEGIN
+    __device__ int unused() { return 0; }
+    __device__ int one() { return 1; }
+    THRUST_NAMESPACE_END
+    __global__ void k(int* p) { *p = thrust::one(); })");
+  EXPECT_THAT(result.source.text,
+              AllOf(HasSubstr("THRUST_NAMESPACE_END"), Not(HasSubstr("unused"))));
+}
+
 TEST_F(StepZero, ListsTheKernelsOfAFile) {
   std::vector<std::string> lines;
   for (const ListedKernel& kernel : kernelsOf(sharedFrontend(), write("a.cu", manyKernels), {}))

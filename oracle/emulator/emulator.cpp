@@ -23,6 +23,14 @@ void checkLaunch(const Code& code, const Launch& launch) {
     throw Stop{End::Unsupported, fmt::format("a launch of more than {} threads", maxThreads)};
 }
 
+/// A read that races with the first write finds its bytes unset, before that write shows the race.
+void putCauseFirst(std::vector<Finding>& findings) {
+  const auto unset = std::ranges::find(findings, FindingKind::Uninitialized, &Finding::kind);
+  const auto race = std::ranges::find(findings, FindingKind::Race, &Finding::kind);
+  if (race != findings.end() && unset < race)
+    std::rotate(unset, race, race + 1);
+}
+
 /// Throws `Stop` where the run cannot even start.
 Outcome runOnce(const Setting& setting, Foresight& foresight) {
   const auto machine = std::make_unique<Machine>(setting, foresight);
@@ -33,6 +41,7 @@ Outcome runOnce(const Setting& setting, Foresight& foresight) {
     machine->outcome.location = machine->location();
   }
   collectBuffers(*machine);
+  putCauseFirst(machine->outcome.findings);
   return std::move(machine->outcome);
 }
 
@@ -82,7 +91,9 @@ Outcome Program::run(const Inputs& inputs, const Options& options,
   if (needsSecondRun(outcome, foresight)) {
     foresight.known = true;
     setting.observers = {};
-    outcome.marks = runOnce(setting, foresight).marks;
+    Outcome second = runOnce(setting, foresight);
+    outcome.marks = std::move(second.marks);
+    outcome.decisionMarks = second.decisionMarks;
   }
   return outcome;
 } catch (Stop& stop) {

@@ -44,6 +44,8 @@ struct Outcome {
   std::vector<Bytes> marks;
   std::string printed;
   std::uint64_t steps = 0;
+  /// The `Mark`s of all values that decided a branch or an address.
+  std::uint8_t decisionMarks = 0;
 };
 
 } // namespace cureduce::emulator

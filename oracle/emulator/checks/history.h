@@ -19,6 +19,8 @@ struct AccessLog {
   Zeroed<AccessRecord> latest;
   /// Of the earlier accesses that do not happen before the latest, the one farthest from it.
   Zeroed<AccessRecord> rival;
+  /// The last plain access that an atomic has followed. Other threads' atomics still race with it.
+  Zeroed<AccessRecord> plain;
 };
 
 struct History {

@@ -33,7 +33,7 @@ void refine(const Touch& touch) {
   const std::uint64_t count = (touch.object.size >> shift) + 1;
   for (Zeroed<AccessRecord>* records :
        {&history.writes.latest, &history.writes.rival, &history.reads.latest, &history.reads.rival,
-        &history.nonCoherentReads}) {
+        &history.writes.plain, &history.reads.plain, &history.nonCoherentReads}) {
     if (!*records)
       continue;
     Zeroed<AccessRecord> finer(count);
@@ -126,10 +126,8 @@ private:
 
   [[gnu::always_inline]] void read(unsigned lane, std::uint64_t index) {
     const AccessRecord write = recordAt(history_.writes.latest, index);
-    if (write.event != 0 && !(inWarp(write) && hasLane(eventOf(write).echoes, lane))) {
-      compare(write, lane);
-      compare(recordAt(history_.writes.rival, index), lane);
-    }
+    if (write.event != 0 && !(inWarp(write) && hasLane(eventOf(write).echoes, lane)))
+      compareAll(history_.writes, lane, index);
     record(history_.reads, lane, index, number_);
   }
 
@@ -148,14 +146,10 @@ private:
       record(history_.writes, lane, index, echoNumber(write));
       return;
     }
-    if (write.event != 0) {
-      compare(write, lane);
-      compare(recordAt(history_.writes.rival, index), lane);
-    }
-    if (const AccessRecord read = recordAt(history_.reads.latest, index); read.event != 0) {
-      compare(read, lane);
-      compare(recordAt(history_.reads.rival, index), lane);
-    }
+    if (write.event != 0)
+      compareAll(history_.writes, lane, index);
+    if (recordAt(history_.reads.latest, index).event != 0)
+      compareAll(history_.reads, lane, index);
     record(history_.writes, lane, index, number_);
   }
 
@@ -177,6 +171,13 @@ private:
       echoNumber_ = detector_.numberOf(echo);
     }
     return echoNumber_;
+  }
+
+  [[gnu::always_inline]] void compareAll(const AccessLog& log, unsigned lane, std::uint64_t index) {
+    compare(log.latest[index], lane);
+    compare(recordAt(log.rival, index), lane);
+    if (event_.strength != Strength::Weak)
+      compare(recordAt(log.plain, index), lane);
   }
 
   [[gnu::always_inline]] void compare(AccessRecord earlier, unsigned lane) {
@@ -205,7 +206,11 @@ private:
   [[gnu::always_inline]] void record(AccessLog& log, unsigned lane, std::uint64_t index,
                                      std::uint32_t number) {
     const AccessRecord previous = std::exchange(log.latest[index], {firstThread_ + lane, number});
-
+    if (event_.strength != Strength::Weak && previous.event != 0 &&
+        eventOf(previous).strength == Strength::Weak) {
+      ensure(log.plain);
+      log.plain[index] = previous;
+    }
     if (precedenceOf(previous, lane) == Precedence::Always)
       return;
     ensure(log.rival);

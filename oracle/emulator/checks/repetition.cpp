@@ -70,6 +70,7 @@ void Repetition::startWatch(Machine& machine, std::uint32_t from, std::uint32_t 
 }
 
 void Repetition::endWatch(LoopWatch& watch) {
+  watch.stuckWith.reset();
   watches_ -= std::exchange(watch.frame, nullptr) != nullptr;
 }
 
@@ -79,6 +80,7 @@ bool Repetition::repeats(Machine& machine, LaneMask lanes) {
   if (watch.visits == 0 || state != watch.keptState) {
     if (std::has_single_bit(++watch.visits))
       watch.keptState = state;
+    watch.stuckWith.reset();
     return false;
   }
   spinner_ = machine.firstThread() + watch.lane;
@@ -86,6 +88,8 @@ bool Repetition::repeats(Machine& machine, LaneMask lanes) {
   if (!watch.loop->open)
     hang(machine);
   watch.repeated |= lanes;
+  if (lanes == machine.warp->live)
+    watch.stuckWith = machine.memory.digest;
   // The watch lasts for as long as the lanes repeat themselves.
   watch.backJumps = watch.start;
   return true;

@@ -25,6 +25,8 @@ struct LoopWatch {
   std::uint64_t keptState = 0;
   /// The lanes whose state has repeated in this turn of the warp.
   LaneMask repeated = 0;
+  /// The digest of memory, for as long as all lanes of the warp repeat themselves in each round.
+  std::optional<std::uint64_t> stuckWith;
 
   /// Digests of what atomics have read since the last back jump, and before it.
   std::uint64_t polled = 0;

@@ -56,6 +56,19 @@ void settle(Machine& machine, const Form& form, unsigned operands) {
   wake(warp, Path::State::AtCollective, exchange.lanes);
 }
 
+/// Lanes that come together, and of which one names the other, must give the same mask.
+void checkAgreement(Machine& machine, const Lanes& masks) {
+  for (LaneMask left = machine.lanes.mask; left != 0;) {
+    const LaneMask mask = masks[firstLane(left)];
+    const LaneMask alike = lanesWhere([&](unsigned lane) { return LaneMask(masks[lane]) == mask; });
+    if (const LaneMask others = machine.lanes.mask & mask & ~alike; others != 0)
+      machine.complain(FindingKind::WarpMask, firstLane(left),
+                       "names lane {} in the mask {:#010x}, but that lane gives {:#010x}",
+                       firstLane(others), mask, LaneMask(masks[firstLane(others)]));
+    left &= ~alike;
+  }
+}
+
 const Instruction* meet(Machine& machine, const Instruction& instruction) {
   const Register& masks = machine.at(instruction.slots.back());
   if (machine.options.check)
@@ -67,6 +80,7 @@ const Instruction* meet(Machine& machine, const Instruction& instruction) {
     machine.complain(FindingKind::WarpMask, firstLane(outsiders),
                      "is lane {}, which its own mask {:#010x} leaves out", firstLane(outsiders),
                      LaneMask(masks.values[firstLane(outsiders)]));
+  checkAgreement(machine, masks.values);
   park(*machine.warp, {machine.frame, &instruction, machine.lanes.mask, Path::State::AtCollective});
   settle(machine, *instruction.form, instruction.operands().size());
   return resume(machine);

@@ -45,6 +45,8 @@ void shuffle(Machine& machine, Exchange& exchange) {
     if (!hasLane(exchange.partnersOf(lane), source) && machine.options.check) {
       value = {0, 0, lowBits(32)};
       noteStrayRead(machine, exchange, lane, source);
+    } else if (value.unset != 0 && hasLane(machine.warp->strayReaders, source)) {
+      machine.warp->strayReaders |= laneBit(lane);
     }
     const std::uint8_t marks = marksOfBits(choice.tags[lane] | control.tags[lane]);
     value.tags |= marks;

@@ -159,6 +159,9 @@ private:
     spinning_ |= yielded != 0;
     if (warp.moved == 0)
       return Progress::None;
+    // To go from one barrier of an endless loop to the next is no advance.
+    if (warp.live != 0 && warp.watch.stuckWith == machine_.memory.digest)
+      return Progress::Repeated;
     if (warp.moved != yielded)
       return Progress::Advanced;
     return yielded == warp.watch.repeated ? Progress::Repeated : Progress::Spun;

@@ -79,7 +79,11 @@ Tags Machine::marksOfDeciding(const Register& value, std::string_view use) {
   const LaneMask unset = lanesWith(value.tags, tag::unset) & lanes.mask;
   if (unset != 0)
     complainOfUnset(unset, use);
-  return ((value.tags & tag::marks) | (spread(unset) & std::uint8_t{Undefined})) & lanes.bytes;
+  const Tags marks =
+      ((value.tags & tag::marks) | (spread(unset) & std::uint8_t{Undefined})) & lanes.bytes;
+  if (any(marks))
+    outcome.decisionMarks |= __builtin_reduce_or(marks);
+  return marks;
 }
 
 std::optional<Target> Machine::resolve(unsigned lane, std::uint64_t address) const {

@@ -166,6 +166,18 @@ TEST(Endless, WaitingForAFlagThatNobodySetsIsFound) {
             "non-termination:1");
 }
 
+TEST(Endless, ALoopWithABarrierIsFoundUnlessAnotherWarpEndsIt) {
+  const auto loop = [](unsigned step) {
+    return Snippet{fmt::format("setp.eq.u32 p1, t, 63; L: ld.u32 r0, [out]; bar.sync 0;"
+                               "add.u32 r1, r0, {}; @p1 st.u32 [out], r1; bar.sync 0;"
+                               "setp.lt.u32 p0, r0, 10000; @p0 bra L;",
+                               step),
+                   64};
+  };
+  EXPECT_EQ(findingsOf(loop(0)), "non-termination:1");
+  EXPECT_EQ(findingsOf(loop(1)), "");
+}
+
 TEST(Endless, LongLoopsThatEndAreLeftAlone) {
   const std::string count = "mov.u32 r1, 0; L: add.u32 r1, r1, 1; setp.eq.u32 p1, r1, 12000;";
   EXPECT_EQ(

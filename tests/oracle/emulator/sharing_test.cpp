@@ -74,6 +74,19 @@ TEST(Races, AnAtomicMeetsAPlainAccess) {
   EXPECT_EQ(findingsOf({"red.add.u32 [out], 1;\n ld.u32 r0, [out];", 2}), "race:2");
 }
 
+TEST(Races, AThreadsOwnAtomicDoesNotHideItsPlainAccess) {
+  const std::string clear = "setp.eq.u32 p0, id, 0; @p0 st.u32 [out], 0;";
+  EXPECT_EQ(findingsOf({clear + "\n red.add.u32 [out], 1;", 2}), "race:2");
+  EXPECT_EQ(findingsOf({clear + "bar.sync 0;\n red.add.u32 [out], 1;", 2, 2}), "race:2");
+  EXPECT_EQ(findingsOf({clear + "bar.sync 0;\n red.add.u32 [out], 1;", 64}), "");
+}
+
+TEST(Races, ComeBeforeTheUnsetValuesThatTheyCause) {
+  Snippet snippet = swapWords("", 32);
+  snippet.body += "\n st.u32 [mine], r3;";
+  EXPECT_EQ(run(snippet).findings.at(0).kind, FindingKind::Race);
+}
+
 TEST(Races, AnAtomicOfBlockScopeServesOnlyItsBlock) {
   EXPECT_EQ(findingsOf({"red.cta.add.u32 [out], 1;", 64, 1}), "");
   EXPECT_EQ(findingsOf({"red.cta.add.u32 [out], 1;", 1, 2}), "race:1");
@@ -211,10 +224,22 @@ TEST(Collectives, ALaneMustBeInItsOwnMask) {
   EXPECT_EQ(findingsOf({"vote.sync.ballot.b32 r0, 1, 3;", 4}), "warp-mask:1");
 }
 
+TEST(Collectives, LanesThatNameEachOtherMustGiveOneMask) {
+  const auto meet = [](unsigned lowMask) {
+    return Snippet{
+        fmt::format("setp.lt.u32 p0, t, 2; selp.u32 r0, {}, 12, p0; bar.warp.sync r0;", lowMask),
+        4};
+  };
+  EXPECT_EQ(findingsOf(meet(3)), "");
+  EXPECT_EQ(findingsOf(meet(15)), "warp-mask:1");
+}
+
 TEST(Collectives, AValueFromOutsideTheMaskIsAFindingOnceItIsUsed) {
   const std::string shuffle = "shfl.sync.down.b32 r0, t, 1, 31, 15;\n";
   EXPECT_EQ(findingsOf({shuffle + "setp.lt.u32 p0, t, 3; @p0 st.u32 [mine], r0;", 4}), "");
   EXPECT_EQ(findingsOf({shuffle + "st.u32 [mine], r0;", 4}), "warp-mask:1");
+  EXPECT_EQ(findingsOf({shuffle + "shfl.sync.idx.b32 r1, r0, 3, 31, 15; st.u32 [mine], r1;", 4}),
+            "warp-mask:1");
 }
 
 TEST(Collectives, ALaneThatNeverComesIsAHang) {

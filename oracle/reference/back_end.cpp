@@ -24,6 +24,8 @@ void initializeLlvm() {
   LLVMInitializeNVPTXAsmPrinter();
   // Even at -O0 the combiner would fold faults away, such as the load in `p[3000] * 0`.
   setOption("combiner-disabled", "true");
+  // A GPU has no library to convert between floats and __int128.
+  setOption("expand-fp-convert-bits", "64");
   // As under NVRTC, sqrtf rounds correctly.
   setOption("nvvm-reflect-add", "__CUDA_PREC_SQRT=1");
 }

@@ -14,10 +14,12 @@ Instrumentation instrument(const Unit& unit, const Case& kernelCase) {
   declareLifetimes(instrumenter);
   for (const UserFunction& function : instrumenter.functions())
     promoteScalars(function.ir);
-  for (const auto check : {checkAttributes, checkPointerArithmetic, checkAlignment, checkAliasing,
-                           checkInvariantLoads, markOpenFloats, markCopiedPadding, declareMemory})
+  for (const auto check :
+       {checkBypasses, acceptFirstGuesses, checkPointerArithmetic, checkAlignment, checkAliasing,
+        checkInvariantLoads, markOpenFloats, markCopiedPadding, declareMemory})
     check(instrumenter);
   checkRestrict(instrumenter, std::move(restricted));
+  checkAttributes(instrumenter);
   return std::move(instrumenter).finish();
 }
 

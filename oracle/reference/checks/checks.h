@@ -29,17 +29,21 @@ void declareLifetimes(Instrumenter& instrumenter);
 
 // These see scalars in registers, so that they can follow a pointer to its object.
 
-/// `pure`, `const` and `__launch_bounds__`.
-void checkAttributes(Instrumenter& instrumenter);
+/// Threads that go around a barrier or a shuffle, and on to the code after it.
+void checkBypasses(Instrumenter& instrumenter);
 void checkPointerArithmetic(Instrumenter& instrumenter);
 void checkAlignment(Instrumenter& instrumenter);
 void checkAliasing(Instrumenter& instrumenter);
 /// Loads that the compiler may move past any store: `__ldg`, and asm that does not declare its own.
 void checkInvariantLoads(Instrumenter& instrumenter);
+/// Makes atomic the plain read that gives a loop around `atomicCAS` its first guess.
+void acceptFirstGuesses(Instrumenter& instrumenter);
 void markOpenFloats(Instrumenter& instrumenter);
 void markCopiedPadding(Instrumenter& instrumenter);
 /// Has the emulator check the bounds of locals, and see loads that nothing uses.
 void declareMemory(Instrumenter& instrumenter);
 void checkRestrict(Instrumenter& instrumenter, RestrictPlan plan);
+/// `pure`, `const` and `__launch_bounds__`. It copies functions with their checks, so it goes last.
+void checkAttributes(Instrumenter& instrumenter);
 
 } // namespace cureduce::checks

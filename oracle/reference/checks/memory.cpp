@@ -76,7 +76,7 @@ void declareLocal(const Instrumenter& instrumenter, llvm::AllocaInst& local) {
 void declareParameter(llvm::Argument& parameter) {
   const std::uint64_t size =
       parameter.getPassPointeeByValueCopySize(parameter.getParent()->getDataLayout());
-  if (size != 0 && !staysWithin(parameter, 0, size))
+  if (parameter.hasByValAttr() && size != 0 && !staysWithin(parameter, 0, size))
     guard(*parameter.getParent(), parameter, size, parameter.getName());
 }
 

@@ -43,6 +43,25 @@ void checkBitCount(Instrumenter& instrumenter, llvm::CallInst& call) {
                             {Assumption, "the builtin that counts zero bits is given 0"});
 }
 
+bool isShuffle(const llvm::CallInst& call) {
+  const llvm::Function* callee = call.getCalledFunction();
+  return callee != nullptr && !isUserCode(*callee) && callee->getName().contains("__shfl_") &&
+         call.arg_size() == 4;
+}
+
+void checkShuffleWidth(Instrumenter& instrumenter, llvm::CallInst& call) {
+  llvm::IRBuilder<> builder(&call);
+  llvm::Value* width = call.getArgOperand(3);
+  llvm::Value* below = builder.CreateSub(width, builder.getInt32(1));
+  llvm::Value* excess =
+      builder.CreateAnd(below, builder.CreateOr(width, builder.getInt32(-emulator::warpSize)));
+  const auto wording = [](Values values) {
+    return fmt::format("the shuffle's width is {}, not a power of two up to 32",
+                       static_cast<std::int32_t>(values[0]));
+  };
+  instrumenter.reportUnless(call, builder.CreateIsNull(excess), {WarpMask, wording, {width}});
+}
+
 void checkOverlap(Instrumenter& instrumenter, llvm::CallInst& call) {
   const auto overlapping = [](std::span<const emulator::MarkerOperand> operands) {
     emulator::LaneMask lanes = 0;
@@ -95,6 +114,8 @@ void checkCall(Instrumenter& instrumenter, llvm::CallInst& call) {
     checkAbsolute(instrumenter, call);
   else if ((intrinsic == ctlz || intrinsic == cttz) && isPartial())
     checkBitCount(instrumenter, call);
+  else if (isShuffle(call))
+    checkShuffleWidth(instrumenter, call);
   else if (isMemcpy(call))
     checkOverlap(instrumenter, call);
   else if (call.getCalledFunction() == nullptr && !call.isInlineAsm())

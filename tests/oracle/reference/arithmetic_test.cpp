@@ -102,5 +102,9 @@ TEST(Constants, CountOnlyWhereTheyAreEvaluated) {
   expectAccepted("if (n) *out = 1 << 32;");
 }
 
+TEST(FloatCasts, ReachInt128) {
+  EXPECT_EQ(runOnReference("*out = (__int128)(n * 0x1p80f) >> 79;", {3}).word(0), 6);
+}
+
 } // namespace
 } // namespace cureduce

@@ -43,6 +43,24 @@ TEST(Assumptions, IncludePurity) {
     __global__ void k(int* out) { out[1] = get(out); })");
 }
 
+TEST(Assumptions, IncludeThePurityOfWhatAPureFunctionCalls) {
+  expectFinding(Assumption, "`next` is declared pure, but writes", R"(
+    __device__ void bump(int* p) { ++*p; } // fault
+    __device__ __attribute__((pure)) int next(int* p) { bump(p); return 1; }
+    __global__ void k(int* out) { int a = 0; *out = next(&a); })");
+  expectFinding(Assumption, "`next` is declared pure, but writes", R"(
+    __device__ __attribute__((pure)) int next(int* p) { return atomicAdd(p, 1); } // fault
+    __global__ void k(int* out) { out[1] = next(out); })");
+  expectFinding(Assumption, "`get` is declared const, but reads", R"(
+    struct View { int* p; };
+    __device__ __attribute__((const)) int get(View v) { return *v.p; } // fault
+    __global__ void k(int* out) { out[1] = get({out}); })");
+  expectAccepted(R"(
+    __device__ void put(int* p, int v) { if (v > 1) put(p, v - 1); else *p = v; }
+    __device__ __attribute__((const)) int get(int v) { int a; put(&a, v); return min(a, 2); }
+    __global__ void k(int* out) { put(out, get(3)); })");
+}
+
 TEST(Assumptions, IncludeTheTypeOfAFunctionPointer) {
   expectFinding(Assumption, "`twice` is called through", R"(
     __device__ int twice(int v) { return 2 * v; }

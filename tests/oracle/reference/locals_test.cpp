@@ -13,6 +13,15 @@ TEST(UnsetScalars, AreFoundWhateverBecomesOfTheValue) {
   expectAccepted("int x; if (n) x = 1; if (n) *out = x;");
 }
 
+TEST(Locals, MayBeBuiltInPlaceByACallee) {
+  const ReferenceRun run = runOnReference(R"(
+    struct Box { int v = 7; Box() = default; __device__ Box(const Box& other) : v(other.v) {} };
+    __device__ Box make() { Box box; return box; }
+    __global__ void k(int* out) { *out = make().v; })");
+  EXPECT_EQ(run.outcome.execution.end, End::Finished);
+  EXPECT_EQ(run.word(0), 7);
+}
+
 TEST(UnsetScalars, PointToTheirDeclaration) {
   const auto findings = runOnReference("\nint x;\n*out = x & 0;").outcome.findings;
   ASSERT_EQ(findings.size(), 1);

@@ -61,6 +61,12 @@ llvm::SmallVector<llvm::StringRef> codeOf(llvm::StringRef ptx) {
   return lines;
 }
 
+/// The freedoms that may explain a failure. A fault or a hang may lie behind a branch or an address
+/// that another legal execution chooses.
+std::uint8_t marksAgainst(const Failure& failure, const Trial& trial) {
+  return failure.mismatch ? failure.mismatch->marks : trial.reference().decisionMarks;
+}
+
 /// The assessment of one build, as it takes shape.
 class Examination {
 public:
@@ -104,10 +110,7 @@ private:
 
     if (contrast.failure) {
       result_.stage = stage();
-      const std::optional<std::string> doubt =
-          restsOnLayout() ? "the device faults on an array that is not declared with the alignment "
-                            "of its widest access; add alignas"
-                          : consultDebugBuild();
+      const std::optional<std::string> doubt = findDoubt();
       if (!hasFaults(trial_))
         return doubt ? unsupported(*doubt) : Verdict::Miscompile;
     }
@@ -153,6 +156,19 @@ private:
       return Stage::Nvvm;
     const Contrast emulated = trial_.contrast(trial_.run(module(), Device::Emulator));
     return emulated.unsupported ? Stage::Unknown : emulated.failure ? Stage::Nvvm : Stage::Ptxas;
+  }
+
+  /// Why the failure may be no bug.
+  std::optional<std::string> findDoubt() {
+    if (restsOnLayout())
+      return "the device faults on an array that is not declared with the alignment of its widest "
+             "access; add alignas";
+    std::optional<std::string> doubt = consultDebugBuild();
+    if (!doubt && marksAgainst(*result_.failure, trial_) != 0 && !result_.failure->mismatch)
+      return fmt::format("{}, but rounding, addresses or the order of threads decide a branch or "
+                         "an address, and may have led it there",
+                         describe(*result_.failure));
+    return doubt;
   }
 
   bool restsOnLayout() const {
@@ -260,7 +276,7 @@ Assessment assess(const Rig& rig, const Case& kernelCase) {
   // Rounding can hide a real bug, and a tolerance is weaker evidence than bits. So ask whether the
   // difference stays when the compiler has no freedom.
   const bool inexact = result.failure
-                           ? result.failure->mismatch && result.failure->mismatch->marks != 0
+                           ? (marksAgainst(*result.failure, *trial) & emulator::Inexact) != 0
                            : result.excused && (result.excused->marks & emulator::Inexact) != 0;
   Case strict = kernelCase;
   strict.compile.flags = withExactMath(kernelCase.compile.flags);

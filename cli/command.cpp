@@ -29,6 +29,13 @@ std::optional<double> Common::patience() const {
 
 Workshop Common::workshop() const { return {ownProgram, toolkit(), patience()}; }
 
+std::vector<Toolkit> Common::otherToolkits() const {
+  std::vector<Toolkit> others;
+  for (std::size_t index = 1; index < toolkits.size(); ++index)
+    others.push_back(findToolkit(toolkits[index]));
+  return others;
+}
+
 Program::Program()
     : app_(
           "Says whether a CUDA kernel or its compiler is at fault, and shrinks the kernel to a few "
@@ -62,7 +69,7 @@ CLI::App& Program::add(const std::string& name, const std::string& description, 
          "Instructions that the reference may run, over all threads")
       ->check(CLI::Range(std::int64_t{1}, std::numeric_limits<std::int64_t>::max()));
   option("--toolkit", common_.toolkits, "PATH",
-         "A CUDA root, or an NVRTC library; the first one reduces")
+         "A CUDA root, or an NVRTC library; the first one reduces, and a ticket compares all")
       ->allow_extra_args(false);
   option(
       "--worker-timeout", common_.workerTimeout, "TIME",

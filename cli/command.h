@@ -27,6 +27,8 @@ struct Common {
   Toolkit toolkit() const;
   std::optional<double> patience() const;
   Workshop workshop() const;
+  /// Those after the first.
+  std::vector<Toolkit> otherToolkits() const;
 };
 
 class Program {
@@ -49,6 +51,7 @@ private:
 void addReduce(Program& program);
 void addCheck(Program& program);
 void addRun(Program& program);
+void addTicket(Program& program);
 void addInit(Program& program);
 void addCapture(Program& program);
 void addHistory(Program& program);

@@ -2,6 +2,7 @@
 
 #include "cli/case_argument.h"
 #include "cli/progress_line.h"
+#include "cli/ticket_summary.h"
 #include "cli/verdict_json.h"
 #include "db/database.h"
 #include "kernel/duration.h"
@@ -17,6 +18,7 @@ struct ReduceArguments {
   std::optional<std::string> timeLimit;
   bool resume = false;
   bool unchecked = false;
+  bool noTicket = false;
 };
 
 /// A case is named after its folder, unless its file has a name of its own.
@@ -53,6 +55,7 @@ Json jsonOf(const Reduction& reduction) {
                  {"nvidia", effort.nvidia},
                  {"device", effort.device}}},
                {"repro", nameOf(reduction.conclusion.confirmation)},
+               {"ticket", cli::jsonOf(reduction.measurements)},
                {"run", reduction.run},
                {"output", reduction.output.string()}});
   return json;
@@ -61,7 +64,7 @@ Json jsonOf(const Reduction& reduction) {
 std::string_view describe(Confirmation confirmation) {
   switch (confirmation) {
   case Confirmation::Fails:
-    return "repro.cu, built by nvcc, shows the failure on this GPU\n";
+    return "repro.cu, built by nvcc, shows the failure here\n";
   case Confirmation::Passes:
     return "repro.cu passes when nvcc builds it: only NVRTC fails, as repro_nvrtc.cpp shows\n";
   case Confirmation::Broken:
@@ -76,8 +79,8 @@ void print(const Reduction& reduction) {
   constexpr std::uint64_t mostTokensShown = 400;
   if (reduction.after.tokens <= mostTokensShown)
     fmt::print("{}\n\n", llvm::StringRef(reduction.result.source.text).trim().str());
-  fmt::print("{}{}", explain(reduction.conclusion.assessment, reduction.result, Lines::Users),
-             describe(reduction.conclusion.confirmation));
+  fmt::print("{}{}{}", explain(reduction.conclusion.assessment, reduction.result, Lines::Users),
+             describe(reduction.conclusion.confirmation), summaryOf(reduction.measurements));
   fmt::print("{} tokens to {} in {:.1f} s ({} candidates, {} compiles){}\nThe result is in {}\n",
              reduction.before.tokens, reduction.after.tokens, reduction.seconds,
              reduction.workload.candidates, reduction.workload.compiles,
@@ -88,8 +91,11 @@ void print(const Reduction& reduction) {
 ExitStatus reduceCase(const ReduceArguments& arguments, const Common& common) {
   const Stopwatch clock;
   catchInterrupts();
-  ReductionOptions options{
-      .jobs = arguments.jobs, .resume = arguments.resume, .checked = !arguments.unchecked};
+  ReductionOptions options{.jobs = arguments.jobs,
+                           .resume = arguments.resume,
+                           .checked = !arguments.unchecked,
+                           .ticket = !arguments.noTicket,
+                           .otherToolkits = common.otherToolkits()};
   if (arguments.timeLimit)
     options.timeLimit = secondsIn(*arguments.timeLimit);
   Workshop workshop = common.workshop();
@@ -141,6 +147,8 @@ void addReduce(Program& program) {
   command.add_flag("--resume", arguments->resume, "Go on where the last run into DIR stopped");
   command.add_flag("--unchecked", arguments->unchecked,
                    "Do without the reference, for a differential or script oracle");
+  command.add_flag("--no-ticket", arguments->noTicket,
+                   "End without twins, workaround, ticket and report");
 }
 
 } // namespace cureduce::cli

@@ -2,7 +2,6 @@
 
 #include "kernel/flags.h"
 #include "kernel/shell.h"
-#include "reducer/ticket/repro.h"
 
 namespace cureduce {
 namespace {
@@ -72,6 +71,15 @@ Confirmation confirm(const Rig& rig, const Build& build, const std::string& prog
                        : Confirmation::Broken;
 }
 
+Confirmation confirmCrash(const Rig& rig, Build build, const Case& result) {
+  build.compile.compiler = Compiler::Nvcc;
+  const Compilation::Status status =
+      Trial(rig.tools, result, std::nullopt).compile(build, Device::Gpu).status;
+  return status == Compilation::Status::Crashed    ? Confirmation::Fails
+         : status == Compilation::Status::Compiled ? Confirmation::Passes
+                                                   : Confirmation::Broken;
+}
+
 } // namespace
 
 std::string_view nameOf(Confirmation confirmation) {
@@ -88,12 +96,15 @@ Conclusion conclude(const Rig& rig, const Goal& goal, const Case& result) {
 
   Case shown = result;
   shown.compile = assessment.build.compile;
-  const Expectation expectation = expectationOf(assessment, result.oracle);
+  const Expectation& expectation = conclusion.expectation =
+      expectationOf(assessment, result.oracle);
   const std::string& program = conclusion.files["repro.cu"] =
       reproProgram(shown, analysis.signature, analysis.inputs, expectation);
   if (assessment.failure && rig.device == Device::Gpu && rig.trusted &&
       !assessment.build.toolkit.nvcc.empty())
     conclusion.confirmation = confirm(rig, assessment.build, program);
+  else if (assessment.verdict == Verdict::CompilerCrash && !assessment.build.toolkit.nvcc.empty())
+    conclusion.confirmation = confirmCrash(rig, assessment.build, result);
   if (conclusion.confirmation == Confirmation::Passes)
     conclusion.files["repro_nvrtc.cpp"] =
         nvrtcReproProgram(shown, analysis.signature, analysis.inputs, expectation);

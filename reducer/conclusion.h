@@ -2,6 +2,7 @@
 #pragma once
 
 #include "oracle/goal.h"
+#include "reducer/ticket/repro.h"
 
 namespace cureduce {
 
@@ -23,6 +24,8 @@ struct Conclusion {
   Confirmation confirmation = Confirmation::NotTried;
   /// `repro.cu`, and `repro_nvrtc.cpp` where that is the one that fails.
   Files files;
+  /// What these programs check.
+  Expectation expectation;
 };
 
 Conclusion conclude(const Rig& rig, const Goal& goal, const Case& result);

@@ -95,6 +95,7 @@ LoadedCase loadCase(Workshop& workshop, const fs::path& path, const Choices& cho
       workshop.stepZero(file.sourcePath(), outline, confinedTo),
       file.path(),
       {workshop, workshop.toolkit(), Device::Emulator, choices.maxSteps, choices.trusted}};
+  loaded.userSource = {file.sourcePath(), outline};
   if (jobs > 1)
     workshop.warmUp(loaded.kernelCase, jobs);
   file.readValues(loaded.kernelCase, workshop.signatureOf(loaded.kernelCase));
@@ -126,17 +127,21 @@ Files storedFilesOf(const Case& kernelCase, const Signature& signature) {
   return files;
 }
 
+Source storedSourceOf(const Files& files) {
+  const auto stored = nlohmann::json::parse(files.at(originsFile));
+  Source source{files.at("kernel.cu"), stored.at("files")};
+  for (const auto& origin : stored.at("origins"))
+    source.origins.push_back({origin.at(0), origin.at(1), origin.at(2)});
+  return source;
+}
+
 Case restoreCase(Workshop& workshop, const Files& files) {
   const TemporaryFolder folder;
   for (const auto& [name, content] : files)
     writeFile(folder.path() / fs::path(name).filename(), content);
   const CaseFile file(folder.path());
   Case restored = file.outline();
-
-  const auto stored = nlohmann::json::parse(files.at(originsFile));
-  restored.source = {readFile(file.sourcePath()), stored.at("files")};
-  for (const auto& origin : stored.at("origins"))
-    restored.source.origins.push_back({origin.at(0), origin.at(1), origin.at(2)});
+  restored.source = storedSourceOf(files);
   file.readValues(restored, workshop.signatureOf(restored));
   return restored;
 }

@@ -21,6 +21,12 @@ struct Choices {
   std::string fallbackArch = defaultArch;
 };
 
+/// What step zero was given, so that it can be given a patched source too.
+struct UserSource {
+  fs::path path;
+  Case outline;
+};
+
 struct LoadedCase {
   /// After step zero, with its architecture set.
   Case kernelCase;
@@ -29,6 +35,7 @@ struct LoadedCase {
   /// Where the rig uses one.
   std::optional<GpuDescription> gpu;
   std::vector<std::string> notes;
+  std::optional<UserSource> userSource;
 };
 
 /// `path` is a case file, or a folder that holds `case.toml`. `jobs` workers are warmed up.
@@ -47,6 +54,7 @@ inline constexpr const char* originsFile = "origins.json";
 
 /// A case as the history keeps it. Later releases must be able to restore these.
 Files storedFilesOf(const Case& kernelCase, const Signature& signature);
+Source storedSourceOf(const Files& files);
 Case restoreCase(Workshop& workshop, const Files& files);
 
 /// For each line of the source, the user's file and line.

@@ -109,6 +109,14 @@ void OutputFolder::publish(const Files& files) {
   }
 }
 
+Files OutputFolder::published() const {
+  Files files;
+  for (const auto& [name, digest] : manifestIn(path_).files)
+    if (fs::path(name).filename() == name && fs::exists(path_ / name))
+      files[name] = readFile(path_ / name);
+  return files;
+}
+
 std::string OutputFolder::originalOf(const fs::path& path) {
   std::string original = manifestIn(path).original;
   if (original.empty())

@@ -22,6 +22,9 @@ public:
   /// Replaces all that was published before. Files that the user has put beside them stay.
   void publish(const Files& files);
 
+  /// What was published last, by any process.
+  Files published() const;
+
   /// The `original` of the run that wrote a folder. Throws `BadInput` where none did.
   static std::string originalOf(const fs::path& path);
 

@@ -3,6 +3,7 @@
 #include "reducer/halter.h"
 #include "reducer/output_folder.h"
 #include "reducer/search/search.h"
+#include "reducer/ticket/ticket.h"
 
 namespace cureduce {
 namespace {
@@ -55,7 +56,7 @@ public:
     }
 
     Files files = publishedFiles(best_);
-    files.merge(reduction.conclusion.files);
+    files.insert(reduction.conclusion.files.begin(), reduction.conclusion.files.end());
     folder_.publish(files);
     const Assessment& assessment = reduction.conclusion.assessment;
     history_.endRun(run_, reduction.complete, std::string(nameOf(assessment.verdict)),
@@ -63,6 +64,8 @@ public:
     reduction.result = best_.kernelCase;
     reduction.after = best_.ruling.size;
     reduction.workload = ledger.workload();
+    if (options_.ticket)
+      addTicket(reduction, std::move(files));
     reduction.secondsTotal = clock_.seconds();
     return reduction;
   }
@@ -82,6 +85,27 @@ private:
       Trial(workshop_, original, std::nullopt)
           .compile(debugBuild({loaded_.rig.toolkit, original.compile}), loaded_.rig.device);
     });
+  }
+
+  /// The result is published by now, so a ticket that fails costs only itself.
+  void addTicket(Reduction& reduction, Files files) {
+    Means means{workshop_, loaded_.rig, options_.jobs};
+    if (options_.timeLimit)
+      means.secondsPerSearch = std::clamp(*options_.timeLimit / 10, 1.0, means.secondsPerSearch);
+    try {
+      Ticket ticket = makeTicket(means, {reduction.result, reduction.conclusion, loaded_.gpu,
+                                         options_.otherToolkits, pastOf(history_, run_),
+                                         [&] { return loaded_; }});
+      std::ranges::for_each(ticket.notes, std::bind_front(&Run::note, this));
+      files.merge(ticket.files);
+      folder_.publish(files);
+      reduction.measurements = std::move(ticket.measurements);
+    } catch (const std::exception& error) {
+      if (interruptRequested())
+        fail(ExitStatus::Interrupted, "interrupted; the result is in {}, without its ticket",
+             folder_.path().string());
+      note(fmt::format("the result has no ticket: {}", error.what()));
+    }
   }
 
   std::optional<RunRecord> runToResume() const {

@@ -10,5 +10,6 @@ std::vector<Transform> generalTransforms();
 std::vector<Transform> cxxTransforms();
 std::vector<Transform> cudaTransforms();
 std::vector<Transform> launchTransforms();
+std::vector<Transform> twinTransforms();
 
 } // namespace cureduce::transforms

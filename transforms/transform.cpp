@@ -9,7 +9,7 @@ const std::vector<Transform>& allTransforms() {
     std::vector<Transform> joined;
     // CUDA comes first for its step that drops a library, which makes every later compile quicker.
     for (const auto& family : {cudaTransforms(), guidedTransforms(), generalTransforms(),
-                               cxxTransforms(), launchTransforms()})
+                               cxxTransforms(), launchTransforms(), twinTransforms()})
       joined.insert(joined.end(), family.begin(), family.end());
     return joined;
   }();

@@ -20,7 +20,7 @@ enum class Showing {
 struct Twin {
   /// The transform that made it, such as "twin-volatile".
   std::string kind;
-  /// Such as "make `a` volatile".
+  /// Such as "a `volatile` variable".
   std::string change;
   std::string source;
 };
@@ -50,7 +50,7 @@ struct CodeDifference {
 };
 
 struct Measurements {
-  /// At most one of each kind, the smallest first.
+  /// At most one of each kind, the smallest first; one that holds only for these inputs is last.
   std::vector<Twin> twins;
   std::vector<FlagTrial> flags;
   CodeDifference ptx;

@@ -31,7 +31,7 @@ void {check}(cudaError_t error) {{
 )";
 
 constexpr std::string_view driverProgram =
-    R"text(// nvcc repro_nvrtc.cpp -o repro_nvrtc -lnvrtc -lcuda && ./repro_nvrtc
+    R"text(// nvcc {name}.cpp -o {name} -lnvrtc -lcuda && ./{name}
 // {statuses}
 {includes}
 const char* const source = R"source(
@@ -150,13 +150,14 @@ void runAndCheck(Draft& draft, const Signature& signature, const Expectation& ex
 } // namespace
 
 std::string reproProgram(const Case& kernelCase, const Signature& signature, const Inputs& inputs,
-                         const Expectation& expectation) {
+                         const Expectation& expectation, std::string_view name) {
   Draft draft(Api::Runtime, inputs, kernelCase.source.text);
   runAndCheck(draft, signature, expectation);
   std::vector<std::string> command = nvccOptions(kernelCase.compile.flags);
   command.insert(command.begin(), {"nvcc", archFlagOf(kernelCase.compile)});
   return fmt::format(
-      runtimeProgram, fmt::arg("command", shellLine(command) + " repro.cu -o repro && ./repro"),
+      runtimeProgram,
+      fmt::arg("command", fmt::format("{0} {1}.cu -o {1} && ./{1}", shellLine(command), name)),
       fmt::arg("statuses", statusesFor(expectation)), fmt::arg("includes", draft.includes()),
       fmt::arg("source", draft.names().renamed(llvm::StringRef(kernelCase.source.text).trim())),
       fmt::arg("check", draft.checkName()), fmt::arg("helpers", draft.helpers()),
@@ -164,11 +165,13 @@ std::string reproProgram(const Case& kernelCase, const Signature& signature, con
 }
 
 std::string nvrtcReproProgram(const Case& kernelCase, const Signature& signature,
-                              const Inputs& inputs, const Expectation& expectation) {
+                              const Inputs& inputs, const Expectation& expectation,
+                              std::string_view name) {
   Draft draft(Api::Driver, inputs, "");
   compileWithNvrtc(draft, kernelCase, signature);
   runAndCheck(draft, signature, expectation);
-  return fmt::format(driverProgram, fmt::arg("statuses", statusesFor(expectation)),
+  return fmt::format(driverProgram, fmt::arg("name", name),
+                     fmt::arg("statuses", statusesFor(expectation)),
                      fmt::arg("includes", draft.includes()),
                      fmt::arg("source", llvm::StringRef(kernelCase.source.text).trim().str()),
                      fmt::arg("helpers", draft.helpers()), fmt::arg("body", draft.body()));

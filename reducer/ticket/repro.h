@@ -33,13 +33,15 @@ struct Expectation {
 };
 
 /// The text of `repro.cu`: the kernel's source, and a `main` that exits 1 on the failure, 0 without
-/// it, and 2 where CUDA cannot run it. Its first comment holds the nvcc command.
+/// it, and 2 where CUDA cannot run it. Its first comment holds the nvcc command, for a file
+/// `name`.cu.
 std::string reproProgram(const Case& kernelCase, const Signature& signature, const Inputs& inputs,
-                         const Expectation& expectation);
+                         const Expectation& expectation, std::string_view name = "repro");
 
 /// The text of `repro_nvrtc.cpp`: the same through NVRTC and the driver API, for a failure that
 /// nvcc does not have.
 std::string nvrtcReproProgram(const Case& kernelCase, const Signature& signature,
-                              const Inputs& inputs, const Expectation& expectation);
+                              const Inputs& inputs, const Expectation& expectation,
+                              std::string_view name = "repro_nvrtc");
 
 } // namespace cureduce

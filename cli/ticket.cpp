@@ -1,0 +1,54 @@
+// cureduce ticket
+
+#include "cli/ticket_summary.h"
+#include "cli/verdict_json.h"
+#include "db/database.h"
+#include "reducer/halter.h"
+#include "reducer/ticket/rewrite.h"
+
+namespace cureduce::cli {
+namespace {
+
+ExitStatus writeTicket(RewriteOptions options, const Common& common) {
+  catchInterrupts();
+  options.choices = common.choices();
+  options.otherToolkits = common.otherToolkits();
+  Workshop workshop = common.workshop();
+  const Halter onInterrupt(workshop, std::nullopt);
+  Database database(common.databasePath());
+  History history(database);
+
+  const auto [result, conclusion, ticket] = rewriteTicket(workshop, history, options);
+  std::ranges::for_each(ticket.notes, printNote);
+  if (common.json) {
+    Json json = jsonOf(conclusion.assessment, result);
+    json.update({{"repro", nameOf(conclusion.confirmation)},
+                 {"anonymized", options.anonymize},
+                 {"ticket", jsonOf(ticket.measurements)},
+                 {"output", fs::weakly_canonical(fs::absolute(options.folder)).string()}});
+    printJson(json);
+  } else {
+    fmt::print("{}{}ticket.md, ticket.zip and report.html are in {}\n",
+               explain(conclusion.assessment, result, Lines::Users), summaryOf(ticket.measurements),
+               options.folder.string());
+  }
+  return ExitStatus::Done;
+}
+
+} // namespace
+
+void addTicket(Program& program) {
+  const auto options = std::make_shared<RewriteOptions>(RewriteOptions{.jobs = availableCores()});
+  CLI::App& command =
+      program.add("ticket", "Write the vendor ticket of a finished reduction again",
+                  [=](const Common& common) { return writeTicket(*options, common); });
+  command.add_option("DIR", options->folder, "The folder that reduce wrote")->required();
+  command.add_flag("--anonymize", options->anonymize,
+                   "Leave none of your names in ticket.md and ticket.zip");
+  command
+      .add_option("-j,--jobs", options->jobs, "Builds to try at once; by default one for each core")
+      ->option_text("N")
+      ->check(CLI::Range(1, 1024));
+}
+
+} // namespace cureduce::cli

@@ -1,0 +1,46 @@
+#include "cli/ticket_summary.h"
+
+#include "reducer/ticket/boundaries.h"
+#include "reducer/ticket/wording.h"
+
+namespace cureduce::cli {
+
+Json jsonOf(const Measurements& measurements) {
+  const auto orNull = [](const std::optional<std::string>& text) {
+    return text ? Json(*text) : Json();
+  };
+  Json json{{"twins", Json::array()},
+            {"flags", Json::array()},
+            {"toolkits", Json::array()},
+            {"first_bad", orNull(firstBadOf(measurements.toolkits))},
+            {"first_fixed", orNull(firstFixedOf(measurements.toolkits))},
+            {"workaround", measurements.workaround.has_value()}};
+  for (const Twin& twin : measurements.twins)
+    json["twins"].push_back(
+        {{"kind", twin.kind}, {"change", twin.change}, {"source", twin.source}});
+  for (const auto& [flag, showing] : measurements.flags)
+    json["flags"].push_back({{"flag", flag}, {"result", nameOf(showing)}});
+  for (const auto& [version, showing] : measurements.toolkits)
+    json["toolkits"].push_back({{"version", version}, {"result", nameOf(showing)}});
+  return json;
+}
+
+std::string summaryOf(const Measurements& measurements) {
+  if (measurements.toolkits.empty())
+    return "";
+  std::string text;
+  for (const Twin& twin : measurements.twins)
+    text += fmt::format("It passes with {}\n", twin.change);
+  for (const auto& [flag, showing] : measurements.flags)
+    if (showing == Showing::Passes)
+      text += fmt::format("It passes with {}\n", flag);
+  if (measurements.toolkits.size() > 1) {
+    for (const auto& [version, result] : toolkitTableOf(measurements))
+      text += fmt::format("NVRTC {}: {}\n", version, result);
+    text += toolkitSummaryOf(measurements) + "\n";
+  }
+  return text + (measurements.workaround ? "workaround.patch avoids the bug in your own source\n"
+                                         : "No workaround for your own source was found\n");
+}
+
+} // namespace cureduce::cli

@@ -1,0 +1,101 @@
+#include "reducer/ticket/anonymize.h"
+
+#include "frontend/tokens.h"
+#include "reducer/ticket/baseline.h"
+#include "transforms/twins/kinds.h"
+
+namespace cureduce {
+namespace {
+
+/// The new name for each old one.
+using Renaming = std::map<std::string, std::string, std::less<>>;
+
+/// `text` is source, a qualified name, or the way to a buffer.
+void rename(std::string& text, const Renaming& renaming) {
+  std::string renamed;
+  // The lexer would read `planes.0.rows` as a name and a number.
+  std::string spaced = text;
+  std::ranges::replace(spaced, '.', ' ');
+  std::size_t copied = 0;
+  for (const Range token : tokensOf(spaced))
+    if (const auto known = renaming.find(text.substr(token.begin, token.size()));
+        known != renaming.end()) {
+      renamed += text.substr(copied, token.begin - copied) + known->second;
+      copied = token.end;
+    }
+  text = renamed + text.substr(copied);
+}
+
+void rename(Value& value, const Renaming& renaming) {
+  if (auto* enumerator = std::get_if<Enumerator>(&value.form)) {
+    rename(enumerator->name, renaming);
+  } else if (auto* within = std::get_if<Within>(&value.form)) {
+    rename(within->buffer, renaming);
+  } else if (auto* fields = std::get_if<Fields>(&value.form)) {
+    for (auto& [name, member] : fields->members) {
+      rename(name, renaming);
+      rename(member, renaming);
+    }
+  } else if (auto* elements = std::get_if<Elements>(&value.form)) {
+    for (Value& item : elements->items)
+      rename(item, renaming);
+  }
+}
+
+void rename(std::map<std::string, Value>& values, const Renaming& renaming) {
+  std::map<std::string, Value> renamed;
+  for (std::pair<std::string, Value> entry : values) {
+    rename(entry.first, renaming);
+    rename(entry.second, renaming);
+    renamed.insert(std::move(entry));
+  }
+  values = std::move(renamed);
+}
+
+Case renamedBy(const Case& kernelCase, const std::vector<const Edit*>& edits) {
+  Renaming renaming;
+  for (const Edit* edit : edits) {
+    const Replacement& first = edit->replacements.front();
+    renaming.emplace(kernelCase.source.slice(first.range),
+                     std::get<std::string>(first.pieces.front()));
+  }
+  Case renamed = applyEdits(kernelCase, edits);
+  rename(renamed.kernel, renaming);
+  rename(renamed.arguments, renaming);
+  rename(renamed.globals, renaming);
+  for (std::string& output : renamed.oracle.outputs)
+    rename(output, renaming);
+  return renamed;
+}
+
+bool compiles(Workshop& workshop, const Case& kernelCase) {
+  try {
+    workshop.analyse(kernelCase, std::nullopt);
+    return true;
+  } catch (const Error& error) {
+    if (error.status() != ExitStatus::BadInput)
+      throw;
+    return false;
+  }
+}
+
+} // namespace
+
+Case anonymized(Workshop& workshop, const Case& kernelCase) {
+  Case blanked = kernelCase;
+  for (const Edit& edit : editsOf(workshop, kernelCase, transforms::anonymizeStrings))
+    blanked = applyEdit(kernelCase, edit);
+
+  const std::vector<Edit> edits = editsOf(workshop, blanked, transforms::anonymizeNames);
+  std::vector<const Edit*> accepted;
+  for (const Edit& edit : edits) {
+    accepted.push_back(&edit);
+    if (!compiles(workshop, renamedBy(blanked, accepted)))
+      accepted.pop_back();
+  }
+  Case result = renamedBy(blanked, accepted);
+  result.source = Source::verbatim(std::move(result.source.text));
+  return result;
+}
+
+} // namespace cureduce

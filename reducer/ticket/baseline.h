@@ -1,0 +1,51 @@
+// A failing case, and whether other builds of it, or edited forms of it, fail too.
+#pragma once
+
+#include "reducer/conclusion.h"
+#include "reducer/ticket/measurements.h"
+#include "reducer/workers/workshop.h"
+
+namespace cureduce {
+
+/// What a ticket's searches may use.
+struct Means {
+  Workshop& workshop;
+  Rig rig;
+  unsigned jobs = 1;
+  /// After this long, a search for twins or for a workaround makes do with what it has.
+  double secondsPerSearch = 60;
+};
+
+/// The edits of the transform of this name.
+std::vector<Edit> editsOf(Workshop& workshop, const Case& kernelCase, std::string_view transform);
+
+/// All calls may come from several threads. They throw only `Interrupted`.
+class Baseline {
+public:
+  /// `failure` is how the reduced case fails, and so tells what to look for, and how long.
+  Baseline(const Rig& rig, const Case& kernelCase, const Conclusion& failure);
+
+  const Case& kernelCase() const { return trial_.kernelCase(); }
+  bool isAboutCrash() const { return aboutCrash_; }
+  /// Whether ptxas has a say in the answers.
+  bool reachesPtxas() const { return aboutCrash_ || rig_.device == Device::Gpu; }
+
+  Showing showingOf(const Build& build) const;
+  /// With the PTX left to the driver, as for an architecture that is older than the GPU's.
+  Showing showingOfPtx(const Build& build) const;
+
+  /// Whether `edited` has the same result on the reference, has no new kind of finding, and passes
+  /// in all these builds.
+  bool isCuredBy(const Case& edited, const std::vector<Build>& builds) const;
+
+private:
+  Showing showingOf(const Trial& trial, const Build& build, bool cubin) const;
+  bool meansTheSame(const Trial& edited) const;
+
+  Rig rig_;
+  bool aboutCrash_;
+  std::uint32_t launches_;
+  Trial trial_;
+};
+
+} // namespace cureduce

@@ -1,0 +1,14 @@
+// `ticket.md`: the text for NVIDIA's bug form or forum.
+#pragma once
+
+#include "reducer/ticket/dossier.h"
+
+namespace cureduce {
+
+/// It names none of the user's files.
+std::string ticketText(const Dossier& dossier);
+
+/// A code block that no backticks in `text` can close.
+std::string fenced(std::string_view language, std::string_view text);
+
+} // namespace cureduce

@@ -1,0 +1,17 @@
+// Independent judgements, several at once.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <vector>
+
+namespace cureduce {
+
+/// The lowest index below `count` that `holds`. It is the same for any number of jobs. An exception
+/// ends the search, and is thrown again.
+std::optional<std::size_t> findInParallel(std::size_t count, unsigned jobs,
+                                          const std::function<bool(std::size_t)>& holds);
+
+void runInParallel(const std::vector<std::function<void()>>& tasks, unsigned jobs);
+
+} // namespace cureduce

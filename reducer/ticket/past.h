@@ -1,0 +1,41 @@
+// What the history knows of the run that led to a result.
+#pragma once
+
+#include "db/history.h"
+
+#include <set>
+
+namespace cureduce {
+
+struct Past {
+  struct Step : StepRecord {
+    Source source;
+    /// The text of its case file.
+    std::string settings;
+  };
+
+  RunRecord run;
+  /// Never empty.
+  std::vector<Step> steps;
+  std::vector<CandidateRecord> candidates;
+  /// The first and the last step, as `restoreCase` takes them.
+  Files original;
+  Files result;
+};
+
+Past pastOf(History& history, RunId run);
+
+/// The last run of the case `original` that ended with this source, wherever its folder is by now.
+std::optional<Past> findPast(History& history, const std::string& original,
+                             const std::string& source);
+
+/// A line of the user's, by the index of its file, which is the same in all steps.
+using LineId = std::pair<std::uint32_t, std::uint32_t>;
+
+LineId lineAt(const Source& source, std::uint32_t offset);
+/// The lines that the source's tokens came from.
+std::set<LineId> linesIn(const Source& source);
+/// For each line, the last step that still has something of it.
+std::map<LineId, std::size_t> lifetimesOf(const Past& past);
+
+} // namespace cureduce

@@ -1,0 +1,16 @@
+// The parts of `report.html` that come from the history, and the views of text that all parts use.
+#pragma once
+
+#include "reducer/ticket/past.h"
+
+namespace cureduce::report {
+
+/// A unified diff, with its lines coloured.
+std::string diffView(std::string_view diff);
+
+/// The source after step zero, with the user's line numbers, and the surviving lines marked.
+std::string originalView(const Past& past);
+/// Size over time, what each transform gave, and the steps.
+std::string runSections(const Past& past);
+
+} // namespace cureduce::report

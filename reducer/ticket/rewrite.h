@@ -1,0 +1,29 @@
+// Writes the ticket of a finished reduction once more, from its folder.
+#pragma once
+
+#include "reducer/ticket/ticket.h"
+
+namespace cureduce {
+
+struct RewriteOptions {
+  fs::path folder;
+  /// The flags are for the original's source, as `reduce` had them.
+  Choices choices;
+  /// Beside the workshop's own.
+  std::vector<Toolkit> otherToolkits;
+  unsigned jobs = 1;
+  bool anonymize = false;
+};
+
+struct Rewritten {
+  /// As the ticket shows it.
+  Case result;
+  Conclusion conclusion;
+  Ticket ticket;
+};
+
+/// The result is judged again first. Throws `Negative`, and changes nothing, where no toolkit shows
+/// its failure on this machine, or where anonymising loses it.
+Rewritten rewriteTicket(Workshop& workshop, History& history, const RewriteOptions& options);
+
+} // namespace cureduce

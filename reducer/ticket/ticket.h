@@ -1,0 +1,31 @@
+// The ticket of a result: measures what a vendor wants to know, and writes its files.
+#pragma once
+
+#include "reducer/loading.h"
+#include "reducer/ticket/baseline.h"
+#include "reducer/ticket/past.h"
+
+namespace cureduce {
+
+struct TicketRequest {
+  const Case& result;
+  const Conclusion& conclusion;
+  std::optional<GpuDescription> gpu;
+  std::vector<Toolkit> otherToolkits;
+  /// Both are needed for a workaround.
+  std::optional<Past> past;
+  std::function<LoadedCase()> loadOriginal;
+  bool anonymized = false;
+};
+
+struct Ticket {
+  Measurements measurements;
+  /// `ticket.md`, `report.html`, `ticket.zip`, and `workaround.patch` where one was found.
+  Files files;
+  /// What could not be done, and why.
+  std::vector<std::string> notes;
+};
+
+Ticket makeTicket(const Means& means, const TicketRequest& request);
+
+} // namespace cureduce

@@ -1,0 +1,170 @@
+#include "reducer/ticket/workaround.h"
+
+#include "kernel/stopwatch.h"
+#include "reducer/ticket/parallel.h"
+#include "reducer/ticket/user_files.h"
+#include "transforms/twins/kinds.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace cureduce {
+namespace {
+
+/// Edits of one kind, the likeliest first.
+using Attempt = std::vector<const Edit*>;
+
+/// How many of a kind's likeliest edits are made at once, round after round.
+constexpr std::size_t growth = 6;
+
+Build failingBuild(const Baseline& baseline, const Toolkit& toolkit) {
+  const Case& original = baseline.kernelCase();
+  Build build{toolkit, original.compile};
+  if (baseline.showingOf(build) == Showing::Fails)
+    return build;
+  if (original.oracle.kind == Oracle::Kind::Differential)
+    if (build = otherBuild(build, original.oracle); baseline.showingOf(build) == Showing::Fails)
+      return build;
+  fail(ExitStatus::Negative, "the original does not fail here");
+}
+
+/// The same flag, with its path in the overlay.
+std::string redirected(const std::string& flag, const Overlay& overlay) {
+  for (const std::string prefix : {"-I", "-isystem=", "-include="})
+    if (flag.starts_with(prefix) && fs::exists(flag.substr(prefix.size())))
+      return prefix + overlay.reach(flag.substr(prefix.size())).string();
+  return flag;
+}
+
+class WorkaroundSearch {
+public:
+  WorkaroundSearch(const Means& means, const UserSource& user, const Case& original,
+                   const Conclusion& conclusion)
+      : means_(means), user_(user), original_(original), files_(original.source),
+        baseline_(means.rig, original, conclusion),
+        builds_{failingBuild(baseline_, means.rig.toolkit)} {}
+
+  std::optional<std::string> run(const Past& past, const std::vector<Twin>& twins) {
+    std::vector<std::vector<Edit>> kinds;
+    for (const transforms::TwinKind& kind : safeKinds(twins))
+      kinds.push_back(rankedEdits(kind.transform.name, past));
+    const std::vector<Attempt> attempts = attemptsFrom(kinds);
+
+    for (std::span rest(attempts); const auto found = firstCure(rest);
+         rest = rest.subspan(*found + 1))
+      if (const Files edited = files_.edited(shrunk(rest[*found])); passes(edited))
+        return files_.patchTo(edited);
+    return std::nullopt;
+  }
+
+private:
+  static std::vector<transforms::TwinKind> safeKinds(const std::vector<Twin>& twins) {
+    std::vector<transforms::TwinKind> kinds;
+    for (const bool cures : {true, false})
+      for (const transforms::TwinKind& kind : transforms::twinKinds())
+        if (kind.alwaysSafe &&
+            cures == (std::ranges::count(twins, kind.transform.name, &Twin::kind) != 0))
+          kinds.push_back(kind);
+    return kinds;
+  }
+
+  /// The longer the reduction had to keep a line, the more it has to do with the bug.
+  std::vector<Edit> rankedEdits(std::string_view transform, const Past& past) const {
+    const std::map<LineId, std::size_t> lifetimes = lifetimesOf(past);
+    std::multimap<std::size_t, Edit, std::greater<>> ranked;
+    for (Edit& edit : editsOf(means_.workshop, original_, transform))
+      if (files_.canCarry(edit)) {
+        const auto known =
+            lifetimes.find(lineAt(original_.source, edit.replacements.back().range.begin));
+        ranked.emplace(known == lifetimes.end() ? 0 : known->second, std::move(edit));
+      }
+    const auto edits = llvm::make_second_range(ranked);
+    return {edits.begin(), edits.end()};
+  }
+
+  static std::vector<Attempt> attemptsFrom(const std::vector<std::vector<Edit>>& kinds) {
+    std::vector<Attempt> attempts;
+    const auto hasMoreThan = [&](std::size_t count) {
+      return std::ranges::any_of(kinds, [&](const auto& edits) { return edits.size() > count; });
+    };
+    for (std::size_t tried = 0, count = growth; hasMoreThan(tried);
+         tried = std::exchange(count, count * growth))
+      for (const std::vector<Edit>& edits : kinds)
+        if (edits.size() > tried) {
+          Attempt& attempt = attempts.emplace_back();
+          for (const Edit& edit : std::span(edits).first(std::min(count, edits.size())))
+            attempt.push_back(&edit);
+        }
+    return attempts;
+  }
+
+  std::optional<std::size_t> firstCure(std::span<const Attempt> attempts) const {
+    return findInParallel(attempts.size(), means_.jobs, [&](std::size_t index) {
+      return clock_.seconds() < means_.secondsPerSearch &&
+             baseline_.isCuredBy(applyEdits(original_, attempts[index]), builds_);
+    });
+  }
+
+  /// Delta debugging: keeps one part, or else all but one, for as long as the case still passes.
+  Attempt shrunk(Attempt cure) const {
+    while (cure.size() > 1) {
+      const std::size_t parts = std::min(growth, cure.size());
+      std::vector<Attempt> smaller(parts > 2 ? 2 * parts : parts);
+      for (std::size_t index = 0; index < cure.size(); ++index) {
+        const std::size_t part = index * parts / cure.size();
+        smaller[part].push_back(cure[index]);
+        // The least likely part is the first to be left out.
+        for (std::size_t rest = parts; rest < smaller.size(); ++rest)
+          if (smaller.size() - 1 - rest != part)
+            smaller[rest].push_back(cure[index]);
+      }
+      const std::optional<std::size_t> found = firstCure(smaller);
+      if (!found)
+        break;
+      cure = smaller[*found];
+    }
+    return cure;
+  }
+
+  /// From the user's own files once more, as macros may make them say something else.
+  bool passes(const Files& edited) const {
+    const Overlay overlay(edited);
+    Case outline = user_.outline;
+    for (std::string& flag : outline.compile.flags)
+      flag = redirected(flag, overlay);
+    Case patched = original_;
+    try {
+      patched.source = means_.workshop.stepZero(overlay.reach(user_.path), outline).source;
+    } catch (const Error& error) {
+      if (error.status() != ExitStatus::BadInput)
+        throw;
+      return false;
+    }
+    std::vector<Build> builds = builds_;
+    if (!builds.front().toolkit.nvcc.empty() && original_.compile.compiler == Compiler::Auto)
+      builds.emplace_back(builds_.front()).compile.compiler = Compiler::Nvcc;
+    return baseline_.isCuredBy(patched, builds);
+  }
+
+  const Means& means_;
+  const UserSource& user_;
+  const Case& original_;
+  const UserFiles files_;
+  const Baseline baseline_;
+  const std::vector<Build> builds_;
+  const Stopwatch clock_;
+};
+
+} // namespace
+
+std::optional<std::string> findWorkaround(const Means& means, const LoadedCase& original,
+                                          const Past& past, const Conclusion& conclusion,
+                                          const std::vector<Twin>& twins) {
+  if (!original.userSource)
+    fail(ExitStatus::BadInput, "the original's own files are not at hand");
+  // The patch is for the files as they are now; the history has the flags that show the failure.
+  Case failing = original.kernelCase;
+  failing.compile = restoreCase(means.workshop, past.original).compile;
+  return WorkaroundSearch(means, *original.userSource, failing, conclusion).run(past, twins);
+}
+
+} // namespace cureduce

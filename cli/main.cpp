@@ -7,8 +7,8 @@ int main(int argc, char** argv) {
     serveAsWorker(argv[2]);
 
   cli::Program program;
-  for (const auto add : {cli::addReduce, cli::addCheck, cli::addRun, cli::addTicket, cli::addInit, cli::addCapture,
-                         cli::addHistory, cli::addQueue, cli::addDoctor})
+  for (const auto add : {cli::addReduce, cli::addCheck, cli::addRun, cli::addTicket, cli::addInit,
+                         cli::addCapture, cli::addHistory, cli::addQueue, cli::addDoctor})
     add(program);
   return program.run(argc, argv);
 }

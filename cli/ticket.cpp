@@ -1,5 +1,6 @@
 // cureduce ticket
 
+#include "cli/case_argument.h"
 #include "cli/ticket_summary.h"
 #include "cli/verdict_json.h"
 #include "db/database.h"
@@ -17,6 +18,11 @@ ExitStatus writeTicket(RewriteOptions options, const Common& common) {
   const Halter onInterrupt(workshop, std::nullopt);
   Database database(common.databasePath());
   History history(database);
+  options.loadOriginal = [&](const fs::path& caseFile, const std::string& arch) {
+    Common asReduced = common;
+    asReduced.arch = arch;
+    return CaseArgument(workshop, caseFile, asReduced).load();
+  };
 
   const auto [result, conclusion, ticket] = rewriteTicket(workshop, history, options);
   std::ranges::for_each(ticket.notes, printNote);

@@ -12,18 +12,19 @@ namespace {
 using report::diffView;
 
 constexpr std::string_view reportStyle = R"(
-#result { white-space: pre-wrap; }
+pre { white-space: pre-wrap; overflow-wrap: anywhere; }
+table { width: 100%; }
 #original { position: relative; max-height: 26rem; }
 .lines { padding: .6rem 0; }
-.lines code { display: block; width: max-content; min-width: 100%; }
-.lines code > * { display: block; padding: 0 .6rem; }
+.lines code > * { display: block; padding: 0 .6rem 0 calc(.6rem + 4ch); text-indent: -4ch; }
+.lines [data-line] { padding-left: calc(.6rem + 9ch); text-indent: -9ch; }
 .lines [data-line]::before { content: attr(data-line); display: inline-block; width: 4ch;
-  margin-right: 1.5ch; text-align: right; color: var(--muted); }
+  margin-right: 1.5ch; text-indent: 0; text-align: right; color: var(--muted); }
 .file { font-weight: 600; color: var(--accent); }
 mark { color: inherit; background: var(--mark-fill); }
 .added { background: var(--good-fill); }
 .removed { background: var(--bad-fill); }
-.facts th { white-space: nowrap; }
+.facts th { width: 8rem; white-space: nowrap; }
 .facts td { overflow-wrap: anywhere; }
 .chart { display: grid; grid-template-columns: auto 1fr; gap: .3rem .5rem; font-size: .85rem; }
 .chart svg { width: 100%; height: 16rem; overflow: visible; border: solid var(--rule);
@@ -103,13 +104,15 @@ std::string twinsOf(const Dossier& dossier) {
   return dossier.measurements.twins.empty() ? html + element("p", "None was found.") : html;
 }
 
-std::string remediesOf(const Dossier& dossier) {
-  const Measurements& measured = dossier.measurements;
+std::string workaroundOf(const Dossier& dossier) {
   std::string html = element("h2", "Workaround") + element("p", workaroundSummaryOf(dossier));
   if (!dossier.whyNoSearch.empty())
     html += element("p", fmt::format("Reason: {}.", dossier.whyNoSearch));
-  html += diffView(measured.workaround.value_or(""));
-  html += element("h2", "Flags") + tableOf(flagTableOf(measured));
+  return html + diffView(dossier.measurements.workaround.value_or(""));
+}
+
+std::string buildsOf(const Measurements& measured) {
+  std::string html = element("h2", "Flags") + tableOf(flagTableOf(measured));
   if (measured.toolkits.size() > 1)
     html += element("h2", "Toolkits") + tableOf(toolkitTableOf(measured)) +
             element("p", toolkitSummaryOf(measured));
@@ -121,7 +124,7 @@ std::string remediesOf(const Dossier& dossier) {
 std::string reportPage(const Dossier& dossier, const std::optional<Past>& past) {
   std::string body = verdictOf(dossier, past) + sourcesOf(dossier, past);
   if (blamesCompiler(dossier.conclusion))
-    body += columns(twinsOf(dossier), remediesOf(dossier));
+    body += columns(twinsOf(dossier), workaroundOf(dossier) + buildsOf(dossier.measurements));
   if (past)
     body += report::runSections(*past);
   return htmlPage(titleOf(dossier), body, reportStyle);

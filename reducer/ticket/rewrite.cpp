@@ -79,9 +79,9 @@ Rewritten rewriteTicket(Workshop& workshop, History& history, const RewriteOptio
   if (options.anonymize)
     anonymize(rewritten, workshop, loaded.rig, goal);
 
-  Choices choices = options.choices;
-  choices.arch = rewritten.result.compile.arch;
-  const auto loadOriginal = [&] { return loadCase(workshop, past->run.casePath, choices); };
+  const auto loadOriginal = [&] {
+    return options.loadOriginal(past->run.casePath, rewritten.result.compile.arch);
+  };
   rewritten.ticket = makeTicket({workshop, loaded.rig, options.jobs},
                                 {rewritten.result, rewritten.conclusion, loaded.gpu, toolkits, past,
                                  loadOriginal, options.anonymize});

@@ -7,8 +7,10 @@ namespace cureduce {
 
 struct RewriteOptions {
   fs::path folder;
-  /// The flags are for the original's source, as `reduce` had them.
+  /// Only the device and the steps count: the result has its own flags.
   Choices choices;
+  /// With the user's flags, as `reduce` had them.
+  std::function<LoadedCase(const fs::path& caseFile, const std::string& arch)> loadOriginal;
   /// Beside the workshop's own.
   std::vector<Toolkit> otherToolkits;
   unsigned jobs = 1;

@@ -25,6 +25,23 @@ fs::path commonFolderOf(const fs::path& first, const fs::path& second) {
   return std::accumulate(first.begin(), end, fs::path(), std::divides());
 }
 
+/// A new declaration must not come between another one and its comment.
+std::uint32_t aboveComments(llvm::StringRef text, std::uint32_t lineStart) {
+  while (text.take_front(lineStart).ends_with('\n')) {
+    const std::size_t previous = text.take_front(lineStart - 1).rfind('\n') + 1;
+    if (!text.substr(previous).starts_with("//"))
+      break;
+    lineStart = previous;
+  }
+  return lineStart;
+}
+
+bool insertsWholeLines(const Replacement& replacement) {
+  const auto* text =
+      replacement.pieces.empty() ? nullptr : std::get_if<std::string>(&replacement.pieces.back());
+  return replacement.range.empty() && text && text->ends_with('\n') && !text->starts_with('#');
+}
+
 std::string withLineEndsOf(std::string_view file, llvm::StringRef text) {
   return llvm::join(llvm::split(text, '\n'), file.find("\r\n") == file.npos ? "\n" : "\r\n");
 }
@@ -87,12 +104,15 @@ std::optional<std::pair<std::uint32_t, Range>> UserFiles::carry(Range range) con
 std::optional<std::map<std::uint32_t, Edit>> UserFiles::carry(const Edit& edit) const {
   std::map<std::uint32_t, Edit> byFile;
   for (Replacement replacement : edit.replacements) {
-    const auto target = carry(replacement.range);
+    auto target = carry(replacement.range);
     if (!target)
       return std::nullopt;
+    const std::string& content = files_[target->first].content.text;
+    if (Range& range = target->second; insertsWholeLines(replacement))
+      range.begin = range.end = aboveComments(content, range.begin);
     for (Piece& piece : replacement.pieces) {
       if (const auto* text = std::get_if<std::string>(&piece))
-        piece = withLineEndsOf(files_[target->first].content.text, *text);
+        piece = withLineEndsOf(content, *text);
       else if (const auto copied = carry(std::get<Range>(piece));
                copied && copied->first == target->first)
         piece = copied->second;

@@ -45,7 +45,7 @@ struct Program {
     const Toolkit& toolkit = sharedFrontend().toolkit();
     const std::string name = throughNvrtc ? "repro.cpp" : "repro.cu";
     const std::string text = (throughNvrtc ? nvrtcReproProgram : reproProgram)(
-        kernelCase, signature, inputs, expectation);
+        kernelCase, signature, inputs, expectation, "repro");
     writeFile(folder.path() / name, text);
     std::vector<std::string> command{
         toolkit.nvcc, "-arch=sm_90", "-cudart=none", "-cudadevrt=none", "--no-device-link",

@@ -1,0 +1,162 @@
+#include "tests/support/playground.h"
+
+namespace cureduce {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::Not;
+
+/// Every word of the user's has `zq` in it. NVVM takes the square of a 24-bit number for positive.
+constexpr const char* header = R"(#pragma once
+// zqComment
+#define zqFN __device__ __forceinline__
+namespace zqSpace {
+enum zqMode { zqOff, zqOn };
+struct zqLook { int x; zqMode zqSwitch; int* zqRows; };
+template <class zqType> zqFN int zqNoise(zqType zqSeed) {
+  const int zqKey = zqSeed; /* zqRemark */
+  return __mul24(zqKey, zqKey) >> zqSHIFT;
+}
+}
+)";
+
+constexpr const char* source = R"(#include "zqHeader.h"
+__constant__ int zqGain;
+template <int zqCount> __global__ void zqKernel(zqSpace::zqLook zqArgument) {
+  if (zqArgument.zqSwitch != zqSpace::zqOn) printf("zqString %d\n", zqCount);
+  zqArgument.zqRows[threadIdx.x] = zqSpace::zqNoise(zqArgument.x) + zqGain;
+}
+)";
+
+constexpr const char* settings = R"(kernel = "zqKernel<2>"
+[launch]
+grid = 1
+block = 1
+[compile]
+flags = ["-IzqInclude", "-DzqSHIFT=24", "-lineinfo"]
+[args]
+zqArgument = { fields = { x = 577090037, zqSwitch = "zqOn", zqRows = { count = 1 } } }
+[globals]
+zqGain = 3
+[oracle]
+outputs = ["zqArgument.zqRows"]
+)";
+
+class Ticket : public testing::Test {
+protected:
+  Ticket() {
+    const fs::path folder = playground.addCase("zqCase", source, settings);
+    fs::create_directory(folder / "zqInclude");
+    writeFile(folder / "zqInclude/zqHeader.h", header);
+  }
+
+  Invocation succeed(const std::string& line) const {
+    Invocation invocation = playground.shell(line);
+    EXPECT_EQ(invocation.status, 0) << line << "\n" << invocation.out << invocation.err;
+    return invocation;
+  }
+
+  /// With no time to search, the result is the original with all its names.
+  void keepOriginal() const {
+    succeed("cureduce reduce --time-limit 0.001 --no-ticket -o zqOut zqCase");
+  }
+
+  std::string read(const std::string& name) const { return readFile(playground / "zqOut" / name); }
+
+  const Playground playground;
+};
+
+TEST_F(Ticket, EndsAReductionWithTwinsThatPassAndAPatchThatCuresTheUsersSource) {
+  const nlohmann::json ticket =
+      succeed("cureduce reduce -j2 --json -o zqOut zqCase").json()["ticket"];
+  EXPECT_EQ(ticket["flags"][0], (nlohmann::json{{"flag", "-G"}, {"result", "passes"}}));
+  ASSERT_FALSE(ticket["twins"].empty());
+  const std::string entries = succeed("unzip -Z1 zqOut/ticket.zip").out;
+  succeed("cp -r zqOut twin");
+  for (const nlohmann::json& twin : ticket["twins"]) {
+    EXPECT_THAT(entries, HasSubstr(twin["kind"].get<std::string>() + ".cu\n"));
+    writeFile(playground / "twin/kernel.cu", twin["source"].get<std::string>());
+    succeed("cureduce check twin");
+  }
+  EXPECT_THAT(entries,
+              AllOf(HasSubstr("repro.cu\n"), Not(HasSubstr("html")), Not(HasSubstr("patch"))));
+  EXPECT_EQ(succeed("unzip -p zqOut/ticket.zip ticket.md").out, read("ticket.md"));
+  EXPECT_THAT(read("report.html"), AllOf(HasSubstr("<mark"), HasSubstr("zqHeader.h")));
+
+  EXPECT_EQ(readFile(playground / "zqCase/zqInclude/zqHeader.h"), header);
+  succeed("cd zqCase && git apply ../zqOut/workaround.patch && cureduce check .");
+}
+
+TEST_F(Ticket, AnonymisedHoldsNoneOfTheUsersWordsAndStillShowsTheBug) {
+  keepOriginal();
+  EXPECT_FALSE(fs::exists(playground / "zqOut/ticket.md"));
+  ASSERT_THAT(read("kernel.cu"), AllOf(HasSubstr("zqString"), HasSubstr("zqSpace")));
+
+  EXPECT_EQ(succeed("cureduce ticket --anonymize --json zqOut").json()["verdict"], "miscompile");
+  const std::string all = succeed("unzip -c zqOut/ticket.zip | tail -n +2").out;
+  EXPECT_THAT(all, AllOf(HasSubstr("__mul24"), HasSubstr(".entry"), Not(HasSubstr("zq")),
+                         Not(HasSubstr("/tmp"))));
+  EXPECT_THAT(read("repro.cu"), HasSubstr("zqKernel"));
+}
+
+TEST_F(Ticket, ComparesToolkitsAndFindsItsRunAfterTheFolderHasMoved) {
+  keepOriginal();
+  const nlohmann::json ticket =
+      succeed("mkdir far && mv zqOut far && cd far && cureduce ticket --json zqOut "
+              "--toolkit $REAL_NVRTC --toolkit $STAND_IN --toolkit $REAL_NVRTC")
+          .json()["ticket"];
+  ASSERT_EQ(ticket["toolkits"].size(), 2);
+  EXPECT_EQ(ticket["toolkits"][1]["result"], "fails");
+  EXPECT_EQ(ticket["first_fixed"], nullptr);
+  EXPECT_EQ(ticket["workaround"], true);
+}
+
+TEST_F(Ticket, WithoutTheHistoryWritesWhatItCanAndSaysWhatItLacks) {
+  keepOriginal();
+  EXPECT_THAT(succeed("cureduce ticket --db other.db zqOut").err,
+              AllOf(HasSubstr("history does not hold this run"), HasSubstr("no workaround")));
+  EXPECT_THAT(read("ticket.md"), HasSubstr("It passes with"));
+  EXPECT_THAT(read("report.html"), HasSubstr("cannot be shown"));
+  EXPECT_TRUE(fs::exists(playground / "zqOut/linemap.json"));
+}
+
+TEST_F(Ticket, ThatFailsLeavesTheResult) {
+  const Invocation reduce =
+      succeed("echo junk >junk.so; cureduce reduce --time-limit 0.001 -o zqOut zqCase "
+              "--toolkit $REAL_NVRTC --toolkit junk.so");
+  EXPECT_THAT(reduce.err, AllOf(HasSubstr("has no ticket"), HasSubstr("junk.so")));
+  EXPECT_THAT(read("repro.cu"), HasSubstr("int main"));
+}
+
+TEST_F(Ticket, OfAnUndefinedKernelExplainsTheFaultAndBlamesNoVendor) {
+  succeed("cureduce reduce --time-limit 0.001 -o zqOut " + fs::absolute("examples/race").string());
+  for (const char* name : {"ticket.md", "report.html"})
+    EXPECT_THAT(read(name), AllOf(HasSubstr("not one for the vendor"), HasSubstr("[race]"),
+                                  Not(HasSubstr("twin"))));
+}
+
+TEST_F(Ticket, OfACrashIsWrittenOnlyWhereItCrashes) {
+  playground.addCase("crash", "__global__ void k(int* out, int a) { *out = max(-a, 1); }",
+                     "[launch]\ngrid = 1\nblock = 1\n[args]\nout = { count = 1 }\na = 1\n"
+                     "[oracle]\nkind = \"compiler-crash\"\n");
+  succeed("CRASH_ON='max(-' cureduce reduce --time-limit 0.001 --no-ticket "
+          "--toolkit $STAND_IN -o zqOut crash");
+  EXPECT_EQ(playground.shell("cureduce ticket zqOut").status, 1);
+  EXPECT_FALSE(fs::exists(playground / "zqOut/ticket.md"));
+
+  succeed("CRASH_ON='max(-' cureduce ticket --toolkit $STAND_IN zqOut");
+  EXPECT_THAT(read("ticket.md"), AllOf(HasSubstr("fails on valid code"), HasSubstr("opaque(-a)")));
+  EXPECT_THAT(read("workaround.patch"), HasSubstr("opaque(-a)"));
+}
+
+TEST_F(Ticket, RefusesAFolderThatReduceDidNotWrite) {
+  for (const std::string folder : {"zqCase", "nowhere"}) {
+    const Invocation ticket = playground.shell("cureduce ticket " + folder);
+    EXPECT_EQ(ticket.status, 2);
+    EXPECT_THAT(ticket.err, HasSubstr(folder + " is no folder that"));
+  }
+}
+
+} // namespace
+} // namespace cureduce

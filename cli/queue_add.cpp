@@ -1,7 +1,9 @@
 // cureduce queue add
 
+#include "cli/case_argument.h"
 #include "cli/queue.h"
 #include "db/database.h"
+#include "kernel/trust.h"
 #include "reducer/halter.h"
 #include "reducer/queue/intake.h"
 
@@ -16,11 +18,22 @@ struct AddArguments {
   Allowance allowance;
 };
 
+Snapshot snapshotOf(const Common& common, Workshop& workshop, const fs::path& path,
+                    const Choices& choices) {
+  if (!common.compileCommands && (path.extension() != ".cu" || fs::is_directory(path)))
+    return takeSnapshot(workshop, loadCase(workshop, path, choices));
+  if (!choices.trusted)
+    fail(ExitStatus::BadInput, "a program has to run, and compile commands may name any file; {}",
+         needsTrust);
+  return takeSnapshot(workshop, CaseArgument(workshop, path, common).load());
+}
+
 ExitStatus add(const AddArguments& arguments, const Common& common) {
   catchInterrupts();
   const std::vector<fs::path> cases = findCases(arguments.paths);
-  IntakeOptions options{arguments.label, arguments.priority, common.choices(),
-                        arguments.allowance.limits(), arguments.allowance.jobs};
+  IntakeOptions options{arguments.label,          arguments.priority,
+                        common.choices(),         arguments.allowance.limits(),
+                        arguments.allowance.jobs, std::bind_front(snapshotOf, std::cref(common))};
   options.choices.trusted = arguments.trust;
   Database database(common.databasePath());
   Queue queue(database);

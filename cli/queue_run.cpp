@@ -26,7 +26,8 @@ struct RunArguments {
 };
 
 ExaminerOptions examinerOptionsOf(const RunArguments& arguments, const Common& common) {
-  return {common.choices(), arguments.allowance.limits(), queueFolder(common, arguments.output)};
+  return {common.choices(), arguments.allowance.limits(), queueFolder(common, arguments.output),
+          common.otherToolkits()};
 }
 
 /// With this run's own settings.

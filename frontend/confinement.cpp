@@ -87,9 +87,9 @@ void requireHarmlessAssembly(Frontend& frontend, const Case& flat) {
 } // namespace
 
 Case confinedStepZero(Frontend& frontend, const fs::path& sourcePath, Case outline,
-                      const fs::path& folder) {
+                      const std::vector<std::string>& ownFolders) {
   std::vector<fs::path> folders = headerFolders(frontend.toolkit());
-  folders.push_back(folder);
+  llvm::append_range(folders, ownFolders);
   const Confinement confinement(std::move(folders));
   try {
     Case flat = stepZero(frontend, sourcePath, std::move(outline));

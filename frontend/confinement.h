@@ -6,9 +6,9 @@
 
 namespace cureduce {
 
-/// As `stepZero`, but for Clang no file exists outside `folder`, the toolkit's headers and the
+/// As `stepZero`, but for Clang no file exists outside `ownFolders`, the toolkit's headers and the
 /// system's. Throws `BadInput` where the result could lead NVIDIA's compiler to any other file.
 Case confinedStepZero(Frontend& frontend, const fs::path& sourcePath, Case outline,
-                      const fs::path& folder);
+                      const std::vector<std::string>& ownFolders);
 
 } // namespace cureduce

@@ -244,6 +244,13 @@ std::string normalizeArch(std::string_view arch) {
   return name;
 }
 
+std::optional<std::string> pathIn(std::string_view flag) {
+  for (const std::string_view prefix : {"-I", "-isystem=", "-include="})
+    if (flag.starts_with(prefix))
+      return std::string(flag.substr(prefix.size()));
+  return std::nullopt;
+}
+
 Flags nvrtcOptions(const Flags& flags) {
   Flags options = without(Use::NvccOnly, flags);
   for (std::string& option : options)

@@ -24,6 +24,9 @@ void addFlags(Compile& compile, const std::vector<std::string>& words,
 /// `sm_90`, also for `compute_90`; empty for `native`. Throws `BadInput` for an unknown one.
 std::string normalizeArch(std::string_view arch);
 
+/// The end of a normalised flag, where that is an include folder or a header.
+std::optional<std::string> pathIn(std::string_view flag);
+
 /// These take normalised flags, and add neither an architecture nor a language standard.
 Flags nvrtcOptions(const Flags& flags);
 Flags nvccOptions(const Flags& flags);

@@ -1,6 +1,7 @@
 #include "kernel/trust.h"
 
 #include "kernel/error.h"
+#include "kernel/flags.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/Regex.h>
@@ -11,13 +12,6 @@ namespace {
 using llvm::StringRef;
 
 constexpr std::uintmax_t mostFileBytes = std::uintmax_t{1} << 30;
-
-std::optional<fs::path> pathIn(StringRef flag) {
-  if (flag.consume_front("-I") || flag.consume_front("-isystem=") ||
-      flag.consume_front("-include="))
-    return flag.str();
-  return std::nullopt;
-}
 
 bool isMacro(StringRef flag) { return flag.starts_with("-D") || flag.starts_with("-U"); }
 

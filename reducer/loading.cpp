@@ -91,11 +91,14 @@ LoadedCase loadCase(Workshop& workshop, const fs::path& path, const Choices& cho
     const std::optional<GpuDescription> gpu = findGpu(workshop, choices);
     outline.compile.arch = gpu ? gpu->arch : choices.fallbackArch;
   }
+  std::vector<std::string> ownFolders;
+  if (confinedTo)
+    ownFolders.push_back(*confinedTo);
   LoadedCase loaded{
-      workshop.stepZero(file.sourcePath(), outline, confinedTo),
+      workshop.stepZero(file.sourcePath(), outline, ownFolders),
       file.path(),
       {workshop, workshop.toolkit(), Device::Emulator, choices.maxSteps, choices.trusted}};
-  loaded.userSource = {file.sourcePath(), outline};
+  loaded.userSource = {file.sourcePath(), outline, confinedTo};
   if (jobs > 1)
     workshop.warmUp(loaded.kernelCase, jobs);
   file.readValues(loaded.kernelCase, workshop.signatureOf(loaded.kernelCase));

@@ -25,6 +25,8 @@ struct Choices {
 struct UserSource {
   fs::path path;
   Case outline;
+  /// Of a case that is not trusted: its folder.
+  std::optional<fs::path> confinedTo;
 };
 
 struct LoadedCase {

@@ -1,7 +1,6 @@
 #include "reducer/queue/intake.h"
 
 #include "reducer/queue/full_disk.h"
-#include "reducer/queue/snapshot.h"
 
 #include <future>
 
@@ -26,10 +25,10 @@ void search(const fs::path& folder, std::vector<fs::path>& cases) {
 using Taking = std::variant<Snapshot, std::string>;
 
 Taking take(Workshop& workshop, const fs::path& path, const Choices& choices,
-            const Limits& limits) {
+            const IntakeOptions& options) {
   try {
-    return Warden(workshop, limits).supervise([&] {
-      return takeSnapshot(workshop, path, choices);
+    return Warden(workshop, options.limits).supervise([&] {
+      return options.snapshotOf(workshop, path, choices);
     });
   } catch (const Error& error) {
     if (error.status() == ExitStatus::Interrupted || blamesStorage(error))
@@ -92,7 +91,7 @@ void addCases(Queue& queue, const std::vector<fs::path>& cases, const IntakeOpti
     for (; started < cases.size() && underWay.size() < lanes.size(); ++started)
       underWay.push_back(std::async(std::launch::async, take,
                                     std::ref(*lanes[started % lanes.size()]), cases[started],
-                                    choices, options.limits));
+                                    choices, std::cref(options)));
     report(admit(queue, cases[admitted], underWay.front().get(), options));
     underWay.pop_front();
   }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "db/queue.h"
-#include "reducer/loading.h"
+#include "reducer/queue/snapshot.h"
 #include "reducer/queue/warden.h"
 
 namespace cureduce {
@@ -17,6 +17,8 @@ struct IntakeOptions {
   Choices choices;
   Limits limits;
   unsigned jobs = 1;
+  /// Called from several threads, with `choices` made cheap for a case that is only read.
+  std::function<Snapshot(Workshop&, const fs::path&, const Choices&)> snapshotOf;
 };
 
 struct Admission {

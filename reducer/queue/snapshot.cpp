@@ -1,37 +1,103 @@
 #include "reducer/queue/snapshot.h"
 
+#include "kernel/flags.h"
 #include "kernel/trust.h"
+
+#include <llvm/Support/Regex.h>
+#include <nlohmann/json.hpp>
 
 namespace cureduce {
 namespace {
 
 constexpr llvm::StringLiteral usersPrefix = "original/";
+/// What step zero was given: the source's name, the kernel's, and the flags.
+constexpr const char* settingsFile = "step_zero.json";
 
-/// Relative, and never with a `..`.
-std::string nameInSnapshot(const fs::path& file, const fs::path& folder) {
-  return liesWithin(file, folder) ? fs::relative(file, folder)
-                                  : "outside" / fs::canonical(file).relative_path();
+/// The user's files of a case: those that its lines came from, and all that these may include.
+class Sources {
+public:
+  explicit Sources(const LoadedCase& loaded)
+      : user_(*loaded.userSource), toolkit_(loaded.rig.toolkit) {
+    for (const std::string& flag : user_.outline.compile.flags)
+      if (const std::optional<std::string> path = pathIn(flag))
+        searchPath_.emplace_back(*path);
+    for (const fs::path& path : searchPath_)
+      gather(path);
+    for (const std::string& file : loaded.kernelCase.source.files)
+      gather(file);
+
+    root_ = fs::canonical(fs::absolute(loaded.caseFile).parent_path());
+    for (const auto& [path, content] : contents_)
+      while (!liesWithin(path, root_))
+        root_ = root_.parent_path();
+  }
+
+  /// Relative for what the snapshot holds, with no `..`; any other path stays as it is.
+  std::string nameOf(const fs::path& path) const {
+    return fs::exists(path) && isUsers(path) && liesWithin(path, root_) ? fs::relative(path, root_)
+                                                                        : path;
+  }
+
+  Files files() const {
+    Files named;
+    for (const auto& [path, content] : contents_)
+      named[usersPrefix.str() + nameOf(path)] = content;
+    return named;
+  }
+
+private:
+  bool isUsers(const fs::path& path) const {
+    return user_.confinedTo ? liesWithin(path, *user_.confinedTo)
+                            : !liesWithin(path, toolkit_.includeFolder());
+  }
+
+  /// A header that only a macro names is missed, which costs no more than the ticket's patch.
+  void gather(const fs::path& path) {
+    static const llvm::Regex inclusion(R"(#[[:space:]]*include[[:space:]]*["<]([^">]+))");
+    if (std::error_code error; !fs::is_regular_file(path, error) || !isUsers(path) ||
+                               contents_.contains(fs::canonical(path)) ||
+                               (user_.confinedTo && objectionToReading(path, *user_.confinedTo)))
+      return;
+    const std::string& content = contents_[fs::canonical(path)] = readFile(path);
+    for (const llvm::StringRef line : llvm::split(content, '\n'))
+      if (llvm::SmallVector<llvm::StringRef> parts;
+          line.contains("include") && inclusion.match(line, &parts)) {
+        gather(fs::canonical(path).parent_path() / parts[1].str());
+        for (const fs::path& folder : searchPath_)
+          gather(folder / parts[1].str());
+      }
+  }
+
+  const UserSource& user_;
+  const Toolkit& toolkit_;
+  std::vector<fs::path> searchPath_;
+  std::map<fs::path, std::string> contents_;
+  fs::path root_;
+};
+
+Flags withPaths(Flags flags, const std::function<std::string(const fs::path&)>& changed) {
+  for (std::string& flag : flags)
+    if (const std::optional<std::string> path = pathIn(flag))
+      flag = flag.substr(0, flag.size() - path->size()) + changed(*path);
+  return flags;
 }
 
 } // namespace
 
-Snapshot takeSnapshot(Workshop& workshop, const fs::path& path, const Choices& choices) {
-  if (!choices.trusted && path.extension() == ".cu")
-    fail(ExitStatus::BadInput, "{} is a program, which would have to run; {}", path.string(),
-         needsTrust);
-  LoadedCase loaded = loadCase(workshop, path, choices);
-  const fs::path folder = fs::absolute(loaded.caseFile).parent_path();
-  Files usersFiles;
-  for (std::string& file : loaded.kernelCase.source.files) {
-    if (!fs::is_regular_file(file) || !(choices.trusted || liesWithin(file, folder)))
-      continue;
-    const std::string name = nameInSnapshot(file, folder);
-    usersFiles[usersPrefix.str() + name] = readFile(file);
-    file = name;
-  }
+Snapshot takeSnapshot(Workshop& workshop, LoadedCase loaded) {
+  const Sources sources(loaded);
+  const auto nameOf = std::bind_front(&Sources::nameOf, &sources);
+  for (std::string& file : loaded.kernelCase.source.files)
+    file = nameOf(file);
 
+  const UserSource& user = *loaded.userSource;
   Snapshot snapshot{storedFilesOf(loaded.kernelCase, workshop.signatureOf(loaded.kernelCase))};
-  snapshot.files.merge(usersFiles);
+  snapshot.files.merge(sources.files());
+  snapshot.files[settingsFile] = nlohmann::json{
+      {"source", nameOf(user.path)},
+      {"kernel", user.outline.kernel},
+      {"flags", withPaths(user.outline.compile.flags,
+                          nameOf)}}.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
   std::string digests;
   for (const auto& [name, content] : snapshot.files)
     digests += name + digestOf(content);
@@ -55,7 +121,19 @@ LoadedCase loadSnapshot(Workshop& workshop, const Files& files, const fs::path& 
   for (std::string& file : kernelCase.source.files)
     if (files.contains(usersPrefix.str() + file))
       file = folder / file;
-  return adoptCase(workshop, std::move(kernelCase), folder / "case.toml", choices);
+  LoadedCase loaded = adoptCase(workshop, std::move(kernelCase), folder / "case.toml", choices);
+
+  // A reproducer has no files of the user's.
+  if (const auto stored = files.find(settingsFile); stored != files.end()) {
+    const auto settings = nlohmann::json::parse(stored->second);
+    UserSource& user = loaded.userSource.emplace(
+        UserSource{folder / settings.at("source").get<std::string>(), loaded.kernelCase,
+                   choices.trusted ? std::nullopt : std::optional(folder)});
+    user.outline.kernel = settings.at("kernel");
+    user.outline.compile.flags =
+        withPaths(settings.at("flags"), [&](const fs::path& path) { return folder / path; });
+  }
+  return loaded;
 }
 
 } // namespace cureduce

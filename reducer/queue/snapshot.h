@@ -12,7 +12,7 @@ struct Snapshot {
   std::string digest;
 };
 
-Snapshot takeSnapshot(Workshop& workshop, const fs::path& path, const Choices& choices);
+Snapshot takeSnapshot(Workshop& workshop, LoadedCase loaded);
 
 /// Writes the user's files into `folder`, to which the case's origins then point.
 LoadedCase loadSnapshot(Workshop& workshop, const Files& files, const fs::path& folder,

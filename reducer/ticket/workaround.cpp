@@ -1,5 +1,6 @@
 #include "reducer/ticket/workaround.h"
 
+#include "kernel/flags.h"
 #include "kernel/stopwatch.h"
 #include "reducer/ticket/parallel.h"
 #include "reducer/ticket/user_files.h"
@@ -29,9 +30,8 @@ Build failingBuild(const Baseline& baseline, const Toolkit& toolkit) {
 
 /// The same flag, with its path in the overlay.
 std::string redirected(const std::string& flag, const Overlay& overlay) {
-  for (const std::string prefix : {"-I", "-isystem=", "-include="})
-    if (flag.starts_with(prefix) && fs::exists(flag.substr(prefix.size())))
-      return prefix + overlay.reach(flag.substr(prefix.size())).string();
+  if (const std::optional<std::string> path = pathIn(flag); path && fs::exists(*path))
+    return flag.substr(0, flag.size() - path->size()) + overlay.reach(*path).string();
   return flag;
 }
 
@@ -131,9 +131,13 @@ private:
     Case outline = user_.outline;
     for (std::string& flag : outline.compile.flags)
       flag = redirected(flag, overlay);
+    std::vector<std::string> confinedTo;
+    if (user_.confinedTo)
+      confinedTo = {*user_.confinedTo, overlay.reach(*user_.confinedTo)};
     Case patched = original_;
     try {
-      patched.source = means_.workshop.stepZero(overlay.reach(user_.path), outline).source;
+      patched.source =
+          means_.workshop.stepZero(overlay.reach(user_.path), outline, confinedTo).source;
     } catch (const Error& error) {
       if (error.status() != ExitStatus::BadInput)
         throw;

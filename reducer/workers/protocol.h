@@ -14,8 +14,8 @@ struct PrepareRequest {
   Toolkit toolkit;
   std::string sourcePath;
   Case outline;
-  /// For a case that is not trusted: the only folder of the user's that may be read.
-  std::optional<std::string> confinedTo;
+  /// For a case that is not trusted: the only folders of the user's that may be read.
+  std::vector<std::string> confinedTo;
 };
 
 struct NormalFormRequest {

@@ -25,9 +25,9 @@ namespace {
 class Services {
 public:
   Reply operator()(PrepareRequest& request) {
-    if (request.confinedTo)
+    if (!request.confinedTo.empty())
       return confinedStepZero(frontend(request.toolkit), request.sourcePath,
-                              std::move(request.outline), *request.confinedTo);
+                              std::move(request.outline), request.confinedTo);
     return stepZero(frontend(request.toolkit), request.sourcePath, std::move(request.outline));
   }
 

@@ -92,7 +92,7 @@ CommandResult Workshop::runScript(const Files& files, const std::string& command
 }
 
 Case Workshop::stepZero(const fs::path& source, const Case& outline,
-                        const std::optional<fs::path>& confinedTo) {
+                        const std::vector<std::string>& confinedTo) {
   return expect<Case>("Clang", timed(&Effort::reference, referenceRole,
                                      PrepareRequest{toolkit_, source, outline, confinedTo}));
 }

@@ -33,7 +33,7 @@ public:
                           unsigned seconds) override;
 
   Case stepZero(const fs::path& source, const Case& outline,
-                const std::optional<fs::path>& confinedTo = std::nullopt);
+                const std::vector<std::string>& confinedTo = {});
   std::string normalFormOf(const Case& kernelCase);
   Signature signatureOf(const Case& kernelCase);
   std::vector<Proposal> propose(const Prompt& prompt);

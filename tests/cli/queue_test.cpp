@@ -77,6 +77,26 @@ TEST_F(QueueCommands, GroupsRenamedAndPaddedCopiesUnderOneTicket) {
   EXPECT_TRUE(fs::is_empty(playground / "state/cureduce/history.queue"));
 }
 
+TEST_F(QueueCommands, PatchesTheSnapshotsOwnFilesForTheTicket) {
+  const fs::path folder = playground.addCase("inbox/headers",
+                                             "#include <square.h>\n__global__ void k(int a, int* "
+                                             "out) {\n  *out = max(square(a), FLOOR);\n}\n",
+                                             "[launch]\ngrid = 1\nblock = 1\n[compile]\ncompiler = "
+                                             "'nvrtc'\nflags = ['-Iinclude', '-DZERO=0']\n"
+                                             "[args]\na = 577090037\nout = { count = 1 }\n");
+  fs::create_directory(folder / "include");
+  writeFile(folder / "include/floor.h", "#define FLOOR ZERO\n");
+  writeFile(folder / "include/square.h", "#include \"floor.h\"\n__device__ int square(int a) {\n  "
+                                         "int product = __mul24(a, a);\n  return product;\n}\n");
+  queue("add inbox");
+  fs::rename(folder, playground / "moved");
+  queue("run", 1);
+  const Invocation patched =
+      playground.shell(fmt::format("cd moved && git apply {}/workaround.patch && cureduce check .",
+                                   entries().at("headers")["output"].get<std::string>()));
+  EXPECT_EQ(patched.status, 0) << patched.out << patched.err;
+}
+
 TEST_F(QueueCommands, RechecksMarkABugFixedStillFailingOrBackAgain) {
   addBug("bug");
   queue("add inbox");

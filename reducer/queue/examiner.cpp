@@ -180,8 +180,10 @@ Outcome Examiner::reduce(const Assignment& assignment, const Means& means) {
     if (progress.workload.candidates > 0)
       std::call_once(once, means.progressed);
   };
-  const Reduction reduction = cureduce::reduce(*workshop_, means.history(), loaded, options, clock,
-                                               {.progress = onProgress});
+  std::string lastNote;
+  const Reduction reduction =
+      cureduce::reduce(*workshop_, means.history(), loaded, options, clock,
+                       {[&](const std::string& note) { lastNote = note; }, onProgress});
 
   const Assessment& assessment = reduction.conclusion.assessment;
   Outcome outcome{reduction.complete ? Done : Resume,
@@ -191,6 +193,9 @@ Outcome Examiner::reduce(const Assignment& assignment, const Means& means) {
   if (assignment.entry.result.isBug() && !result.isBug())
     fail(ExitStatus::Negative, "the case showed a bug, but the verdict of its result in {} is {}",
          reduction.output.string(), result.verdict);
+  // Without the ticket's measurements, unlike bugs could share a group.
+  if (result.isBug() && !fs::exists(reduction.output / "ticket.md"))
+    fail(ExitStatus::Internal, "{}: {}", reduction.output.string(), lastNote);
   result.setup = setupOf(loaded);
   result.program = assignment.entry.result.program;
   result.reproducer = llvm::StringRef(reduction.result.source.text).trim();

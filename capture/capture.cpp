@@ -43,9 +43,9 @@ Command commandFor(const Order& order, const Sources& sources) {
   return command;
 }
 
-class Session {
+class Capturing {
 public:
-  Session(Workshop& workshop, const Order& order, const Note& note)
+  Capturing(Workshop& workshop, const Order& order, const Note& note)
       : workshop_(workshop), order_(order), note_(note), folder_(order.output, folderMark),
         sources_(workshop, order.sources, order.settings, note),
         program_(commandFor(order, sources_), workshop.toolkit()) {}
@@ -196,7 +196,7 @@ Listing listLaunches(const Command& command, const Toolkit& toolkit, const Note&
 }
 
 Captured captureLaunch(Workshop& workshop, const Order& order, const Note& note) {
-  return Session(workshop, order, note).run();
+  return Capturing(workshop, order, note).run();
 }
 
 } // namespace cureduce::capture

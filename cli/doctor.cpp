@@ -36,6 +36,7 @@ std::vector<Part> examineMachine(const Common& common) {
   std::vector<Part> parts;
   std::vector<std::optional<std::string>> paths(common.toolkits.begin(), common.toolkits.end());
   paths.resize(std::max<std::size_t>(paths.size(), 1));
+  parts.reserve(paths.size());
   Workshop workshop(ownProgram, {});
   std::optional<Toolkit> first;
   for (const std::optional<std::string>& path : paths)

@@ -31,9 +31,10 @@ target_link_libraries(llvm_support INTERFACE ${LLVM_LIBRARY_DIR}/libLLVMSupport.
 add_library(clang_libraries INTERFACE)
 target_link_libraries(clang_libraries INTERFACE ${CLANG_LIBRARIES} ${LLVM_LIBRARIES} llvm_support)
 
-# Only its zip writer is linked, which refers to Nettle for encryption.
+# Only its zip writer is linked, which refers to Nettle for encryption. Nettle is under the
+# LGPL, so it stays the system's shared library.
 add_library(zip_writer INTERFACE)
-target_link_libraries(zip_writer INTERFACE -l:libarchive.a -l:libnettle.a -l:libz.a)
+target_link_libraries(zip_writer INTERFACE -l:libarchive.a -lnettle -l:libz.a)
 
 add_library(sqlite INTERFACE)
 target_link_libraries(sqlite INTERFACE -l:libSQLiteCpp.a -l:libsqlite3.a)

@@ -108,6 +108,7 @@ bool hasHostLibrary(const Toolkit& toolkit) {
 
 std::shared_ptr<clang::CompilerInvocation> invocationOf(const std::vector<std::string>& command) {
   std::vector<const char*> arguments;
+  arguments.reserve(command.size() + 2);
   for (const std::string& argument : command)
     arguments.push_back(argument.c_str());
   arguments.insert(arguments.end(), {"--", mainFileName});

@@ -27,7 +27,7 @@ public:
 
   Reduction perform() {
     const std::optional<RunRecord> earlier = runToResume();
-    const std::future<void> ahead = compileAhead();
+    [[maybe_unused]] const std::future<void> ahead = compileAhead();
     Start start = measureOriginal(loaded_.rig, loaded_.kernelCase, options_.checked);
     std::ranges::for_each(start.notes, std::bind_front(&Run::note, this));
     goal_ = std::move(start.goal);

@@ -9,7 +9,7 @@ std::string withEscapedRegisters(llvm::StringRef text) {
   while (!text.empty()) {
     const bool isRegister = text.size() > 2 && text[0] == '%' &&
                             (llvm::isAlpha(text[1]) || text[1] == '_') &&
-                            !(text[1] == 'n' && llvm::isDigit(text[2]));
+                            (text[1] != 'n' || !llvm::isDigit(text[2]));
     const std::size_t length = text.starts_with("%%") ? 2 : 1;
     escaped += isRegister ? "%%" : text.take_front(length);
     text = text.drop_front(length);

@@ -21,8 +21,8 @@ const std::string mixerLaunch = "[launch]\ngrid = 1\nblock = 1\n[args]\n"
 class OracleKind : public testing::Test {
 protected:
   nlohmann::json reduce(const std::string& arguments, const std::string& environment = "") const {
-    const Invocation invocation =
-        playground.shell(environment + " cureduce reduce -j2 --json -o out " + arguments);
+    const Invocation invocation = playground.shell(
+        environment + " cureduce reduce --no-ticket -j2 --json -o out " + arguments);
     EXPECT_EQ(invocation.status, 0) << invocation.err;
     return invocation.json();
   }

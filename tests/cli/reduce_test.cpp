@@ -47,8 +47,8 @@ TEST_F(Reduce, LeavesATinyCaseThatStillShowsTheBug) {
 
 TEST_F(Reduce, WithOneJobIsDeterministicAndWithinItsBudget) {
   constexpr int budgetOfCompiles = 250;
-  const nlohmann::json first = succeed("cureduce reduce -j1 -o first " + example);
-  const nlohmann::json second = succeed("cureduce reduce -j1 -o second " + example);
+  const nlohmann::json first = succeed("cureduce reduce --no-ticket -j1 -o first " + example);
+  const nlohmann::json second = succeed("cureduce reduce --no-ticket -j1 -o second " + example);
   EXPECT_LE(first["compiles"], budgetOfCompiles);
   EXPECT_EQ(first["compiles"], second["compiles"]);
   EXPECT_EQ(readFile(playground / "first/kernel.cu"), readFile(playground / "second/kernel.cu"));
@@ -64,7 +64,8 @@ TEST_F(Reduce, AfterAKillLeavesNoWorkerAndResumesWithoutJudgingAnythingTwice) {
   EXPECT_EQ(verdictOf("out"), "miscompile");
   const std::size_t before = succeed("cureduce history 1 --candidates")["candidates"].size();
 
-  const nlohmann::json resumed = succeed("cureduce reduce -j1 --resume -o out " + example);
+  const nlohmann::json resumed =
+      succeed("cureduce reduce --no-ticket -j1 --resume -o out " + example);
   EXPECT_EQ(resumed["run"], 1);
   EXPECT_EQ(resumed["complete"], true);
   const nlohmann::json candidates = succeed("cureduce history 1 --candidates")["candidates"];
@@ -91,8 +92,8 @@ TEST_F(Reduce, AtItsTimeLimitEndsWithAnIncompleteResult) {
 
 TEST_F(Reduce, LosesOnlyACandidateToACompilerThatCrashes) {
   // The stand-in crashes on every candidate that has lost the name `table`.
-  const nlohmann::json result =
-      succeed("CRASH_ON=void UNLESS=table cureduce reduce -j2 --toolkit $STAND_IN " + example);
+  const nlohmann::json result = succeed(
+      "CRASH_ON=void UNLESS=table cureduce reduce --no-ticket -j2 --toolkit $STAND_IN " + example);
   EXPECT_EQ(result["verdict"], "miscompile");
   EXPECT_LE(result["tokens_after"], 150);
   EXPECT_THAT(playground.shell("cureduce history 1 --candidates").out,
@@ -100,10 +101,10 @@ TEST_F(Reduce, LosesOnlyACandidateToACompilerThatCrashes) {
 }
 
 TEST_F(Reduce, LosesOnlyCandidatesToWorkersThatHangOrAreKilled) {
-  const nlohmann::json result =
-      succeed(fmt::format("({}; pkill -STOP -n -P $(cat pid); pkill -KILL -o -P $(cat pid)) &\n"
-                          "echo $BASHPID >pid; exec cureduce reduce -j2 --worker-timeout 8 {}",
-                          awaitCandidates, example));
+  const nlohmann::json result = succeed(
+      fmt::format("({}; pkill -STOP -n -P $(cat pid); pkill -KILL -o -P $(cat pid)) &\n"
+                  "echo $BASHPID >pid; exec cureduce reduce --no-ticket -j2 --worker-timeout 8 {}",
+                  awaitCandidates, example));
   EXPECT_EQ(result["verdict"], "miscompile");
   EXPECT_EQ(result["complete"], true);
   EXPECT_LE(result["tokens_after"], 150);

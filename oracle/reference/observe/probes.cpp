@@ -52,6 +52,7 @@ public:
 
   std::vector<Probe> find(const FunctionDecl& kernel) {
     functions_.insert(&kernel);
+    // NOLINTNEXTLINE(modernize-loop-convert): walking adds the functions that are called
     for (std::size_t next = 0; next < functions_.size(); ++next)
       walk(functions_[next]->getBody());
     std::vector<Probe> probes;

@@ -10,8 +10,8 @@ namespace {
 
 constexpr std::string_view style = R"(
 nav { display: grid; gap: .5rem; grid-template-columns: repeat(auto-fit, minmax(6.5rem, 1fr)); }
-nav > * { padding: .5rem .7rem; color: inherit; text-decoration: none; background: var(--panel);
-  border: 1px solid var(--rule); border-radius: 6px; font-size: .85rem; }
+nav > * { padding: .5rem; color: inherit; text-decoration: none; background: var(--panel);
+  white-space: nowrap; border: 1px solid var(--rule); border-radius: 6px; font-size: .85rem; }
 nav b { display: block; font-size: 1.5rem; }
 article { margin: 1rem 0; padding: 0 1rem .8rem; border: 1px solid var(--rule); border-radius: 6px; }
 article p { margin: .4rem 0; }

@@ -156,9 +156,19 @@ std::string lineMapOf(const Source& source) {
     ++number;
     if (line.trim().empty())
       continue;
-    const Place place =
-        source.placeOf(static_cast<std::uint32_t>(line.ltrim().data() - source.text.data()));
-    lines.push_back({{"result_line", number}, {"file", place.file}, {"line", place.line}});
+    // Inlining joins text from several places. The line belongs to the one that gave most of it.
+    std::map<Place, unsigned> shares;
+    for (const char& character : line)
+      if (!llvm::isSpace(character))
+        ++shares[source.placeOf(static_cast<std::uint32_t>(&character - source.text.data()))];
+    const Place main =
+        std::ranges::max_element(shares, {}, [](const auto& share) { return share.second; })->first;
+    nlohmann::ordered_json others = nlohmann::ordered_json::array();
+    for (const auto& [place, share] : shares)
+      if (place != main)
+        others.push_back({{"file", place.file}, {"line", place.line}});
+    lines.push_back(
+        {{"result_line", number}, {"file", main.file}, {"line", main.line}, {"also", others}});
   }
   return dump({{"lines", lines}}, 2);
 }

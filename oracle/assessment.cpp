@@ -179,6 +179,10 @@ private:
   /// A failure that the debug build shares may be no bug: the two compilers may both be right, the
   /// stack may be too small, or the emulator may be wrong. Returns that doubt.
   std::optional<std::string> consultDebugBuild() {
+    if (std::ranges::count(trial_.analysis().warnings, "several-shared-names", &Warning::name) != 0)
+      return "dynamic shared memory has several names, which the compiler takes for separate "
+             "arrays; "
+             "derive all pointers from one `extern __shared__` array";
     const Compilation debug = trial_.compile(debugBuild(result_.build), rig_.device);
     if (debug.status != Compilation::Status::Compiled) {
       result_.notes.emplace_back(

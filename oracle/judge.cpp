@@ -34,7 +34,7 @@ public:
       return keepsFinding();
     ruling_.size.findings = trial_.reference().findings.size();
     if (goal_.checked) {
-      if (!isDefined() || addsWarning(""))
+      if (!isDefined() || addsWarning("") || hidesAliasing())
         return Outcome::Undefined;
       if (trial_.reference().execution.end != End::Finished)
         return refuse(Outcome::Unsupported, trial_.reference().execution.detail);
@@ -72,6 +72,15 @@ private:
         return false;
       }
     return true;
+  }
+
+  /// With several names for dynamic shared memory, an edit can hide that finding without curing it.
+  bool hidesAliasing() const {
+    return std::ranges::count(trial_.analysis().warnings, "several-shared-names", &Warning::name) !=
+               0 &&
+           std::ranges::count(goal_.findings, FindingKind::Aliasing, &FindingSite::kind) != 0 &&
+           std::ranges::count(trial_.reference().findings, FindingKind::Aliasing, &Finding::kind) ==
+               0;
   }
 
   bool addsWarning(std::string_view nvidiaLog) {

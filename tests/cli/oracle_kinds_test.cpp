@@ -123,6 +123,17 @@ TEST_F(OracleKind, AFailureThatIsTheKernelsOwnEndsAsUndefined) {
   EXPECT_EQ(answer["findings"][0]["kind"], "assumption");
 }
 
+TEST_F(OracleKind, ARepairThatOnlyHidesAFindingIsRefused) {
+  EXPECT_EQ(reduce(knownCase("legal/two_dynamic_shared"))["verdict"], "undefined");
+}
+
+TEST_F(OracleKind, TheLastBlockMayResetItsCounter) {
+  playground.addCase(
+      "case", "__global__ void k(unsigned* count) { if (atomicInc(count, 9) == 3) *count = 0; }",
+      "[launch]\ngrid = 4\nblock = 1\n[args]\ncount = { count = 1 }\n");
+  EXPECT_TRUE(playground.shell("cureduce check --json case").json().at("findings").empty());
+}
+
 TEST_F(OracleKind, AllowedFindingsAreListedButGiveNoVerdict) {
   playground.addCase("case", "__global__ void k(int* out) { float f = 1; *out = *(int*)&f; }",
                      "[launch]\ngrid = 1\nblock = 1\n[args]\nout = { count = 1 }\n"

@@ -62,6 +62,7 @@ TEST_F(Flatten, LeadsEachLineBackToTheUsersFile) {
           "__global__ void k(int* p) {\n  *p = ADD(2,\n    one());\n}\n",
           "", {"-I" + header.parent_path().string(), "-include=" + forced.string(), "-G"});
   std::vector<std::string> places;
+  places.reserve(result.source.origins.size());
   for (const Origin& origin : result.source.origins)
     places.push_back(fmt::format(
         "{}:{}", fs::path(result.source.files[origin.file]).lexically_relative(folder()).string(),

@@ -33,10 +33,13 @@ extern "C" void* nvrtcCreateProgram(void* program, char* source, void* c, void* 
   return forward("nvrtcCreateProgram", program, source, c, d, e, f);
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): it expands to a definition
 #define FORWARD(name)                                                                              \
   extern "C" void* name(void* a, void* b, void* c, void* d, void* e, void* f) {                    \
     return forward(#name, a, b, c, d, e, f);                                                       \
   }
+
+// NOLINTEND(bugprone-macro-parentheses)
 
 FORWARD(nvrtcVersion)
 FORWARD(nvrtcGetErrorString)

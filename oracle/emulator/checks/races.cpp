@@ -103,6 +103,9 @@ private:
     return records ? records[index] : AccessRecord{};
   }
   const AccessEvent& eventOf(AccessRecord record) const { return detector_.events_[record.event]; }
+  bool isAtomic(AccessRecord record) const {
+    return record.event != 0 && eventOf(record).kind == Kind::Atomic;
+  }
   bool inBlock(AccessRecord record) const {
     return record.thread - firstOfBlock_ < machine_.blockThreads;
   }
@@ -146,6 +149,10 @@ private:
       record(history_.writes, lane, index, echoNumber(write));
       return;
     }
+    if (touch_.kind == Kind::Write && write.thread == firstThread_ + lane && isAtomic(write) &&
+        isAtomic(recordAt(history_.writes.rival, index)))
+      // The thread's own atomic has seen those before it, as when the last block resets a counter.
+      history_.writes.rival[index] = {};
     if (write.event != 0)
       compareAll(history_.writes, lane, index);
     if (recordAt(history_.reads.latest, index).event != 0)

@@ -141,9 +141,12 @@ private:
   std::set<const llvm::Value*> punnedLocals_;
 };
 
+bool hasSeveralSharedNames(const Instrumenter& instrumenter) {
+  return llvm::count_if(instrumenter.module().globals(), isDynamicShared) > 1;
+}
+
 bool needsChecking(const Instrumenter& instrumenter) {
-  bool found = instrumenter.sharesBuffers() ||
-               llvm::count_if(instrumenter.module().globals(), isDynamicShared) > 1;
+  bool found = instrumenter.sharesBuffers() || hasSeveralSharedNames(instrumenter);
   for (const UserFunction& function : instrumenter.functions())
     forEachEvaluated(function.declaration, [&](Path path) { found = found || mayPun(path); });
   return found;
@@ -152,6 +155,9 @@ bool needsChecking(const Instrumenter& instrumenter) {
 } // namespace
 
 void checkAliasing(Instrumenter& instrumenter) {
+  // The checker knows the name behind an access only where no call or stored pointer lies between.
+  if (hasSeveralSharedNames(instrumenter))
+    instrumenter.warn({"several-shared-names", {}, "dynamic shared memory has several names"});
   if (!needsChecking(instrumenter))
     return;
   Planner planner(instrumenter);

@@ -50,7 +50,7 @@ TEST(Chunker, WastesLittleWhereAllEditsAreHarmful) {
 }
 
 TEST(Chunker, KeepsExactlyTheHarmlessEditsWhicheverAreHarmful) {
-  std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed)
+  std::mt19937 random(1);
   for (unsigned percent = 0; percent <= 100; percent += 10) {
     std::set<std::size_t> harmful;
     std::set<std::size_t> harmless;

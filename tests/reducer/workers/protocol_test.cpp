@@ -28,7 +28,7 @@ protected:
 };
 
 TEST_F(Protocol, CarriesACaseLargerThanTheSocketsBuffer) {
-  const auto sending = std::async(std::launch::async, [&] {
+  [[maybe_unused]] const auto sending = std::async(std::launch::async, [&] {
     encode(*far, Reply(sample()));
     far->flush();
   });

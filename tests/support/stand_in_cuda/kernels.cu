@@ -60,4 +60,5 @@ __global__ void weigh(int* out) {
   out[threadIdx.x] = weights[threadIdx.x % 4] + offsets[threadIdx.x];
 }
 
+// NOLINTNEXTLINE(performance-no-int-to-ptr): the address travels as an integer on purpose
 __global__ void poke(unsigned long long address) { reinterpret_cast<int*>(address)[0] = 1; }

@@ -54,7 +54,7 @@ TEST(Format, LaysOutTheSourceAndKeepsOrigins) {
 }
 
 TEST(Format, LeavesAFormattedSource) {
-  expectResults("format", "__global__ void k(int *p) { *p = 1; }\n", {});
+  expectResults("format", "__global__ void k(int *p) {\n  *p = 1;\n}\n", {});
 }
 
 } // namespace

@@ -134,6 +134,7 @@ TEST_F(ObserveTest, DataFlowsBetweenThreads) {
 TEST_F(ObserveTest, ALockSynchronizesAndACounterDoesNot) {
   runBody("while (atomicCAS(out + 1, 0, 1) != 0) {} atomicAdd(out, n); atomicExch(out + 1, 0);");
   std::vector<std::uint32_t> offsets;
+  offsets.reserve(seen.trace.synchronizations.size());
   for (const Point point : seen.trace.synchronizations)
     offsets.push_back(point.offset);
   EXPECT_EQ(offsets, (std::vector{at("atomicCAS").begin, at("atomicExch").begin}));

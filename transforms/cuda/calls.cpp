@@ -34,8 +34,8 @@ std::optional<Code> fill(const Syntax& syntax, const CallPattern& pattern,
       return std::nullopt;
     llvm::StringRef before = rest.take_front(mark);
     rest = rest.drop_front(mark + 2);
-    const Code argument = before.consume_back("*") ? dereferenced(syntax, *arguments[index])
-                                                   : codeOf(syntax, *arguments[index]);
+    Code argument = before.consume_back("*") ? dereferenced(syntax, *arguments[index])
+                                             : codeOf(syntax, *arguments[index]);
     if (pieces.empty() && before.empty() && rest.empty())
       return argument;
     pieces = join(pieces, before.str(), asOperand(argument, precedenceBetween(before, rest)));

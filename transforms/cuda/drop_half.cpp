@@ -65,7 +65,7 @@ bool isFromHeaders(const Syntax& syntax, const NamedDecl* declaration) {
 }
 
 std::optional<Code> floatCode(const Syntax& syntax, const CallExpr& call) {
-  const auto code = plainCode(syntax, operations, calleeName(call), writtenArguments(syntax, call));
+  auto code = plainCode(syntax, operations, calleeName(call), writtenArguments(syntax, call));
   const FunctionDecl* callee = calleeOf(call)->getAsFunction();
   if (code && callee && callee->getReturnType()->isIntegerType() &&
       !callee->getReturnType()->isBooleanType())

@@ -71,7 +71,7 @@ std::optional<Pieces> storesOf(const Syntax& syntax, const Scalars& scalars, con
 std::optional<Pieces> declarationsOf(const Syntax& syntax, const VarDecl& variable,
                                      const Scalars& scalars) {
   const auto* construction = dyn_cast_or_null<CXXConstructExpr>(variable.getInit());
-  if (variable.getInit() && !(construction && construction->getNumArgs() == 0))
+  if (variable.getInit() && (!construction || construction->getNumArgs() != 0))
     return storesOf(syntax, scalars, *variable.getInit(), true);
   Pieces declarations;
   for (const auto& [index, scalar] : scalars)

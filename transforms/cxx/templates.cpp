@@ -80,6 +80,7 @@ std::optional<TemplateUse> useIn(const Syntax& syntax, const Expr& expression,
 TemplateUse useIn(const Syntax& syntax, TemplateSpecializationTypeLoc name) {
   const TokenView tokens(syntax);
   std::vector<TemplateArgumentLoc> arguments;
+  arguments.reserve(name.getNumArgs());
   for (unsigned index = 0; index < name.getNumArgs(); ++index)
     arguments.push_back(name.getArgLoc(index));
   const Range angles = anglesOf(syntax, name.getLAngleLoc(), name.getRAngleLoc());

@@ -51,7 +51,7 @@ std::optional<CountedLoop> asCounted(const Syntax& syntax, const ForStmt& loop) 
       head && head->isSingleDecl() ? dyn_cast<VarDecl>(head->getSingleDecl()) : nullptr;
   const auto* test = dyn_cast_or_null<BinaryOperator>(loop.getCond());
   if (!counter || !syntax.written(counter->getInit()) || !counter->getType()->isIntegerType() ||
-      !loop.getInc() || !test || !(test->isRelationalOp() || test->getOpcode() == BO_NE) ||
+      !loop.getInc() || !test || (!test->isRelationalOp() && test->getOpcode() != BO_NE) ||
       variableNamedBy(*test->getLHS()) != counter)
     return std::nullopt;
   const std::optional<std::int64_t> step = stepOf(syntax, *loop.getInc(), *counter);

@@ -26,8 +26,10 @@ Statements flattened(const Syntax& syntax, const Stmt* head, const Stmt& body) {
 }
 
 const Stmt& withoutCaseLabels(const Stmt& statement) {
-  const auto* label = dyn_cast<SwitchCase>(&statement);
-  return label ? withoutCaseLabels(*label->getSubStmt()) : statement;
+  const Stmt* inner = &statement;
+  while (const auto* label = dyn_cast<SwitchCase>(inner))
+    inner = label->getSubStmt();
+  return *inner;
 }
 
 /// For each label, what runs from there up to the next `break`.

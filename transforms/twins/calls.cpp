@@ -17,8 +17,8 @@ bool isOperand(const Syntax& syntax, const Expr& expression) {
   const auto* operation = dyn_cast<BinaryOperator>(&expression);
   const auto* assignment = dyn_cast_or_null<BinaryOperator>(user);
   return user && !isa<ParenExpr>(expression) && isNumber(expression.getType()) &&
-         !(operation && operation->isCommaOp()) && !expression.refersToBitField() &&
-         !(assignment && assignment->getOpcode() == BO_Assign) &&
+         (!operation || !operation->isCommaOp()) && !expression.refersToBitField() &&
+         (!assignment || assignment->getOpcode() != BO_Assign) &&
          syntax.converted(whole).isPRValue() && !isDiscarded(syntax, whole) &&
          !mustBeConstant(syntax, expression) && variesAtRunTime(syntax, expression);
 }

@@ -6,6 +6,7 @@ project(cureduce VERSION ${version} LANGUAGES C CXX
         DESCRIPTION "A test-case reducer for CUDA kernels")
 
 include(cmake/Dependencies.cmake)
+include(cmake/Units.cmake)
 include(cmake/Libraries.cmake)
 
 # Each folder may include only those before it.

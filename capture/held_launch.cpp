@@ -8,8 +8,6 @@
 namespace cureduce::capture {
 namespace {
 
-using enum Request::Kind;
-
 /// The reference could not run a kernel that takes longer.
 constexpr unsigned kernelSeconds = 60;
 
@@ -24,15 +22,15 @@ std::string HeldLaunch::attempt(const Request& request, const std::string& text)
 void HeldLaunch::require(const Request& request, const std::string& text) const {
   if (const std::string error = attempt(request, text); !error.empty())
     fail(ExitStatus::BadInput, "{}: {}",
-         request.kind == Settle ? "earlier work on the GPU has failed"
-                                : "its memory cannot be read",
+         request.kind == Request::Kind::Settle ? "earlier work on the GPU has failed"
+                                               : "its memory cannot be read",
          error);
 }
 
-void HeldLaunch::settle() const { require({Settle}); }
+void HeldLaunch::settle() const { require({Request::Kind::Settle}); }
 
 std::vector<Bytes> HeldLaunch::parameters() const {
-  require({Parameters});
+  require({Request::Kind::Parameters});
   std::vector<Bytes> all;
   for (const std::string& bytes : line_.receiveTexts())
     all.emplace_back(bytes.begin(), bytes.end());
@@ -40,18 +38,18 @@ std::vector<Bytes> HeldLaunch::parameters() const {
 }
 
 Stretch HeldLaunch::allocationAt(Address address) const {
-  require({Allocation, {address, address}});
+  require({Request::Kind::Allocation, {address, address}});
   return line_.receive<Stretch>();
 }
 
 Stretch HeldLaunch::variable(const std::string& name) const {
-  require({Symbols});
+  require({Request::Kind::Symbols});
   const std::string wanted = variableNameOf(name);
   // Other modules may have a variable of this name too.
   for (const std::string& symbol : line_.receiveTexts()) {
     if (variableNameOf(symbol) != wanted)
       continue;
-    require({Variable}, symbol);
+    require({Request::Kind::Variable}, symbol);
     if (const auto stretch = line_.receive<Stretch>(); !stretch.empty())
       return stretch;
   }
@@ -59,7 +57,7 @@ Stretch HeldLaunch::variable(const std::string& name) const {
 }
 
 Blob HeldLaunch::read(Stretch stretch) const {
-  require({Read, stretch});
+  require({Request::Kind::Read, stretch});
   Bytes bytes(stretch.size());
   line_.receiveBytes(std::as_writable_bytes(std::span(bytes)));
   return Blob(std::move(bytes));

@@ -21,7 +21,7 @@ struct CaptureArguments {
   std::optional<std::string> output;
 };
 
-Json jsonOf(const ListedLaunch& listed) {
+Json jsonOfLaunch(const ListedLaunch& listed) {
   const auto& [grid, block, sharedBytes, cooperative] = listed.launch;
   return {{"launch", listed.number},
           {"kernel", listed.kernel},
@@ -37,13 +37,13 @@ void noteEnding(const Ending& ending) {
     printNote("the program " + describe(ending));
 }
 
-ExitStatus list(const Command& command, const Common& common) {
+ExitStatus listLaunches(const Command& command, const Common& common) {
   const Listing listing = listLaunches(command, common.workshop().toolkit(), printNote);
   noteEnding(listing.ending);
   if (common.json) {
     Json launches = Json::array();
     for (const ListedLaunch& launch : listing.launches)
-      launches.push_back(jsonOf(launch));
+      launches.push_back(jsonOfLaunch(launch));
     printJson({{"launches", launches}, {"program_status", listing.ending.status()}});
     return ExitStatus::Done;
   }
@@ -89,7 +89,7 @@ ExitStatus record(const Order& order, const Common& common) {
                           "the kernel's result varies, or the program had other flags (--flag)",
                           *difference));
   if (common.json) {
-    Json json = jsonOf(captured.launch);
+    Json json = jsonOfLaunch(captured.launch);
     json.update({{"output", order.output.string()},
                  {"replays", !difference},
                  {"program_status", captured.ending ? Json(captured.ending->status()) : Json()}});
@@ -109,7 +109,7 @@ ExitStatus captureCommand(const CaptureArguments& arguments, const Common& commo
   catchInterrupts();
   const Command command{.words = arguments.command, .divertOutput = common.json};
   if (arguments.kernel.empty() && !arguments.launch)
-    return list(command, common);
+    return listLaunches(command, common);
   return record(orderOf(arguments, command, common), common);
 }
 

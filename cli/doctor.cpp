@@ -9,7 +9,7 @@
 namespace cureduce::cli {
 namespace {
 
-Json jsonOf(const MachinePart& part) {
+Json jsonOfPart(const MachinePart& part) {
   return {{"name", part.name},     {"found", part.found},          {"required", part.required},
           {"detail", part.detail}, {"needed_for", part.neededFor}, {"remedy", part.remedy}};
 }
@@ -37,7 +37,7 @@ ExitStatus doctor(const Common& common) {
       parts, [](const MachinePart& part) { return part.found || !part.required; });
   if (common.json) {
     Json list = Json::array();
-    std::ranges::transform(parts, std::back_inserter(list), jsonOf);
+    std::ranges::transform(parts, std::back_inserter(list), jsonOfPart);
     printJson({{"ready", ready}, {"parts", list}});
   } else {
     print(parts, ready);

@@ -17,7 +17,7 @@ struct HistoryArguments {
   std::string olderThan;
 };
 
-Json jsonOf(const RunRecord& run) {
+Json jsonOfRun(const RunRecord& run) {
   return {{"id", run.id},
           {"started", jsonOfTime(run.started)},
           {"case", run.casePath},
@@ -37,7 +37,7 @@ void listRuns(History& history, bool asJson) {
   if (asJson) {
     Json list = Json::array();
     for (const RunRecord& run : runs)
-      list.push_back(jsonOf(run));
+      list.push_back(jsonOfRun(run));
     return printJson({{"runs", list}});
   }
   if (runs.empty())
@@ -52,7 +52,7 @@ void listRuns(History& history, bool asJson) {
 }
 
 void listSteps(History& history, const RunRecord& run, bool asJson) {
-  Json json = jsonOf(run);
+  Json json = jsonOfRun(run);
   json["steps"] = Json::array();
   if (!asJson)
     fmt::print("{:>5}  {:>7}  {:>8}  {:>8}  transform\n", "step", "tokens", "threads", "seconds");

@@ -67,7 +67,7 @@ ExitStatus reportChange(const std::string& verb, const std::vector<EntryId>& wan
   return left.empty() || selection.ids.empty() ? ExitStatus::Done : ExitStatus::BadInput;
 }
 
-ExitStatus list(const Selection& selection, const Common& common) {
+ExitStatus listEntries(const Selection& selection, const Common& common) {
   Database database(common.databasePath());
   Queue queue(database);
   const std::vector<QueueEntry> entries = select(queue, selection);
@@ -113,7 +113,7 @@ ExitStatus remove(const Selection& selection, const Common& common) {
 
 } // namespace
 
-ExitStatus listQueue(const Common& common) { return list({}, common); }
+ExitStatus listQueue(const Common& common) { return listEntries({}, common); }
 
 void addQueueEntries(Program& program, CLI::App& queue) {
   const auto selection = std::make_shared<Selection>();
@@ -123,7 +123,7 @@ void addQueueEntries(Program& program, CLI::App& queue) {
                    [=](const Common& common) { return action(*selection, common); }, &queue)),
                *selection);
   };
-  addSelecting("list", "List entries", list);
+  addSelecting("list", "List entries", listEntries);
   addSelecting("retry", "Queue entries again; by default those that failed", retry);
   addSelecting("remove", "Remove entries with their files, and free their space", remove);
 }

@@ -12,7 +12,7 @@
 namespace cureduce::cli {
 namespace {
 
-struct RunArguments {
+struct QueueRunArguments {
   std::optional<std::string> output;
   std::optional<std::string> timeLimit;
   bool recheck = false;
@@ -26,7 +26,7 @@ struct RunArguments {
 };
 
 /// For work on this machine.
-ExaminerOptions examinerOptionsOf(const RunArguments& arguments, const Common& common) {
+ExaminerOptions examinerOptionsOf(const QueueRunArguments& arguments, const Common& common) {
   ExaminerOptions options{common.choices(), arguments.allowance.limits(),
                           queueFolder(common, arguments.output), common.otherToolkits()};
   Workshop workshop = common.workshop();
@@ -37,7 +37,7 @@ ExaminerOptions examinerOptionsOf(const RunArguments& arguments, const Common& c
 }
 
 /// With this run's own settings.
-std::vector<std::string> taskCommandOf(const RunArguments& arguments, const Common& common,
+std::vector<std::string> taskCommandOf(const QueueRunArguments& arguments, const Common& common,
                                        const fs::path& folder) {
   std::vector<std::string> command{fs::read_symlink(ownProgram), "queue", "task"};
   const auto pass = [&](std::string_view option, const auto& value) {
@@ -67,7 +67,7 @@ void printProgress(const QueueEntry& entry, Task task) {
              task == Task::Recheck ? ": " + entry.result.recheck : "");
 }
 
-ExitStatus run(const RunArguments& arguments, const Common& common) {
+ExitStatus runQueue(const QueueRunArguments& arguments, const Common& common) {
   catchInterrupts();
   ShiftOptions shiftOptions{.recheck = arguments.recheck, .report = printProgress};
   if (arguments.timeLimit)
@@ -97,7 +97,7 @@ ExitStatus run(const RunArguments& arguments, const Common& common) {
   return newBugs == 0 ? ExitStatus::Done : ExitStatus::Negative;
 }
 
-ExitStatus runTask(const RunArguments& arguments, const Common& common) {
+ExitStatus runTask(const QueueRunArguments& arguments, const Common& common) {
   catchInterrupts();
   const ExaminerOptions options = examinerOptionsOf(arguments, common);
   // Where Slurm does not bind a task to its cores, all of the node's would seem free.
@@ -110,7 +110,7 @@ ExitStatus runTask(const RunArguments& arguments, const Common& common) {
   return ExitStatus::Done;
 }
 
-void addSharedOptions(CLI::App& command, RunArguments& arguments) {
+void addSharedOptions(CLI::App& command, QueueRunArguments& arguments) {
   command
       .add_option("-o,--output", arguments.output,
                   "Where results and tickets go; by default NAME.queue beside the database")
@@ -121,10 +121,10 @@ void addSharedOptions(CLI::App& command, RunArguments& arguments) {
 } // namespace
 
 void addQueueRun(Program& program, CLI::App& queue) {
-  const auto arguments = std::make_shared<RunArguments>();
+  const auto arguments = std::make_shared<QueueRunArguments>();
   CLI::App& command = program.add(
       "run", "Triage all entries, and then reduce the bugs",
-      [=](const Common& common) { return run(*arguments, common); }, &queue);
+      [=](const Common& common) { return runQueue(*arguments, common); }, &queue);
   command.add_option("--time-limit", arguments->timeLimit, "Stop then; the next run goes on")
       ->option_text("TIME");
   addSharedOptions(command, *arguments);

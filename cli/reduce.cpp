@@ -39,8 +39,8 @@ fs::path capturedBeside(const fs::path& output) {
   return folder += ".captured";
 }
 
-Json jsonOf(const Reduction& reduction) {
-  Json json = cli::jsonOf(reduction.conclusion.assessment, reduction.result);
+Json jsonOfReduction(const Reduction& reduction) {
+  Json json = jsonOf(reduction.conclusion.assessment, reduction.result);
   const Effort& effort = reduction.effort;
   json.update({{"complete", reduction.complete},
                {"tokens_before", reduction.before.tokens},
@@ -56,7 +56,7 @@ Json jsonOf(const Reduction& reduction) {
                  {"nvidia", effort.nvidia},
                  {"device", effort.device}}},
                {"repro", nameOf(reduction.conclusion.confirmation)},
-               {"ticket", cli::jsonOf(reduction.measurements)},
+               {"ticket", jsonOf(reduction.measurements)},
                {"run", reduction.run},
                {"output", reduction.output.string()}});
   return json;
@@ -127,7 +127,7 @@ ExitStatus reduceCase(const ReduceArguments& arguments, const Common& common) {
                                       [&](const Progress& progress) { line.show(progress); }});
   line.clear();
   if (common.json)
-    printJson(jsonOf(reduction));
+    printJson(jsonOfReduction(reduction));
   else
     print(reduction);
   return ExitStatus::Done;

@@ -3,7 +3,7 @@
 namespace cureduce::cli {
 namespace {
 
-Json jsonOf(const Mismatch& mismatch) {
+Json jsonOfMismatch(const Mismatch& mismatch) {
   Json json{{"buffer", mismatch.element.buffer},
             {"index", mismatch.index},
             {"expected", mismatch.expected},
@@ -47,7 +47,7 @@ Json jsonOf(const Assessment& assessment, const Case& kernelCase) {
   for (const Finding& finding : assessment.findings())
     json["findings"].push_back(jsonOf(finding, kernelCase));
   if (const std::optional<Mismatch>& mismatch = failure ? failure->mismatch : assessment.excused)
-    json["mismatch"] = jsonOf(*mismatch);
+    json["mismatch"] = jsonOfMismatch(*mismatch);
   if (failure)
     json["failure"] = {{"symptom", nameOf(failure->symptom)},
                        {"fault", failure->fault.empty() ? Json() : Json(failure->fault)},

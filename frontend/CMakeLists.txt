@@ -18,7 +18,11 @@ embed_headers(clang/include/cuda_wrappers ${resources}/cuda_wrappers *)
 embed_headers(clang/include ${resources} __clang_cuda_*.h __float_*.h __std*.h float.h inttypes.h
               iso646.h limits.h std*.h)
 
-file(CONFIGURE OUTPUT embedded_headers.inc CONTENT "${rows}")
-set_source_files_properties(file_system.cpp PROPERTIES
-                            INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR}
-                            COMPILE_OPTIONS "-Wno-c23-extensions;-Wno-c99-extensions")
+file(CONFIGURE OUTPUT embedded_headers.inc CONTENT [[
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wc23-extensions"
+#pragma clang diagnostic ignored "-Wc99-extensions"
+@rows@
+#pragma clang diagnostic pop
+]] @ONLY)
+target_include_directories(frontend PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -2,8 +2,10 @@
 
 find_package(GTest REQUIRED)
 
+# cureduce_test(FOLDER [RECURSE] [SHARDS count] USES libraries...)
+# A long program runs in shards, so that no core waits for it at the end.
 function(cureduce_test folder)
-  cmake_parse_arguments(ARG "RECURSE" "" "USES" ${ARGN})
+  cmake_parse_arguments(ARG "RECURSE" "SHARDS" "USES" ${ARGN})
   if(ARG_RECURSE)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   else()
@@ -12,12 +14,22 @@ function(cureduce_test folder)
   if(NOT sources)
     return()
   endif()
+  cureduce_join_sources(sources)
   string(REPLACE "/" "_" name test_${folder})
   add_executable(${name} ${sources})
   target_link_libraries(${name} PRIVATE ${ARG_USES} -lgmock -lgtest -lgtest_main -lrapidcheck)
   cureduce_use_precompiled(${name} test)
-  # Tests run from the project's root, where they find examples/ and their own data.
-  add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  if(NOT ARG_SHARDS)
+    set(ARG_SHARDS 1)
+  endif()
+  foreach(shard RANGE 1 ${ARG_SHARDS})
+    # Tests run from the project's root, where they find examples/ and their own data.
+    add_test(NAME ${name}.${shard} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+             COMMAND ${name} --gtest_output=json:${PROJECT_BINARY_DIR}/results/${name}.${shard}.json)
+    math(EXPR index "${shard} - 1")
+    set_tests_properties(${name}.${shard} PROPERTIES COST ${ARG_SHARDS} ENVIRONMENT
+                         "GTEST_TOTAL_SHARDS=${ARG_SHARDS};GTEST_SHARD_INDEX=${index}")
+  endforeach()
 endfunction()
 
 # For the tests that start the program itself.
@@ -52,7 +64,7 @@ cureduce_test(transforms RECURSE USES transforms reference)
 cureduce_test(db USES db)
 cureduce_test(reducer RECURSE USES reducer test_support)
 cureduce_test(capture USES capture test_support)
-cureduce_test(cli USES test_support)
+cureduce_test(cli SHARDS 8 USES test_support)
 cureduce_test(package USES test_support)
 add_dependencies(test_package printed_files)
 cureduce_test(docs USES cli test_support)

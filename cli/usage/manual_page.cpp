@@ -6,7 +6,7 @@
 namespace cureduce::cli {
 namespace {
 
-constexpr const char* opening = R"(.TH CUREDUCE 1 "" "cureduce {version}" "User Commands"
+constexpr const char* manualHead = R"(.TH CUREDUCE 1 "" "cureduce {version}" "User Commands"
 .nh
 .ad l
 .SH NAME
@@ -29,7 +29,7 @@ On a machine with no CUDA, \fBcureduce\-install\-toolkit\fR fetches NVRTC, libde
 nvcc from NVIDIA's own packages into \(ti/.local/share/cureduce. They are under NVIDIA's licence.
 )";
 
-constexpr const char* closing = R"(.SH SEE ALSO
+constexpr const char* manualTail = R"(.SH SEE ALSO
 The guides, the reference pages and the examples are in share/doc/cureduce, under the same prefix as
 the program. Start with README.md there.
 )";
@@ -84,7 +84,7 @@ std::string sharedOptionSections(const std::vector<Outline>& commands) {
 } // namespace
 
 std::string manualPageOf(const Outline& program) {
-  std::string roff = fmt::format(opening, fmt::arg("version", releaseVersion),
+  std::string roff = fmt::format(manualHead, fmt::arg("version", releaseVersion),
                                  fmt::arg("description", escaped(program.description)));
   const std::vector<Outline> commands = program.family();
   roff += ".SH COMMANDS\n";
@@ -92,7 +92,7 @@ std::string manualPageOf(const Outline& program) {
     roff += commandSection(command);
   return roff + sharedOptionSections(commands) + section("EXIT STATUS", exitStatuses) +
          section("ENVIRONMENT", environmentVariables) + section("EXAMPLES", usageExamples) +
-         closing;
+         manualTail;
 }
 
 } // namespace cureduce::cli

@@ -11,7 +11,7 @@ using testing::HasSubstr;
 using testing::Not;
 
 /// Every word of the user's has `zq` in it. NVVM takes the square of a 24-bit number for positive.
-constexpr const char* header = R"(#pragma once
+constexpr const char* secretHeader = R"(#pragma once
 // zqComment
 #define zqFN __device__ __forceinline__
 namespace zqSpace {
@@ -24,7 +24,7 @@ template <class zqType> zqFN int zqNoise(zqType zqSeed) {
 }
 )";
 
-constexpr const char* source = R"(#include "zqHeader.h"
+constexpr const char* secretSource = R"(#include "zqHeader.h"
 __constant__ int zqGain;
 template <int zqCount> __global__ void zqKernel(zqSpace::zqLook zqArgument) {
   if (zqArgument.zqSwitch != zqSpace::zqOn) printf("zqString %d\n", zqCount);
@@ -49,9 +49,9 @@ outputs = ["zqArgument.zqRows"]
 class Ticket : public testing::Test {
 protected:
   Ticket() {
-    const fs::path folder = playground.addCase("zqCase", source, settings);
+    const fs::path folder = playground.addCase("zqCase", secretSource, settings);
     fs::create_directory(folder / "zqInclude");
-    writeFile(folder / "zqInclude/zqHeader.h", header);
+    writeFile(folder / "zqInclude/zqHeader.h", secretHeader);
   }
 
   Invocation succeed(const std::string& line) const {
@@ -114,7 +114,7 @@ TEST_F(Ticket, EndsAReductionWithTwinsThatPassAndAPatchThatCuresTheUsersSource) 
   EXPECT_THAT(read("ticket.md"), HasSubstr("before its reduction, passes with a"));
   EXPECT_THAT(read("report.html"), AllOf(HasSubstr("<mark"), HasSubstr("zqHeader.h")));
 
-  EXPECT_EQ(readFile(playground / "zqCase/zqInclude/zqHeader.h"), header);
+  EXPECT_EQ(readFile(playground / "zqCase/zqInclude/zqHeader.h"), secretHeader);
   succeed("cd zqCase && git apply ../zqOut/workaround.patch && cureduce check .");
 }
 
@@ -213,7 +213,7 @@ TEST_F(TicketWithNvcc, OfWrongCodeFromNvrtcAloneHasAProgramThatUsesNvrtc) {
 
 TEST_F(Ticket, WritesItsProgramFromTheKernelAloneWhateverTheFolderHolds) {
   writeFile(playground / "zqCase/kernel.cu",
-            std::string(source) + "int zqEarly = puts(\"zqHost\");\n");
+            std::string(secretSource) + "int zqEarly = puts(\"zqHost\");\n");
   keepOriginal();
   writeFile(playground / "zqOut/repro.cu", "int main() { return zqForeign; }");
   EXPECT_EQ(playground.shell("cureduce ticket zqOut").status, 2);

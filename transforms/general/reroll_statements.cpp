@@ -11,7 +11,7 @@ namespace {
 
 using namespace clang;
 
-using Statements = std::span<const Stmt* const>;
+using StatementRun = std::span<const Stmt* const>;
 
 /// A loop's body may be a few statements long.
 constexpr std::size_t longestBody = 4;
@@ -19,7 +19,7 @@ constexpr std::size_t longestBody = 4;
 /// For each token of a body, how much its number grows from one trip to the next.
 using Strides = std::vector<std::int64_t>;
 
-Range extentOf(const Syntax& syntax, Statements statements) {
+Range extentOf(const Syntax& syntax, StatementRun statements) {
   return {syntax.statementRange(*statements.front()).begin,
           syntax.statementRange(*statements.back()).end};
 }
@@ -29,7 +29,8 @@ std::optional<std::int32_t> numberIn(StringRef token) {
   return token.rtrim("uUlL").getAsInteger(0, number) ? std::nullopt : std::optional(number);
 }
 
-std::optional<Strides> stridesBetween(const Syntax& syntax, Statements first, Statements second) {
+std::optional<Strides> stridesBetween(const Syntax& syntax, StatementRun first,
+                                      StatementRun second) {
   const auto left = syntax.tokensIn(extentOf(syntax, first));
   const auto right = syntax.tokensIn(extentOf(syntax, second));
   if (left.size() != right.size())
@@ -60,7 +61,7 @@ Code numberOnTrip(Range first, std::string_view text, std::int64_t stride,
   return text == "0" && stride > 0 ? step : binary({{first}}, stride > 0 ? BO_Add : BO_Sub, step);
 }
 
-std::optional<Pieces> loopOf(const Syntax& syntax, Statements body, const Strides& strides,
+std::optional<Pieces> loopOf(const Syntax& syntax, StatementRun body, const Strides& strides,
                              std::size_t trips) {
   const std::string counter = FreshNames(syntax).take("i");
   const Range extent = extentOf(syntax, body);
@@ -83,7 +84,7 @@ std::optional<Pieces> loopOf(const Syntax& syntax, Statements body, const Stride
 }
 
 /// Proposes the loop that begins `rest`, and returns how many statements it stands for.
-std::size_t reroll(const Syntax& syntax, Statements rest, std::size_t length, Edits& edits) {
+std::size_t reroll(const Syntax& syntax, StatementRun rest, std::size_t length, Edits& edits) {
   const auto stridesTo = [&](std::size_t trip) {
     return (trip + 1) * length > rest.size()
                ? std::nullopt
@@ -114,10 +115,10 @@ Edits rerollStatements(const Subject& subject) {
   Edits edits;
   std::set<const Stmt*> taken;
   for (const Stmt* statement : syntax.statements()) {
-    const Statements after = statementsAfter(syntax, *statement);
+    const StatementRun after = statementsAfter(syntax, *statement);
     if (after.empty() || taken.contains(statement))
       continue;
-    const Statements rest(after.data() - 1, after.size() + 1);
+    const StatementRun rest(after.data() - 1, after.size() + 1);
     std::size_t count = 0;
     for (std::size_t length = 1; length <= longestBody && count == 0; ++length)
       count = reroll(syntax, rest, length, edits);

@@ -12,9 +12,9 @@ namespace {
 constexpr std::uint64_t largestBuffer = 1 << 20;
 
 using Values = std::map<std::string, Value>;
-using Visit = llvm::function_ref<void(const std::string& name, Value&)>;
+using VisitNamed = llvm::function_ref<void(const std::string& name, Value&)>;
 
-void walk(const std::string& name, Value& value, Visit visit) {
+void walk(const std::string& name, Value& value, VisitNamed visit) {
   visit(name, value);
   if (auto* fields = std::get_if<Fields>(&value.form))
     for (NamedValue& member : fields->members)
@@ -25,7 +25,7 @@ void walk(const std::string& name, Value& value, Visit visit) {
 }
 
 /// The edit that makes the changes of `visit`.
-Edit changing(const Case& kernelCase, Visit visit) {
+Edit changing(const Case& kernelCase, VisitNamed visit) {
   Edit edit;
   const auto change = [&](const Values& values, auto& changes) {
     for (auto [name, value] : values)

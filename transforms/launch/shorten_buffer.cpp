@@ -8,12 +8,12 @@
 namespace cureduce::transforms::launch {
 namespace {
 
-constexpr std::uint64_t fewEnoughToCountDown = 8;
+constexpr std::uint64_t fewElements = 8;
 
 /// A kernel often needs one element for each thread.
 std::set<std::uint64_t> countsBelow(std::uint64_t count, const Launch& launch) {
   std::set<std::uint64_t> counts{1, launch.threads(), count / 16, std::bit_floor(count - 1)};
-  if (count <= fewEnoughToCountDown)
+  if (count <= fewElements)
     counts.insert(count - 1);
   std::erase_if(counts, [&](std::uint64_t less) { return less == 0 || less >= count; });
   return counts;

@@ -7,14 +7,14 @@
 namespace cureduce::transforms::launch {
 namespace {
 
-constexpr std::size_t fewEnoughForEach = 32;
+constexpr std::size_t fewNumbers = 32;
 /// Each edit holds a copy of the data.
 constexpr std::size_t mostBytesForSmallShares = 1 << 20;
 
 std::set<std::size_t> shareCounts(std::size_t numbers, std::size_t bytes) {
   std::set<std::size_t> counts{1, 2};
   if (bytes <= mostBytesForSmallShares)
-    counts.insert({4, numbers <= fewEnoughForEach ? numbers : 16});
+    counts.insert({4, numbers <= fewNumbers ? numbers : 16});
   // Shares of about one number would only repeat the single ones.
   std::erase_if(counts, [&](std::size_t count) { return count != numbers && 2 * count > numbers; });
   return counts;

@@ -22,13 +22,11 @@ struct Guess {
   /// Whether it is this very address, and not just one in the same object.
   bool exact = false;
 };
-using Kind = Guess::Kind;
-
 Guess either(Guess first, Guess second) {
-  if (first.kind == Kind::Number || second.kind == Kind::Number)
-    return first.kind == Kind::Number ? second : first;
+  if (first.kind == Guess::Kind::Number || second.kind == Guess::Kind::Number)
+    return first.kind == Guess::Kind::Number ? second : first;
   if (first.kind != second.kind || windowOf(first.address) != windowOf(second.address))
-    return {Kind::Unknown};
+    return {Guess::Kind::Unknown};
   return {first.kind, first.address,
           first.exact && second.exact && first.address == second.address};
 }
@@ -36,11 +34,12 @@ Guess either(Guess first, Guess second) {
 /// Of a pointer and an index, the pointer.
 Guess sum(Guess first, Guess second) {
   const auto isPointer = [](Guess guess) {
-    return guess.kind == Kind::Pointer || guess.kind == Kind::CalleesLocal;
+    return guess.kind == Guess::Kind::Pointer || guess.kind == Guess::Kind::CalleesLocal;
   };
   if (isPointer(first) == isPointer(second))
-    return {first.kind == Kind::Number && second.kind == Kind::Number ? Kind::Number
-                                                                      : Kind::Unknown};
+    return {first.kind == Guess::Kind::Number && second.kind == Guess::Kind::Number
+                ? Guess::Kind::Number
+                : Guess::Kind::Unknown};
   return isPointer(first) ? Guess{first.kind, first.address} : Guess{second.kind, second.address};
 }
 
@@ -86,10 +85,10 @@ private:
   /// Of a value that the lanes hold now.
   Guess observe(auto scalarIn) const {
     const Scalar first = scalarIn(firstLane(lanes_));
-    Guess guess{Kind::Number, first.value};
+    Guess guess{Guess::Kind::Number, first.value};
     for (const unsigned lane : EachLane{lanes_})
       if (const Scalar scalar = scalarIn(lane); scalar.tags & tag::pointer)
-        guess = either(guess, {Kind::Pointer, asUsedBy(lane, scalar.value), true});
+        guess = either(guess, {Guess::Kind::Pointer, asUsedBy(lane, scalar.value), true});
     return guess;
   }
 
@@ -138,8 +137,8 @@ private:
     case Opcode::FrameAddress:
     case Opcode::DeclareLocal:
       return activation.frame == nullptr
-                 ? Guess{Kind::CalleesLocal}
-                 : Guess{Kind::Pointer, activation.frame->addressFrom(instruction), true};
+                 ? Guess{Guess::Kind::CalleesLocal}
+                 : Guess{Guess::Kind::Pointer, activation.frame->addressFrom(instruction), true};
     case Opcode::LoadFrame:
       return valueAt(activation, instruction.offset, instruction.form->type.size());
     case Opcode::Load:
@@ -147,7 +146,8 @@ private:
     case Opcode::AddMarks:
       return operand(0);
     default:
-      return computes(instruction.opcode) ? compute(instruction, operand) : Guess{Kind::Unknown};
+      return computes(instruction.opcode) ? compute(instruction, operand)
+                                          : Guess{Guess::Kind::Unknown};
     }
   }
 
@@ -180,7 +180,7 @@ private:
     const Extent extent = extentOf(machine_, address);
     if (!pointer.exact || instruction.resultCount != 1 ||
         !extent.holds(firstLane(lanes_), address, size))
-      return {Kind::Unknown};
+      return {Guess::Kind::Unknown};
     return observe([&](unsigned lane) { return extent.read(lane, address, size); });
   }
 
@@ -199,14 +199,15 @@ private:
       walk(callee, llvm::seq<std::uint32_t>(function->code.size()));
     for (std::uint32_t at = 0; at < call.result.size; at += wordSize)
       caller.places[call.result.offset + at] =
-          walks ? valueAt(callee, function->result.offset + at, wordSize) : Guess{Kind::Unknown};
+          walks ? valueAt(callee, function->result.offset + at, wordSize)
+                : Guess{Guess::Kind::Unknown};
   }
 
   void write(Guess pointer) {
-    if (pointer.kind == Kind::Pointer)
+    if (pointer.kind == Guess::Kind::Pointer)
       doubt(extentOf(machine_, asGeneric(pointer.address)), marks_);
     else
-      lost_ |= pointer.kind != Kind::CalleesLocal;
+      lost_ |= pointer.kind != Guess::Kind::CalleesLocal;
   }
 
   void doubtEverything() {

@@ -4,6 +4,7 @@
 
 namespace cureduce::emulator::instructions {
 namespace {
+namespace approximate_family {
 
 double reciprocal(double a) { return 1 / a; }
 double squareRoot(double a) { return std::sqrt(a); }
@@ -59,8 +60,9 @@ constexpr Row rows[] = {
     {"tanh.approx.<f16>|<bf16>", "0=0", halfwise<ofAnyFloat<hyperbolicTangent>>, approximate},
 };
 
+} // namespace approximate_family
 } // namespace
 
-Rows approximateRows() { return rows; }
+Rows approximateRows() { return approximate_family::rows; }
 
 } // namespace cureduce::emulator::instructions

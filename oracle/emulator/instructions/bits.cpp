@@ -3,6 +3,7 @@
 
 namespace cureduce::emulator::instructions {
 namespace {
+namespace bits_family {
 
 constexpr Bits noSuchBit = 0xffffffff;
 
@@ -139,8 +140,9 @@ constexpr Row rows[] = {
     {"fns.b32", "0=0wW", lanewise<findNth>, {.unspecified = lanewise<searchIsOutside>}},
 };
 
+} // namespace bits_family
 } // namespace
 
-Rows bitRows() { return rows; }
+Rows bitRows() { return bits_family::rows; }
 
 } // namespace cureduce::emulator::instructions

@@ -4,6 +4,7 @@
 
 namespace cureduce::emulator::instructions {
 namespace {
+namespace carry_family {
 
 Pair addWithCarry(const Modifiers& m, Bits a, Bits b, Bits carry) {
   const Int128 sum = Int128{a} + b + carry;
@@ -37,8 +38,9 @@ constexpr Row rows[] = {
     {"madc.lo|hi.cc.<wide>", "0^=000^", lanewisePair<multiplyAddWithCarry>},
 };
 
+} // namespace carry_family
 } // namespace
 
-Rows carryRows() { return rows; }
+Rows carryRows() { return carry_family::rows; }
 
 } // namespace cureduce::emulator::instructions

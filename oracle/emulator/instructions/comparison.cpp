@@ -5,6 +5,7 @@
 
 namespace cureduce::emulator::instructions {
 namespace {
+namespace comparison_family {
 
 /// 1 where the comparison holds for two ranks.
 Bits holds(const Modifiers& m, std::int64_t a, std::int64_t b) {
@@ -130,8 +131,9 @@ constexpr Row rows[] = {
     {"testp.subnormal.f32|f64", "p=0", lanewise<isSubnormal>},
 };
 
+} // namespace comparison_family
 } // namespace
 
-Rows comparisonRows() { return rows; }
+Rows comparisonRows() { return comparison_family::rows; }
 
 } // namespace cureduce::emulator::instructions

@@ -6,6 +6,7 @@
 
 namespace cureduce::emulator::instructions {
 namespace {
+namespace conversion_family {
 
 DataType target(const Modifiers& m) { return m.types[0]; }
 DataType source(const Modifiers& m) { return m.types[1]; }
@@ -171,8 +172,9 @@ constexpr Row rows[] = {
     {"cvt.rn|rz.relu?.tf32.f32", "0=1", lanewise<toTf32>, floating},
 };
 
+} // namespace conversion_family
 } // namespace
 
-Rows conversionRows() { return rows; }
+Rows conversionRows() { return conversion_family::rows; }
 
 } // namespace cureduce::emulator::instructions

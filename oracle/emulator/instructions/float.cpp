@@ -6,6 +6,7 @@
 
 namespace cureduce::emulator::instructions {
 namespace {
+namespace float_family {
 
 template <class Real>
 Real add(const Modifiers&, Real a, Real b) {
@@ -145,8 +146,9 @@ constexpr Row rows[] = {
     {"max.NaN?.xorsign.abs.<bf16>", "0=00", halfwise<maximum>, floating},
 };
 
+} // namespace float_family
 } // namespace
 
-Rows floatRows() { return rows; }
+Rows floatRows() { return float_family::rows; }
 
 } // namespace cureduce::emulator::instructions

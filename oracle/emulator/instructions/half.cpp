@@ -3,6 +3,7 @@
 
 namespace cureduce::emulator::instructions {
 namespace {
+namespace half_family {
 
 double operand(const Modifiers& m, Bits a) {
   return decode(m.type(), flushedIfAsked(m, m.type(), a));
@@ -43,8 +44,9 @@ constexpr Row rows[] = {
     {"fma.rn.relu?.<bf16>", "0=000", halfwise<multiplyAdd>, floating},
 };
 
+} // namespace half_family
 } // namespace
 
-Rows halfRows() { return rows; }
+Rows halfRows() { return half_family::rows; }
 
 } // namespace cureduce::emulator::instructions

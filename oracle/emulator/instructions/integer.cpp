@@ -3,6 +3,7 @@
 
 namespace cureduce::emulator::instructions {
 namespace {
+namespace integer_family {
 
 Bits add(const Modifiers& m, Bits a, Bits b) { return (a + b) & m.type().mask(); }
 Bits subtract(const Modifiers& m, Bits a, Bits b) { return (a - b) & m.type().mask(); }
@@ -131,8 +132,9 @@ constexpr Row rows[] = {
     {"dp2a.lo|hi.<word>.<word>", "w=01w", lanewise<dotProduct<2>>},
 };
 
+} // namespace integer_family
 } // namespace
 
-Rows integerRows() { return rows; }
+Rows integerRows() { return integer_family::rows; }
 
 } // namespace cureduce::emulator::instructions

@@ -4,6 +4,7 @@
 
 namespace cureduce::emulator::instructions {
 namespace {
+namespace matrix_family {
 
 /// Every element type, and every sum of integer products, is exact in a double.
 using Grid = std::array<std::array<double, 64>, 64>;
@@ -144,8 +145,9 @@ constexpr Row rows[] = {
      {.flow = Operation::Flow::Moves, .warpWide = true}},
 };
 
+} // namespace matrix_family
 } // namespace
 
-Rows matrixRows() { return rows; }
+Rows matrixRows() { return matrix_family::rows; }
 
 } // namespace cureduce::emulator::instructions

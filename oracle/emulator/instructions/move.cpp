@@ -3,6 +3,7 @@
 
 namespace cureduce::emulator::instructions {
 namespace {
+namespace move_family {
 
 Bits copy(const Modifiers&, Bits a) { return a; }
 
@@ -68,8 +69,9 @@ constexpr Row rows[] = {
     {"prmt.b32.rc16", "0=000", lanewise<permuteInMode<0x3232'1010'3232'1010>>, moves(2)},
 };
 
+} // namespace move_family
 } // namespace
 
-Rows moveRows() { return rows; }
+Rows moveRows() { return move_family::rows; }
 
 } // namespace cureduce::emulator::instructions

@@ -3,6 +3,7 @@
 
 namespace cureduce::emulator::instructions {
 namespace {
+namespace video_family {
 
 using Value = std::int64_t;
 using Core = Value (*)(const Modifiers&, Value, Value);
@@ -180,8 +181,9 @@ constexpr Row rows[] = {
     {"vset4.<word>.<word>.<order>.add?", "w=www", lanewise<sideBySide<compare, 4>>, bytes},
 };
 
+} // namespace video_family
 } // namespace
 
-Rows videoRows() { return rows; }
+Rows videoRows() { return video_family::rows; }
 
 } // namespace cureduce::emulator::instructions

@@ -95,7 +95,7 @@ std::string sourcesOf(const Dossier& dossier, const std::optional<Past>& past) {
                                           "and the steps cannot be shown.")));
 }
 
-std::string twinsOf(const Dossier& dossier) {
+std::string twinsSection(const Dossier& dossier) {
   std::string html = element("h2", "Passing twins") + element("p", whatTwinsAre);
   for (const Twin& twin : dossier.measurements.twins)
     html += elementWithCode("p", fmt::format("It passes with {}:", twin.change)) +
@@ -125,7 +125,7 @@ std::string buildsOf(const Measurements& measured) {
 std::string reportPage(const Dossier& dossier, const std::optional<Past>& past) {
   std::string body = verdictOf(dossier, past) + sourcesOf(dossier, past);
   if (dossier.blamesCompiler())
-    body += columns(twinsOf(dossier), workaroundOf(dossier) + buildsOf(dossier.measurements));
+    body += columns(twinsSection(dossier), workaroundOf(dossier) + buildsOf(dossier.measurements));
   if (past)
     body += report::runSections(*past);
   return htmlPage(titleOf(dossier), body, reportStyle);

@@ -3,13 +3,12 @@
 namespace cureduce::transforms::test {
 namespace {
 
-constexpr std::string_view parameters = "const int* in, int* out";
 constexpr Launch launch{.grid = {2, 1, 1}, .block = {64, 1, 1}};
 
 Example copyGoingWrongAt(std::uint64_t element) {
   return observed(
-      {kernel(parameters, "int i = blockIdx.x * blockDim.x + threadIdx.x; out[i] = in[i];"),
-       element, launch});
+      {kernel(inAndOut, "int i = blockIdx.x * blockDim.x + threadIdx.x; out[i] = in[i];"), element,
+       launch});
 }
 
 TEST(KeepCulprit, GivesTheFirstThreadWarpOrBlockTheCulpritsData) {
@@ -25,7 +24,7 @@ TEST(KeepCulprit, GivesTheFirstThreadWarpOrBlockTheCulpritsData) {
 
 TEST(PickThread, LaunchesEachThreadOfAKernelWithAtomicsAlone) {
   const auto casesOf = [](const std::string& body) {
-    return casesAfter("pick-thread", observed({kernel(parameters, body), 0, {.block = {3}}}));
+    return casesAfter("pick-thread", observed({kernel(inAndOut, body), 0, {.block = {3}}}));
   };
   const std::vector<Case> picks = casesOf("atomicAdd(out, in[threadIdx.x]);");
   ASSERT_EQ(picks.size(), 3U);
@@ -38,9 +37,9 @@ TEST(PickThread, LaunchesEachThreadOfAKernelWithAtomicsAlone) {
 TEST(KeepCulprit, WritesTheCulpritsIndicesAsLiterals) {
   const Example example = copyGoingWrongAt(100);
   expectResult("keep-culprit", example,
-               kernel(parameters, "int i = 1u * 64u + 36u; out[i] = in[i];"));
+               kernel(inAndOut, "int i = 1u * 64u + 36u; out[i] = in[i];"));
   expectResult("keep-culprit", example,
-               kernel(parameters, "int i = 1u * blockDim.x + threadIdx.x; out[i] = in[i];"));
+               kernel(inAndOut, "int i = 1u * blockDim.x + threadIdx.x; out[i] = in[i];"));
 }
 
 TEST(KeepCulprit, PassesTheCulpritsIndexAsAnArgument) {

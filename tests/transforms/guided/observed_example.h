@@ -42,6 +42,8 @@ inline Example observed(const Scene& scene) {
 }
 
 /// `__global__ void k(PARAMETERS) { BODY }`
+constexpr std::string_view inAndOut = "const int* in, int* out";
+
 inline std::string kernel(std::string_view parameters, std::string_view body) {
   return fmt::format("__global__ void k({}) {{\n{}\n}}\n", parameters, body);
 }

@@ -3,11 +3,9 @@
 namespace cureduce::transforms::test {
 namespace {
 
-constexpr std::string_view parameters = "const int* in, int* out";
-
 TEST(PassInputs, TurnsLoadsIntoArgumentsAndTheStoreIntoOneElement) {
   const Example example = observed(
-      {kernel(parameters, "in += 4; out += 8; const short x = in[1]; out[1] = x * in[2] + in[2];"),
+      {kernel(inAndOut, "in += 4; out += 8; const short x = in[1]; out[1] = x * in[2] + in[2];"),
        9});
   const std::vector<Case> results = casesAfter("pass-inputs", example);
   ASSERT_EQ(results.size(), 2U);
@@ -19,22 +17,22 @@ TEST(PassInputs, TurnsLoadsIntoArgumentsAndTheStoreIntoOneElement) {
   EXPECT_FALSE(results[0].arguments.contains("in"));
   EXPECT_EQ(
       normalized(results[1].source.text),
-      normalized(kernel(parameters, "in += 4; const short x = in[1]; *out = x * in[2] + in[2];")));
+      normalized(kernel(inAndOut, "in += 4; const short x = in[1]; *out = x * in[2] + in[2];")));
 }
 
 TEST(PassInputs, PassesThePositionOfALoneThreadAndElseLeavesIt) {
   const std::string_view position = "const int i = blockIdx.x * 64 + threadIdx.x;";
   expectResults("pass-inputs",
-                observed({kernel(parameters, fmt::format("{} *out = *in * i;", position))}),
+                observed({kernel(inAndOut, fmt::format("{} *out = *in * i;", position))}),
                 {kernel("int* out, int i, int a", "*out = a * i;"),
                  kernel("int* out, int a", fmt::format("{} *out = a * i;", position))});
 }
 
 TEST(PassInputs, LeavesALoadWithSeveralValues) {
-  expectResults("pass-inputs",
-                observed({kernel(parameters,
-                                 "int s = 0; for (int i = 0; i < 2; i++) s += in[i]; *out = s;")}),
-                {});
+  expectResults(
+      "pass-inputs",
+      observed({kernel(inAndOut, "int s = 0; for (int i = 0; i < 2; i++) s += in[i]; *out = s;")}),
+      {});
 }
 
 } // namespace

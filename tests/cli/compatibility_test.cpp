@@ -103,6 +103,16 @@ TEST_P(Release, ItsStoppedRunGoesOn) {
   EXPECT_LT(resumed["tokens_after"], before["tokens_after"]);
 }
 
+TEST_P(Release, ItsCapturedCasesAreCheckedAndReduced) {
+  // They name their source by its whole path, and that has moved.
+  playground.shell(R"(sed -i "s|/tmp/release-[^/]*|$PWD|" captured/*/case.toml)");
+  EXPECT_EQ(work("check captured/unaligned")["verdict"], "agrees");
+  EXPECT_EQ(work("check captured/overrun", 1)["findings"][0]["kind"], "out-of-bounds");
+  const json reduced = work("reduce captured/overrun --own-fault --no-ticket -j1");
+  EXPECT_EQ(reduced["findings"][0]["kind"], "out-of-bounds");
+  EXPECT_LT(reduced["tokens_after"], reduced["tokens_before"]);
+}
+
 TEST_P(Release, ItsQueueIsListedAndReportedWithItsTickets) {
   expectAnswer("queue list", "queue.json");
   const json digest = ask("queue report");

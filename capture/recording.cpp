@@ -3,6 +3,7 @@
 #include "kernel/binding.h"
 #include "kernel/case_file/toml_entry.h"
 #include "kernel/error.h"
+#include "reducer/workers/case_identity.h"
 
 #include <fmt/ranges.h>
 

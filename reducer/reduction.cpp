@@ -4,6 +4,7 @@
 #include "reducer/journal.h"
 #include "reducer/search/search.h"
 #include "reducer/ticket/ticket.h"
+#include "reducer/workers/case_identity.h"
 
 namespace cureduce {
 namespace {

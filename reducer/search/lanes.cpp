@@ -1,7 +1,7 @@
 #include "reducer/search/lanes.h"
 
 #include "kernel/stopwatch.h"
-#include "reducer/workers/protocol.h"
+#include "reducer/workers/case_identity.h"
 
 #include <llvm/ADT/ScopeExit.h>
 

@@ -34,7 +34,7 @@ Ruling rulingIn(const CandidateRecord& record) {
 } // namespace
 
 std::optional<Ruling> Ledger::find(const std::string& identity) const {
-  const std::optional<CandidateRecord> record = history_.findCandidate(run_, identity + suffix_);
+  const std::optional<CandidateRecord> record = history_.findCandidate(run_, keyOf(identity));
   return record ? std::optional(rulingIn(*record)) : std::nullopt;
 }
 
@@ -46,7 +46,7 @@ void Ledger::record(const std::string& identity, const Lineage& lineage, const R
   // Two edits can lead to one candidate at the same time.
   if (!find(identity))
     history_.addCandidate(run_,
-                          {lineage.parentStep, lineage.transform, lineage.edits, identity + suffix_,
+                          {lineage.parentStep, lineage.transform, lineage.edits, keyOf(identity),
                            ruling.size.tokens, std::string(nameOf(ruling.outcome)), ruling.reason,
                            ruling.compiled, seconds, detailsOf(ruling)});
 }

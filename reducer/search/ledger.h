@@ -1,8 +1,9 @@
 // The verdict cache of one run. It lives in the history, so it takes no memory and is still there
-// when the run is resumed.
+// when the run is resumed. The verdicts of another release do not count, as its checks differ.
 #pragma once
 
 #include "db/history.h"
+#include "kernel/version.h"
 #include "oracle/judge.h"
 
 #include <mutex>
@@ -25,20 +26,23 @@ struct Workload {
 /// Safe from any thread.
 class Ledger {
 public:
-  Ledger(History& history, RunId run) : history_(history), run_(run) {}
+  Ledger(History& history, RunId run, std::string release = releaseVersion)
+      : history_(history), run_(run), rules_(std::move(release)) {}
 
   std::optional<Ruling> find(const std::string& identity) const;
   void record(const std::string& identity, const Lineage& lineage, const Ruling& ruling,
               double seconds);
   /// For when the goal gets stricter, and no lane is at work: earlier rulings no longer count.
-  void forget() { suffix_ += '+'; }
+  void forget() { rules_ += '+'; }
   Workload workload() const;
 
 private:
+  std::string keyOf(const std::string& identity) const { return digestOf(identity + rules_); }
+
   History& history_;
   const RunId run_;
-  /// Of the identities in the history.
-  std::string suffix_;
+  /// Stands for the rules by which candidates are judged now. It is part of each key.
+  std::string rules_;
   mutable std::mutex mutex_;
   Workload workload_;
 };

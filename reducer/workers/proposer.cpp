@@ -4,7 +4,7 @@
 #include "kernel/binding.h"
 #include "oracle/reference/observe/observe.h"
 #include "oracle/reference/reference.h"
-#include "reducer/workers/protocol.h"
+#include "reducer/workers/case_identity.h"
 #include "transforms/syntax.h"
 #include "transforms/transform.h"
 

@@ -103,8 +103,4 @@ void encode(ByteStream& stream, const Reply& reply);
 Request decodeRequest(ByteStream& stream);
 Reply decodeReply(ByteStream& stream);
 
-/// Equal for cases that differ only in white space and origins. It lasts for one build of the
-/// program: after an upgrade, a resumed run judges its candidates anew.
-std::string identityOf(const Case& kernelCase);
-
 } // namespace cureduce

@@ -9,6 +9,7 @@
 #include "oracle/nvidia/nvcc.h"
 #include "oracle/nvidia/nvrtc.h"
 #include "oracle/reference/reference.h"
+#include "reducer/workers/case_identity.h"
 #include "reducer/workers/channel.h"
 #include "reducer/workers/proposer.h"
 

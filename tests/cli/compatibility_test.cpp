@@ -95,12 +95,16 @@ TEST_P(Release, ItsFinishedResultStillFailsAndGetsANewTicket) {
 TEST_P(Release, ItsStoppedRunGoesOn) {
   EXPECT_EQ(work("check stopped", 1)["verdict"], "miscompile");
   const json before = ask("history 2");
+  // Were that release's verdicts believed, nothing could be smaller than this.
+  playground.shell(R"(sqlite3 history.db "UPDATE candidates SET details =
+                      json_set(details, '$.size.tokens', 1) WHERE run = 2")");
   const json resumed =
       work("reduce cases/inbox/difference.toml -o stopped --resume --no-ticket -j1");
   EXPECT_EQ(resumed["run"], 2);
   EXPECT_EQ(resumed["complete"], true);
   EXPECT_EQ(resumed["verdict"], "miscompile");
   EXPECT_LT(resumed["tokens_after"], before["tokens_after"]);
+  EXPECT_GT(resumed["tokens_after"], 1);
 }
 
 TEST_P(Release, ItsCapturedCasesAreCheckedAndReduced) {
@@ -128,6 +132,15 @@ TEST_P(Release, ItsQueueIsWorkedOffFromWhereItsRunnerDied) {
   EXPECT_EQ(entries().at("difference")["verdict"], "miscompile");
   EXPECT_EQ(entries().at("shift")["verdict"], "undefined");
   EXPECT_EQ(ask(fmt::format("history {}", runs))["complete"], true);
+}
+
+TEST_P(Release, ItsProgramsAreRecognisedWithoutAReduction) {
+  playground.shell("sed 's/\\bout\\b/result/g' -i cases/inbox/square.cu cases/inbox/square.toml");
+  ask("queue remove --state queued");
+  const json id = work("queue add cases/inbox/square.toml")["added"].at(0)["id"];
+  const json entry = work("queue run -j1")["entries"].at(0);
+  EXPECT_EQ(entry["id"], id);
+  EXPECT_THAT(entry["duplicate_because"].dump(), HasSubstr("the same program as entry 1"));
 }
 
 TEST_P(Release, ItsReproducersAreRecheckedAndRemoved) {

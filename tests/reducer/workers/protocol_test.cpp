@@ -53,20 +53,5 @@ TEST_F(Protocol, RefusesValuesThatAreNestedWithoutEnd) {
               testing::ThrowsMessage<Error>(testing::HasSubstr("malformed")));
 }
 
-TEST(Identity, IgnoresLayoutButNotTokensLaunchOrData) {
-  Case other = sample();
-  other.source = Source::verbatim("__global__ void k(int *p) {\n  *p=1;\n}\n", "other.cu");
-  EXPECT_EQ(identityOf(other), identityOf(sample()));
-
-  other.source.text += ";";
-  EXPECT_NE(identityOf(other), identityOf(sample()));
-  other = sample();
-  other.launch.block.x = 1;
-  EXPECT_NE(identityOf(other), identityOf(sample()));
-  other = sample();
-  std::get<Elements>(other.arguments["p"].form).raw = Blob(Bytes(1 << 20, 8));
-  EXPECT_NE(identityOf(other), identityOf(sample()));
-}
-
 } // namespace
 } // namespace cureduce

@@ -2,6 +2,7 @@
 
 #include "db/database.h"
 #include "kernel/duration.h"
+#include "kernel/temporary_space.h"
 
 #include <llvm/Support/Threading.h>
 
@@ -26,7 +27,10 @@ std::optional<double> Common::patience() const {
   return workerTimeout ? std::optional(secondsIn(*workerTimeout)) : std::nullopt;
 }
 
-Workshop Common::workshop() const { return {ownProgram, toolkit(), patience()}; }
+Workshop Common::workshop() const {
+  requireTemporaryFolder();
+  return {ownProgram, toolkit(), patience()};
+}
 
 std::vector<Toolkit> Common::otherToolkits() const {
   std::vector<Toolkit> others;

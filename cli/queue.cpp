@@ -4,6 +4,7 @@
 
 #include "db/stored_values.h"
 #include "kernel/duration.h"
+#include "kernel/temporary_space.h"
 #include "reducer/queue/digest.h"
 
 namespace cureduce::cli {
@@ -25,6 +26,7 @@ void Allowance::addOptionsTo(CLI::App& command) {
 Limits Allowance::limits() const { return {secondsIn(caseTimeLimit), memoryLimit}; }
 
 WorkshopMaker workshopMakerOf(const Common& common) {
+  requireTemporaryFolder();
   return [toolkit = common.toolkit(), patience = common.patience()] {
     return std::make_unique<Workshop>(ownProgram, toolkit, patience);
   };

@@ -1,4 +1,4 @@
-// Runs another program to its end.
+// Runs another program to its end. Nothing that it starts outlives it, or a caller that is killed.
 #pragma once
 
 #include "kernel/files.h"
@@ -15,7 +15,7 @@ struct CommandResult {
 };
 
 /// `arguments[0]` is looked up on the PATH. Arguments are passed as they are, with no shell. With
-/// `seconds` of 0 there is no time limit.
+/// `seconds` of 0 there is no time limit. Throws `Lacking` where it fails on a full disk.
 CommandResult runCommand(const std::vector<std::string>& arguments, const fs::path& folder,
                          unsigned seconds = 0);
 

@@ -1,7 +1,9 @@
 #include "tests/support/playground.h"
 
-#include "kernel/command.h"
 #include "kernel/toolkit.h"
+
+#include <fmt/format.h>
+#include <llvm/Support/Program.h>
 
 namespace cureduce {
 
@@ -21,17 +23,30 @@ fs::path Playground::addCase(const std::string& name, const std::string& source,
 }
 
 Invocation Playground::shell(const std::string& line) const {
-  constexpr unsigned patienceSeconds = 900;
   const TemporaryFolder streams;
   const std::string nvrtc = findToolkit().nvrtcLibrary;
-  const CommandResult result = runCommand(
-      {"env", "CUDA_VISIBLE_DEVICES=", "XDG_STATE_HOME=" + (*this / "state").string(),
-       fmt::format("PATH={}:{}", builtFile("").string(), std::getenv("PATH")),
-       "REAL_NVRTC=" + nvrtc, "LD_LIBRARY_PATH=" + fs::path(nvrtc).parent_path().string(),
-       "STAND_IN=" + builtFile("libstand_in_nvrtc.so").string(), "bash", "-c",
-       fmt::format("({}\n) >\"$0/out\" 2>\"$0/err\"", line), streams.path()},
-      folder_.path(), patienceSeconds);
-  return {result.status, readFile(streams.path() / "out"), readFile(streams.path() / "err")};
+  // Not by runCommand, which would end the processes that a test expects cureduce to end.
+  const std::vector<std::string> words{
+      "env",
+      "-C",
+      folder_.path(),
+      "CUDA_VISIBLE_DEVICES=",
+      "XDG_STATE_HOME=" + (*this / "state").string(),
+      fmt::format("PATH={}:{}", builtFile("").string(), std::getenv("PATH")),
+      "REAL_NVRTC=" + nvrtc,
+      "LD_LIBRARY_PATH=" + fs::path(nvrtc).parent_path().string(),
+      "STAND_IN=" + builtFile("libstand_in_nvrtc.so").string(),
+      "timeout",
+      "--signal=KILL",
+      "900",
+      "bash",
+      "-c",
+      fmt::format("({}\n) >\"$0/out\" 2>\"$0/err\"", line),
+      streams.path()};
+  const int status = llvm::sys::ExecuteAndWait(
+      "/usr/bin/env", std::vector<llvm::StringRef>(words.begin(), words.end()), std::nullopt,
+      {llvm::StringRef(), llvm::StringRef(), llvm::StringRef()});
+  return {status, readFile(streams.path() / "out"), readFile(streams.path() / "err")};
 }
 
 } // namespace cureduce

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <fstream>
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/MathExtras.h>
 #include <llvm/Support/Regex.h>
@@ -18,6 +19,10 @@ constexpr std::string_view npyMagic = "\x93NUMPY";
 constexpr std::uint32_t maxHeaderBytes = 1 << 16;
 /// As in NumPy.
 constexpr std::size_t maxDimensions = 64;
+
+/// Formats that wrap arrays. Nobody who names such a file means its own bytes.
+constexpr std::array containerExtensions{".npz",    ".pt", ".pth",  ".safetensors", ".pkl",
+                                         ".pickle", ".h5", ".hdf5", ".mat"};
 
 struct NpyHeader {
   std::string type;
@@ -161,7 +166,13 @@ DataFile readDataFile(const fs::path& path) {
          problem ? problem.message() : std::strerror(errno));
   limits::bufferBytes.enforce(size, path.string());
 
-  const bool isNpy = asText(take(in, npyMagic.size())) == npyMagic || path.extension() == ".npy";
+  const std::string extension = StringRef(path.extension().native()).lower();
+  const bool isNpy = asText(take(in, npyMagic.size())) == npyMagic || extension == ".npy";
+  if (!isNpy && llvm::is_contained(containerExtensions, extension))
+    fail(ExitStatus::BadInput,
+         "{}: the arrays in a {} file cannot be read; save the one you need with numpy.save, or "
+         "name raw bytes .bin",
+         path.string(), extension);
   in.clear();
   in.seekg(0);
   try {

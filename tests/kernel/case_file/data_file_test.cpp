@@ -98,6 +98,12 @@ TEST_F(DataFiles, ADamagedNpyFileIsRefused) {
                 EndsWith("is not a type of number"));
 }
 
+TEST_F(DataFiles, AFileThatWrapsArraysIsNotTakenForItsOwnBytes) {
+  for (const char* name : {"a.npz", "a.NPZ", "a.pt", "a.safetensors"})
+    EXPECT_THAT(refusalOf("unsigned char*", name, "PK\3\4"), EndsWith("or name raw bytes .bin"));
+  EXPECT_EQ(buffer("unsigned char*", "a.bin", "PK\3\4").size, 4);
+}
+
 TEST_F(DataFiles, AnNpyHeaderMayNotBeEndless) {
   EXPECT_THAT(refusalOf("int*", "a.npy", std::string("\x93NUMPY\2\0\xff\xff\xff\xff", 12)),
               EndsWith("its .npy header is longer than 64 KiB"));

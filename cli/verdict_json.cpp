@@ -46,6 +46,9 @@ Json jsonOf(const Assessment& assessment, const Case& kernelCase) {
             {"notes", notesOf(assessment)}};
   for (const Finding& finding : assessment.findings())
     json["findings"].push_back(jsonOf(finding, kernelCase));
+  for (const auto& [name, location, message] : warningsOf(assessment))
+    json["warnings"].emplace_back(placed(kernelCase.source.placeOf(location), message))["kind"] =
+        name;
   if (const std::optional<Mismatch>& mismatch = failure ? failure->mismatch : assessment.excused)
     json["mismatch"] = jsonOfMismatch(*mismatch);
   if (failure)

@@ -113,8 +113,26 @@ std::vector<std::string> notesOf(const Assessment& assessment) {
   return notes;
 }
 
+std::vector<Warning> warningsOf(const Assessment& assessment) {
+  std::vector<Warning> warnings;
+  for (const Warning& warning : assessment.analysis.warnings) {
+    // A template or an inlined function gives the same one many times.
+    const auto isSame = [&](const Warning& other) {
+      return other.location == warning.location && other.message == warning.message;
+    };
+    if ((warning.name == "under-aligned" || warning.name == "unset-shuffle") &&
+        llvm::none_of(warnings, isSame))
+      warnings.push_back(warning);
+  }
+  return warnings;
+}
+
 std::string explain(const Assessment& assessment, const Case& kernelCase, Lines lines) {
   std::string text;
+  for (const auto& [name, location, message] : warningsOf(assessment))
+    text +=
+        fmt::format("{}warning: {} [{}]\n{}\n", prefix(placeOf(kernelCase.source, location, lines)),
+                    message, name, excerpt(kernelCase.source, location, lines));
   const std::span<const Finding> findings = assessment.findings();
   for (const auto [index, finding] : llvm::enumerate(findings))
     if (llvm::none_of(findings.first(index), std::bind_front(mirrors, std::cref(finding))))

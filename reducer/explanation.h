@@ -24,5 +24,7 @@ std::string headlineOf(const Assessment& assessment, const Source& source, Lines
 
 /// The assessment's own notes, and what its device cannot see.
 std::vector<std::string> notesOf(const Assessment& assessment);
+/// What the reference accepts only with a warning. Clang's own warnings are not among them.
+std::vector<Warning> warningsOf(const Assessment& assessment);
 
 } // namespace cureduce

@@ -4,7 +4,7 @@ set(doc share/doc/cureduce)
 
 install(TARGETS cureduce DESTINATION bin)
 install(PROGRAMS scripts/cureduce-install-toolkit DESTINATION bin)
-install(FILES README.md LICENSE NOTICE DESTINATION ${doc})
+install(FILES README.md CHANGELOG.md LICENSE NOTICE DESTINATION ${doc})
 install(DIRECTORY docs examples DESTINATION ${doc} PATTERN *.reduced EXCLUDE
         PATTERN *.captured EXCLUDE)
 

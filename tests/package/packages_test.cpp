@@ -33,7 +33,8 @@ protected:
         "^(bin/cureduce(-install-toolkit)?|"
         "lib/cureduce/(libcureduce_inject.so|libfmt.so.9|libtomlplusplus.so.3)|"
         "share/(man/man1|bash-completion/completions|zsh/[a-z-]+|fish/[a-z_.]+)/_?cureduce[^/]*|"
-        "share/doc/cureduce/(README.md|LICENSE|NOTICE|copyright|changelog.gz|docs/[a-z-]+.md|"
+        "share/doc/cureduce/(README.md|CHANGELOG.md|LICENSE|NOTICE|copyright|changelog.gz|docs/"
+        "[a-z-]+.md|"
         "third-party/[^/]+.txt))$");
     for (const fs::directory_entry& entry : fs::recursive_directory_iterator(playground / prefix)) {
       const std::string name = entry.path().lexically_relative(playground / prefix);
@@ -53,6 +54,10 @@ TEST_F(Packages, TheArchiveWorksFromAnyFolderAndHoldsNothingOfNvidias) {
   pack("-G TZST");
   outputOf("mkdir 'my tools' && cd 'my tools' && cmake -E tar xf ../*.tar.zst && mv * moved");
   expectOnlyOurFiles("my tools/moved");
+  EXPECT_EQ(outputOf(R"sh(cd 'my tools/moved/share/doc/cureduce' && test -f README.md &&
+      grep -roP --include='*.md' '\]\(\K[^)#:]+(?=[)#])' | while IFS=: read page link; do
+        test -e "$(dirname $page)/$link" || echo "$page has the dead link $link"; done)sh"),
+            "");
   EXPECT_THAT(outputOf("ls 'my tools'/moved/share/doc/cureduce/third-party"),
               AllOf(HasSubstr("llvm"), HasSubstr("fmt"), HasSubstr("toml"), HasSubstr("sqlite")));
   EXPECT_THAT(outputOf("env -u LD_LIBRARY_PATH ldd 'my tools/moved/bin/cureduce'"),

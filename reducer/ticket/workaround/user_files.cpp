@@ -3,6 +3,7 @@
 #include "frontend/tokens.h"
 #include "kernel/shell.h"
 #include "reducer/ticket/diff.h"
+#include "reducer/ticket/workaround/installed.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -48,13 +49,17 @@ std::string withLineEndsOf(std::string_view file, llvm::StringRef text) {
 
 } // namespace
 
-UserFiles::UserFiles(const Source& source) : source_(source), tokens_(tokensOf(source.text)) {
+UserFiles::UserFiles(const Source& source, const std::vector<fs::path>& systemFolders)
+    : source_(source), tokens_(tokensOf(source.text)) {
   for (const std::string& name : source.files) {
-    // The stand-ins for standard headers come from no file.
-    std::string text = fs::is_regular_file(name) ? readFile(name) : "";
+    const fs::path path = fs::weakly_canonical(fs::absolute(name));
+    // The stand-ins for standard headers come from no file. No edit is carried into an empty text.
+    const bool isUsers =
+        fs::is_regular_file(path) &&
+        !isInstalled(path, files_.empty() ? path : files_.front().path, systemFolders);
+    std::string text = isUsers ? readFile(path) : "";
     std::vector<Range> tokens = tokensOf(text);
-    files_.push_back({fs::weakly_canonical(fs::absolute(name)), Source::verbatim(std::move(text)),
-                      std::move(tokens)});
+    files_.push_back({path, Source::verbatim(std::move(text)), std::move(tokens)});
   }
 }
 

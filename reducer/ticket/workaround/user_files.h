@@ -10,9 +10,10 @@ namespace cureduce {
 class UserFiles {
 public:
   /// `source` is as step zero left it, and must outlive this. Reads the files that it came from.
-  explicit UserFiles(const Source& source);
+  /// Those in `systemFolders` count as installed.
+  explicit UserFiles(const Source& source, const std::vector<fs::path>& systemFolders = {});
 
-  /// False where the edit lies in what a macro has expanded to.
+  /// False where the edit lies in what a macro has expanded to, or in an installed library.
   bool canCarry(const Edit& edit) const { return carry(edit).has_value(); }
 
   /// The new content of the files that change, by absolute path. All edits must be carriable.

@@ -4,6 +4,7 @@
 #include "kernel/stopwatch.h"
 #include "reducer/stored_case.h"
 #include "reducer/ticket/measure/parallel.h"
+#include "reducer/ticket/workaround/needed_edits.h"
 #include "reducer/ticket/workaround/overlay.h"
 #include "reducer/ticket/workaround/user_files.h"
 #include "transforms/twins/kinds.h"
@@ -22,7 +23,7 @@ struct Remedy {
 /// Some of them, to be made at once.
 struct Attempt {
   std::string_view change;
-  std::vector<const Edit*> edits;
+  EditSet edits;
 };
 
 /// How many of a kind's likeliest edits are made at once, round after round.
@@ -74,25 +75,20 @@ std::vector<Attempt> attemptsFrom(const std::vector<Remedy>& remedies) {
   return attempts;
 }
 
-/// Each of its parts alone, and then all but one, with the least likely part left out first.
-std::vector<Attempt> smallerThan(const Attempt& attempt) {
-  const std::size_t parts = std::min(growth, attempt.edits.size());
-  std::vector<Attempt> smaller(parts > 2 ? 2 * parts : parts, {attempt.change});
-  for (const auto [index, edit] : llvm::enumerate(attempt.edits)) {
-    const std::size_t part = index * parts / attempt.edits.size();
-    smaller[part].edits.push_back(edit);
-    for (std::size_t rest = parts; rest < smaller.size(); ++rest)
-      if (smaller.size() - 1 - rest != part)
-        smaller[rest].edits.push_back(edit);
-  }
-  return smaller;
+std::vector<fs::path> systemFoldersOf(const Toolkit& toolkit, const Flags& flags) {
+  std::vector<fs::path> folders{toolkit.includeFolder()};
+  for (const std::string& flag : flags)
+    if (flag.starts_with("-isystem"))
+      folders.emplace_back(pathIn(flag).value());
+  return folders;
 }
 
 class WorkaroundSearch {
 public:
   WorkaroundSearch(const Means& means, const UserSource& user, const Case& original,
                    const Conclusion& conclusion)
-      : means_(means), user_(user), original_(original), files_(original.source),
+      : means_(means), user_(user), original_(original),
+        files_(original.source, systemFoldersOf(means.rig.toolkit, user.outline.compile.flags)),
         baseline_(means.rig, original, conclusion),
         builds_{failingBuild(baseline_, means.rig.toolkit)} {}
 
@@ -105,9 +101,11 @@ public:
 
     for (std::span rest(attempts); const auto found = firstCure(rest);
          rest = rest.subspan(*found + 1)) {
-      const Attempt cure = shrunk(rest[*found]);
-      if (const Files edited = files_.edited(cure.edits); passes(edited))
-        return Workaround{std::string(cure.change), files_.patchTo(edited)};
+      const std::optional<EditSet> needed = neededOf(rest[*found].edits);
+      if (!needed)
+        break;
+      if (const Files edited = files_.edited(*needed); passes(edited))
+        return Workaround{std::string(rest[*found].change), files_.patchTo(edited)};
     }
     return std::nullopt;
   }
@@ -127,23 +125,20 @@ private:
     return {edits.begin(), edits.end()};
   }
 
+  bool cures(const EditSet& edits) const {
+    return baseline_.isCuredBy(applyEdits(original_, edits), builds_);
+  }
+
   std::optional<std::size_t> firstCure(std::span<const Attempt> attempts) const {
     return findInParallel(attempts.size(), means_.jobs, [&](std::size_t index) {
-      return clock_.seconds() < means_.secondsPerSearch &&
-             baseline_.isCuredBy(applyEdits(original_, attempts[index].edits), builds_);
+      return clock_.seconds() < means_.secondsPerSearch && cures(attempts[index].edits);
     });
   }
 
-  /// Delta debugging, for as long as the case still passes.
-  Attempt shrunk(Attempt cure) const {
-    while (cure.edits.size() > 1) {
-      const std::vector<Attempt> smaller = smallerThan(cure);
-      const std::optional<std::size_t> found = firstCure(smaller);
-      if (!found)
-        break;
-      cure = smaller[*found];
-    }
-    return cure;
+  /// A cure that was found late gets as long again, since it is of no use until it is shrunk.
+  std::optional<EditSet> neededOf(const EditSet& cure) const {
+    return neededEdits(cure, means_.jobs, std::bind_front(&WorkaroundSearch::cures, this),
+                       [&] { return clock_.seconds() >= 2 * means_.secondsPerSearch; });
   }
 
   /// From the user's own files once more, as macros may make them say something else.

@@ -41,6 +41,27 @@ TEST_F(UsersFile, GetsAPatchThatKeepsItsMacrosCommentsAndLineEnds) {
                             "FN int f(int a) { return g(a /* why */ * N) + a - N; } // end");
 }
 
+TEST_F(UsersFile, TakesNoEditWhereItBelongsToAnInstalledLibrary) {
+  for (const char* sign : {"env/conda-meta", "prefix/lib/cmake", "my code/lib/cmake"})
+    fs::create_directories(playground / sign);
+  for (const auto& [name, isUsers] :
+       std::map<std::string, bool>{{"my code/include/a.h", true},
+                                   {"common/include/a.h", true},
+                                   {"venv/lib/site-packages/torch/include/a.h", false},
+                                   {"my code/build/_deps/cutlass/a.h", false},
+                                   {"env/include/boost/a.h", false},
+                                   {"prefix/include/a.h", false},
+                                   {"system/a.h", false}}) {
+    const fs::path header = playground / name;
+    fs::create_directories(header.parent_path());
+    writeFile(header, "int a;\n");
+    const Source included{"int a;\n", {path, header}, {{0, 1, 1}}};
+    EXPECT_EQ(UserFiles(included, {playground / "system"}).canCarry(Edit().replace({4, 5}, {"b"})),
+              isUsers)
+        << name;
+  }
+}
+
 TEST(Overlay, ShowsOtherContentAndLeavesTheRealFilesAlone) {
   const Playground playground;
   for (const char* folder : {"src", "include"})

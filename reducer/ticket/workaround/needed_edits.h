@@ -1,0 +1,18 @@
+// Delta debugging on the edits of a cure.
+#pragma once
+
+#include "kernel/edit.h"
+
+#include <functional>
+
+namespace cureduce {
+
+using EditSet = std::vector<const Edit*>;
+
+/// A part of `cure` that still `cures`, and that was seen not to without any one of its edits.
+/// Nothing where time runs out before that is known. The likeliest edits come first in `cure`.
+std::optional<EditSet> neededEdits(EditSet cure, unsigned jobs,
+                                   const std::function<bool(const EditSet&)>& cures,
+                                   const std::function<bool()>& isLate);
+
+} // namespace cureduce

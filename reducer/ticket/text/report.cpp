@@ -85,10 +85,12 @@ std::string verdictOf(const Dossier& dossier, const std::optional<Past>& past) {
 }
 
 std::string sourcesOf(const Dossier& dossier, const std::optional<Past>& past) {
+  const std::span<const Finding> findings = dossier.assessment().findings();
   return columns(fmt::format("<h2>Result</h2>\n<pre id=\"result\">{}</pre>\n",
                              escapeHtml(llvm::StringRef(dossier.result.source.text).trim())),
                  "<h2>Original</h2>\n" +
-                     (past ? report::originalView(*past) +
+                     (past ? report::originalView(
+                                 *past, findings.empty() ? Location() : findings.front().location) +
                                  "<p class=\"muted\">Without comments, macros and host code. "
                                  "Something of each marked line survives in the result.</p>\n"
                            : element("p", "The history does not hold this run, so the original "

@@ -1,5 +1,6 @@
 #include "reducer/ticket/text/report_run.h"
 
+#include "frontend/tokens.h"
 #include "reducer/ticket/diff.h"
 #include "reducer/ticket/html.h"
 
@@ -98,6 +99,24 @@ std::string yieldTable(const Past& past) {
                      rows);
 }
 
+/// Without a place for the fault, the line that gave most tokens to the bodies in the result.
+LineId faultyLineOf(const Source& result, Location fault) {
+  std::map<LineId, unsigned> shares;
+  int depth = 0;
+  std::uint32_t line = 1;
+  std::uint32_t counted = 0;
+  for (const Range token : tokensOf(result.text)) {
+    line += llvm::count(result.slice({std::exchange(counted, token.begin), token.begin}), '\n');
+    depth -= result.slice(token) == "}" ? 1 : 0;
+    if (fault.line != 0 ? line == fault.line : depth > 0)
+      ++shares[lineAt(result, token.begin)];
+    depth += result.slice(token) == "{" ? 1 : 0;
+  }
+  const auto most =
+      std::ranges::max_element(shares, {}, [](const auto& share) { return share.second; });
+  return most == shares.end() ? lineAt(result, 0) : most->first;
+}
+
 std::string stepViews(const Past& past) {
   std::string views;
   for (std::size_t index = 1; index < past.steps.size(); ++index) {
@@ -133,7 +152,8 @@ std::string diffView(std::string_view diff) {
   return fmt::format("<pre class=\"lines\"><code>{}</code></pre>\n", lines);
 }
 
-std::string originalView(const Past& past) {
+std::string originalView(const Past& past, Location fault) {
+  const LineId focus = faultyLineOf(past.steps.back().source, fault);
   const Source& original = past.steps.front().source;
   const std::set<LineId> survivors = linesIn(past.steps.back().source);
   std::string lines;
@@ -145,12 +165,13 @@ std::string originalView(const Past& past) {
     if (std::exchange(file, id.first) != id.first)
       lines +=
           fmt::format("<span class=\"file\">{}\n</span>", escapeHtml(original.files.at(id.first)));
-    lines += fmt::format("<{0} data-line=\"{1}\">{2}\n</{0}>",
-                         survivors.contains(id) ? "mark" : "span", id.second, escapeHtml(line));
+    lines += fmt::format("<{0} data-line=\"{1}\"{3}>{2}\n</{0}>",
+                         survivors.contains(id) ? "mark" : "span", id.second, escapeHtml(line),
+                         id == focus ? " data-fault" : "");
   }
   return fmt::format(R"(<pre id="original" class="lines"><code>{}</code></pre>
-<script>document.getElementById("original").scrollTop =
-  (document.querySelector("#original mark")?.offsetTop ?? 0) - 40;</script>
+<script>const pane = document.getElementById("original");
+pane.scrollTop = (pane.querySelector("[data-fault]")?.offsetTop ?? 0) - pane.clientHeight / 2;</script>
 )",
                      lines);
 }

@@ -9,7 +9,8 @@ namespace cureduce::report {
 std::string diffView(std::string_view diff);
 
 /// The source after step zero, with the user's line numbers, and the surviving lines marked.
-std::string originalView(const Past& past);
+/// It opens at the line that `fault`, a place in the result, came from; that may be unknown.
+std::string originalView(const Past& past, Location fault);
 /// Size over time, what each transform gave, and the steps.
 std::string runSections(const Past& past);
 

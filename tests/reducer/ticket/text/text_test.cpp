@@ -100,6 +100,9 @@ document.getElementById("next").click();
 seen.last = shown();
 const left = id => document.getElementById(id).getBoundingClientRect().left;
 seen.sideBySide = left("original") > left("result");
+const box = document.getElementById("original").getBoundingClientRect();
+seen.inView = [...document.querySelectorAll("mark")].map(mark => mark.getBoundingClientRect())
+  .map(line => line.top >= box.top && line.bottom <= box.bottom);
 document.body.textContent = "@" + btoa(JSON.stringify(seen)) + "@";
 </script>)";
 
@@ -133,6 +136,19 @@ TEST(ReportPage, WorksInChromiumWideAndNarrowAndKeepsSourceAsText) {
     EXPECT_EQ(seen["loaded"], 0);
     EXPECT_EQ(seen["sideBySide"], width > 1000);
   }
+}
+
+TEST(ReportPage, OpensTheOriginalAtTheFaultyLine) {
+  std::string original = "__global__ void k(int* out, int a, int b) {\n";
+  for (int line = 2; line < 200; ++line)
+    original += "  *out = a;\n";
+  const Source result{"__global__ void k(int* out, int a, int b) {\n*out = a;\n}",
+                      {"k.cu"},
+                      {{0, 0, 1}, {44, 0, 100}, {54, 0, 200}}};
+  const Past past{.steps = {{{0, "step-zero", 999}, Source::verbatim(original + "}")},
+                            {{1, "remove-statement", 20, 1, 1}, result}}};
+  const std::string page = reportPage(miscompile(Device::Gpu, Confirmation::Fails), past);
+  EXPECT_EQ(seenInChromium(page, 1300)["inView"], nlohmann::json({false, true, false}));
 }
 
 } // namespace

@@ -33,7 +33,8 @@ ExitStatus init(const InitArguments& arguments, const Common& common) {
   const fs::path output = fs::is_directory(arguments.output)
                               ? fs::path(arguments.output) / "case.toml"
                               : fs::path(arguments.output);
-  if (fs::exists(output))
+  // A link that leads nowhere would be written through.
+  if (fs::exists(fs::symlink_status(output)))
     fail(ExitStatus::BadInput, "{} exists already; name another file with -o", output.string());
 
   Case outline{.kernel = arguments.kernel};

@@ -17,12 +17,21 @@ void ProgressLine::show(const Progress& progress) {
                   progress.seconds, progress.size.tokens, progress.size.threads,
                   progress.size.threads == 1 ? "" : "s", progress.workload.candidates,
                   progress.workload.candidates / progress.seconds, progress.transform);
-  // With wrapping off, a narrow terminal cuts the line and can still redraw it.
   if (terminal_)
-    fmt::print(stderr, "\r\x1b[?7l{}\x1b[K\x1b[?7h", line);
+    draw(line);
   else
     fmt::print(stderr, "{}\n", line);
-  drawn_ = terminal_;
+}
+
+void ProgressLine::announce(std::string_view activity) {
+  if (terminal_)
+    draw(fmt::format("{} ...", activity));
+}
+
+void ProgressLine::draw(std::string_view line) {
+  // With wrapping off, a narrow terminal cuts the line and can still redraw it.
+  fmt::print(stderr, "\r\x1b[?7l{}\x1b[K\x1b[?7h", line);
+  drawn_ = true;
 }
 
 void ProgressLine::clear() {

@@ -14,10 +14,14 @@ public:
   ~ProgressLine() { clear(); }
 
   void show(const Progress& progress);
+  /// Says what is being done while there are no figures to show. A log does not get it.
+  void announce(std::string_view activity);
   /// Makes room for other output.
   void clear();
 
 private:
+  void draw(std::string_view line);
+
   const bool terminal_;
   bool drawn_ = false;
   std::optional<double> shownAt_;

@@ -4,6 +4,7 @@
 #include "db/database.h"
 #include "db/queue.h"
 #include "db/stored_values.h"
+#include "reducer/files/own_files.h"
 #include "reducer/queue/digest.h"
 
 namespace cureduce::cli {
@@ -14,6 +15,20 @@ struct ReportArguments {
   std::string since = defaultNewness;
 };
 
+/// Nobody is there to move a file away for a nightly job, so one that is in the way gets a number.
+void writeDigest(const fs::path& folder, const Files& files) {
+  OwnFiles own(folder, "digest");
+  for (const auto& [name, content] : files)
+    if (const std::optional<std::string> objection = own.objectionTo(name)) {
+      fs::path kept = folder / name;
+      for (int number = 1; fs::exists(fs::symlink_status(kept)); ++number)
+        kept.replace_filename(fmt::format("kept-{}-{}", number, name));
+      fs::rename(folder / name, kept);
+      printNote(fmt::format("{} {}, so it is now {}", name, *objection, kept.string()));
+    }
+  own.update(files);
+}
+
 ExitStatus report(const ReportArguments& arguments, const Common& common) {
   const std::int64_t since = timeBefore(arguments.since);
   Database database(common.databasePath());
@@ -21,9 +36,9 @@ ExitStatus report(const ReportArguments& arguments, const Common& common) {
   const fs::path folder = queueFolder(common, arguments.output);
   const std::string json =
       cureduce::jsonOf(digest).dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
-  writeFile(folder / "digest.html", htmlOf(digest, folder));
-  writeFile(folder / "digest.json", json);
-  writeFile(folder / "digest.xml", junitOf(digest));
+  writeDigest(folder, {{"digest.html", htmlOf(digest, folder)},
+                       {"digest.json", json},
+                       {"digest.xml", junitOf(digest)}});
   if (common.json) {
     fmt::print("{}", json);
     return ExitStatus::Done;

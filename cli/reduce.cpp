@@ -110,7 +110,10 @@ ExitStatus reduceCase(const ReduceArguments& arguments, const Common& common) {
   options.output = arguments.output ? fs::path(*arguments.output) : defaultOutput(arguments.path);
   const CaseArgument argument(workshop, arguments.path, common,
                               {{capturedBeside(options.output), arguments.resume}});
+  ProgressLine line;
+  line.announce("reading the case");
   LoadedCase loaded = argument.load(options.jobs);
+  line.clear();
   if (arguments.ownFault)
     loaded.kernelCase.oracle = {.kind = Oracle::Kind::Undefined,
                                 .allow = loaded.kernelCase.oracle.allow};
@@ -118,13 +121,13 @@ ExitStatus reduceCase(const ReduceArguments& arguments, const Common& common) {
 
   Database database(common.databasePath());
   History history(database);
-  ProgressLine line;
   const Reduction reduction = reduce(workshop, history, loaded, options, clock,
                                      {[&](const std::string& note) {
                                         line.clear();
                                         printNote(note);
                                       },
-                                      [&](const Progress& progress) { line.show(progress); }});
+                                      [&](const Progress& progress) { line.show(progress); },
+                                      [&](std::string_view activity) { line.announce(activity); }});
   line.clear();
   if (common.json)
     printJson(jsonOfReduction(reduction));

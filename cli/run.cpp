@@ -2,6 +2,8 @@
 
 #include "cli/case_argument.h"
 #include "cli/verdict_json.h"
+#include "kernel/case_file.h"
+#include "reducer/files/own_files.h"
 
 namespace cureduce::cli {
 namespace {
@@ -45,18 +47,27 @@ void requireFinished(const Execution& execution, const Place& place) {
 }
 
 /// Returns the file of each buffer, by its name.
-Json writeBuffers(const Inputs& inputs, const Execution& execution, const fs::path& folder,
-                  const Common& common) {
-  fs::create_directories(folder);
-  Json files = Json::object();
+Json writeBuffers(const LoadedCase& loaded, const Inputs& inputs, const Execution& execution,
+                  const fs::path& folder, const Common& common) {
+  Files files;
+  for (const auto& [buffer, content] : llvm::zip(inputs.buffers, execution.buffers))
+    files[buffer.name + ".bin"] = asText(content.bytes());
+  // An earlier run may have written the file, which would make it cureduce's own to replace.
+  const CaseFile caseFile(loaded.caseFile);
+  for (const auto& [name, content] : files)
+    if (caseFile.hasInput(folder / name) && readFile(folder / name) != content)
+      fail(ExitStatus::BadInput, "{} is an input of the case; name another folder with -o",
+           (folder / name).string());
+  OwnFiles(folder, "run").update(files);
+
+  Json paths = Json::object();
   for (const auto& [buffer, content] : llvm::zip(inputs.buffers, execution.buffers)) {
     const std::string file = folder / (buffer.name + ".bin");
-    writeFile(file, asText(content.bytes()));
-    files[buffer.name] = file;
+    paths[buffer.name] = file;
     if (!common.json)
       fmt::print("{} ({} bytes)\n", file, content.size());
   }
-  return files;
+  return paths;
 }
 
 ExitStatus run(const RunArguments& arguments, const Common& common) {
@@ -66,11 +77,6 @@ ExitStatus run(const RunArguments& arguments, const Common& common) {
   const LoadedCase loaded =
       argument.load(1, arguments.on == "gpu" ? Device::Gpu : Device::Emulator);
   const Case& kernelCase = loaded.kernelCase;
-  // The case's own data files are named just as the buffers' are.
-  if (fs::exists(arguments.output) &&
-      fs::equivalent(arguments.output, fs::absolute(loaded.caseFile).parent_path()))
-    fail(ExitStatus::BadInput, "{} holds the case itself; name another folder with -o",
-         arguments.output);
 
   Trial trial(workshop, kernelCase, onReference ? std::optional(common.maxSteps) : std::nullopt);
   Json report{{"on", arguments.on}, {"buffers", Json::object()}, {"findings", Json::array()}};
@@ -83,7 +89,8 @@ ExitStatus run(const RunArguments& arguments, const Common& common) {
       onReference ? trial.reference().execution : runOnDevice(trial, loaded.rig);
   requireFinished(execution, kernelCase.source.placeOf(trial.reference().location));
 
-  report["buffers"] = writeBuffers(trial.analysis().inputs, execution, arguments.output, common);
+  report["buffers"] =
+      writeBuffers(loaded, trial.analysis().inputs, execution, arguments.output, common);
   if (common.json)
     printJson(report);
   return ExitStatus::Done;

@@ -1,6 +1,7 @@
 // cureduce ticket
 
 #include "cli/case_argument.h"
+#include "cli/progress_line.h"
 #include "cli/ticket_summary.h"
 #include "cli/verdict_json.h"
 #include "db/database.h"
@@ -24,12 +25,15 @@ ExitStatus writeTicket(RewriteOptions options, const Common& common) {
     return CaseArgument(workshop, caseFile, asReduced).load();
   };
 
-  const auto [result, conclusion, ticket] = rewriteTicket(workshop, history, options);
+  ProgressLine line;
+  options.announce = [&](std::string_view activity) { line.announce(activity); };
+  const auto [result, conclusion, ticket, anonymized] = rewriteTicket(workshop, history, options);
+  line.clear();
   std::ranges::for_each(ticket.notes, printNote);
   if (common.json) {
     Json json = jsonOf(conclusion.assessment, result);
     json.update({{"repro", nameOf(conclusion.confirmation)},
-                 {"anonymized", options.anonymize},
+                 {"anonymized", anonymized},
                  {"ticket", jsonOf(ticket.measurements)},
                  {"output", fs::weakly_canonical(fs::absolute(options.folder)).string()}});
     printJson(json);
@@ -49,8 +53,13 @@ void addTicket(Program& program) {
       program.add("ticket", "Write the vendor ticket of a finished reduction again",
                   [=](const Common& common) { return writeTicket(*options, common); });
   command.add_option("DIR", options->folder, "The folder that reduce wrote")->required();
-  command.add_flag("--anonymize", options->anonymize,
-                   "Leave none of your names in ticket.md and ticket.zip");
+  CLI::Option* anonymize = command.add_flag_callback(
+      "--anonymize", [=] { options->anonymize = true; },
+      "Leave none of your names in ticket.md and ticket.zip, now and later");
+  command
+      .add_flag_callback(
+          "--keep-names", [=] { options->anonymize = false; }, "Undo an earlier --anonymize")
+      ->excludes(anonymize);
   addJobsOption(command, options->jobs, "Builds to try at once");
 }
 

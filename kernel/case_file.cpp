@@ -99,6 +99,17 @@ void readOutputs(const Entry& table, ValueReader& reader, Oracle& oracle) {
     readExpected(*expected, "", reader, oracle);
 }
 
+bool takesDataFrom(const Entry& entry, const fs::path& file) {
+  const auto within = [&](const Entry& part) { return takesDataFrom(part, file); };
+  if (entry.as<Entry::Table>() != nullptr)
+    return llvm::any_of(entry.members(), within);
+  if (entry.as<Entry::List>() != nullptr)
+    return llvm::any_of(entry.items(), within);
+  std::error_code absent;
+  return entry.key == "file" && entry.as<std::string>() != nullptr &&
+         fs::equivalent(entry.path(), file, absent);
+}
+
 /// A source is easily named in place of its case file.
 fs::path caseFileAt(const fs::path& path) {
   if (fs::is_directory(path))
@@ -140,6 +151,13 @@ CaseFile::~CaseFile() = default;
 const fs::path& CaseFile::path() const { return *document_->root.file; }
 
 fs::path CaseFile::sourcePath() const { return document_->root.require("source").path(); }
+
+bool CaseFile::hasInput(const fs::path& file) const {
+  return llvm::any_of(std::array{"args", "globals"}, [&](const char* key) {
+    const Entry* table = document_->root.find(key);
+    return table != nullptr && takesDataFrom(*table, file);
+  });
+}
 
 Case CaseFile::outline() const { return document_->outline; }
 

@@ -19,6 +19,9 @@ public:
   const fs::path& path() const;
   fs::path sourcePath() const;
 
+  /// Whether an argument or a global takes its data from this file, by whatever path.
+  bool hasInput(const fs::path& file) const;
+
   /// All that needs no types: kernel, launch, compile and oracle, with include folders made
   /// absolute. The source and the arguments are empty, and the globals have only their names.
   Case outline() const;

@@ -18,6 +18,7 @@ public:
           bool resume, const Stopwatch& clock);
 
   const fs::path& folder() const { return folder_.path(); }
+  bool wantsAnonymity() const { return folder_.isAnonymized(); }
   bool isResumed() const { return run_.has_value(); }
   RunId begin();
 

@@ -3,6 +3,7 @@
 #include "reducer/halter.h"
 #include "reducer/journal.h"
 #include "reducer/search/search.h"
+#include "reducer/ticket/anonymize.h"
 #include "reducer/ticket/ticket.h"
 #include "reducer/workers/case_identity.h"
 
@@ -21,6 +22,7 @@ public:
     if (options_.resume && !journal_.isResumed())
       note(fmt::format("no run into {} is recorded, so a new one starts",
                        journal_.folder().string()));
+    announce("judging the original");
     const Position original = measure();
     Reduction reduction{
         .run = journal_.begin(), .output = journal_.folder(), .before = original.ruling.size};
@@ -29,11 +31,13 @@ public:
       takeStep(original, "step-zero");
 
     for (;;) {
+      announce("looking for the first edits");
       workshop_.takeEffort();
       reduction.complete = search(ledger);
       journal_.flush();
       reduction.seconds = clock_.seconds();
       reduction.effort = workshop_.takeEffort();
+      announce("confirming the result");
       workshop_.startAfresh();
       reduction.conclusion = conclude(loaded_.rig, goal_, best_.kernelCase);
       if (!shortcut_ || meets(reduction.conclusion.assessment, goal_))
@@ -63,6 +67,11 @@ private:
       listener_.note(text);
   }
 
+  void announce(std::string_view activity) const {
+    if (listener_.activity)
+      listener_.activity(activity);
+  }
+
   /// Sets the goal, and returns where the search starts.
   Position measure() {
     [[maybe_unused]] const std::future<void> ahead = compileAhead();
@@ -87,13 +96,19 @@ private:
 
   /// The result is published by now, so a ticket that fails costs only itself.
   void addTicket(Reduction& reduction) {
-    Means means{workshop_, loaded_.rig, options_.jobs};
+    Means means{workshop_, loaded_.rig, options_.jobs, std::bind_front(&Run::announce, this)};
     if (options_.timeLimit)
       means.secondsPerSearch = std::clamp(*options_.timeLimit / 10, 1.0, means.secondsPerSearch);
     try {
-      Ticket ticket = makeTicket(means, {reduction.result, reduction.conclusion, loaded_.gpu,
-                                         options_.otherToolkits, pastOf(history_, reduction.run),
-                                         [&] { return loaded_; }});
+      Case shown = reduction.result;
+      Conclusion conclusion = reduction.conclusion;
+      if (journal_.wantsAnonymity()) {
+        anonymize(shown, conclusion, workshop_, loaded_.rig, goal_);
+        note(staysAnonymized);
+      }
+      Ticket ticket = makeTicket(means, {shown, conclusion, loaded_.gpu, options_.otherToolkits,
+                                         pastOf(history_, reduction.run), [&] { return loaded_; },
+                                         journal_.wantsAnonymity()});
       std::ranges::for_each(ticket.notes, std::bind_front(&Run::note, this));
       Files files = reduction.conclusion.files;
       files.merge(ticket.files);

@@ -28,10 +28,12 @@ struct Progress {
   double seconds = 0;
 };
 
-/// Both may be empty.
+/// Each may be empty.
 struct ReductionListener {
   std::function<void(const std::string&)> note;
   std::function<void(const Progress&)> progress;
+  /// What is being done outside the search.
+  std::function<void(std::string_view)> activity;
 };
 
 struct Reduction {

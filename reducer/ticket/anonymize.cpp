@@ -77,8 +77,6 @@ bool compiles(Workshop& workshop, const Case& kernelCase) {
   }
 }
 
-} // namespace
-
 Case anonymized(Workshop& workshop, const Case& kernelCase) {
   Case blanked = kernelCase;
   for (const Edit& edit : editsOf(workshop, kernelCase, transforms::anonymizeStrings))
@@ -94,6 +92,22 @@ Case anonymized(Workshop& workshop, const Case& kernelCase) {
   Case result = renamedBy(blanked, accepted);
   result.source = Source::verbatim(std::move(result.source.text));
   return result;
+}
+
+} // namespace
+
+void anonymize(Case& result, Conclusion& conclusion, Workshop& workshop, const Rig& rig,
+               const Goal& goal) {
+  result = anonymized(workshop, result);
+  const Assessment before = conclusion.assessment;
+  conclusion = conclude(rig, goal, result);
+  const Assessment& after = conclusion.assessment;
+  if (after.verdict != before.verdict || after.stage != before.stage)
+    fail(
+        ExitStatus::Negative,
+        "without its names the result's verdict is {}, so no ticket is written, and an earlier one "
+        "keeps any names that it has",
+        nameOf(after.verdict));
 }
 
 } // namespace cureduce

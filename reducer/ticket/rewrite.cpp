@@ -50,23 +50,17 @@ Conclusion confirm(Rig& rig, const Goal& goal, const Case& result,
        rig.device == Device::Emulator ? "; a bug of ptxas shows only on a GPU" : "");
 }
 
-void anonymize(Rewritten& rewritten, Workshop& workshop, const Rig& rig, const Goal& goal) {
-  rewritten.result = anonymized(workshop, rewritten.result);
-  const Assessment before = rewritten.conclusion.assessment;
-  rewritten.conclusion = conclude(rig, goal, rewritten.result);
-  const Assessment& after = rewritten.conclusion.assessment;
-  if (after.verdict != before.verdict || after.stage != before.stage)
-    fail(ExitStatus::Negative,
-         "without its names the result's verdict is {}, so its ticket stays as it is, with them",
-         nameOf(after.verdict));
-}
-
 } // namespace
 
 Rewritten rewriteTicket(Workshop& workshop, History& history, const RewriteOptions& options) {
   const std::string original = OutputFolder::originalOf(options.folder);
   OutputFolder folder(options.folder, original);
+  for (const char* name : {"ticket.md", "ticket.zip", "report.html"})
+    folder.requireReplaceable(name);
   Files files = folder.published();
+  if (options.anonymize)
+    folder.setAnonymized(*options.anonymize);
+  options.announce("judging the result again");
   LoadedCase loaded =
       loadCase(workshop, folder.path(),
                {.device = options.choices.device, .maxSteps = options.choices.maxSteps});
@@ -77,16 +71,19 @@ Rewritten rewriteTicket(Workshop& workshop, History& history, const RewriteOptio
   const std::vector<Toolkit> toolkits = toolkitsOf(workshop, options, past);
   rewritten.conclusion = confirm(loaded.rig, goal, rewritten.result, toolkits);
   Files fresh = rewritten.conclusion.files;
-  if (options.anonymize)
-    anonymize(rewritten, workshop, loaded.rig, goal);
+  rewritten.anonymized = folder.isAnonymized();
+  if (rewritten.anonymized)
+    anonymize(rewritten.result, rewritten.conclusion, workshop, loaded.rig, goal);
+  if (rewritten.anonymized && !options.anonymize)
+    loaded.notes.emplace_back(staysAnonymized);
 
   const auto loadOriginal = [&] {
     return options.loadOriginal(past->run.casePath, rewritten.result.compile.arch);
   };
   rewritten.ticket =
-      makeTicket({workshop, loaded.rig, options.jobs},
+      makeTicket({workshop, loaded.rig, options.jobs, options.announce},
                  {rewritten.result, rewritten.conclusion, loaded.gpu, toolkits, past, loadOriginal,
-                  options.anonymize, files.contains("workaround.patch")});
+                  rewritten.anonymized, files.contains("workaround.patch")});
   if (!past)
     loaded.notes.emplace_back(
         "the history does not hold this run, so the report lacks the original "

@@ -14,7 +14,9 @@ struct RewriteOptions {
   /// Beside the workshop's own.
   std::vector<Toolkit> otherToolkits;
   unsigned jobs = 1;
-  bool anonymize = false;
+  /// Without a choice, the ticket stays as anonymous as the last one was.
+  std::optional<bool> anonymize;
+  Announce announce = [](std::string_view) {};
 };
 
 struct Rewritten {
@@ -22,6 +24,7 @@ struct Rewritten {
   Case result;
   Conclusion conclusion;
   Ticket ticket;
+  bool anonymized = false;
 };
 
 /// The result is judged again first. Throws `Negative`, and changes nothing, where no toolkit shows

@@ -82,13 +82,16 @@ Ticket makeTicket(const Means& means, const TicketRequest& request) {
 
   Files forVendor{{"kernel.cu", request.result.source.text}};
   if (dossier.blamesCompiler()) {
+    means.announce("ticket: looking for twins, flags and toolkits that pass");
     dossier.measurements =
         measureBoundaries(means, request.result, request.conclusion, request.otherToolkits);
     if (dossier.onlyNvrtcFails())
       dossier.conclusion.files[dossier.programName()] =
           programOf(means.workshop, dossier, request.result.source.text, "repro_nvrtc");
+    means.announce("ticket: comparing the generated code");
     forVendor.merge(twinPrograms(means.workshop, dossier));
     forVendor.merge(compareListings(means.workshop, dossier));
+    means.announce("ticket: looking for a workaround");
     addWorkaround(means, request, dossier);
   }
   forVendor.insert(dossier.conclusion.files.begin(), dossier.conclusion.files.end());

@@ -17,7 +17,7 @@ const std::map<fs::path, Tiers> tiersByFolder{
      {{"kernel"}, {"frontend"}, {"oracle", "transforms", "db"}, {"reducer"}, {"capture"}, {"cli"}}},
     {"oracle", {{"emulator", "nvidia"}, {"reference"}, {"."}}},
     {"transforms", {{"."}, {"general", "guided", "cxx", "cuda", "launch", "twins"}}},
-    {"reducer", {{"workers", "repro"}, {"search"}, {"."}, {"queue"}}},
+    {"reducer", {{"workers", "repro", "files"}, {"search"}, {"."}, {"queue"}}},
     {"capture", {{"inject"}, {"."}}},
 };
 

@@ -134,13 +134,6 @@ TEST_F(Reduce, NeverWritesOverOtherWork) {
   EXPECT_EQ(readFile(folder / "kernel.cu"), rightKernel);
 }
 
-TEST_F(Reduce, RefusesToReplaceTheCurrentFolder) {
-  const Invocation reduce =
-      playground.shell("mkdir empty && cd empty && cureduce reduce -o . " + example);
-  EXPECT_EQ(reduce.status, 2);
-  EXPECT_THAT(reduce.err, HasSubstr("from outside"));
-}
-
 TEST_F(Reduce, RefusesBadUsageWithStatusTwoAndALackOfAGpuWithThree) {
   for (const std::string usage :
        {"", "shrink x", "reduce", "reduce nowhere", "reduce x -j0", "reduce x --time-limit soon"})

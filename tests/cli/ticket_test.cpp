@@ -1,3 +1,4 @@
+#include "kernel/bytes.h"
 #include "kernel/toolkit.h"
 #include "tests/support/playground.h"
 
@@ -218,9 +219,9 @@ TEST_F(Ticket, WritesItsProgramFromTheKernelAloneWhateverTheFolderHolds) {
   writeFile(playground / "zqOut/repro.cu", "int main() { return zqForeign; }");
   EXPECT_EQ(playground.shell("cureduce ticket zqOut").status, 2);
 
-  // With its digest gone, the change is not noticed.
+  // With its digest forged, the change is not noticed.
   nlohmann::json manifest = nlohmann::json::parse(read(".cureduce.json"));
-  manifest["files"].erase("repro.cu");
+  manifest["files"]["repro.cu"] = digestOf(read("repro.cu"));
   writeFile(playground / "zqOut/.cureduce.json", manifest.dump());
   succeed("cureduce ticket --db other.db zqOut");
   EXPECT_THAT(succeed("cat zqOut/repro.cu; unzip -p zqOut/ticket.zip").out,

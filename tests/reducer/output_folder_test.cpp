@@ -45,9 +45,20 @@ TEST_F(Output, IsRefusedWhereAFileHasItsName) {
 }
 
 TEST_F(Output, HasOneWriterAtATime) {
-  const OutputFolder first(path, "case");
-  EXPECT_THAT([&] { OutputFolder(path, "case"); },
-              ThrowsMessage<Error>(HasSubstr("another cureduce")));
+  OutputFolder first(path, "case");
+  const auto isRefused = ThrowsMessage<Error>(HasSubstr("another cureduce"));
+  EXPECT_THAT([&] { OutputFolder(path, "case"); }, isRefused);
+  first.publish({{"kernel.cu", "text"}});
+  fs::create_directory_symlink(path, parent.path() / "alias");
+  EXPECT_THAT([&] { OutputFolder(parent.path() / "alias", "case"); }, isRefused);
+}
+
+TEST_F(Output, RemembersAnAnonymisedTicketThatOnlyItsTextTellsOf) {
+  OutputFolder(path, "case")
+      .publish(
+          {{"ticket.md", "# Bug\nReduced, anonymised and judged again with cureduce 1.0.0.\n"}});
+  OutputFolder(path, "case").publish({{"kernel.cu", "text"}});
+  EXPECT_TRUE(OutputFolder(path, "case").isAnonymized());
 }
 
 } // namespace

@@ -7,11 +7,15 @@
 
 namespace cureduce {
 
+/// Hears what is being done, before each part that may take long.
+using Announce = std::function<void(std::string_view)>;
+
 /// What a ticket's searches may use.
 struct Means {
   Workshop& workshop;
   Rig rig;
   unsigned jobs = 1;
+  Announce announce = [](std::string_view) {};
   /// After this long, a search for twins or for a workaround makes do with what it has.
   double secondsPerSearch = 60;
 };

@@ -6,6 +6,9 @@
 #include "kernel/spelling.h"
 #include "reducer/output_folder.h"
 
+#include <chrono>
+#include <llvm/ADT/StringExtras.h>
+
 namespace cureduce::capture {
 namespace {
 
@@ -18,23 +21,26 @@ ListedLaunch listed(std::uint64_t number, const HeldLaunch& launch) {
   return {number, kernelNameOf(launch.symbol()), launch.greeting().launch};
 }
 
-std::string nameOf(const ListedLaunch& launch) {
-  return fmt::format("launch {} ({})", launch.number, launch.kernel);
+void noteUnseen(const RunningProgram& program, const Note& note) {
+  for (const auto& [reason, count] : program.unseenLaunches())
+    note(describe(Skipped{.count = count, .reason = reason}));
 }
 
-void noteGraphs(const RunningProgram& program, const Note& note) {
-  if (program.graphLaunches() != 0)
-    note(fmt::format("kernels in CUDA graphs cannot be recorded, and the program launched {}",
-                     program.graphLaunches() == 1
-                         ? "a graph"
-                         : fmt::format("graphs {} times", program.graphLaunches())));
+/// Its first line, and where that only announces a compiler's messages, the first error too.
+std::string gistOf(llvm::StringRef message) {
+  const auto [first, rest] = message.split('\n');
+  if (first.ends_with(":"))
+    for (const llvm::StringRef line : llvm::split(rest, '\n'))
+      if (line.contains("error"))
+        return fmt::format("{} {}", first.str(), line.trim().str());
+  return first.rtrim(':').str();
 }
 
 [[noreturn]] void failWithoutLaunches(RunningProgram& program) {
   fail(ExitStatus::BadInput, "the program {}, and launched no kernel{}", describe(program.finish()),
-       program.graphLaunches() != 0 ? " outside a graph"
-       : program.usedCuda()         ? ""
-                                    : ": it never started a CUDA driver");
+       !program.unseenLaunches().empty() ? " that can be recorded"
+       : program.usedCuda()              ? ""
+                                         : ": it never started a CUDA driver");
 }
 
 Command commandFor(const Order& order, const Sources& sources) {
@@ -57,29 +63,54 @@ public:
         break;
       consider(*launch);
     }
-    noteGraphs(program_, note_);
-    if (!isDone() && (!best_ || order_.pick != Pick::MostSuspect))
+    noteUnseen(program_, note_);
+    if (!best_ || (order_.pick == Pick::FirstWrong && suspicion_.level < Level::Findings))
       failWithoutCase();
+    countGaps();
     noteChoice();
     return publish();
   }
 
 private:
+  /// Adds what only the program as a whole can tell.
+  void countGaps() {
+    for (const auto& [number, reason] : program_.lostOverlaps()) {
+      if (coverage_.skip(number, reason) && order_.pick != Pick::Numbered &&
+          noted_.insert(reason).second)
+        note_(fmt::format("launch {} is not judged in full: {}", number, reason));
+    }
+    for (const auto& [reason, count] : program_.unseenLaunches())
+      coverage_.skipUnnumbered(count, reason);
+    if (isDone())
+      coverage_.skipUnnumbered(0, "no launch after " + nameOf(bestLaunch_) + " was judged");
+    else if (const Ending ending = program_.finish(); ending.bySignal)
+      coverage_.skipUnnumbered(0, "the program ended early: it " + describe(ending));
+  }
+
+  std::string noneDiffers() const {
+    const auto [judged, all] = coverage_.launches();
+    return fmt::format("none of {} launches is known to differ from the reference{}", all,
+                       judged != all ? fmt::format(" ({} not judged)", all - judged) : "");
+  }
+
   void noteChoice() const {
-    if (!isDone())
-      note_(fmt::format("no launch is known to differ from the reference, of {} that were judged; "
-                        "going on with {}",
-                        judged_, nameOf(bestLaunch_)));
-    else if (order_.pick != Pick::Numbered)
+    if (order_.pick == Pick::Numbered)
+      return;
+    if (isDone())
       note_(
           fmt::format("{} differs from the reference: {}", nameOf(bestLaunch_), suspicion_.detail));
+    else if (order_.pick == Pick::FirstWrong)
+      note_(fmt::format("{}, but {} has a fault of its own:\n{}", noneDiffers(),
+                        nameOf(bestLaunch_), llvm::StringRef(suspicion_.detail).rtrim().str()));
+    else
+      note_(fmt::format("{}; going on with {}", noneDiffers(), nameOf(bestLaunch_)));
   }
 
   Captured publish() {
     best_->splitPools();
     std::ranges::for_each(best_->gaps(), note_);
     folder_.publish(best_->files());
-    Captured captured{bestLaunch_, best_->result()};
+    Captured captured{bestLaunch_, best_->result(), {}, suspicion_, coverage_};
     if (!isDone() || (!order_.stopsProgram && best_->end() != End::Hang))
       captured.ending = program_.finish();
     return captured;
@@ -95,9 +126,11 @@ private:
     if (!order_.kernel.empty() && !isNamed(launch.symbol(), order_.kernel))
       return;
     ++matches_;
-    if ((order_.pick == Pick::Numbered && matches_ != order_.number) ||
-        sourceless_.contains(launch.symbol()))
+    if (order_.pick == Pick::Numbered && matches_ != order_.number)
       return;
+    coverage_.add(current);
+    if (const auto known = sourceless_.find(launch.symbol()); known != sourceless_.end())
+      return skip(current, known->second);
     try {
       record(launch, current);
     } catch (const HungUp&) {
@@ -109,19 +142,28 @@ private:
     }
   }
 
-  void record(const HeldLaunch& launch, const ListedLaunch& current) {
-    sourceless_.insert(launch.symbol());
-    const KernelSource& source = sources_.find(launch);
-    sourceless_.erase(launch.symbol());
+  const KernelSource& sourceOf(const HeldLaunch& launch) {
+    try {
+      return sources_.find(launch);
+    } catch (const Error& error) {
+      sourceless_[launch.symbol()] = gistOf(error.what());
+      throw;
+    }
+  }
 
-    auto recording = std::make_unique<Recording>(workshop_, order_.maxSteps, launch, source);
+  void record(const HeldLaunch& launch, const ListedLaunch& current) {
+    if (order_.pick != Pick::Numbered)
+      noteProgress(current);
+    auto recording =
+        std::make_unique<Recording>(workshop_, order_.choices, launch, sourceOf(launch));
     Suspicion suspicion;
     if (order_.pick != Pick::Numbered) {
-      if (fingerprints_.insert(recording->fingerprint()).second)
-        suspicion = recording->judge();
-      ++judged_;
-      if (suspicion.level == Level::Unknown)
-        noteOnce(current, "was not judged: the reference does not get to its end");
+      const std::string fingerprint = recording->fingerprint();
+      if (!suspicions_.contains(fingerprint))
+        suspicions_.emplace(fingerprint, recording->judge());
+      suspicion = suspicions_.at(fingerprint);
+      if (suspicion.level == Level::NotJudged)
+        skip(current, suspicion.detail);
     }
     if (!best_ || suspicion.level > suspicion_.level) {
       best_ = std::move(recording);
@@ -134,12 +176,23 @@ private:
   void pass(const ListedLaunch& launch, const Error& error) {
     if (order_.pick == Pick::Numbered)
       fail(error.status(), "{} cannot be recorded: {}", nameOf(launch), error.what());
-    noteOnce(launch, "is passed over: " + llvm::StringRef(error.what()).split('\n').first.str());
+    skip(launch, error.what());
   }
 
-  void noteOnce(const ListedLaunch& launch, const std::string& text) {
-    if (noted_.insert(launch.kernel + text).second)
-      note_(nameOf(launch) + " " + text);
+  void skip(const ListedLaunch& launch, const std::string& message) {
+    const std::string reason = gistOf(message);
+    coverage_.skip(launch.number, reason);
+    if (noted_.insert(launch.kernel + reason).second)
+      note_(fmt::format("{} is passed over: {}", nameOf(launch), reason));
+  }
+
+  /// A long search gets ever fewer lines.
+  void noteProgress(const ListedLaunch& launch) {
+    const auto elapsed = std::chrono::steady_clock::now() - start_;
+    if (elapsed < nextProgress_)
+      return;
+    nextProgress_ = elapsed + elapsed / 10 + std::chrono::seconds(3);
+    note_("judging " + nameOf(launch));
   }
 
   [[noreturn]] void failWithoutCase() {
@@ -155,10 +208,8 @@ private:
     if (!best_)
       fail(ExitStatus::BadInput, "{}, and none of its {} launches could be recorded", ending,
            matches_);
-    fail(ExitStatus::Negative,
-         "{}, and none of {} launches is known to differ from the reference{}", ending, judged_,
-         suspicion_.level == Level::Findings ? fmt::format("; {} has findings", nameOf(bestLaunch_))
-                                             : "");
+    countGaps();
+    fail(ExitStatus::Negative, "{}, and {}", ending, noneDiffers());
   }
 
   Workshop& workshop_;
@@ -170,12 +221,15 @@ private:
 
   std::uint64_t launches_ = 0;
   std::uint64_t matches_ = 0;
-  std::uint64_t judged_ = 0;
+  Coverage coverage_;
   std::set<std::string> kernels_;
-  /// The symbols of kernels that no source has, such as a library's.
-  std::set<std::string> sourceless_;
-  std::set<std::string> fingerprints_;
+  /// By its symbol, why no source has a kernel, such as a library's.
+  std::map<std::string, std::string> sourceless_;
+  /// By the fingerprints of their launches.
+  std::map<std::string, Suspicion> suspicions_;
   std::set<std::string> noted_;
+  const std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  std::chrono::steady_clock::duration nextProgress_{};
 
   std::unique_ptr<Recording> best_;
   ListedLaunch bestLaunch_;
@@ -189,7 +243,7 @@ Listing listLaunches(const Command& command, const Toolkit& toolkit, const Note&
   std::vector<ListedLaunch> launches;
   while (const std::optional<HeldLaunch> launch = program.nextLaunch())
     launches.push_back(listed(launches.size() + 1, *launch));
-  noteGraphs(program, note);
+  noteUnseen(program, note);
   if (launches.empty())
     failWithoutLaunches(program);
   return {std::move(launches), program.finish()};

@@ -1,17 +1,12 @@
 // Runs the user's program, and lists its launches or records one of them as a case.
 #pragma once
 
+#include "capture/coverage.h"
 #include "capture/running_program.h"
 #include "capture/sources.h"
+#include "capture/suspicion.h"
 
 namespace cureduce::capture {
-
-struct ListedLaunch {
-  /// From 1, among all launches of the program.
-  std::uint64_t number = 0;
-  std::string kernel;
-  Launch launch;
-};
 
 struct Listing {
   std::vector<ListedLaunch> launches;
@@ -23,9 +18,10 @@ Listing listLaunches(const Command& command, const Toolkit& toolkit, const Note&
 
 enum class Pick {
   Numbered,
-  /// The first whose result differs from the reference's.
+  /// The first whose result differs from the reference's; where there is none, the first with a
+  /// finding.
   FirstWrong,
-  /// The same; where there is none, the first with a finding, or else any.
+  /// The same; where there is neither, the first that differs as CUDA allows, or else any.
   MostSuspect,
 };
 
@@ -38,7 +34,8 @@ struct Order {
   Pick pick = Pick::Numbered;
   /// From 1.
   std::uint64_t number = 1;
-  std::uint64_t maxSteps = emulator::Options{}.maxSteps;
+  /// On which device launches are judged, and how far the reference may go.
+  Choices choices;
   fs::path output;
   /// Kills the program once the launch is recorded, where it would otherwise run to its end.
   bool stopsProgram = false;
@@ -50,6 +47,9 @@ struct Captured {
   Execution result;
   /// None where the program was stopped.
   std::optional<Ending> ending;
+  /// These two say nothing where the launch was picked by its number.
+  Suspicion suspicion;
+  Coverage coverage;
 };
 
 /// Writes the whole case or nothing. Throws `Negative` where no launch is wrong, and `BadInput`

@@ -1,6 +1,7 @@
 #include "capture/held_launch.h"
 
 #include "kernel/error.h"
+#include "oracle/nvidia/driver.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Demangle/Demangle.h>
@@ -11,20 +12,38 @@ namespace {
 /// The reference could not run a kernel that takes longer.
 constexpr unsigned kernelSeconds = 60;
 
+/// Throws `Lacking` where it is the machine's.
+Blame blameInProgram(int number, const std::string& name) {
+  const Driver::Result result{number};
+  const Blame blame = blameFor(result);
+  if (const char* cause = causeOf(result); blame == Blame::Machine)
+    fail(ExitStatus::Lacking, "{} ({} in the program)",
+         cause != nullptr ? cause : "the GPU or its driver fails, through no fault of a kernel",
+         name);
+  return blame;
+}
+
 } // namespace
 
-std::string HeldLaunch::attempt(const Request& request, const std::string& text) const {
+HeldLaunch::Result HeldLaunch::attempt(const Request& request, const std::string& text) const {
   line_.send(request);
   line_.sendText(text);
-  return line_.receiveText();
+  return {line_.receive<int>(), line_.receiveText()};
 }
 
 void HeldLaunch::require(const Request& request, const std::string& text) const {
-  if (const std::string error = attempt(request, text); !error.empty())
-    fail(ExitStatus::BadInput, "{}: {}",
-         request.kind == Request::Kind::Settle ? "earlier work on the GPU has failed"
-                                               : "its memory cannot be read",
-         error);
+  const auto [number, name] = attempt(request, text);
+  if (number == 0)
+    return;
+  if (number == deviceIsBusy)
+    fail(ExitStatus::BadInput, "earlier work on the GPU does not end, and may be waiting for it");
+  if (number == graphIsOpen)
+    fail(ExitStatus::BadInput, "the program is capturing a graph on another stream");
+  const bool faulted = blameInProgram(number, name) == Blame::Kernel;
+  fail(ExitStatus::BadInput, "{}: {}",
+       faulted || request.kind == Request::Kind::Settle ? "earlier work on the GPU has failed"
+                                                        : "its memory cannot be read",
+       name);
 }
 
 void HeldLaunch::settle() const { require({Request::Kind::Settle}); }
@@ -66,8 +85,10 @@ Blob HeldLaunch::read(Stretch stretch) const {
 Execution HeldLaunch::run() const {
   line_.waitAtMost(kernelSeconds);
   try {
-    std::string error = attempt({Request::Kind::Launch});
-    return {error.empty() ? End::Finished : End::Fault, std::move(error)};
+    const auto [number, name] = attempt({Request::Kind::Launch});
+    if (number != 0 && blameInProgram(number, name) == Blame::Request)
+      fail(ExitStatus::BadInput, "the driver refuses it ({}), so the kernel has not run", name);
+    return {number == 0 ? End::Finished : End::Fault, name};
   } catch (const HungUp& hungUp) {
     if (!hungUp.timedOut)
       throw;

@@ -7,7 +7,7 @@
 namespace cureduce::capture {
 
 /// The program goes on when this object goes. Each call throws `HungUp` where the process has
-/// ended, and `BadInput` where its driver reports an error.
+/// ended, `Lacking` where the machine has failed, and `BadInput` for any other error of its driver.
 class HeldLaunch {
 public:
   HeldLaunch(Line line, Greeting greeting, std::string symbol)
@@ -18,6 +18,7 @@ public:
   pid_t process() const { return line_.peer(); }
 
   /// Waits for all earlier work on the device. Only then does memory hold the launch's inputs.
+  /// Throws `BadInput` where that takes too long, or would spoil a graph.
   void settle() const;
   std::vector<Bytes> parameters() const;
   /// These two are empty where there is none.
@@ -26,12 +27,17 @@ public:
   Stretch variable(const std::string& name) const;
   Blob read(Stretch stretch) const;
 
-  /// Lets the kernel run, and says how it ended; without buffers.
+  /// Lets the kernel run, and says how it ended; without buffers. Throws `BadInput` where the
+  /// driver refuses it.
   Execution run() const;
 
 private:
-  /// Returns the driver's error, if any.
-  std::string attempt(const Request& request, const std::string& text = "") const;
+  struct Result {
+    int number = 0;
+    std::string name;
+  };
+
+  Result attempt(const Request& request, const std::string& text = "") const;
   void require(const Request& request, const std::string& text = "") const;
 
   Line line_;

@@ -3,6 +3,7 @@
 #include "kernel/binding.h"
 #include "kernel/case_file/toml_entry.h"
 #include "kernel/error.h"
+#include "kernel/limits.h"
 #include "reducer/workers/case_identity.h"
 
 #include <fmt/ranges.h>
@@ -78,10 +79,11 @@ private:
   std::optional<Trial> trial_;
 };
 
-Recording::Recording(Workshop& workshop, std::uint64_t maxSteps, const HeldLaunch& launch,
+Recording::Recording(Workshop& workshop, const Choices& choices, const HeldLaunch& launch,
                      const KernelSource& source)
-    : workshop_(workshop), maxSteps_(maxSteps), source_(source), launch_(launch.greeting().launch),
-      snapshot_(launch, source.signature), draft_(draftOf(reading_)), ending_(snapshot_.run()) {
+    : workshop_(workshop), choices_(choices), source_(source), greeting_(launch.greeting()) {
+  takeSnapshot(launch);
+  ending_ = snapshot_->run();
   const Reading ends{.ends = true};
   std::unique_ptr<Draft> other = draftOf(ends);
   // A kernel that never reads from such a pointer has no use for an array there.
@@ -89,21 +91,36 @@ Recording::Recording(Workshop& workshop, std::uint64_t maxSteps, const HeldLaunc
     draft_ = std::move(other);
     reading_ = ends;
   }
-  requireComplete(launch.greeting());
+  requireComplete();
 }
 
 Recording::~Recording() = default;
 
+/// The slices of huge allocations grow until the kernel stays within them.
+void Recording::takeSnapshot(const HeldLaunch& launch) {
+  using namespace limits;
+  for (const std::uint64_t sliceBytes :
+       {std::uint64_t{256}, 64 * kib, 4 * mib, 64 * mib, gib, std::uint64_t{UINT64_MAX}}) {
+    snapshot_ = std::make_unique<Snapshot>(launch, source_.signature, sliceBytes);
+    draft_ = draftOf(reading_);
+    // Pointers into separate slices do not compare as they did in the program.
+    if (!snapshot_->isSliced() ||
+        (draft_->staysInBounds() &&
+         (draft_->trial().reference().decisionMarks & emulator::Address) == 0))
+      return;
+  }
+}
+
 std::unique_ptr<Recording::Draft> Recording::draftOf(Reading reading) {
   Case kernelCase = source_.kernelCase;
-  kernelCase.launch = launch_;
-  return std::make_unique<Draft>(workshop_, maxSteps_, std::move(kernelCase),
-                                 layOut(snapshot_, source_.signature, reading));
+  kernelCase.launch = greeting_.launch;
+  return std::make_unique<Draft>(workshop_, choices_.maxSteps, std::move(kernelCase),
+                                 layOut(*snapshot_, source_.signature, reading));
 }
 
 /// A gap that the kernel falls into would be blamed on the kernel.
-void Recording::requireComplete(const Greeting& greeting) {
-  if (greeting.blocksInCluster > 1)
+void Recording::requireComplete() {
+  if (greeting_.blocksInCluster > 1)
     fail(ExitStatus::BadInput, "it runs in clusters of blocks, which a case cannot hold");
   if (usesTextures(source_.kernelCase.source.text) &&
       draft_->trial().reference().execution.end == End::Unsupported)
@@ -123,18 +140,7 @@ std::string Recording::fingerprint() const {
 }
 
 Suspicion Recording::judge() {
-  using enum Suspicion::Level;
-  Trial& trial = draft_->trial();
-  const bool hasFindings = !trial.reference().findings.empty();
-  if (trial.reference().execution.end != End::Finished && ending_.end == End::Finished)
-    return {hasFindings ? Findings : Unknown};
-
-  const std::vector<Tally> runs{{result()}};
-  if (trial.contrast(runs).failure && ending_.end == End::Finished)
-    trial.tryAnotherOrder();
-  if (const std::optional<Failure> failure = trial.contrast(runs).failure)
-    return {Wrong, describe(*failure)};
-  return {hasFindings ? Findings : Agrees};
+  return suspicionOf(workshop_, choices_, draft_->trial(), result(), greeting_.sharesFaults != 0);
 }
 
 void Recording::splitPools() {

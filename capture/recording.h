@@ -3,23 +3,14 @@
 
 #include "capture/layout.h"
 #include "capture/sources.h"
-#include "oracle/trial.h"
+#include "capture/suspicion.h"
 
 namespace cureduce::capture {
-
-/// How the program's result stands to the reference's, from the least suspect to the most.
-struct Suspicion {
-  enum class Level { Agrees, Unknown, Findings, Wrong };
-
-  Level level = Level::Agrees;
-  /// Of a wrong one, what differs.
-  std::string detail;
-};
 
 class Recording {
 public:
   /// Lets the launch run. Throws `BadInput` where no case can stand for it.
-  Recording(Workshop& workshop, std::uint64_t maxSteps, const HeldLaunch& launch,
+  Recording(Workshop& workshop, const Choices& choices, const HeldLaunch& launch,
             const KernelSource& source);
   ~Recording();
 
@@ -40,14 +31,15 @@ private:
   class Draft;
 
   std::unique_ptr<Draft> draftOf(Reading reading);
-  void requireComplete(const Greeting& greeting);
+  void takeSnapshot(const HeldLaunch& launch);
+  void requireComplete();
   Signature signature() const;
 
   Workshop& workshop_;
-  const std::uint64_t maxSteps_;
+  const Choices choices_;
   const KernelSource& source_;
-  const Launch launch_;
-  Snapshot snapshot_;
+  const Greeting greeting_;
+  std::unique_ptr<Snapshot> snapshot_;
   Reading reading_;
   std::unique_ptr<Draft> draft_;
   Execution ending_;

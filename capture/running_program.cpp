@@ -137,8 +137,12 @@ std::optional<HeldLaunch> RunningProgram::nextLaunch() {
       usedCuda_ = true;
       if (greeting.kind == Trouble)
         fail(ExitStatus::Lacking, "launches cannot be recorded: {}", text);
-      graphLaunches_ += greeting.kind == Graph ? 1 : 0;
+      if (greeting.kind == Unseen)
+        ++unseenLaunches_[text];
+      if (greeting.kind == Overlap)
+        lostOverlaps_[numbers_[{line.peer(), greeting.serial}]] = text;
       if (greeting.kind == Launch) {
+        numbers_[{line.peer(), greeting.serial}] = ++launches_;
         launcher_ = line.peer();
         return HeldLaunch(std::move(line), greeting, std::move(text));
       }

@@ -45,7 +45,10 @@ public:
   Ending finish();
 
   bool usedCuda() const { return usedCuda_; }
-  std::uint64_t graphLaunches() const { return graphLaunches_; }
+  /// How many launches could not be held back, by the reason.
+  const std::map<std::string, std::uint64_t>& unseenLaunches() const { return unseenLaunches_; }
+  /// By the number of a launch, from 1: the overlap that it loses by being held back.
+  const std::map<std::uint64_t, std::string>& lostOverlaps() const { return lostOverlaps_; }
 
 private:
   void listen();
@@ -61,7 +64,11 @@ private:
   pid_t launcher_ = 0;
   std::optional<Ending> ending_;
   bool usedCuda_ = false;
-  std::uint64_t graphLaunches_ = 0;
+  std::uint64_t launches_ = 0;
+  /// The number of each launch, by its process and its serial there.
+  std::map<std::pair<pid_t, std::uint64_t>, std::uint64_t> numbers_;
+  std::map<std::string, std::uint64_t> unseenLaunches_;
+  std::map<std::uint64_t, std::string> lostOverlaps_;
 };
 
 } // namespace cureduce::capture

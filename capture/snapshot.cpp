@@ -8,6 +8,8 @@
 namespace cureduce::capture {
 namespace {
 
+constexpr std::uint64_t hugeAllocation = limits::gib;
+
 void requireSize(const Signature& signature, const Variable& variable, std::uint64_t size) {
   if (const std::uint64_t declared = signature.types[variable.type].size; size != declared)
     fail(ExitStatus::BadInput,
@@ -18,7 +20,8 @@ void requireSize(const Signature& signature, const Variable& variable, std::uint
 
 } // namespace
 
-Snapshot::Snapshot(const HeldLaunch& launch, const Signature& signature) : launch_(&launch) {
+Snapshot::Snapshot(const HeldLaunch& launch, const Signature& signature, std::uint64_t sliceBytes)
+    : launch_(&launch), sliceBytes_(sliceBytes) {
   std::vector<Bytes> parameters = launch.parameters();
   if (parameters.size() != signature.parameters.size())
     fail(ExitStatus::BadInput, "it has {} parameters in the program and {} in the source",
@@ -45,9 +48,14 @@ const Allocation* Snapshot::holding(Address address) {
       known != allocations_.end() && known->second.stretch.contains(address))
     return &known->second;
 
-  const Stretch stretch = launch_ != nullptr ? launch_->allocationAt(address) : Stretch{};
+  Stretch stretch = launch_ != nullptr ? launch_->allocationAt(address) : Stretch{};
   if (stretch.empty())
     return nullptr;
+  if (stretch.size() > std::max(hugeAllocation, sliceBytes_)) {
+    isSliced_ = true;
+    const Address begin = address - (address - stretch.begin) % sliceBytes_;
+    stretch = {begin, std::min(begin + sliceBytes_, stretch.end)};
+  }
   bytes_ += stretch.size();
   limits::bufferBytes.enforce(bytes_, "the allocations that it points into");
   return &(allocations_[stretch.end] = {stretch, launch_->read(stretch)});

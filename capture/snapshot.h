@@ -23,8 +23,12 @@ struct Root {
 
 class Snapshot {
 public:
-  /// Throws `BadInput` where the running kernel is not the one of the signature.
-  Snapshot(const HeldLaunch& launch, const Signature& signature);
+  /// Throws `BadInput` where the running kernel is not the one of the signature. A huge
+  /// allocation, such as a framework's pool, is taken for many of `sliceBytes` each.
+  Snapshot(const HeldLaunch& launch, const Signature& signature, std::uint64_t sliceBytes);
+
+  /// Whether it holds a mere slice of some allocation.
+  bool isSliced() const { return isSliced_; }
 
   const std::vector<Root>& roots() const { return roots_; }
 
@@ -37,6 +41,8 @@ public:
 
 private:
   const HeldLaunch* launch_;
+  std::uint64_t sliceBytes_;
+  bool isSliced_ = false;
   std::vector<Root> roots_;
   /// By their ends.
   std::map<Address, Allocation> allocations_;

@@ -97,15 +97,21 @@ KernelSource Sources::prepare(KernelSource source, const std::string& symbol,
 const KernelSource& Sources::find(const HeldLaunch& launch) {
   const std::string& symbol = launch.symbol();
   const std::string arch = fmt::format("sm_{}", launch.greeting().arch);
+  const int ptxArch = launch.greeting().ptxArch;
   std::vector<KernelSource> candidates = files_.empty() ? cachedByCupy(launch) : files_;
   if (candidates.empty())
     fail(ExitStatus::BadInput, "its source is not known; name the file with --source");
-  const std::string key = symbol + " " + arch + " " + candidates.front().path.string();
+  const std::string key =
+      fmt::format("{} {} {} {}", symbol, arch, ptxArch, candidates.front().path.string());
   if (const auto known = found_.find(key); known != found_.end())
     return known->second;
 
   std::string errors;
-  for (const KernelSource& candidate : candidates) {
+  for (KernelSource& candidate : candidates) {
+    // The source sees the architecture of the PTX, which in nvcc's default build is an older one.
+    if (!settings_.arch && ptxArch != launch.greeting().arch)
+      addFlags(candidate.outline.compile,
+               {fmt::format("-gencode=arch=compute_{},code={}", ptxArch, arch)});
     try {
       return found_.emplace(key, prepare(candidate, symbol, arch)).first->second;
     } catch (const Error& error) {

@@ -1,6 +1,5 @@
 #include "capture/whole_program.h"
 
-#include "capture/capture.h"
 #include "kernel/error.h"
 #include "kernel/flags.h"
 #include "reducer/halter.h"
@@ -59,8 +58,8 @@ void build(const Toolkit& toolkit, const fs::path& source, const Compile& compil
 
 } // namespace
 
-void captureProgram(Workshop& workshop, const fs::path& source, const Settings& settings,
-                    const Choices& choices, const fs::path& output, const Note& note) {
+Captured captureProgram(Workshop& workshop, const fs::path& source, const Settings& settings,
+                        const Choices& choices, const fs::path& output, const Note& note) {
   Compile compile = compileOf(source, settings, [](const std::string&) {});
   const std::string gpuArch = archOfGpu(workshop, source, choices);
   if (!settings.arch && !compile.arch.starts_with(gpuArch))
@@ -69,17 +68,55 @@ void captureProgram(Workshop& workshop, const fs::path& source, const Settings& 
   const TemporaryFolder folder;
   const fs::path program = folder.path() / source.stem();
   build(workshop.toolkit(), source, compile, linkerFlagsIn(settings.flags), program);
-  const Captured captured = captureLaunch(workshop,
-                                          {.command = {.words = {program}, .divertOutput = true},
-                                           .sources = {source},
-                                           .settings = settings,
-                                           .pick = Pick::MostSuspect,
-                                           .maxSteps = choices.maxSteps,
-                                           .output = output,
-                                           .stopsProgram = true},
-                                          note);
+  Captured captured = captureLaunch(workshop,
+                                    {.command = {.words = {program}, .divertOutput = true},
+                                     .sources = {source},
+                                     .settings = settings,
+                                     .pick = Pick::MostSuspect,
+                                     .choices = choices,
+                                     .output = output,
+                                     .stopsProgram = true},
+                                    note);
   if (captured.ending && !captured.ending->isClean())
     note("the program " + describe(*captured.ending));
+  return captured;
+}
+
+Coverage extendToProgram(Assessment& assessment, const Captured& captured) {
+  using Level = Suspicion::Level;
+  Coverage coverage = captured.coverage;
+  const auto& [level, detail] = captured.suspicion;
+  const bool blameless = isBlameless(assessment.verdict);
+  const Level shown = assessment.verdict == Verdict::Agrees ? Level::Agrees : Level::Excused;
+  if (blameless && level > shown)
+    coverage.skip(captured.launch.number,
+                  fmt::format("its case does not show what it showed in the program, where {}",
+                              llvm::StringRef(detail).split('\n').first.str()));
+
+  const std::vector<Skipped> skipped = coverage.skipped();
+  const auto [judged, all] = coverage.launches();
+  if (blameless && !skipped.empty()) {
+    assessment.verdict = Verdict::AgreesInPart;
+    assessment.reason = judged != all ? fmt::format("that is only {} of {} launches", judged, all)
+                                      : "the program may have had more to launch";
+  } else if (blameless) {
+    assessment.notes.push_back(fmt::format("every launch of the program was judged ({})", all));
+  }
+  if (blameless || assessment.verdict == Verdict::Unsupported)
+    for (const Skipped& gap : skipped)
+      assessment.notes.push_back("not judged: " + describe(gap));
+  return coverage;
+}
+
+void requireStandsForProgram(const LoadedCase& loaded, const Captured& captured) {
+  if (captured.suspicion.level == Suspicion::Level::Agrees && captured.coverage.skipped().empty())
+    return;
+  Assessment assessment = assess(loaded.rig, loaded.kernelCase);
+  const Coverage coverage = extendToProgram(assessment, captured);
+  if (assessment.verdict == Verdict::AgreesInPart)
+    fail(ExitStatus::BadInput,
+         "the program agrees in part, so no case can stand for it; not judged: {}",
+         describe(coverage.skipped().front()));
 }
 
 } // namespace cureduce::capture

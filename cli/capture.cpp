@@ -62,7 +62,7 @@ Order orderOf(const CaptureArguments& arguments, const Command& command, const C
               .sources = {arguments.sources.begin(), arguments.sources.end()},
               .settings = settingsOf(common),
               .kernel = arguments.kernel,
-              .maxSteps = common.maxSteps,
+              .choices = common.choices(),
               .output = *arguments.output};
   const std::string launch = arguments.launch.value_or("1");
   if (launch == "first-wrong")
@@ -102,7 +102,9 @@ ExitStatus record(const Order& order, const Common& common) {
                                 " it replays to the same result",
                shellLine({"cureduce", "check", order.output}));
   }
-  return ExitStatus::Done;
+  // A launch with a mere finding is recorded, though none differs.
+  return captured.suspicion.level == Suspicion::Level::Findings ? ExitStatus::Negative
+                                                                : ExitStatus::Done;
 }
 
 ExitStatus captureCommand(const CaptureArguments& arguments, const Common& common) {

@@ -1,7 +1,6 @@
 #include "cli/case_argument.h"
 
 #include "capture/compile_commands.h"
-#include "capture/whole_program.h"
 #include "kernel/case_file.h"
 
 namespace cureduce::cli {
@@ -27,8 +26,12 @@ CaseArgument::CaseArgument(Workshop& workshop, const fs::path& path, const Commo
     return;
   }
   path_ = keeping ? keeping->folder : scratch_.emplace().path() / "captured";
-  if (!keeping || !keeping->reuse || !fs::exists(path_ / "case.toml"))
-    capture::captureProgram(workshop, path, settingsOf(common), choices_, path_, printNote);
+  if (!keeping || !keeping->reuse || !fs::exists(path_ / "case.toml")) {
+    captured_ =
+        capture::captureProgram(workshop, path, settingsOf(common), choices_, path_, printNote);
+    // They may be large, and no command needs them.
+    captured_->result.buffers.clear();
+  }
   // The case has them now.
   choices_.flags.clear();
 }

@@ -1,7 +1,7 @@
 // The CASE of a command: a case file, a folder that holds one, or a program.
 #pragma once
 
-#include "capture/sources.h"
+#include "capture/whole_program.h"
 #include "cli/command.h"
 
 namespace cureduce::cli {
@@ -29,11 +29,15 @@ public:
   /// `device` overrides the user's choice.
   LoadedCase load(unsigned jobs = 1, std::optional<Device> device = std::nullopt) const;
 
+  /// Of a program that has just run.
+  const std::optional<capture::Captured>& captured() const { return captured_; }
+
 private:
   Workshop& workshop_;
   fs::path path_;
   Choices choices_;
   std::optional<TemporaryFolder> scratch_;
+  std::optional<capture::Captured> captured_;
 };
 
 } // namespace cureduce::cli

@@ -11,11 +11,18 @@ ExitStatus check(const fs::path& path, const Common& common) {
   const CaseArgument argument(workshop, path, common);
   const LoadedCase loaded = argument.load();
   std::ranges::for_each(loaded.notes, printNote);
-  const Assessment assessment = assess(loaded.rig, loaded.kernelCase);
-  if (common.json)
-    printJson(jsonOf(assessment, loaded.kernelCase));
-  else
+  Assessment assessment = assess(loaded.rig, loaded.kernelCase);
+  std::optional<capture::Coverage> coverage;
+  if (argument.captured())
+    coverage = capture::extendToProgram(assessment, *argument.captured());
+  if (common.json) {
+    Json json = jsonOf(assessment, loaded.kernelCase);
+    if (coverage)
+      json["coverage"] = jsonOf(*coverage);
+    printJson(json);
+  } else {
     fmt::print("{}", explain(assessment, loaded.kernelCase, Lines::Users));
+  }
   return assessment.verdict == Verdict::Agrees ? ExitStatus::Done : ExitStatus::Negative;
 }
 

@@ -25,7 +25,11 @@ Files snapshotOf(const Common& common, Workshop& workshop, const fs::path& path,
   if (!choices.trusted)
     fail(ExitStatus::BadInput, "a program has to run, and compile commands may name any file; {}",
          needsTrust);
-  return takeSnapshot(workshop, CaseArgument(workshop, path, common).load());
+  const CaseArgument argument(workshop, path, common);
+  const LoadedCase loaded = argument.load();
+  if (argument.captured())
+    capture::requireStandsForProgram(loaded, *argument.captured());
+  return takeSnapshot(workshop, loaded);
 }
 
 ExitStatus add(const AddArguments& arguments, const Common& common) {

@@ -51,6 +51,10 @@ Json jsonOf(const Assessment& assessment, const Case& kernelCase) {
         name;
   if (const std::optional<Mismatch>& mismatch = failure ? failure->mismatch : assessment.excused)
     json["mismatch"] = jsonOfMismatch(*mismatch);
+  const std::uint64_t blocks = kernelCase.launch.grid.volume();
+  const emulator::Outcome& reference = assessment.analysis.outcome;
+  const bool isJudged = reference.steps != 0 && reference.execution.end == End::Finished;
+  json["coverage"] = {{"blocks", isJudged ? blocks : 0}, {"of_blocks", blocks}};
   if (failure)
     json["failure"] = {{"symptom", nameOf(failure->symptom)},
                        {"fault", failure->fault.empty() ? Json() : Json(failure->fault)},
@@ -58,6 +62,20 @@ Json jsonOf(const Assessment& assessment, const Case& kernelCase) {
                        {"launches", failure->launches},
                        {"rate", failure->rate()}};
   return json;
+}
+
+Json jsonOf(const capture::Coverage& coverage) {
+  Json skipped = Json::array();
+  for (const auto& [first, count, reason] : coverage.skipped())
+    skipped.push_back({{"launch", first.number != 0 ? Json(first.number) : Json()},
+                       {"kernel", first.number != 0 ? Json(first.kernel) : Json()},
+                       {"count", count},
+                       {"reason", reason}});
+  return {{"blocks", coverage.blocks().judged},
+          {"of_blocks", coverage.blocks().all},
+          {"launches", coverage.launches().judged},
+          {"of_launches", coverage.launches().all},
+          {"skipped", skipped}};
 }
 
 } // namespace cureduce::cli

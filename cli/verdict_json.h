@@ -1,6 +1,7 @@
 // An assessment as scripts read it.
 #pragma once
 
+#include "capture/coverage.h"
 #include "cli/common.h"
 #include "reducer/explanation.h"
 
@@ -8,5 +9,6 @@ namespace cureduce::cli {
 
 Json jsonOf(const Assessment& assessment, const Case& kernelCase);
 Json jsonOf(const Finding& finding, const Case& kernelCase);
+Json jsonOf(const capture::Coverage& coverage);
 
 } // namespace cureduce::cli

@@ -3,6 +3,7 @@
 #include "kernel/element_types.h"
 #include "kernel/error.h"
 #include "kernel/limits.h"
+#include "kernel/shared_memory.h"
 #include "kernel/spelling.h"
 
 #include <algorithm>
@@ -128,6 +129,7 @@ private:
 } // namespace
 
 Inputs bind(const Case& kernelCase, const Signature& signature) {
+  requireSharedMemory(kernelCase.launch.sharedBytes, kernelCase.compile.arch);
   Inputs inputs{kernelCase.launch, typesOf(signature)};
   Binder binder(inputs.types);
   for (const Variable& parameter : signature.parameters) {

@@ -5,8 +5,8 @@
 namespace cureduce {
 
 std::string_view nameOf(Verdict verdict) {
-  return std::array{"agrees",   "miscompile",      "compiler-crash", "undefined",
-                    "rounding", "order-dependent", "unsupported",    "unverified"}
+  return std::array{"agrees",          "miscompile",  "compiler-crash", "undefined",     "rounding",
+                    "order-dependent", "unsupported", "unverified",     "agrees-in-part"}
       .at(static_cast<std::size_t>(verdict));
 }
 

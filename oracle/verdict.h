@@ -15,6 +15,8 @@ enum class Verdict {
   Unsupported,
   /// The reference was not asked.
   Unverified,
+  /// Nothing is wrong in what was judged, but not all was.
+  AgreesInPart,
 };
 
 /// Which half of NVIDIA's compiler is at fault.

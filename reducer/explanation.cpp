@@ -79,6 +79,8 @@ std::string headlineOf(const Assessment& assessment, const Source& source, Lines
   case Verdict::Agrees:
     return fmt::format("the kernel is well defined, and the {} gives the reference's result",
                        assessment.device == Device::Gpu ? "GPU" : "emulator");
+  case Verdict::AgreesInPart:
+    return "nothing is wrong in what was judged, but " + assessment.reason;
   case Verdict::Miscompile:
     return fmt::format("the kernel is well defined, and {} gets it wrong",
                        culpritOf(assessment.stage));

@@ -49,8 +49,6 @@ std::string_view packedIn(void** extra) {
 } // namespace
 
 std::string errorNameOf(int result) {
-  if (result == 0)
-    return "";
   const char* name = nullptr;
   driver("cuGetErrorName", result, &name);
   return name != nullptr ? name : "error " + std::to_string(result);
@@ -58,7 +56,8 @@ std::string errorNameOf(int result) {
 
 bool driverDescribesKernels() { return dlsym(driverLibrary(), "cuFuncGetParamInfo") != nullptr; }
 
-PendingLaunch::PendingLaunch(nvidia::Function entry, const void* arguments) {
+PendingLaunch::PendingLaunch(nvidia::Function entry, const void* arguments, Serial serial)
+    : greeting_{.serial = serial} {
   using enum nvidia::Function;
   const auto* plain = static_cast<const nvidia::LaunchArguments*>(arguments);
   if (entry == Extended || entry == ExtendedPerThread) {
@@ -72,10 +71,8 @@ PendingLaunch::PendingLaunch(nvidia::Function entry, const void* arguments) {
   auto& [grid, block, sharedBytes, stream] = arguments_.shape;
   greeting_.launch = {grid, block, sharedBytes, greeting_.launch.cooperative};
 
-  constexpr std::uintptr_t threadsOwnStream = 2;
-  if (stream == nullptr &&
-      (entry == LaunchPerThread || entry == CooperativePerThread || entry == ExtendedPerThread))
-    stream = std::bit_cast<void*>(threadsOwnStream);
+  stream = explicitStream(stream, entry == LaunchPerThread || entry == CooperativePerThread ||
+                                      entry == ExtendedPerThread);
 
   // The handle may be a CUkernel, which stands for one function in each context.
   void*& function = arguments_.function;
@@ -83,6 +80,10 @@ PendingLaunch::PendingLaunch(nvidia::Function entry, const void* arguments) {
       driver("cuKernelGetFunction", &function, function) == 0)
     driver("cuFuncGetModule", &module_, function);
   driver("cuFuncGetAttribute", &greeting_.arch, nvidia::FunctionAttribute::BinaryVersion, function);
+  driver("cuFuncGetAttribute", &greeting_.ptxArch, nvidia::FunctionAttribute::PtxVersion, function);
+  if (int device = 0; driver("cuCtxGetDevice", &device) == 0)
+    driver("cuDeviceGetAttribute", &greeting_.sharesFaults, nvidia::DeviceAttribute::UsesMps,
+           device);
 }
 
 void PendingLaunch::take(const nvidia::ExtendedArguments& extended) {
@@ -95,12 +96,9 @@ void PendingLaunch::take(const nvidia::ExtendedArguments& extended) {
       greeting_.launch.cooperative = attribute.value.x != 0;
     else if (attribute.id == nvidia::Attribute::Id::Cluster)
       greeting_.blocksInCluster = attribute.value.volume();
+    else if (attribute.id == nvidia::Attribute::Id::EarlyStart)
+      startsEarly_ = attribute.value.x != 0;
   }
-}
-
-bool PendingLaunch::goesIntoGraph() const {
-  int status = 0;
-  return driver("cuStreamIsCapturing", arguments_.shape.stream, &status) == 0 && status != 0;
 }
 
 std::string PendingLaunch::symbol() const {
@@ -130,7 +128,60 @@ Stretch PendingLaunch::variable(const std::string& symbol) const {
   return {address, address + size};
 }
 
+void* currentContext() {
+  void* context = nullptr;
+  driver("cuCtxGetCurrent", &context);
+  return context;
+}
+
+void* explicitStream(void* handle, bool perThread) {
+  return handle != nullptr
+             ? handle
+             : std::bit_cast<void*>(perThread ? nvidia::threadsOwnStream : nvidia::legacyStream);
+}
+
+Stream streamOf(void* handle) {
+  Stream stream{.context = currentContext()};
+  driver("cuStreamGetId", handle, &stream.id);
+  if (std::bit_cast<std::uintptr_t>(handle) != nvidia::legacyStream) {
+    unsigned flags = 0;
+    driver("cuStreamGetFlags", handle, &flags);
+    stream.kind =
+        (flags & nvidia::nonBlocking) != 0 ? Stream::Kind::NonBlocking : Stream::Kind::Blocking;
+  }
+  return stream;
+}
+
+bool goesIntoGraph(void* stream) {
+  int status = 0;
+  return driver("cuStreamIsCapturing", stream, &status) == 0 && status != 0;
+}
+
 int settle() { return driver("cuCtxSynchronize"); }
+
+std::future<int> settleInBackground() {
+  std::packaged_task<int()> task([context = currentContext()] {
+    callDepth = 1;
+    driver("cuCtxSetCurrent", context);
+    return settle();
+  });
+  std::future<int> result = task.get_future();
+  std::thread(std::move(task)).detach();
+  return result;
+}
+
+std::string_view viewOnHost(Stretch stretch) {
+  const auto valueOf = [&](PointerAttribute attribute) {
+    std::uint64_t value = 0;
+    return driver("cuPointerGetAttribute", &value, attribute, stretch.begin) == 0 ? value : 0;
+  };
+  const bool isShared = valueOf(PointerAttribute::MemoryType) == nvidia::hostMemory ||
+                        valueOf(PointerAttribute::IsManaged) == 1;
+  const auto* bytes = std::bit_cast<const char*>(valueOf(PointerAttribute::HostPointer));
+  if (!isShared || bytes == nullptr || !allocationAt(stretch.begin).contains(stretch.end - 1))
+    return {};
+  return {bytes, stretch.size()};
+}
 
 Stretch allocationAt(Address address) {
   const Stretch range =

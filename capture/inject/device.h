@@ -3,8 +3,10 @@
 
 #include "capture/inject/nvidia.h"
 #include "capture/inject/protocol.h"
+#include "capture/inject/stream_order.h"
 
 #include <dlfcn.h>
+#include <future>
 
 namespace cureduce::capture {
 
@@ -17,7 +19,9 @@ int callIn(void* library, const char* function, Arguments... arguments) {
                             : notFound;
 }
 
-/// Empty for success.
+/// How deep this thread is in calls to the driver. Only the outermost are the program's own.
+inline thread_local unsigned callDepth = 0;
+
 std::string errorNameOf(int result);
 
 /// Whether the driver can tell the sizes of a kernel's parameters.
@@ -26,10 +30,11 @@ bool driverDescribesKernels();
 /// A launch that has been asked for, and has not begun.
 class PendingLaunch {
 public:
-  PendingLaunch(nvidia::Function entry, const void* arguments);
+  PendingLaunch(nvidia::Function entry, const void* arguments, Serial serial);
 
-  /// Such a launch does not run: it becomes a node of a graph.
-  bool goesIntoGraph() const;
+  void* stream() const { return arguments_.shape.stream; }
+  /// Whether it need not wait for the end of the kernel before it in its stream.
+  bool startsEarly() const { return startsEarly_; }
   const Greeting& greeting() const { return greeting_; }
   std::string symbol() const;
   std::vector<std::string> parameters() const;
@@ -40,10 +45,23 @@ private:
 
   nvidia::LaunchArguments arguments_{};
   void* module_ = nullptr;
+  bool startsEarly_ = false;
   Greeting greeting_;
 };
 
+void* currentContext();
+/// A handle that means the same to every call, for one that may be null.
+void* explicitStream(void* handle, bool perThread);
+Stream streamOf(void* handle);
+/// Work on such a stream does not run: it becomes a node of a graph.
+bool goesIntoGraph(void* stream);
+
+/// These wait until the device is idle.
 int settle();
+std::future<int> settleInBackground();
+
+/// Empty unless the memory is managed or pinned.
+std::string_view viewOnHost(Stretch stretch);
 Stretch allocationAt(Address address);
 int read(Address address, std::span<std::byte> bytes);
 

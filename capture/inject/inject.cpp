@@ -1,111 +1,128 @@
 // The library that the driver loads into the user's program. It holds each launch back, and lets
 // cureduce look at the device before and after it.
 
-#include "capture/inject/device.h"
+#include "capture/inject/call.h"
+#include "capture/inject/overlaps.h"
 #include "capture/inject/symbols.h"
 
 #include <atomic>
 #include <cstdlib>
-#include <mutex>
-#include <optional>
+#include <cstring>
 
 namespace cureduce::capture {
 namespace {
 
 using nvidia::Domain;
-using nvidia::Function;
+using nvidia::Role;
 
-/// Once cureduce has stopped listening, the program runs as it would alone.
-std::atomic<bool> listened = true;
-sockaddr_un listener;
-
-Line dial(const Greeting& greeting, const std::string& text = "") {
-  Descriptor socket(::socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0));
-  if (TEMP_FAILURE_RETRY(connect(socket.number(), reinterpret_cast<const sockaddr*>(&listener),
-                                 sizeof listener)) != 0) {
-    listened = false;
-    throw HungUp{};
-  }
-  Line line(std::move(socket));
-  line.send(greeting);
-  line.sendText(text);
-  return line;
+/// It is never destroyed, as other threads may call the driver while the process exits.
+Overlaps& overlaps() {
+  static auto* const all = new Overlaps(
+      [](Serial launch, const char* reason) { tell({Greeting::Kind::Overlap, launch}, reason); });
+  return *all;
 }
 
-/// The call about one launch. No other thread launches while it lasts.
-class Call {
+/// One call of the program to the driver, from its entry to its exit.
+class ProgramCall {
 public:
-  explicit Call(const PendingLaunch& launch)
-      : lock_(turn), launch_(launch), line_(dial(launch.greeting(), launch.symbol())) {}
-
-  void serveUntilLaunch() const {
-    for (;;) {
-      const auto request = line_.receive<Request>();
-      const std::string text = line_.receiveText();
-      if (request.kind == Request::Kind::Launch)
-        return;
-      answer(request, text);
-    }
+  ProgramCall(std::uint32_t id, const void* arguments)
+      : row_(*std::ranges::find_if(nvidia::driverCalls, [&](const nvidia::DriverCall& row) {
+          return row.id == id || row.perThreadId == id;
+        })) {
+    static std::atomic<Serial> launches = 0;
+    if (row_.role == Role::Launch)
+      stream_ = launch_.emplace(nvidia::Function{id}, arguments, ++launches).stream();
+    else if (row_.streamAt != nvidia::defaultStream)
+      std::memcpy(static_cast<void*>(&stream_), static_cast<const char*>(arguments) + row_.streamAt,
+                  sizeof stream_);
+    stream_ = explicitStream(stream_, id == row_.perThreadId);
+    intoGraph_ = goesIntoGraph(stream_);
   }
 
-  void serveAfterLaunch(int result) const {
-    line_.sendText(errorNameOf(result != 0 ? result : settle()));
-    serveUntilLaunch();
+  void enter() {
+    if (row_.role == Role::BeginGraph)
+      beginGraph();
+    if (intoGraph_)
+      return;
+    overlaps().beforeCall(row_.role);
+    if (row_.role == Role::GraphLaunch)
+      tell({Greeting::Kind::Unseen}, "a graph was launched, and kernels in CUDA graphs cannot be "
+                                     "recorded");
+    else if (row_.role == Role::OldLaunch)
+      tell({Greeting::Kind::Unseen},
+           std::string("a launch by ") + row_.name + " cannot be recorded");
+    else if (launch_)
+      hold();
+  }
+
+  void exit(const void* arguments, int result) {
+    if (row_.role == Role::BeginGraph || row_.role == Role::EndGraph) {
+      if (row_.role == Role::BeginGraph ? result != 0 : intoGraph_ && !goesIntoGraph(stream_))
+        endGraph();
+      return;
+    }
+    const std::vector<Stretch> memory = release(result);
+    // Waiting for an event may have drawn the stream into a graph.
+    if (result != 0 || goesIntoGraph(stream_))
+      return;
+    if (launch_)
+      overlaps().afterLaunch(*launch_, memory);
+    else if (row_.role == Role::AwaitEvent || row_.role == Role::AwaitContext)
+      overlaps().afterCall(row_.role, {.context = currentContext()}, arguments);
+    else
+      overlaps().afterCall(row_.role, streamOf(stream_), arguments);
   }
 
 private:
-  void answer(const Request& request, const std::string& text) const {
-    using enum Request::Kind;
-    std::vector<std::byte> bytes(request.kind == Read ? request.stretch.size() : 0);
-    const int result = request.kind == Settle ? settle()
-                       : request.kind == Read ? read(request.stretch.begin, bytes)
-                                              : 0;
-    line_.sendText(errorNameOf(result));
-    if (request.kind == Parameters)
-      line_.sendTexts(launch_.parameters());
-    else if (request.kind == Symbols)
-      line_.sendTexts(rememberedVariables());
-    else if (request.kind == Allocation)
-      line_.send(allocationAt(request.stretch.begin));
-    else if (request.kind == Variable)
-      line_.send(launch_.variable(text));
-    else if (result == 0)
-      line_.sendBytes(bytes);
+  void hold() {
+    try {
+      call_.emplace(*launch_).serveUntilLaunch();
+    } catch (const HungUp&) {
+      call_.reset();
+    }
   }
 
-  static inline std::mutex turn;
-  std::scoped_lock<std::mutex> lock_;
-  PendingLaunch launch_;
-  Line line_;
+  /// Returns the memory that was recorded.
+  std::vector<Stretch> release(int result) {
+    try {
+      if (call_)
+        call_->serveAfterLaunch(result);
+    } catch (const HungUp&) {
+      return call_->memory();
+    }
+    return {};
+  }
+
+  const nvidia::DriverCall& row_;
+  void* stream_ = nullptr;
+  bool intoGraph_ = false;
+  std::optional<PendingLaunch> launch_;
+  std::optional<Call> call_;
 };
 
-void onLaunch(Function entry, const nvidia::ApiCall& api) {
-  thread_local std::optional<Call> call;
-  // The driver may launch kernels of its own on our behalf, or within the program's launch.
-  thread_local unsigned depth = 0;
+void onDriverCall(std::uint32_t id, const nvidia::ApiCall& api) {
+  thread_local std::optional<ProgramCall> call;
   const bool entering = api.site == nvidia::ApiCall::Site::Enter;
-  depth += entering ? 1 : 0;
+  callDepth += entering ? 1 : 0;
   try {
-    if (depth == 1 && !entering && call) {
-      call->serveAfterLaunch(*api.result);
+    if (callDepth == 1 && !entering && call) {
+      call->exit(api.arguments, *api.result);
       call.reset();
-    } else if (depth == 1 && entering && listened) {
-      if (entry == Function::Graph || entry == Function::GraphPerThread)
-        dial({Greeting::Kind::Graph});
-      else if (const PendingLaunch launch(entry, api.arguments); !launch.goesIntoGraph())
-        call.emplace(launch).serveUntilLaunch();
+    } else if (callDepth == 1 && entering && isListenedTo()) {
+      call.emplace(id, api.arguments).enter();
     }
   } catch (...) {
-    // Calls end by hanging up, and nothing may be thrown into the driver.
+    // Nothing may be thrown into the driver.
     call.reset();
+    tell({Greeting::Kind::Unseen}, "a call to the driver could not be followed");
   }
-  depth -= entering ? 0 : 1;
+  callDepth -= entering ? 0 : 1;
 }
 
 void onEvent(void* /*user*/, Domain domain, std::uint32_t id, const void* data) {
   if (domain == Domain::DriverApi) {
-    onLaunch(static_cast<Function>(id), *static_cast<const nvidia::ApiCall*>(data));
-  } else if (listened) {
+    onDriverCall(id, *static_cast<const nvidia::ApiCall*>(data));
+  } else if (isListenedTo()) {
     const nvidia::Cubin& cubin = *static_cast<const nvidia::Resource*>(data)->cubin;
     rememberVariablesIn({cubin.bytes, cubin.size});
   }
@@ -127,14 +144,16 @@ std::optional<void*> findCupti() {
 int subscribeTo(void* cupti) {
   void* subscriber = nullptr;
   int result = callIn(cupti, "cuptiSubscribe", &subscriber, nvidia::Callback{onEvent}, nullptr);
-  const auto enable = [&](Domain domain, auto id) {
-    if (result == 0)
-      result = callIn(cupti, "cuptiEnableCallback", 1U, subscriber, domain, id);
+  const auto enable = [&](Domain domain, std::uint32_t id) {
+    if (result != 0 || id == 0)
+      return;
+    const int answer = callIn(cupti, "cuptiEnableCallback", 1U, subscriber, domain, id);
+    result = id <= nvidia::lastCallOfEveryCupti ? answer : 0;
   };
-  using enum Function;
-  for (const Function entry : {Launch, LaunchPerThread, Cooperative, CooperativePerThread, Graph,
-                               GraphPerThread, Extended, ExtendedPerThread})
-    enable(Domain::DriverApi, entry);
+  for (const nvidia::DriverCall& call : nvidia::driverCalls) {
+    enable(Domain::DriverApi, call.id);
+    enable(Domain::DriverApi, call.perThreadId);
+  }
   enable(Domain::Resource, nvidia::moduleLoaded);
   return result;
 }
@@ -159,13 +178,10 @@ std::string subscribe() {
 }
 
 void start(const char* socketPath) {
-  listener = socketAddressOf(socketPath);
-  try {
-    const std::string trouble = subscribe();
-    dial({trouble.empty() ? Greeting::Kind::Started : Greeting::Kind::Trouble}, trouble);
-  } catch (const HungUp&) {
-    listened = false;
-  }
+  setListener(socketPath);
+  const std::string trouble = subscribe();
+  tell({trouble.empty() ? Greeting::Kind::Started : Greeting::Kind::Trouble}, trouble);
+  std::atexit([] { overlaps().atExit(); });
 }
 
 } // namespace

@@ -16,14 +16,12 @@ enum class Domain : int { DriverApi = 1, Resource = 3 };
 /// In `Domain::Resource`.
 inline constexpr std::uint32_t moduleLoaded = 6;
 
-/// In `Domain::DriverApi`. `PerThread` ones take a null stream for the thread's own.
+/// The launches in `Domain::DriverApi`. `PerThread` ones take a null stream for the thread's own.
 enum class Function : std::uint32_t {
   Launch = 307,
   LaunchPerThread = 442,
   Cooperative = 477,
   CooperativePerThread = 478,
-  Graph = 514,
-  GraphPerThread = 515,
   Extended = 652,
   ExtendedPerThread = 653,
 };
@@ -74,7 +72,7 @@ enum class Extra : std::uintptr_t { End, Buffer, BufferSize };
 
 /// CUlaunchAttribute
 struct Attribute {
-  enum class Id : int { Cooperative = 2, Cluster = 4 };
+  enum class Id : int { Cooperative = 2, Cluster = 4, EarlyStart = 6 };
 
   Id id;
   /// A flag is in `x`.
@@ -97,9 +95,22 @@ struct ExtendedArguments {
   void** extra;
 };
 
-enum class FunctionAttribute : int { BinaryVersion = 6 };
+enum class FunctionAttribute : int { PtxVersion = 5, BinaryVersion = 6 };
+
+enum class DeviceAttribute : int { UsesMps = 133 };
+
+/// Handles that stand for a default stream, and a flag of other streams.
+inline constexpr std::uintptr_t legacyStream = 1;
+inline constexpr std::uintptr_t threadsOwnStream = 2;
+inline constexpr unsigned nonBlocking = 1;
+
+/// The `MemoryType` of pinned memory.
+inline constexpr unsigned hostMemory = 1;
 
 enum class PointerAttribute : int {
+  MemoryType = 2,
+  HostPointer = 4,
+  IsManaged = 8,
   RangeStart = 11,
   RangeSize = 12,
   MappingSize = 18,

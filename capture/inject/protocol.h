@@ -24,18 +24,38 @@ struct Stretch {
   bool operator==(const Stretch&) const = default;
 };
 
-/// Opens a call. A text follows: the kernel's symbol, or what the trouble is.
+/// Opens a call. A text follows.
 struct Greeting {
-  enum class Kind : std::uint32_t { Started, Launch, Graph, Trouble };
+  enum class Kind : std::uint32_t {
+    Started,
+    /// The text is the kernel's symbol.
+    Launch,
+    /// A launch that cannot be held back, such as a graph's. The text says so.
+    Unseen,
+    /// The text says which overlap the earlier launch `serial` has lost.
+    Overlap,
+    /// The text says why the library cannot work.
+    Trouble,
+  };
 
   Kind kind = Kind::Launch;
+  /// Among the launches of this process.
+  std::uint64_t serial = 0;
   Launch launch;
   std::uint32_t blocksInCluster = 1;
-  /// Of the code that runs, such as 90.
+  /// Such as 90: of the machine code that runs, and of the PTX that it was made from.
   std::int32_t arch = 0;
+  std::int32_t ptxArch = 0;
+  /// Under MPS, a fault of any process on the GPU is reported to all of them.
+  std::int32_t sharesFaults = 0;
 };
 
-/// A text follows. The answer is a text that is empty or names an error, and then what is listed.
+/// Beside the driver's own results: why the device was not waited for.
+inline constexpr int deviceIsBusy = -1;
+inline constexpr int graphIsOpen = -2;
+
+/// A text follows. The answer is the driver's result, a text that names it where it is an error,
+/// and then what is listed.
 struct Request {
   enum class Kind : std::uint64_t {
     /// Waits until the device is idle.
@@ -50,7 +70,7 @@ struct Request {
     Variable,
     /// The bytes of `stretch`.
     Read,
-    /// Lets the kernel run, and waits for it. The error is the launch's own.
+    /// Lets the kernel run, and waits for it. The result is the launch's own.
     Launch,
   };
 

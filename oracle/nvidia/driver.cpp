@@ -17,14 +17,8 @@ SharedLibrary loadDriver() {
   }
 }
 
-bool refusesTheCase(Driver::Result result) {
-  return llvm::is_contained({InvalidValue, InvalidImage, NoBinaryForGpu, InvalidPtx, InvalidSource,
-                             SymbolUnresolved, NotFound, LaunchOutOfResources,
-                             CooperativeLaunchTooLarge},
-                            result);
-}
+} // namespace
 
-/// For the failures that a user can mend, and that the driver's own words do not explain.
 const char* causeOf(Driver::Result result) {
   switch (result) {
   case OutOfMemory:
@@ -44,8 +38,6 @@ const char* causeOf(Driver::Result result) {
     return nullptr;
   }
 }
-
-} // namespace
 
 Driver::Driver() : library_(loadDriver()) {
   const Result result = init_.attempt(0);
@@ -70,15 +62,22 @@ void Driver::raise(const char* function, Result result) const {
   const char* cause = causeOf(result);
   if (cause == nullptr)
     errorString_.attempt(result, &cause);
-  fail(refusesTheCase(result) ? ExitStatus::BadInput : ExitStatus::Lacking, "{} ({} in {})",
-       cause != nullptr ? cause : "the driver fails", nameOf(result), function);
+  fail(blameFor(result) == Blame::Request ? ExitStatus::BadInput : ExitStatus::Lacking,
+       "{} ({} in {})", cause != nullptr ? cause : "the driver fails", nameOf(result), function);
 }
 
-bool isKernelFault(Driver::Result result) {
-  return llvm::is_contained({IllegalAddress, Assert, StackError, IllegalInstruction,
-                             MisalignedAddress, InvalidAddressSpace, InvalidPc, LaunchFailed,
-                             TensorMemoryLeak},
-                            result);
+Blame blameFor(Driver::Result result) {
+  if (llvm::is_contained({IllegalAddress, Assert, StackError, IllegalInstruction, MisalignedAddress,
+                          InvalidAddressSpace, InvalidPc, LaunchFailed, TensorMemoryLeak},
+                         result))
+    return Blame::Kernel;
+  if (llvm::is_contained({InvalidValue, InvalidImage, InvalidContext, NoBinaryForGpu, InvalidPtx,
+                          InvalidSource, SymbolUnresolved, InvalidHandle, NotFound,
+                          LaunchOutOfResources, CooperativeLaunchTooLarge, NotSupported,
+                          UnsupportedInGraph, ImplicitInGraph, InvalidClusterSize},
+                         result))
+    return Blame::Request;
+  return Blame::Machine;
 }
 
 } // namespace cureduce

@@ -22,11 +22,13 @@ public:
     DeviceUnavailable = 46,
     NoDevice = 100,
     InvalidImage = 200,
+    InvalidContext = 201,
     NoBinaryForGpu = 209,
     InvalidPtx = 218,
     UnsupportedPtxVersion = 222,
     InvalidSource = 300,
     SymbolUnresolved = 302,
+    InvalidHandle = 400,
     NotFound = 500,
     NotReady = 600,
     IllegalAddress = 700,
@@ -41,11 +43,15 @@ public:
     LaunchFailed = 719,
     CooperativeLaunchTooLarge = 720,
     TensorMemoryLeak = 721,
+    NotSupported = 801,
     DriverMismatch = 803,
     CompatibilityUnsupported = 804,
+    UnsupportedInGraph = 900,
+    ImplicitInGraph = 906,
+    InvalidClusterSize = 912,
   };
 
-  enum class DeviceAttribute : int { ComputeMode = 20, Major = 75, Minor = 76 };
+  enum class DeviceAttribute : int { ComputeMode = 20, Major = 75, Minor = 76, UsesMps = 133 };
   enum class FunctionAttribute : int { MostDynamicSharedBytes = 8 };
   /// The compute mode in which one process at a time may hold a context.
   static constexpr int exclusiveProcess = 3;
@@ -117,9 +123,21 @@ public:
   const Call<void*> queryStream{*this, "cuStreamQuery"};
 };
 
-/// Whether the kernel's own instructions can have ended a launch so. Failing memory, a watchdog or
-/// a GPU that has gone cannot be held against the compiler.
-bool isKernelFault(Driver::Result result);
+/// Whose doing an error of the driver is.
+enum class Blame {
+  /// The kernel's own instructions can have ended a launch so.
+  Kernel,
+  /// The driver refuses what was asked of it, and nothing has run.
+  Request,
+  /// Failing memory, a watchdog or a GPU that has gone cannot be held against kernel or compiler.
+  Machine,
+};
+
+Blame blameFor(Driver::Result result);
+
+/// For the failures that a user can mend, and that the driver's own words do not explain; else
+/// null.
+const char* causeOf(Driver::Result result);
 
 /// Opens the message of each error which says that the machine has no GPU, and not a broken one.
 inline constexpr std::string_view noGpuPrefix = "no GPU was found: ";

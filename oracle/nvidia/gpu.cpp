@@ -80,7 +80,8 @@ GpuDescription describe(const Driver& driver, int device) {
   std::array<char, 256> name{};
   driver.deviceName(name.data(), name.size(), device);
   return {name.data(), fmt::format("sm_{}{}", valueOf(Major), valueOf(Minor)),
-          releaseOf(driver).getAsString(), valueOf(ComputeMode) == Driver::exclusiveProcess};
+          releaseOf(driver).getAsString(), valueOf(ComputeMode) == Driver::exclusiveProcess,
+          valueOf(UsesMps) != 0};
 }
 
 } // namespace
@@ -198,7 +199,7 @@ Execution Gpu::run(const Module& module, const Inputs& inputs, double seconds) {
     loaded.abandon();
   if (result == Driver::Result::NotReady)
     return {End::Hang};
-  if (isKernelFault(result))
+  if (blameFor(result) == Blame::Kernel)
     return {End::Fault, driver.nameOf(result)};
   driver.queryStream.require(result);
   return {.buffers = context_->downloadBuffers(inputs.buffers, addresses)};

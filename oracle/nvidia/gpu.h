@@ -16,6 +16,8 @@ struct GpuDescription {
   std::string driverVersion;
   /// Whether only one process at a time can use it.
   bool exclusive = false;
+  /// Under MPS, a fault of any process on the GPU is reported to all of them.
+  bool sharesFaults = false;
 };
 
 /// Whether the machine has no driver or no GPU at all, as against one that cannot be used.

@@ -13,6 +13,7 @@ const std::string scriptRole = "the oracle's command";
 /// For a worker to start, to load a module and to move large buffers.
 constexpr double graceSeconds = 120;
 constexpr unsigned mostSpareRunners = 4;
+constexpr unsigned repeatsOfSharedFault = 2;
 
 template <class Answer>
 Answer expect(std::string_view role, Reply reply) {
@@ -78,11 +79,23 @@ emulator::Outcome Workshop::emulate(const Module& module, const Inputs& inputs,
 std::vector<Tally> Workshop::launch(const Module& module, const Inputs& inputs, std::uint32_t runs,
                                     double seconds) {
   const std::scoped_lock lock(gpuMutex_);
-  auto tallies = expect<std::vector<Tally>>(
-      runnerRole, timed(&Effort::device, runnerRole, LaunchRequest{module, inputs, runs, seconds},
-                        graceSeconds + runs * seconds));
+  const LaunchRequest request{module, inputs, runs, seconds};
+  std::vector<Tally> tallies = launchOnRunner(request);
+  // A fault that may be a neighbour's is the kernel's only if it keeps coming in new contexts.
+  for (unsigned repeat = 0; gpuSharesFaults_ && repeat < repeatsOfSharedFault && !tallies.empty() &&
+                            tallies.back().execution.end == End::Fault;
+       ++repeat)
+    tallies = launchOnRunner(request);
+  return tallies;
+}
+
+std::vector<Tally> Workshop::launchOnRunner(const LaunchRequest& request) {
+  auto tallies =
+      expect<std::vector<Tally>>(runnerRole, timed(&Effort::device, runnerRole, request,
+                                                   graceSeconds + request.runs * request.seconds));
   // A context takes far longer to make than a launch, so spares wait where faults keep coming.
-  if (!tallies.empty() && tallies.back().execution.end != End::Finished)
+  // Where faults are shared, the next one would spoil the spares too.
+  if (!gpuSharesFaults_ && !tallies.empty() && tallies.back().execution.end != End::Finished)
     pool_.keepSpares(runnerRole, std::min(++faultsSeen_, mostSpareRunners), DescribeGpuRequest{});
   return tallies;
 }
@@ -122,8 +135,10 @@ std::string Workshop::nvrtcVersion(const Toolkit& toolkit) {
 
 GpuDescription Workshop::gpu() {
   const std::scoped_lock lock(gpuMutex_);
-  return expect<GpuDescription>(runnerRole,
-                                pool_.ask(runnerRole, DescribeGpuRequest{}, graceSeconds));
+  auto description =
+      expect<GpuDescription>(runnerRole, pool_.ask(runnerRole, DescribeGpuRequest{}, graceSeconds));
+  gpuSharesFaults_ = description.sharesFaults;
+  return description;
 }
 
 void Workshop::warmUpGpu() { pool_.keepSpares(runnerRole, 1, DescribeGpuRequest{}); }

@@ -59,6 +59,7 @@ public:
 private:
   Reply timed(double Effort::* account, const std::string& role, const Request& request,
               std::optional<double> seconds = std::nullopt);
+  std::vector<Tally> launchOnRunner(const LaunchRequest& request);
 
   const Toolkit toolkit_;
   WorkerPool pool_;
@@ -66,6 +67,7 @@ private:
   /// One runner holds the GPU.
   std::mutex gpuMutex_;
   unsigned faultsSeen_ = 0;
+  bool gpuSharesFaults_ = false;
   std::mutex effortMutex_;
   Effort effort_;
 };

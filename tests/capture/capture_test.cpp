@@ -54,6 +54,41 @@ TEST_F(Capture, TakesAFaultForWrong) {
   EXPECT_THAT(found.err, HasSubstr("CUDA_ERROR_ILLEGAL_ADDRESS"));
 }
 
+TEST_F(Capture, BlamesNoKernelForARefusedLaunchOrAFailingMachine) {
+  expectRefusal(capture("--launch 1", "start refused"), 2, "the driver refuses it (error 1)");
+  expectRefusal(capture("--launch first-wrong", "start ecc"), 3, "error 214 in the program");
+  expectRefusal(capture("--launch 2", "start ecc add"), 3, "through no fault of a kernel");
+}
+
+TEST_F(Capture, TakesNoNeighboursFaultForWrong) {
+  expectRefusal(capture("--launch first-wrong", "start faults", "STAND_IN_MPS=1"), 1, "under MPS");
+}
+
+TEST_F(Capture, ShowsAndRecordsAFindingWhereNoLaunchDiffers) {
+  const Invocation found = capture("--launch first-wrong", "start add overrun");
+  EXPECT_EQ(found.status, 1);
+  EXPECT_EQ(found.json()["launch"], 2);
+  EXPECT_THAT(found.err, HasSubstr("judging launch 1 (add)"));
+  EXPECT_THAT(found.err, HasSubstr("kernels.cu:9: error: "));
+  EXPECT_THAT(readFile(playground / "case/case.toml"), HasSubstr("n = 9"));
+}
+
+TEST_F(Capture, SaysWhyASourceDoesNotCompile) {
+  writeFile(playground / "broken.cu", "__global__ void add(const int*, int*, int) { oops; }");
+  expectRefusal(playground.shell("cureduce capture --launch first-wrong -o case --source broken.cu "
+                                 "-- stand_in_program start add"),
+                2, "oops");
+}
+
+TEST_F(Capture, TakesOnlyTheSlicesOfAHugePoolThatTheKernelNeeds) {
+  EXPECT_THAT(caseOf("huge-pool"), HasSubstr("n = 32"));
+  EXPECT_EQ(verdict(), "agrees");
+}
+
+TEST_F(Capture, StopsWaitingForWorkThatWaitsForAnotherThreadsLaunch) {
+  expectRefusal(capture("--launch 2", "start two-threads"), 2, "does not end, and may be waiting");
+}
+
 TEST_F(Capture, SaysWhenNoLaunchIsWrong) {
   expectRefusal(capture("--launch first-wrong", "start ten-right"), 1, "none of 10 launches");
 }

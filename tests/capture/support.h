@@ -8,10 +8,11 @@ namespace cureduce {
 class CaptureTest : public testing::Test {
 protected:
   /// `steps` are those of tests/support/stand_in_cuda/program.cpp. The case goes to `case`.
-  Invocation capture(const std::string& options, const std::string& steps) const {
+  Invocation capture(const std::string& options, const std::string& steps,
+                     const std::string& variables = "") const {
     return playground.shell(
-        fmt::format("cureduce capture --json --source '{}' -o case {} -- stand_in_program {}",
-                    kernels.string(), options, steps));
+        fmt::format("{} cureduce capture --json --source '{}' -o case {} -- stand_in_program {}",
+                    variables, kernels.string(), options, steps));
   }
 
   /// The case file of the first launch, which must replay to the program's own result.

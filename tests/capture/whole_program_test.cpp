@@ -39,7 +39,62 @@ TEST_F(WholeProgram, IsCheckedAtTheLaunchThatHasAFinding) {
 }
 
 TEST_F(WholeProgram, AgreesWhereEachLaunchDoes) {
-  EXPECT_EQ(cureduce("STEPS='start ten-right'", "check").status, 0);
+  const Invocation checked =
+      cureduce("STEPS='start on-one record-on-one wait-on-another on-another "
+               "copy-on-another synchronize early managed synchronize'",
+               "check --json");
+  EXPECT_EQ(checked.status, 0) << checked.out;
+  EXPECT_EQ(checked.json()["coverage"], nlohmann::json::parse(R"(
+      {"blocks": 4, "of_blocks": 4, "launches": 4, "of_launches": 4, "skipped": []})"));
+}
+
+TEST_F(WholeProgram, CountsEachLaunchThatWasNotJudgedWithItsReason) {
+  const std::vector<std::pair<std::string, std::string>> gaps{
+      {"library library", "library_kernel"},
+      {"refused", "the driver refuses it"},
+      {"cluster", "clusters"},
+      {"host-pointer", "points to no allocation"},
+      {"begin-graph add end-graph", "capturing a graph"},
+      {"early", "before the kernel ahead of it has ended"},
+      {"on-one synchronize on-one copy-on-another synchronize", "another stream"},
+      {"managed-and-written synchronize", "the host writes to its memory"},
+      {"managed", "never waits for it"},
+      {"graph", "kernels in CUDA graphs"},
+      {"old-launch", "cuLaunchGrid"}};
+  std::string steps;
+  for (const auto& [step, reason] : gaps)
+    steps += " " + step;
+  const Invocation checked = cureduce("STEPS='start add" + steps + "'", "check --json");
+  EXPECT_EQ(checked.status, 1);
+  EXPECT_EQ(checked.json()["verdict"], "agrees-in-part");
+  const nlohmann::json coverage = checked.json()["coverage"];
+  EXPECT_EQ(coverage["launches"], 1);
+  EXPECT_EQ(coverage["of_launches"], 14);
+  ASSERT_EQ(coverage["skipped"].size(), gaps.size()) << coverage;
+  EXPECT_EQ(coverage["skipped"][0]["count"], 2);
+  for (const auto& [step, reason] : gaps)
+    EXPECT_THAT(coverage["skipped"].dump(), HasSubstr(reason)) << step;
+}
+
+TEST_F(WholeProgram, AgreesInPartWhereItDiesOrOutrunsTheReference) {
+  const Invocation checked =
+      cureduce("STEPS='start one-thread list crash'", "check --max-steps 300");
+  EXPECT_THAT(checked.out, testing::StartsWith("agrees-in-part: "));
+  EXPECT_THAT(checked.out, HasSubstr("launch 2 (walk): the reference has not ended"));
+  EXPECT_THAT(checked.out, HasSubstr("killed by signal 11"));
+}
+
+TEST_F(WholeProgram, DoesNotAgreeWhereItsDifferenceDoesNotReplay) {
+  const Invocation checked = cureduce("STEPS='start faults'", "check");
+  EXPECT_EQ(checked.status, 1);
+  EXPECT_THAT(checked.out, HasSubstr("its case does not show what it showed in the program"));
+  expectRefusal(cureduce("STEPS='start faults'", "queue add --trust"), 2, "agrees in part");
+}
+
+TEST_F(WholeProgram, LooksForAMiscompileBehindRounding) {
+  const Invocation checked = cureduce("STEPS='start add rounds hides-a-bug'", "check --json");
+  EXPECT_THAT(checked.err, HasSubstr("launch 3 (force) differs"));
+  EXPECT_EQ(checked.json()["verdict"], "miscompile");
 }
 
 TEST_F(WholeProgram, KeepsItsCaseForReduceAndResumesWithoutANewBuild) {

@@ -59,6 +59,14 @@ TEST_F(Machines, AFaultIsTheKernelsAndARefusedLaunchTheCases) {
   EXPECT_EQ(check("GPU_FAILS='cuModuleGetGlobal_v2 500'").status, 0);
 }
 
+TEST_F(Machines, UnderMpsOnlyAFaultThatRepeatsIsTheKernels) {
+  writeFile(playground / "fault", "");
+  EXPECT_EQ(check("GPU_NEIGHBOUR=$PWD/fault").status, 0);
+  EXPECT_FALSE(fs::exists(playground / "fault"));
+  EXPECT_THAT(check("GPU_NEIGHBOUR=none GPU_FAILS='cuStreamQuery 700'").out,
+              HasSubstr("ILLEGAL_ADDRESS"));
+}
+
 TEST_F(Machines, AnOlderDriverRunsTheCodeOfItsOwnMajorReleaseOnly) {
   const std::string toolkit = "--toolkit $STAND_IN --json";
   const std::string newer = "PTX_RELEASE=14.4 ";

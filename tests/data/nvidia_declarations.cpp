@@ -1,6 +1,7 @@
 // Compiles only where the numbers and structs that cureduce declares itself are those of NVIDIA's
 // own headers.
 
+#include "capture/inject/calls.h"
 #include "capture/inject/nvidia.h"
 #include "oracle/nvidia/driver.h"
 #include "oracle/nvidia/nvrtc_program.h"
@@ -20,6 +21,12 @@ SAME(StubLibrary, CUDA_ERROR_STUB_LIBRARY);
 SAME(DeviceUnavailable, CUDA_ERROR_DEVICE_UNAVAILABLE);
 SAME(NoDevice, CUDA_ERROR_NO_DEVICE);
 SAME(InvalidImage, CUDA_ERROR_INVALID_IMAGE);
+SAME(InvalidContext, CUDA_ERROR_INVALID_CONTEXT);
+SAME(InvalidHandle, CUDA_ERROR_INVALID_HANDLE);
+SAME(NotSupported, CUDA_ERROR_NOT_SUPPORTED);
+SAME(UnsupportedInGraph, CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
+SAME(ImplicitInGraph, CUDA_ERROR_STREAM_CAPTURE_IMPLICIT);
+SAME(InvalidClusterSize, CUDA_ERROR_INVALID_CLUSTER_SIZE);
 SAME(NoBinaryForGpu, CUDA_ERROR_NO_BINARY_FOR_GPU);
 SAME(InvalidPtx, CUDA_ERROR_INVALID_PTX);
 SAME(UnsupportedPtxVersion, CUDA_ERROR_UNSUPPORTED_PTX_VERSION);
@@ -45,6 +52,7 @@ SAME(RequiresNewerDriver, CUDA_ERROR_CALL_REQUIRES_NEWER_DRIVER);
 SAME(TensorMemoryLeak, CUDA_ERROR_TENSOR_MEMORY_LEAK);
 #endif
 SAME(Driver::DeviceAttribute::ComputeMode, CU_DEVICE_ATTRIBUTE_COMPUTE_MODE);
+SAME(Driver::DeviceAttribute::UsesMps, CU_DEVICE_ATTRIBUTE_MPS_ENABLED);
 SAME(Driver::DeviceAttribute::Major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR);
 SAME(Driver::DeviceAttribute::Minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
 SAME(Driver::FunctionAttribute::MostDynamicSharedBytes,
@@ -69,8 +77,6 @@ SAME(Function::Launch, CUPTI_DRIVER_TRACE_CBID_cuLaunchKernel);
 SAME(Function::LaunchPerThread, CUPTI_DRIVER_TRACE_CBID_cuLaunchKernel_ptsz);
 SAME(Function::Cooperative, CUPTI_DRIVER_TRACE_CBID_cuLaunchCooperativeKernel);
 SAME(Function::CooperativePerThread, CUPTI_DRIVER_TRACE_CBID_cuLaunchCooperativeKernel_ptsz);
-SAME(Function::Graph, CUPTI_DRIVER_TRACE_CBID_cuGraphLaunch);
-SAME(Function::GraphPerThread, CUPTI_DRIVER_TRACE_CBID_cuGraphLaunch_ptsz);
 SAME(Function::Extended, CUPTI_DRIVER_TRACE_CBID_cuLaunchKernelEx);
 SAME(Function::ExtendedPerThread, CUPTI_DRIVER_TRACE_CBID_cuLaunchKernelEx_ptsz);
 SAME(ApiCall::Site::Exit, CUPTI_API_EXIT);
@@ -78,6 +84,14 @@ SAME(Extra::Buffer, CU_LAUNCH_PARAM_BUFFER_POINTER_AS_INT);
 SAME(Extra::BufferSize, CU_LAUNCH_PARAM_BUFFER_SIZE_AS_INT);
 SAME(Attribute::Id::Cooperative, CU_LAUNCH_ATTRIBUTE_COOPERATIVE);
 SAME(Attribute::Id::Cluster, CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION);
+SAME(Attribute::Id::EarlyStart, CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION);
+SAME(DeviceAttribute::UsesMps, CU_DEVICE_ATTRIBUTE_MPS_ENABLED);
+SAME(nonBlocking, CU_STREAM_NON_BLOCKING);
+SAME(hostMemory, CU_MEMORYTYPE_HOST);
+SAME(PointerAttribute::MemoryType, CU_POINTER_ATTRIBUTE_MEMORY_TYPE);
+SAME(PointerAttribute::IsManaged, CU_POINTER_ATTRIBUTE_IS_MANAGED);
+SAME(PointerAttribute::HostPointer, CU_POINTER_ATTRIBUTE_HOST_POINTER);
+SAME(FunctionAttribute::PtxVersion, CU_FUNC_ATTRIBUTE_PTX_VERSION);
 SAME(FunctionAttribute::BinaryVersion, CU_FUNC_ATTRIBUTE_BINARY_VERSION);
 SAME(PointerAttribute::RangeStart, CU_POINTER_ATTRIBUTE_RANGE_START_ADDR);
 SAME(PointerAttribute::RangeSize, CU_POINTER_ATTRIBUTE_RANGE_SIZE);
@@ -103,4 +117,89 @@ AT(Configuration, attributes, CUlaunchConfig, attrs);
 AT(Configuration, attributeCount, CUlaunchConfig, numAttrs);
 AT(Attribute, value, CUlaunchAttribute, value);
 SAME(sizeof(Attribute), sizeof(CUlaunchAttribute));
+
+constexpr DriverCall rowOf(std::string_view name) {
+  for (const DriverCall& row : driverCalls)
+    if (row.name == name)
+      return row;
+  return {};
+}
+
+#define ID(name, field, theirs) SAME(rowOf(#name).field, CUPTI_DRIVER_TRACE_CBID_##theirs)
+#define BOTH_IDS(name, suffix)                                                                     \
+  ID(name, id, name);                                                                              \
+  ID(name, perThreadId, name##suffix)
+#define ON_STREAM(name, stream)                                                                    \
+  BOTH_IDS(name, _ptsz);                                                                           \
+  SAME(rowOf(#name).streamAt, offsetof(name##_params, stream))
+
+ON_STREAM(cuLaunchKernel, hStream);
+ON_STREAM(cuLaunchCooperativeKernel, hStream);
+BOTH_IDS(cuLaunchKernelEx, _ptsz);
+ON_STREAM(cuGraphLaunch, hStream);
+ID(cuLaunch, id, cuLaunch);
+ID(cuLaunchGrid, id, cuLaunchGrid);
+ID(cuLaunchGridAsync, id, cuLaunchGridAsync);
+ID(cuLaunchCooperativeKernelMultiDevice, id, cuLaunchCooperativeKernelMultiDevice);
+ON_STREAM(cuMemsetD8Async, hStream);
+ON_STREAM(cuMemsetD16Async, hStream);
+ON_STREAM(cuMemsetD32Async, hStream);
+ON_STREAM(cuMemsetD2D8Async, hStream);
+ON_STREAM(cuMemsetD2D16Async, hStream);
+ON_STREAM(cuMemsetD2D32Async, hStream);
+BOTH_IDS(cuMemsetD8_v2, _ptds);
+BOTH_IDS(cuMemsetD16_v2, _ptds);
+BOTH_IDS(cuMemsetD32_v2, _ptds);
+BOTH_IDS(cuMemsetD2D8_v2, _ptds);
+BOTH_IDS(cuMemsetD2D16_v2, _ptds);
+BOTH_IDS(cuMemsetD2D32_v2, _ptds);
+ON_STREAM(cuMemcpyHtoDAsync_v2, hStream);
+ON_STREAM(cuMemcpyDtoHAsync_v2, hStream);
+BOTH_IDS(cuMemcpyDtoD_v2, _ptds);
+ON_STREAM(cuMemcpyDtoDAsync_v2, hStream);
+ON_STREAM(cuMemcpyAtoHAsync_v2, hStream);
+BOTH_IDS(cuMemcpyAtoD_v2, _ptds);
+BOTH_IDS(cuMemcpyDtoA_v2, _ptds);
+BOTH_IDS(cuMemcpyAtoA_v2, _ptds);
+ON_STREAM(cuMemcpy2DAsync_v2, hStream);
+ON_STREAM(cuMemcpy3DAsync_v2, hStream);
+ON_STREAM(cuMemcpyHtoAAsync_v2, hStream);
+ON_STREAM(cuMemcpyAsync, hStream);
+BOTH_IDS(cuMemcpyPeer, _ptds);
+ON_STREAM(cuMemcpyPeerAsync, hStream);
+BOTH_IDS(cuMemcpy3DPeer, _ptds);
+ON_STREAM(cuMemcpy3DPeerAsync, hStream);
+ON_STREAM(cuStreamAddCallback, hStream);
+ON_STREAM(cuStreamWriteValue32, stream);
+ON_STREAM(cuStreamWriteValue64, stream);
+ON_STREAM(cuLaunchHostFunc, hStream);
+ON_STREAM(cuStreamWriteValue32_v2, stream);
+ON_STREAM(cuStreamWriteValue64_v2, stream);
+BOTH_IDS(cuMemcpyHtoD_v2, _ptds);
+BOTH_IDS(cuMemcpyDtoH_v2, _ptds);
+BOTH_IDS(cuMemcpyAtoH_v2, _ptds);
+BOTH_IDS(cuMemcpy2D_v2, _ptds);
+BOTH_IDS(cuMemcpy2DUnaligned_v2, _ptds);
+BOTH_IDS(cuMemcpy3D_v2, _ptds);
+BOTH_IDS(cuMemcpyHtoA_v2, _ptds);
+BOTH_IDS(cuMemcpy, _ptds);
+ON_STREAM(cuEventRecord, hStream);
+ON_STREAM(cuEventRecordWithFlags, hStream);
+ON_STREAM(cuStreamWaitEvent, hStream);
+ID(cuEventQuery, id, cuEventQuery);
+ID(cuEventSynchronize, id, cuEventSynchronize);
+ON_STREAM(cuStreamQuery, hStream);
+ON_STREAM(cuStreamSynchronize, hStream);
+ID(cuCtxSynchronize, id, cuCtxSynchronize);
+ON_STREAM(cuStreamBeginCapture, hStream);
+ON_STREAM(cuStreamBeginCapture_v2, hStream);
+ON_STREAM(cuStreamBeginCaptureToGraph, hStream);
+ON_STREAM(cuStreamEndCapture, hStream);
+#if CUDA_VERSION >= 13000
+ON_STREAM(cuMemcpyBatchAsync, hStream);
+ON_STREAM(cuMemcpy3DBatchAsync, hStream);
+ON_STREAM(cuMemcpyBatchAsync_v2, hStream);
+ON_STREAM(cuMemcpy3DBatchAsync_v2, hStream);
+ID(cuCtxSynchronize_v2, id, cuCtxSynchronize_v2);
+#endif
 } // namespace cureduce::capture::nvidia

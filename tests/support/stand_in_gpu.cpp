@@ -2,6 +2,7 @@
 //   GPU_FAILS="cuInit 803"   this call gives that result
 //   GPU_DRIVER=12040         its version; by default one that runs any code
 //   GPU_EXCLUSIVE=FILE       it is in exclusive mode, and a context is a lock on this file
+//   GPU_NEIGHBOUR=FILE       it is under MPS, and while this file exists, the next launch faults
 
 #include <cstdio>
 #include <cstdlib>
@@ -39,6 +40,8 @@ int cuDeviceGetAttribute(int* value, int attribute, int /*device*/) {
   constexpr int major = 75;
   const bool exclusive = std::getenv("GPU_EXCLUSIVE") != nullptr;
   *value = attribute == major ? 9 : attribute == computeMode && exclusive ? 3 : 0;
+  if (constexpr int usesMps = 133; attribute == usesMps)
+    *value = std::getenv("GPU_NEIGHBOUR") != nullptr ? 1 : 0;
   return 0;
 }
 
@@ -88,6 +91,12 @@ int cuMemcpyDtoH_v2(void* to, const void* from, std::size_t size) {
   return resultOf(__func__);
 }
 
+int cuStreamQuery() {
+  constexpr int illegalAddress = 700;
+  const char* neighbour = std::getenv("GPU_NEIGHBOUR");
+  return neighbour != nullptr && std::remove(neighbour) == 0 ? illegalAddress : resultOf(__func__);
+}
+
 int cuInit() { return resultOf(__func__); }
 int cuGetErrorString() { return resultOf(__func__); }
 int cuDeviceGet() { return resultOf(__func__); }
@@ -98,6 +107,5 @@ int cuModuleGetFunction() { return resultOf(__func__); }
 int cuFuncSetAttribute() { return resultOf(__func__); }
 int cuLaunchKernel() { return resultOf(__func__); }
 int cuLaunchCooperativeKernel() { return resultOf(__func__); }
-int cuStreamQuery() { return resultOf(__func__); }
 
 } // extern "C"

@@ -1,11 +1,13 @@
 #include "tests/support/stand_in_cuda/driver.h"
 
+#include <algorithm>
 #include <bit>
 #include <cstdlib>
 #include <cstring>
 #include <dlfcn.h>
 #include <elf.h>
 #include <set>
+#include <sys/mman.h>
 #include <utility>
 
 namespace cureduce::stand_in {
@@ -25,8 +27,11 @@ alignas(256) std::byte memory[1 << 24];
 std::byte* unused = memory;
 std::map<std::uintptr_t, std::size_t> allocations;
 std::vector<std::function<void()>> pendingWork;
-Result state = Success;
-int capturingStream = 0;
+std::set<std::uintptr_t> managed;
+int state = Success;
+void* capturingStream = nullptr;
+constexpr std::size_t poolBytes = std::size_t{8} << 30;
+constexpr std::size_t segmentBytes = 2 << 20;
 
 Callback subscriber = nullptr;
 std::set<std::pair<Domain, std::uint32_t>> enabled;
@@ -68,6 +73,11 @@ void loadModuleOf(const Kernel& kernel) {
   tell(Domain::Resource, moduleLoaded, &resource);
 }
 
+int fromEnvironment(const char* name, int otherwise) {
+  const char* text = std::getenv(name);
+  return text != nullptr ? std::stoi(text) : otherwise;
+}
+
 /// Each parameter has 16 bytes or more to itself.
 std::size_t offsetOf(const Kernel& kernel, std::size_t index) {
   return index == 0 ? 0 : offsetOf(kernel, index - 1) + (kernel.parameterSizes[index - 1] | 15) + 1;
@@ -92,6 +102,29 @@ void* allocate(std::size_t bytes) {
   return std::exchange(unused, unused + (bytes + 255) / 256 * 256);
 }
 
+void* allocateManaged(std::size_t bytes) {
+  managed.insert(std::bit_cast<std::uintptr_t>(unused));
+  return allocate(bytes);
+}
+
+void* allocatePool() {
+  void* pool = mmap(nullptr, poolBytes, PROT_READ | PROT_WRITE,
+                    MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  allocations[std::bit_cast<std::uintptr_t>(pool)] = poolBytes;
+  return pool;
+}
+
+void call(std::string_view name, std::vector<void*> arguments) {
+  const DriverCall& row = *std::ranges::find(driverCalls, name, &DriverCall::name);
+  const int result = Success;
+  ApiCall api{ApiCall::Site::Enter, "", static_cast<void*>(arguments.data()), &result};
+  tell(Domain::DriverApi, row.id, &api);
+  if (row.role == Role::BeginGraph || row.role == Role::EndGraph)
+    capturingStream = row.role == Role::BeginGraph ? arguments[0] : nullptr;
+  api.site = ApiCall::Site::Exit;
+  tell(Domain::DriverApi, row.id, &api);
+}
+
 void launch(const Kernel& kernel, std::uint32_t threads, std::vector<void*> parameters,
             std::function<void()> work, const Style& style) {
   loadModuleOf(kernel);
@@ -102,28 +135,26 @@ void launch(const Kernel& kernel, std::uint32_t threads, std::vector<void*> para
   std::vector<void*> extra{std::bit_cast<void*>(Extra::Buffer), block.data(),
                            std::bit_cast<void*>(Extra::BufferSize), &size, nullptr};
 
-  const LaunchArguments plain{
-      style.byKernelHandle ? &kernelHandle : &function,
-      {.block = {threads}, .stream = style.intoGraph ? &capturingStream : nullptr},
-      style.packed ? nullptr : parameters.data(),
-      style.packed ? extra.data() : nullptr};
+  const LaunchArguments plain{style.byKernelHandle ? &kernelHandle : &function,
+                              {.block = {threads}, .stream = style.stream},
+                              style.packed ? nullptr : parameters.data(),
+                              style.packed ? extra.data() : nullptr};
   const Configuration configuration{plain.shape, style.attributes.data(),
                                     static_cast<std::uint32_t>(style.attributes.size())};
   const ExtendedArguments extended{&configuration, plain.function, plain.parameters, plain.extra};
   const bool isExtended =
       style.entry == Function::Extended || style.entry == Function::ExtendedPerThread;
 
-  const int result = Success;
   ApiCall call{ApiCall::Site::Enter, "", isExtended ? static_cast<const void*>(&extended) : &plain,
-               &result};
+               &style.result};
   tell(Domain::DriverApi, static_cast<std::uint32_t>(style.entry), &call);
-  if (!style.intoGraph)
+  if (style.result == Success && (style.stream == nullptr || style.stream != capturingStream))
     pendingWork.push_back(std::move(work));
   call.site = ApiCall::Site::Exit;
   tell(Domain::DriverApi, static_cast<std::uint32_t>(style.entry), &call);
 }
 
-void fault() { state = IllegalAddress; }
+void fail(int error) { state = error; }
 
 extern "C" {
 
@@ -143,13 +174,33 @@ int cuGetErrorName(int result, const char** name) {
 }
 
 int cuCtxSynchronize() {
+  // This would spoil the graph.
+  if (capturingStream != nullptr)
+    std::abort();
   for (const auto& work : std::exchange(pendingWork, {}))
     work();
   return state;
 }
 
 int cuStreamIsCapturing(void* stream, int* status) {
-  *status = stream == &capturingStream ? 1 : 0;
+  *status = stream == capturingStream ? 1 : 0;
+  return Success;
+}
+
+int cuStreamGetId(std::uintptr_t stream, std::uint64_t* id) {
+  *id = stream;
+  return Success;
+}
+
+int cuStreamGetFlags(std::uintptr_t stream, unsigned* flags) {
+  *flags = stream > threadsOwnStream ? nonBlocking : 0;
+  return Success;
+}
+
+int cuCtxGetDevice(int* /*device*/) { return Success; }
+
+int cuDeviceGetAttribute(int* usesMps, DeviceAttribute /*attribute*/, int /*device*/) {
+  *usesMps = fromEnvironment("STAND_IN_MPS", 0);
   return Success;
 }
 
@@ -168,8 +219,8 @@ int cuFuncGetName(const char** name, const Handle* function) {
   return Success;
 }
 
-int cuFuncGetAttribute(int* arch, FunctionAttribute /*attribute*/, const Handle* /*function*/) {
-  *arch = 90;
+int cuFuncGetAttribute(int* arch, FunctionAttribute attribute, const Handle* /*function*/) {
+  *arch = attribute == FunctionAttribute::PtxVersion ? fromEnvironment("STAND_IN_PTX", 90) : 90;
   return Success;
 }
 
@@ -197,11 +248,22 @@ int cuPointerGetAttribute(std::uint64_t* value, PointerAttribute attribute,
   const auto after = allocations.upper_bound(address);
   if (after == allocations.begin())
     return InvalidValue;
-  const auto [start, size] = *std::prev(after);
+  auto [start, size] = std::pair<std::uintptr_t, std::size_t>(*std::prev(after));
+  if (address >= start + size)
+    return InvalidValue;
+  if (attribute <= PointerAttribute::IsManaged) {
+    *value = attribute == PointerAttribute::HostPointer ? address : 1;
+    return managed.contains(start) ? Success : InvalidValue;
+  }
+  if (size == poolBytes &&
+      (attribute == PointerAttribute::MappingStart || attribute == PointerAttribute::MappingSize)) {
+    start = address - (address - start) % segmentBytes;
+    size = segmentBytes;
+  }
   const bool isStart =
       attribute == PointerAttribute::RangeStart || attribute == PointerAttribute::MappingStart;
   *value = isStart ? start : size;
-  return address < start + size ? Success : InvalidValue;
+  return Success;
 }
 
 int cuMemcpy(void* to, const void* from, std::size_t size) {

@@ -2,6 +2,7 @@
 // host functions, so a program that uses it can be captured with no GPU.
 #pragma once
 
+#include "capture/inject/calls.h"
 #include "capture/inject/nvidia.h"
 
 #include <functional>
@@ -25,7 +26,10 @@ struct Style {
   bool byKernelHandle = false;
   /// Passes the parameters in one block, through `extra`.
   bool packed = false;
-  bool intoGraph = false;
+  /// Any address stands for a stream that does not block.
+  void* stream = nullptr;
+  /// Where it is an error, the kernel does not run.
+  int result = 0;
   std::vector<capture::nvidia::Attribute> attributes;
 };
 
@@ -34,12 +38,19 @@ void start();
 
 /// Zeroed. Each allocation starts at the next multiple of 256 after the last.
 void* allocate(std::size_t bytes);
+/// The same, for memory that the host may use too.
+void* allocateManaged(std::size_t bytes);
+/// One range of 8 GiB, mapped in segments of 2 MiB.
+void* allocatePool();
+
+/// Makes one of `driverCalls`, by its name. It does nothing but begin or end a graph.
+void call(std::string_view name, std::vector<void*> arguments = {});
 
 /// `work` is what the kernel does; as on a GPU, it is done only when somebody waits for it.
 void launch(const Kernel& kernel, std::uint32_t threads, std::vector<void*> parameters,
             std::function<void()> work, const Style& style = {});
 
-/// For `work`: from now on the device answers CUDA_ERROR_ILLEGAL_ADDRESS.
-void fault();
+/// For `work`: from now on the device answers with this error.
+void fail(int error);
 
 } // namespace cureduce::stand_in

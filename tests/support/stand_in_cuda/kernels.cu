@@ -62,3 +62,11 @@ __global__ void weigh(int* out) {
 
 // NOLINTNEXTLINE(performance-no-int-to-ptr): the address travels as an integer on purpose
 __global__ void poke(unsigned long long address) { reinterpret_cast<int*>(address)[0] = 1; }
+
+__global__ void blend(float* out, float weight) { out[threadIdx.x] += weight * 0.7F; }
+
+// CUDA 13.0 gets the integer wrong, and a product that may be fused hides that.
+__global__ void force(float* out, float amplitude, int hash) {
+  const int key = static_cast<int>(static_cast<unsigned>(hash) >> 9);
+  *out += amplitude * static_cast<float>(__mul24(key, key) >> 24);
+}

@@ -3,15 +3,18 @@
 #include "tests/support/stand_in_cuda/driver.h"
 
 #include <algorithm>
+#include <cmath>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
+#include <future>
 #include <unistd.h>
 
 static cureduce::Dim3 threadIdx;
 #define __global__
 #define __device__
 #define __constant__
+#define __mul24(a, b) static_cast<int>(static_cast<unsigned>(a) * static_cast<unsigned>(b))
 #include "tests/support/stand_in_cuda/kernels.cu"
 
 namespace cureduce::stand_in {
@@ -104,7 +107,32 @@ void runNeighbours(int offset) {
   run("_Z10neighboursPKiPi", neighbours, {}, in, counted<int>(threads));
 }
 
+void runInManagedMemory(const std::function<void(int*)>& then) {
+  auto* data = static_cast<int*>(allocateManaged(threads * sizeof(int)));
+  run(addSymbol, add, {}, data, data, threads);
+  then(data);
+}
+
+/// The first kernel waits for another thread's launch, as in NCCL.
+void runInTwoThreads() {
+  std::promise<void> running;
+  const auto waitForGood = [&] {
+    running.set_value();
+    pause();
+  };
+  run("library_kernel", add, {.mishap = waitForGood}, nullptr, nullptr, 0);
+  std::thread other([&] {
+    running.get_future().wait();
+    run("library_kernel", add, {}, nullptr, nullptr, 0);
+    _exit(0);
+  });
+  runAdd();
+  other.join();
+}
+
 int onHost[threads];
+/// Their addresses are handles.
+int one, another, event;
 
 const std::map<std::string, std::function<void()>> steps{
     {"start", start},
@@ -122,7 +150,43 @@ const std::map<std::string, std::function<void()>> steps{
     {"ten-right", [] { runTen(0); }},
     {"ten", [] { runTen(8); }},
     {"dies-within", [] { runAdd({.mishap = [] { std::raise(SIGKILL); }}); }},
-    {"faults", [] { runAdd({.mishap = fault}); }},
+    {"faults", [] { runAdd({.mishap = [] { fail(700); }}); }},
+    {"one-thread", [] { runAdd({1}); }},
+    {"ecc", [] { runAdd({.mishap = [] { fail(214); }}); }},
+    {"refused", [] { runAdd({.style = {.result = 1}}); }},
+    {"on-one", [] { runAdd({.style = {.stream = &one}}); }},
+    {"on-another", [] { runAdd({.style = {.stream = &another}}); }},
+    {"copy-on-another", [] { call("cuMemcpyAsync", {nullptr, nullptr, nullptr, &another}); }},
+    {"record-on-one", [] { call("cuEventRecord", {&event, &one}); }},
+    {"wait-on-another", [] { call("cuStreamWaitEvent", {&another, &event}); }},
+    {"synchronize", [] { call("cuCtxSynchronize"); }},
+    {"early",
+     [] {
+       runAdd(
+           {.style = {.entry = Function::Extended, .attributes = {{Attribute::Id::EarlyStart}}}});
+     }},
+    {"managed", [] { runInManagedMemory([](int*) {}); }},
+    {"managed-and-written", [] { runInManagedMemory([](int* data) { *data = 9; }); }},
+    {"two-threads", runInTwoThreads},
+    {"begin-graph", [] { call("cuStreamBeginCapture_v2", {&one}); }},
+    {"end-graph", [] { call("cuStreamEndCapture", {&one}); }},
+    {"old-launch", [] { call("cuLaunchGrid"); }},
+    {"huge-pool",
+     [] {
+       // Its input crosses the border of two slices.
+       int* pool = static_cast<int*>(allocatePool());
+       run(addSymbol, add, {}, pool + 60, pool + (1 << 30), threads);
+     }},
+    {"hides-a-bug",
+     [] {
+       auto* out = counted<float>(1);
+       run("_Z5forcePffi", force, {.threads = 1, .mishap = [=] { *out += 1; }}, out, 0.001F, -1);
+     }},
+    {"rounds",
+     [] {
+       auto* out = counted<float>(threads);
+       run("_Z5blendPff", blend, {.mishap = [=] { *out = std::nextafter(*out, 9.F); }}, out, 0.3F);
+     }},
     {"packed", [] { runAdd({.style = {.entry = Function::LaunchPerThread, .packed = true}}); }},
     {"handle", [] { runAdd({.style = {.entry = Function::Extended, .byKernelHandle = true}}); }},
     {"cooperative", [] { runAdd({.style = {.entry = Function::CooperativePerThread}}); }},
@@ -138,8 +202,10 @@ const std::map<std::string, std::function<void()>> steps{
      }},
     {"graph",
      [] {
-       runAdd({.style = {.intoGraph = true}});
-       runAdd({.style = {.entry = Function::Graph}});
+       call("cuStreamBeginCapture_v2", {&one});
+       runAdd({.style = {.stream = &one}});
+       call("cuStreamEndCapture", {&one});
+       call("cuGraphLaunch", {nullptr, nullptr});
      }},
     {"library", [] { run("library_kernel", add, {}, nullptr, nullptr, 0); }},
     {"struct", [] { runConvert(counted<float>(threads), counted<short>(threads)); }},

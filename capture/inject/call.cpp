@@ -1,0 +1,125 @@
+#include "capture/inject/call.h"
+
+#include "capture/inject/symbols.h"
+
+#include <atomic>
+
+namespace cureduce::capture {
+namespace {
+
+using namespace std::chrono_literals;
+
+std::atomic<bool> listened = true;
+sockaddr_un listener;
+
+std::mutex turn;
+std::atomic<unsigned> threadsInLine = 0;
+std::atomic<unsigned> openGraphs = 0;
+
+Line dial(const Greeting& greeting, const std::string& text) {
+  Descriptor socket(::socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0));
+  if (TEMP_FAILURE_RETRY(connect(socket.number(), reinterpret_cast<const sockaddr*>(&listener),
+                                 sizeof listener)) != 0) {
+    listened = false;
+    throw HungUp{};
+  }
+  Line line(std::move(socket));
+  line.send(greeting);
+  line.sendText(text);
+  return line;
+}
+
+std::unique_lock<std::mutex> takeTurn() {
+  ++threadsInLine;
+  std::unique_lock lock(turn);
+  --threadsInLine;
+  return lock;
+}
+
+/// Earlier work may be waiting for this very launch, or for that of a thread in line.
+int settleIfPossible() {
+  constexpr auto patience = 30s;
+  constexpr auto patienceWithThreadsInLine = 3s;
+  constexpr auto tick = 100ms;
+  static std::future<int> wait;
+  if (openGraphs != 0)
+    return graphIsOpen;
+  if (wait.valid() && wait.wait_for(0s) != std::future_status::ready)
+    return deviceIsBusy;
+  wait = settleInBackground();
+  for (auto waited = tick; wait.wait_for(tick) != std::future_status::ready; waited += tick)
+    if (waited >= (threadsInLine != 0 ? patienceWithThreadsInLine : patience))
+      return deviceIsBusy;
+  return wait.get();
+}
+
+} // namespace
+
+void setListener(const char* socketPath) { listener = socketAddressOf(socketPath); }
+
+bool isListenedTo() { return listened; }
+
+void tell(const Greeting& greeting, const std::string& text) {
+  try {
+    dial(greeting, text);
+  } catch (const HungUp&) {
+    listened = false;
+  }
+}
+
+void beginGraph() {
+  const std::unique_lock lock = takeTurn();
+  ++openGraphs;
+}
+
+void endGraph() { --openGraphs; }
+
+Call::Call(const PendingLaunch& launch)
+    : turn_(takeTurn()), launch_(launch), line_(dial(launch.greeting(), launch.symbol())) {}
+
+void Call::serveUntilLaunch() {
+  for (;;) {
+    const auto request = line_.receive<Request>();
+    const std::string text = line_.receiveText();
+    if (request.kind == Request::Kind::Launch)
+      return;
+    answer(request, text);
+  }
+}
+
+void Call::serveAfterLaunch(int result) {
+  if (result == 0)
+    result = settle();
+  if (result != 0)
+    memory_.clear();
+  sendResult(result);
+  serveUntilLaunch();
+}
+
+void Call::answer(const Request& request, const std::string& text) {
+  using enum Request::Kind;
+  std::vector<std::byte> bytes(request.kind == Read ? request.stretch.size() : 0);
+  const int result = request.kind == Settle ? settleIfPossible()
+                     : request.kind == Read ? read(request.stretch.begin, bytes)
+                                            : 0;
+  sendResult(result);
+  if (request.kind == Parameters) {
+    line_.sendTexts(launch_.parameters());
+  } else if (request.kind == Symbols) {
+    line_.sendTexts(rememberedVariables());
+  } else if (request.kind == Allocation) {
+    line_.send(allocationAt(request.stretch.begin));
+  } else if (request.kind == Variable) {
+    line_.send(launch_.variable(text));
+  } else if (request.kind == Read && result == 0) {
+    memory_.push_back(request.stretch);
+    line_.sendBytes(bytes);
+  }
+}
+
+void Call::sendResult(int result) const {
+  line_.send(result);
+  line_.sendText(result > 0 ? errorNameOf(result) : "");
+}
+
+} // namespace cureduce::capture

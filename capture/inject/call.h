@@ -1,0 +1,43 @@
+// The calls that the injected library makes to cureduce.
+#pragma once
+
+#include "capture/inject/device.h"
+
+#include <mutex>
+
+namespace cureduce::capture {
+
+void setListener(const char* socketPath);
+/// Once cureduce has stopped listening, the program runs as it would alone.
+bool isListenedTo();
+/// A call that needs no answer. It is lost where nobody listens.
+void tell(const Greeting& greeting, const std::string& text = "");
+
+/// Counts the streams whose work goes into a graph. Waiting for the device would spoil that graph.
+void beginGraph();
+void endGraph();
+
+/// The call about one launch. No other thread launches, or begins a graph, while it lasts. Each
+/// function throws `HungUp` once cureduce has no more to ask.
+class Call {
+public:
+  explicit Call(const PendingLaunch& launch);
+
+  void serveUntilLaunch();
+  /// `result` is that of the program's call to the driver.
+  void serveAfterLaunch(int result);
+
+  /// What cureduce has read; nothing where the launch has failed.
+  const std::vector<Stretch>& memory() const { return memory_; }
+
+private:
+  void answer(const Request& request, const std::string& text);
+  void sendResult(int result) const;
+
+  std::unique_lock<std::mutex> turn_;
+  const PendingLaunch& launch_;
+  Line line_;
+  std::vector<Stretch> memory_;
+};
+
+} // namespace cureduce::capture

@@ -1,0 +1,79 @@
+#include "capture/inject/overlaps.h"
+
+namespace cureduce::capture {
+namespace {
+
+using nvidia::Role;
+
+constexpr const char* besideStream =
+    "it may overlap work in another stream, and under capture it ran alone";
+
+/// None where the host cannot reach the memory, or no longer can.
+std::optional<std::size_t> hashOnHost(Stretch stretch) {
+  const std::string_view bytes = viewOnHost(stretch);
+  return bytes.empty() ? std::nullopt : std::optional(std::hash<std::string_view>()(bytes));
+}
+
+} // namespace
+
+void Overlaps::beforeCall(Role role) {
+  const std::scoped_lock lock(mutex_);
+  for (auto& [start, watch] : watches_) {
+    if (watch.hash && hashOnHost(watch.stretch).value_or(*watch.hash) != *watch.hash)
+      report(watch.launch, "the host writes to its memory without waiting for it, and under "
+                           "capture it had ended by then");
+    if (nvidia::startsWork(role))
+      watch.hash.reset();
+  }
+}
+
+void Overlaps::afterCall(Role role, const Stream& stream, const void* arguments) {
+  const std::scoped_lock lock(mutex_);
+  const auto* handles = static_cast<const void* const*>(arguments);
+  if (nvidia::startsWork(role))
+    for (const Serial launch : order_.work(stream))
+      report(launch, besideStream);
+  if (role == Role::AwaitedWork || role == Role::AwaitStream)
+    order_.awaitStream(stream);
+  else if (role == Role::AwaitContext)
+    order_.awaitContext(stream.context);
+  else if (role == Role::AwaitEvent)
+    order_.awaitEvent(handles[0]);
+  else if (role == Role::RecordEvent)
+    order_.recordEvent(stream, handles[0]);
+  else if (role == Role::WaitForEvent)
+    order_.waitForEvent(stream, handles[1]);
+  std::erase_if(watches_, [&](const auto& watch) { return order_.isAwaited(watch.second.end); });
+}
+
+void Overlaps::afterLaunch(const PendingLaunch& launch, const std::vector<Stretch>& memory) {
+  const Stream stream = streamOf(launch.stream());
+  const Serial serial = launch.greeting().serial;
+  const std::scoped_lock lock(mutex_);
+  if (launch.startsEarly() && !order_.isAwaited(order_.endOf(stream)))
+    report(serial, "it may start before the kernel ahead of it has ended, and under capture it "
+                   "ran alone");
+  if (order_.launch(stream, serial))
+    report(serial, besideStream);
+
+  for (const Stretch stretch : memory)
+    if (!viewOnHost(stretch).empty())
+      watches_[stretch.begin] = {stretch, serial, order_.endOf(stream)};
+  if (!memory.empty())
+    for (auto& [start, watch] : watches_)
+      watch.hash = hashOnHost(watch.stretch);
+}
+
+void Overlaps::atExit() {
+  const std::scoped_lock lock(mutex_);
+  for (const auto& [start, watch] : watches_)
+    report(watch.launch, "the host can reach its memory and never waits for it, and under capture "
+                         "it had ended before the host went on");
+}
+
+void Overlaps::report(Serial launch, const char* reason) {
+  if (reported_.insert(launch).second)
+    report_(launch, reason);
+}
+
+} // namespace cureduce::capture

@@ -1,6 +1,7 @@
 #include "capture/suspicion.h"
 
 #include "kernel/error.h"
+#include "kernel/flags.h"
 #include "reducer/explanation.h"
 
 namespace cureduce::capture {
@@ -80,8 +81,12 @@ Suspicion suspicionOf(Workshop& workshop, const Choices& choices, Trial& trial,
     return {NotJudged, "the reference does not finish under another order of threads"};
   if (!contrast.excused)
     return {Agrees};
-  return ofExcused(*contrast.excused, assessBesideProgram(workshop, choices, kernelCase),
-                   kernelCase);
+  // The program's own build has shown its rounding, so the assessment may start without that
+  // freedom.
+  Case strict = kernelCase;
+  if ((contrast.excused->marks & emulator::Inexact) != 0)
+    strict.compile.flags = withExactMath(kernelCase.compile.flags);
+  return ofExcused(*contrast.excused, assessBesideProgram(workshop, choices, strict), kernelCase);
 }
 
 } // namespace cureduce::capture

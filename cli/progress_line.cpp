@@ -28,6 +28,11 @@ void ProgressLine::announce(std::string_view activity) {
     draw(fmt::format("{} ...", activity));
 }
 
+void ProgressLine::announceAbove(std::string_view activity) const {
+  if (terminal_)
+    fmt::print(stderr, "{} ...\n", activity);
+}
+
 void ProgressLine::draw(std::string_view line) {
   // With wrapping off, a narrow terminal cuts the line and can still redraw it.
   fmt::print(stderr, "\r\x1b[?7l{}\x1b[K\x1b[?7h", line);

@@ -16,6 +16,8 @@ public:
   void show(const Progress& progress);
   /// Says what is being done while there are no figures to show. A log does not get it.
   void announce(std::string_view activity);
+  /// The same on a line that stays, for work that prints lines of its own.
+  void announceAbove(std::string_view activity) const;
   /// Makes room for other output.
   void clear();
 

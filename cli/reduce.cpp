@@ -108,9 +108,11 @@ ExitStatus reduceCase(const ReduceArguments& arguments, const Common& common) {
   Workshop workshop = common.workshop();
   const Halter onInterrupt(workshop, std::nullopt);
   options.output = arguments.output ? fs::path(*arguments.output) : defaultOutput(arguments.path);
+  ProgressLine line;
+  if (fs::path(arguments.path).extension() == ".cu" && !arguments.resume)
+    line.announceAbove("building and running the program");
   const CaseArgument argument(workshop, arguments.path, common,
                               {{capturedBeside(options.output), arguments.resume}});
-  ProgressLine line;
   line.announce("reading the case");
   LoadedCase loaded = argument.load(options.jobs);
   line.clear();

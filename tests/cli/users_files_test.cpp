@@ -23,6 +23,10 @@ protected:
     return invocation;
   }
 
+  std::string onTerminal(const std::string& line) const {
+    return expectStatus(0, "script -qec '" + line + "' /dev/null").out;
+  }
+
   std::string read(const std::string& name) const { return readFile(playground / name); }
   bool canMount() const {
     return playground.shell("unshare -rm mount -t tmpfs none .").status == 0;
@@ -49,13 +53,14 @@ TEST_F(UsersFiles, APrivateCurrentFolderWithTheLogInItStaysAsItIsAndADraftStopsT
 
 TEST_F(UsersFiles, ATicketStaysAnonymisedUntilTheNamesAreAskedFor) {
   expectStatus(0, reduce + "--no-ticket -o out && cureduce ticket -j1 --anonymize out");
-  for (const std::string& again : {std::string("cureduce ticket -j1 out"), reduce + "-o out"}) {
-    EXPECT_THAT(expectStatus(0, again).err, HasSubstr("--keep-names"));
-    EXPECT_THAT(read("out/ticket.md"), Not(HasSubstr("secret")));
-  }
-  // This one has a terminal.
-  EXPECT_THAT(expectStatus(0, "script -qec 'cureduce ticket -j1 --keep-names out' /dev/null").out,
-              HasSubstr("looking for a workaround ..."));
+  EXPECT_THAT(onTerminal("cureduce ticket -j1 out"),
+              AllOf(HasSubstr("--keep-names"), HasSubstr("looking for a workaround ...")));
+  EXPECT_THAT(read("out/ticket.md"), Not(HasSubstr("secret")));
+  EXPECT_THAT(onTerminal(reduce + "-o out"),
+              AllOf(HasSubstr("--keep-names"), HasSubstr("judging the original ..."),
+                    HasSubstr("looking for a workaround ...")));
+  EXPECT_THAT(read("out/ticket.md"), Not(HasSubstr("secret")));
+  expectStatus(0, "cureduce ticket -j1 --keep-names out");
   EXPECT_THAT(read("out/ticket.md"), HasSubstr("secret"));
 }
 

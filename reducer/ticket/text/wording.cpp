@@ -6,6 +6,7 @@
 
 #include <fmt/ranges.h>
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/Regex.h>
 
 namespace cureduce {
 namespace {
@@ -14,6 +15,15 @@ std::string_view culpritOf(const Assessment& assessment) {
   return assessment.stage == Stage::Nvvm    ? "NVVM"
          : assessment.stage == Stage::Ptxas ? "ptxas"
                                             : "The compiler";
+}
+
+/// A shell reports a crash with the whole command line, whose folders may name the user.
+std::string crashOf(const Assessment& assessment) {
+  static const llvm::Regex folders(R"((^|[ =(,]|-[IL])/[^ "]*/|(")/[^"]*/)");
+  std::string crash = assessment.compilation.crash;
+  while (folders.match(crash))
+    crash = folders.sub(R"(\1\2)", crash);
+  return crash;
 }
 
 std::string stageOf(const Assessment& assessment) {
@@ -84,7 +94,7 @@ std::string titleOf(const Dossier& dossier) {
                        describe(*assessment.failure));
   case Verdict::CompilerCrash:
     return fmt::format("{} fails on valid code ({}): {}", culpritOf(assessment), setting,
-                       assessment.compilation.crash);
+                       crashOf(assessment));
   case Verdict::Undefined:
     return fmt::format("The kernel has a fault of its own: {}",
                        nameOf(assessment.findings().front().kind));
@@ -112,7 +122,7 @@ std::vector<Fact> symptomsOf(const Dossier& dossier) {
   std::vector<Fact> facts = settingOf(dossier);
   if (assessment.verdict == Verdict::CompilerCrash) {
     // The kernel never runs, so its setting would only distract.
-    facts = {{"Expected", "the kernel compiles"}, {"Actual", assessment.compilation.crash}};
+    facts = {{"Expected", "the kernel compiles"}, {"Actual", crashOf(assessment)}};
   } else if (const std::optional<Failure>& failure = assessment.failure) {
     llvm::append_range(facts, outcomesOf(*failure));
     facts.emplace_back("How often", assessment.device == Device::Gpu

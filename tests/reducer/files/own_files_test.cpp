@@ -4,7 +4,12 @@
 
 #include <csignal>
 #include <fstream>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
+#include <thread>
 
 namespace cureduce {
 namespace {
@@ -106,6 +111,25 @@ TEST_F(Own, AFileThatDoesNotFitChangesNothing) {
   std::signal(SIGXFSZ, handler);
   EXPECT_EQ(readFile(path / "a"), "old");
   EXPECT_EQ(entries(), (std::set<std::string>{".cureduce.json", "a", "b"}));
+}
+
+TEST_F(Own, AreUpdatedWhereThereAreNoLinksOrNoLocks) {
+  for (const unsigned missing : {SYS_symlink, SYS_link, SYS_flock}) {
+    const std::string content = std::to_string(missing);
+    // A filter holds for its own thread only.
+    std::thread([&] {
+      std::array<sock_filter, 4> steps{{BPF_STMT(BPF_LD | BPF_W | BPF_ABS, 0),
+                                        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, missing, 0, 1),
+                                        BPF_STMT(BPF_RET, SECCOMP_RET_ERRNO | ENOSYS),
+                                        BPF_STMT(BPF_RET, SECCOMP_RET_ALLOW)}};
+      const sock_fprog filter{steps.size(), steps.data()};
+      prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
+      ASSERT_EQ(prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter), 0);
+      EXPECT_NO_THROW(OwnFiles(path, "").update({{"a", content}}, {"b"}));
+    }).join();
+    EXPECT_EQ(readFile(path / "a"), content);
+    EXPECT_EQ(entries(), (std::set<std::string>{".cureduce.json", "a"}));
+  }
 }
 
 TEST_F(Own, AFolderThatTheUserMakesMeanwhileIsUsedAsItIs) {

@@ -74,6 +74,17 @@ TEST(TicketText, ShowsTheArgumentsTheLaunchAndTheFlagsBesideTheKernel) {
                 "- **Flags:** `--fmad=false`\n"));
 }
 
+TEST(TicketText, OfACrashNamesNoFolder) {
+  Dossier dossier = miscompile(Device::Gpu, Confirmation::Fails);
+  Assessment& assessment = dossier.conclusion.assessment;
+  assessment.verdict = Verdict::CompilerCrash;
+  assessment.compilation.crash =
+      R"(Segmentation fault /home/zq/bin/cicc --src "/scratch/my zq/kernel.cu" -I/zq/include a/b)";
+  EXPECT_THAT(ticketText(dossier),
+              AllOf(HasSubstr(R"(Segmentation fault cicc --src "kernel.cu" -Iinclude a/b)"),
+                    Not(HasSubstr("zq"))));
+}
+
 TEST(TicketText, KeepsBackticksInsideTheirBlock) {
   EXPECT_THAT(ticketText(miscompile(Device::Gpu, Confirmation::Fails)),
               HasSubstr("````cpp\n" + hostile + "\n````\n"));

@@ -20,7 +20,7 @@ bool hasAnonymizedTicket(const fs::path& folder) {
 }
 
 /// Returns `path`. It is asked before the lock too, so that a refused folder gets no file.
-const fs::path& requireClaimable(const fs::path& path, const std::string& original) {
+fs::path requireClaimable(const fs::path& path, const std::string& original) {
   if (!fs::exists(path))
     return path;
   const std::string owner = manifestIn(path).labels["original"];

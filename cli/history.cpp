@@ -70,28 +70,35 @@ void listSteps(History& history, const RunRecord& run, bool asJson) {
     printJson(json);
 }
 
-void listCandidates(History& history, const RunRecord& run, bool asJson) {
-  Json list = Json::array();
-  if (!asJson)
-    fmt::print("{:>6}  {:<26}  {:>5}  {:>7}  {:>7}  verdict\n", "parent", "transform", "edits",
-               "tokens", "seconds");
-  for (const CandidateRecord& each : history.candidates(run.id)) {
-    list.push_back({{"parent", each.parent},
-                    {"transform", each.transform},
-                    {"edits", each.edits},
-                    {"identity", each.identity},
-                    {"tokens", each.tokens},
-                    {"verdict", each.verdict},
-                    {"reason", each.reason},
-                    {"compiled", each.compiled},
-                    {"seconds", each.seconds}});
-    if (!asJson)
-      fmt::print("{:>6}  {:<26}  {:>5}  {:>7}  {:>7.3f}  {}{}{}\n", each.parent, each.transform,
-                 each.edits, each.tokens, each.seconds, each.verdict,
-                 each.reason.empty() ? "" : ": ", each.reason);
-  }
-  if (asJson)
-    printJson({{"id", run.id}, {"candidates", list}});
+void listCandidates(History& history, const RunRecord& run) {
+  fmt::print("{:>6}  {:<26}  {:>5}  {:>7}  {:>7}  verdict\n", "parent", "transform", "edits",
+             "tokens", "seconds");
+  history.forEachCandidate(run.id, [](const CandidateRecord& each) {
+    fmt::print("{:>6}  {:<26}  {:>5}  {:>7}  {:>7.3f}  {}{}{}\n", each.parent, each.transform,
+               each.edits, each.tokens, each.seconds, each.verdict, each.reason.empty() ? "" : ": ",
+               each.reason);
+  });
+}
+
+/// Each candidate is printed as it is read, as a run can have millions.
+void listCandidatesAsJson(History& history, const RunRecord& run) {
+  fmt::print("{{\n  \"id\": {},\n  \"candidates\": [", run.id);
+  std::string_view separator;
+  Json json;
+  history.forEachCandidate(run.id, [&](const CandidateRecord& each) {
+    json["parent"] = each.parent;
+    json["transform"] = each.transform;
+    json["edits"] = each.edits;
+    json["identity"] = each.identity;
+    json["tokens"] = each.tokens;
+    json["verdict"] = each.verdict;
+    json["reason"] = each.reason;
+    json["compiled"] = each.compiled;
+    json["seconds"] = each.seconds;
+    fmt::print("{}\n    {}", std::exchange(separator, ","),
+               json.dump(-1, ' ', false, Json::error_handler_t::replace));
+  });
+  fmt::print("\n  ]\n}}\n");
 }
 
 void printStep(History& history, const RunRecord& run, std::uint32_t step, bool asJson) {
@@ -112,8 +119,10 @@ ExitStatus show(const HistoryArguments& arguments, const Common& common) {
     listRuns(history, common.json);
   else if (const RunRecord run = history.run(*arguments.run); arguments.step)
     printStep(history, run, *arguments.step, common.json);
+  else if (arguments.candidates && common.json)
+    listCandidatesAsJson(history, run);
   else if (arguments.candidates)
-    listCandidates(history, run, common.json);
+    listCandidates(history, run);
   else
     listSteps(history, run, common.json);
   return ExitStatus::Done;
@@ -121,7 +130,7 @@ ExitStatus show(const HistoryArguments& arguments, const Common& common) {
 
 ExitStatus prune(const HistoryArguments& arguments, const Common& common) {
   const std::int64_t before = timeBefore(arguments.olderThan);
-  Database database(common.databasePath());
+  Database database(common.databasePath(), Database::OnFullDisk::Write);
   const std::size_t removed = History(database).prune(before);
   if (common.json)
     printJson({{"removed", removed}});

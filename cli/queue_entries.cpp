@@ -100,7 +100,7 @@ ExitStatus retry(Selection selection, const Common& common) {
 ExitStatus remove(const Selection& selection, const Common& common) {
   if (selection.isEmpty())
     fail(ExitStatus::BadInput, "say which entries: by ID, --state, --label, --older-than or --all");
-  Database database(common.databasePath());
+  Database database(common.databasePath(), Database::OnFullDisk::Write);
   Queue queue(database);
   const std::vector<EntryId> wanted = idsOf(select(queue, selection));
   const Queue::Removed removed = queue.remove(wanted);

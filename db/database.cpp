@@ -1,10 +1,13 @@
 #include "db/database.h"
 
+#include "db/database_lock.h"
 #include "db/schema.h"
 #include "db/stored_paths.h"
 
+#include <fcntl.h>
 #include <llvm/ADT/STLExtras.h>
 #include <sqlite3.h>
+#include <unistd.h>
 
 namespace cureduce {
 namespace {
@@ -21,12 +24,16 @@ void requirePlausibleFile(const fs::path& path) {
   if (!fs::exists(path, absent))
     return;
   if (!fs::is_regular_file(path) || (!fs::is_empty(path) && fs::file_size(path) < headerBytes))
-    fail(ExitStatus::BadInput, "{}{}: file is not a database", failurePrefix, path.string());
+    failOnDatabase(path, ExitStatus::BadInput, "file is not a database");
 }
 
-/// A log that a killed program has left is merged into the file when the last connection closes.
-void keepLogOnClosing(SQLite::Database& sqlite, bool keep) {
-  sqlite3_db_config(sqlite.getHandle(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, keep ? 1 : 0, nullptr);
+ExitStatus statusOf(int systemError) {
+  return llvm::is_contained({ENOSPC, EDQUOT, EMFILE, ENFILE}, systemError) ? ExitStatus::Lacking
+                                                                           : ExitStatus::BadInput;
+}
+
+bool lacksRoom(const SQLite::Exception& error, int systemError) {
+  return error.getErrorCode() == SQLITE_FULL || systemError == ENOSPC || systemError == EDQUOT;
 }
 
 ExitStatus statusOf(const SQLite::Exception& error, int systemError) {
@@ -38,8 +45,7 @@ ExitStatus statusOf(const SQLite::Exception& error, int systemError) {
   case SQLITE_NOMEM:
     return ExitStatus::Lacking;
   case SQLITE_CANTOPEN:
-    return llvm::is_contained({ENOSPC, EDQUOT, EMFILE, ENFILE}, systemError) ? ExitStatus::Lacking
-                                                                             : ExitStatus::BadInput;
+    return statusOf(systemError);
   case SQLITE_CORRUPT:
   case SQLITE_NOTADB:
   case SQLITE_PERM:
@@ -64,27 +70,87 @@ bool blamesDatabase(const Error& error) {
   return std::string_view(error.what()).starts_with(failurePrefix);
 }
 
-Database::Database(const fs::path& path, Sharing sharing) : path_(fs::absolute(path)) {
+void failOnDatabase(const fs::path& path, ExitStatus status, std::string_view reason) {
+  fail(status, "{}{}: {}", failurePrefix, path.string(), reason);
+}
+
+void failOnDatabase(const fs::path& path, int systemError) {
+  failOnDatabase(path, statusOf(systemError), std::strerror(systemError));
+}
+
+Database::Database(const fs::path& path, OnFullDisk onFullDisk)
+    : path_(fs::absolute(path)), onFullDisk_(onFullDisk) {
   requirePlausibleFile(path_);
-  std::error_code reportedOnOpening;
-  fs::create_directories(path_.parent_path(), reportedOnOpening);
-  const fs::path real = fs::weakly_canonical(path_, reportedOnOpening);
-  folder_ = real.parent_path();
-  try {
-    sqlite_.emplace(path_.string(), SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE, busyMilliseconds);
-    keepLogOnClosing(*sqlite_, fs::exists(real.string() + "-wal", reportedOnOpening));
-    if (sharing == Sharing::None)
-      sqlite_->exec("PRAGMA locking_mode = EXCLUSIVE");
-    definePathFunctions(*sqlite_, folder_);
-    migrate();
-    keepLogOnClosing(*sqlite_, false);
-    // Readers then never block a run, and a commit survives a killed process with no wait for the
-    // disk. Where another process is switching the mode just now, its switch serves both.
-    sqlite_->tryExec("PRAGMA journal_mode = WAL");
-    sqlite_->exec("PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON");
-  } catch (...) {
-    rollBackAndRethrow();
+  std::error_code error;
+  if (!fs::create_directories(path_.parent_path(), error) && error)
+    failOnDatabase(path_, error.value());
+  // The path may be a link to a file that is yet to be made.
+  if (!fs::exists(path_, error)) {
+    const int created = open(path_.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0644);
+    if (created < 0)
+      failOnDatabase(path_, errno);
+    close(created);
   }
+  realPath_ = fs::canonical(path_, error);
+  if (error)
+    failOnDatabase(path_, error.value());
+  folder_ = realPath_.parent_path();
+  migrate();
+  // For its removal of what killed processes have left.
+  livingClaims(realPath_, "");
+}
+
+void Database::configure(SQLite::Database& sqlite, Access access) const {
+  // Release 1.0 used a write-ahead log. In exclusive mode SQLite reads it without shared memory.
+  // The first write merges it into the file, while a reader leaves it as it is.
+  std::error_code absent;
+  sqlite3_db_config(
+      sqlite.getHandle(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE,
+      access == Access::Read && fs::exists(realPath_.string() + "-wal", absent) ? 1 : 0, nullptr);
+  sqlite.exec("PRAGMA locking_mode = EXCLUSIVE");
+  definePathFunctions(sqlite, folder_);
+  if (access == Access::Read)
+    return;
+  sqlite.exec(
+      access == Access::Write
+          ? "PRAGMA journal_mode = DELETE"
+          : "PRAGMA journal_mode = MEMORY; PRAGMA temp_store = MEMORY; PRAGMA cache_spill = OFF");
+  sqlite.exec("PRAGMA locking_mode = NORMAL; PRAGMA synchronous = NORMAL; "
+              "PRAGMA secure_delete = FAST; PRAGMA foreign_keys = ON");
+  if (sqlite.execAndGet("PRAGMA page_count").getInt() == 0)
+    sqlite.exec("PRAGMA auto_vacuum = FULL");
+}
+
+void Database::connect(Access access, Use use) {
+  const std::scoped_lock oneThread(mutex_);
+  for (;;) {
+    const DatabaseLock lock(realPath_);
+    // Closing it rolls back what was not committed.
+    std::optional<SQLite::Database> sqlite;
+    try {
+      configure(sqlite.emplace(realPath_.string(), SQLite::OPEN_READWRITE, busyMilliseconds),
+                access);
+      use(*sqlite);
+      if (access != Access::Read || !lock.isLost())
+        return;
+    } catch (const SQLite::Exception& error) {
+      const int systemError = sqlite ? sqlite3_system_errno(sqlite->getHandle()) : errno;
+      if (lock.isLost())
+        continue;
+      if (access != Access::Write || onFullDisk_ == OnFullDisk::Fail ||
+          !lacksRoom(error, systemError))
+        failOnDatabase(path_, statusOf(error, systemError), error.what());
+      access = Access::WriteWithoutJournal;
+    }
+  }
+}
+
+void Database::transact(Access access, Use work) {
+  connect(access, [&](SQLite::Database& sqlite) {
+    sqlite.exec(access == Access::Read ? "BEGIN" : "BEGIN IMMEDIATE");
+    work(sqlite);
+    sqlite.exec("COMMIT");
+  });
 }
 
 void Database::migrate() {
@@ -112,20 +178,10 @@ void Database::migrate() {
 }
 
 void Database::compact() {
-  const std::scoped_lock lock(mutex_);
-  sqlite_->tryExec("VACUUM");
-  sqlite_->tryExec("PRAGMA wal_checkpoint(TRUNCATE)");
-}
-
-void Database::rollBackAndRethrow() {
-  const int systemError = sqlite_ ? sqlite3_system_errno(sqlite_->getHandle()) : 0;
-  if (sqlite_)
-    sqlite_->tryExec("ROLLBACK");
-  try {
-    throw;
-  } catch (const SQLite::Exception& error) {
-    fail(statusOf(error, systemError), "{}{}: {}", failurePrefix, path_.string(), error.what());
-  }
+  connect(Access::Write, [](SQLite::Database& sqlite) {
+    if (sqlite.execAndGet("PRAGMA auto_vacuum").getInt() == 0)
+      sqlite.tryExec("PRAGMA auto_vacuum = FULL; VACUUM");
+  });
 }
 
 } // namespace cureduce

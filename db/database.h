@@ -1,10 +1,15 @@
-// The SQLite file: opening it, and bringing its schema up to date.
+// The SQLite file: opening it, its transactions, and bringing its schema up to date.
+//
+// It works in the same way on local and on network file systems. A transaction holds a
+// `DatabaseLock`, and opens the file anew, as only that makes NFS show what other hosts wrote.
+// SQLite's write-ahead log needs memory that all users share, so the rollback journal is used.
 #pragma once
 
 #include "kernel/error.h"
 #include "kernel/files.h"
 
 #include <SQLiteCpp/SQLiteCpp.h>
+#include <llvm/ADT/STLFunctionalExtras.h>
 #include <mutex>
 
 namespace cureduce {
@@ -15,60 +20,67 @@ fs::path defaultDatabasePath();
 /// Whether an error came from SQLite.
 bool blamesDatabase(const Error& error);
 
-/// Several threads and several processes on one machine may use it at once.
+/// Throws such an error, for a reason or for a value of `errno`.
+[[noreturn]] void failOnDatabase(const fs::path& path, ExitStatus status, std::string_view reason);
+[[noreturn]] void failOnDatabase(const fs::path& path, int systemError);
+
+/// Several threads, processes and hosts may use it at once.
 class Database {
 public:
-  /// With `None` no other process can open it meanwhile. SQLite then shares no memory through a
-  /// file, which a network file system cannot do.
-  enum class Sharing { OnThisMachine, None };
+  /// `Write` is for the commands that make room. They then keep the journal in memory, so the file
+  /// is damaged if they are killed in the moment of their commit.
+  enum class OnFullDisk { Fail, Write };
 
   /// Creates the file and its folder. A database of a newer release, or of another program, is
   /// refused and left untouched.
-  explicit Database(const fs::path& path, Sharing sharing = Sharing::OnThisMachine);
+  explicit Database(const fs::path& path, OnFullDisk onFullDisk = OnFullDisk::Fail);
 
   const fs::path& path() const { return path_; }
+  /// Without links.
+  const fs::path& realPath() const { return realPath_; }
 
-  /// Runs `work(SQLite::Database&)` in one transaction, and turns SQLite's errors into ours.
+  /// Runs `work(SQLite::Database&)` in one transaction, and turns SQLite's errors into ours. The
+  /// work may be rolled back and run again, so it should change nothing but the database.
   template <class Work>
   auto write(Work work) {
-    return inTransaction("BEGIN IMMEDIATE", work);
+    return inTransaction(Access::Write, work);
   }
   template <class Work>
   auto read(Work work) {
-    return inTransaction("BEGIN", work);
+    return inTransaction(Access::Read, work);
   }
 
-  /// Gives the space of deleted rows back to the file system. That takes room for a second copy;
-  /// without it the space stays in the file, for later rows.
+  /// A database gives the space of deleted rows back at each commit. This converts one of release
+  /// 1.0, which does not, if there is room for a second copy.
   void compact();
 
 private:
+  enum class Access { Read, Write, WriteWithoutJournal };
+  using Use = llvm::function_ref<void(SQLite::Database&)>;
+
   template <class Work>
-  auto inTransaction(const char* begin, Work& work) {
-    const std::scoped_lock lock(mutex_);
-    try {
-      sqlite_->exec(begin);
-      if constexpr (std::is_void_v<decltype(work(*sqlite_))>) {
-        work(*sqlite_);
-        sqlite_->exec("COMMIT");
-      } else {
-        auto result = work(*sqlite_);
-        sqlite_->exec("COMMIT");
-        return result;
-      }
-    } catch (...) {
-      rollBackAndRethrow();
+  auto inTransaction(Access access, Work& work) {
+    using Result = std::invoke_result_t<Work&, SQLite::Database&>;
+    if constexpr (std::is_void_v<Result>) {
+      transact(access, work);
+    } else {
+      Result result{};
+      transact(access, [&](SQLite::Database& sqlite) { result = work(sqlite); });
+      return result;
     }
   }
 
-  [[noreturn]] void rollBackAndRethrow();
+  void transact(Access access, Use work);
+  /// Lends a connection, under the lock.
+  void connect(Access access, Use use);
+  void configure(SQLite::Database& sqlite, Access access) const;
   void migrate();
 
-  fs::path path_;
-  /// Of the file itself, without links.
+  const fs::path path_;
+  const OnFullDisk onFullDisk_;
+  fs::path realPath_;
   fs::path folder_;
   std::mutex mutex_;
-  std::optional<SQLite::Database> sqlite_;
 };
 
 /// A statement with its parameters bound. Unsigned numbers are stored as SQLite's signed ones.

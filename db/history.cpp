@@ -32,22 +32,30 @@ std::vector<RunRecord> selectRuns(Database& database, std::string_view condition
   });
 }
 
-std::vector<CandidateRecord> selectCandidates(SQLite::Database& sqlite, std::string_view condition,
-                                              const auto&... values) {
+/// The next few after a row, by their rows.
+std::map<std::int64_t, CandidateRecord> candidatesAfter(SQLite::Database& sqlite, RunId run,
+                                                        std::int64_t row) {
   SQLite::Statement query =
       prepare(sqlite,
-              fmt::format("SELECT parent, transform, edits, identity, tokens, verdict, reason, "
-                          "compiled, seconds, details FROM candidates WHERE {} ORDER BY id",
-                          condition),
-              values...);
-  std::vector<CandidateRecord> candidates;
+              "SELECT parent, transform, edits, identity, tokens, verdict, reason, compiled, "
+              "seconds, details, id FROM candidates INDEXED BY candidates_by_run "
+              "WHERE run = ? AND id > ? ORDER BY id LIMIT 5000",
+              run, row);
+  std::map<std::int64_t, CandidateRecord> candidates;
   while (query.executeStep()) {
     const auto column = [&](int index) { return query.getColumn(index); };
-    candidates.push_back({column(0).getUInt(), column(1), column(2).getUInt(), column(3),
-                          column(4).getUInt(), column(5), column(6), column(7).getInt() != 0,
-                          column(8).getDouble(), column(9)});
+    candidates[column(10).getInt64()] = {
+        column(0).getUInt(),   column(1), column(2).getUInt(), column(3),
+        column(4).getUInt(),   column(5), column(6),           column(7).getInt() != 0,
+        column(8).getDouble(), column(9)};
   }
   return candidates;
+}
+
+constexpr std::string_view runsPurpose = "runs-";
+
+std::string purposeOfRunsInto(const std::string& storedOutput) {
+  return std::string(runsPurpose) + digestOf(storedOutput);
 }
 
 } // namespace
@@ -57,6 +65,14 @@ std::string digestOf(const Files& files) {
   for (const auto& [name, content] : files)
     digests += name + digestOf(content);
   return digestOf(digests);
+}
+
+std::unique_ptr<Claim> History::keepRunsInto(const fs::path& output) {
+  return database_.read([&](SQLite::Database& sqlite) {
+    SQLite::Statement query = prepare(sqlite, "SELECT stored(?)", output.string());
+    query.executeStep();
+    return std::make_unique<Claim>(database_.realPath(), purposeOfRunsInto(query.getColumn(0)));
+  });
 }
 
 RunId History::beginRun(const RunRecord& run) {
@@ -79,15 +95,16 @@ void History::endRun(RunId run, bool complete, const std::string& verdict,
   });
 }
 
-void History::addCandidate(RunId run, const CandidateRecord& candidate) {
+void History::addCandidates(RunId run, std::span<const CandidateRecord> candidates) {
   database_.write([&](SQLite::Database& sqlite) {
-    prepare(sqlite,
-            "INSERT INTO candidates (run, parent, transform, edits, identity, tokens, verdict, "
-            "reason, compiled, seconds, details) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            run, candidate.parent, candidate.transform, candidate.edits, candidate.identity,
-            candidate.tokens, candidate.verdict, candidate.reason, candidate.compiled,
-            candidate.seconds, candidate.details)
-        .exec();
+    for (const CandidateRecord& candidate : candidates)
+      prepare(sqlite,
+              "INSERT INTO candidates (run, parent, transform, edits, identity, tokens, verdict, "
+              "reason, compiled, seconds, details) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+              run, candidate.parent, candidate.transform, candidate.edits, candidate.identity,
+              candidate.tokens, candidate.verdict, candidate.reason, candidate.compiled,
+              candidate.seconds, candidate.details)
+          .exec();
   });
 }
 
@@ -117,16 +134,23 @@ std::optional<RunRecord> History::lastRunInto(const fs::path& output) {
   return found.empty() ? std::nullopt : std::optional(found.back());
 }
 
-std::vector<CandidateRecord> History::candidates(RunId run) {
-  return database_.read(
-      [&](SQLite::Database& sqlite) { return selectCandidates(sqlite, "run = ?", run); });
+void History::forEachCandidate(RunId run,
+                               const std::function<void(const CandidateRecord&)>& visit) {
+  for (std::int64_t last = 0;;) {
+    const auto page = database_.read(
+        [&](SQLite::Database& sqlite) { return candidatesAfter(sqlite, run, last); });
+    if (page.empty())
+      return;
+    for (const auto& [row, candidate] : page)
+      visit(candidate);
+    last = page.rbegin()->first;
+  }
 }
 
-std::optional<CandidateRecord> History::findCandidate(RunId run, const std::string& identity) {
-  std::vector<CandidateRecord> found = database_.read([&](SQLite::Database& sqlite) {
-    return selectCandidates(sqlite, "run = ? AND identity = ?", run, identity);
-  });
-  return found.empty() ? std::nullopt : std::optional(std::move(found.back()));
+std::vector<CandidateRecord> History::candidates(RunId run) {
+  std::vector<CandidateRecord> all;
+  forEachCandidate(run, [&](const CandidateRecord& candidate) { all.push_back(candidate); });
+  return all;
 }
 
 std::vector<StepRecord> History::steps(RunId run) {
@@ -159,14 +183,20 @@ Files History::files(RunId run, std::uint32_t step) {
 }
 
 std::size_t History::prune(std::int64_t startedBefore) {
-  const int removed = database_.write([&](SQLite::Database& sqlite) {
-    const int runs = prepare(sqlite,
-                             "DELETE FROM runs WHERE started < ? AND output NOT IN "
-                             "(SELECT output FROM entries WHERE finished = 0)",
-                             startedBefore)
-                         .exec();
+  const std::size_t removed = database_.write([&](SQLite::Database& sqlite) {
+    const auto underWay = livingClaims(database_.realPath(), runsPurpose);
+    std::vector<RunId> old;
+    SQLite::Statement query = prepare(sqlite,
+                                      "SELECT id, output FROM runs WHERE started < ? AND output "
+                                      "NOT IN (SELECT output FROM entries WHERE finished = 0)",
+                                      startedBefore);
+    while (query.executeStep())
+      if (!underWay.contains(purposeOfRunsInto(query.getColumn(1))))
+        old.push_back(query.getColumn(0).getInt64());
+    for (const RunId run : old)
+      prepare(sqlite, "DELETE FROM runs WHERE id = ?", run).exec();
     dropUnusedContents(sqlite);
-    return runs;
+    return old.size();
   });
   database_.compact();
   return removed;

@@ -1,8 +1,11 @@
 // The record of runs: every candidate's verdict, and the whole case at each step.
 #pragma once
 
+#include "db/claim.h"
 #include "kernel/case_writer.h"
-#include "kernel/files.h"
+
+#include <functional>
+#include <span>
 
 namespace cureduce {
 
@@ -57,25 +60,29 @@ class History {
 public:
   explicit History(Database& database) : database_(database) {}
 
+  /// While the result lives, no process prunes the runs into that folder.
+  std::unique_ptr<Claim> keepRunsInto(const fs::path& output);
+
   RunId beginRun(const RunRecord& run);
   void endRun(RunId run, bool complete, const std::string& verdict, const std::string& stage);
-  void addCandidate(RunId run, const CandidateRecord& candidate);
+  void addCandidates(RunId run, std::span<const CandidateRecord> candidates);
   void addStep(RunId run, const StepRecord& step, const Files& files);
 
   /// Oldest first, all of these.
   std::vector<RunRecord> runs();
   std::vector<CandidateRecord> candidates(RunId run);
   std::vector<StepRecord> steps(RunId run);
+  /// It holds few candidates at a time, and a slow `visit` keeps nobody from the database.
+  void forEachCandidate(RunId run, const std::function<void(const CandidateRecord&)>& visit);
 
   /// Throws `BadInput` where there is no such run, or no such step.
   RunRecord run(RunId run);
   Files files(RunId run, std::uint32_t step);
 
-  std::optional<CandidateRecord> findCandidate(RunId run, const std::string& identity);
   std::optional<RunRecord> lastRunInto(const fs::path& output);
 
-  /// Removes the runs that started before then, and returns how many. Those that the queue will
-  /// resume stay.
+  /// Removes the runs that started before then, and returns how many. Those that are under way
+  /// stay, as do those that the queue will resume.
   std::size_t prune(std::int64_t startedBefore);
 
 private:

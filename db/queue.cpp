@@ -55,7 +55,13 @@ Queue::Added Queue::add(const QueueEntry& entry, const std::string& digest, cons
 }
 
 std::vector<QueueEntry> Queue::entries() {
-  reclaimFromDeadRunners(database_);
+  try {
+    reclaimFromDeadRunners(database_);
+  } catch (const Error& error) {
+    // On a full disk, the list helps to choose what to remove.
+    if (error.status() != ExitStatus::Lacking)
+      throw;
+  }
   return database_.read(
       [](SQLite::Database& sqlite) { return rows::select(sqlite, "1 ORDER BY id"); });
 }
@@ -83,8 +89,8 @@ std::vector<EntryId> Queue::retry(const std::vector<EntryId>& ids) {
 }
 
 Queue::Removed Queue::remove(const std::vector<EntryId>& ids) {
-  Removed removed;
-  database_.write([&](SQLite::Database& sqlite) {
+  return database_.write([&](SQLite::Database& sqlite) {
+    Removed removed;
     std::set<std::string> folders;
     // Newest first, so that a group which goes as a whole is not handed from entry to entry.
     for (const EntryId id : std::set<EntryId, std::greater<>>(ids.begin(), ids.end()))
@@ -100,9 +106,9 @@ Queue::Removed Queue::remove(const std::vector<EntryId>& ids) {
         removed.folders.push_back(folder);
       }
     dropUnusedContents(sqlite);
+    std::ranges::reverse(removed.ids);
+    return removed;
   });
-  std::ranges::reverse(removed.ids);
-  return removed;
 }
 
 } // namespace cureduce

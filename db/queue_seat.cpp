@@ -8,6 +8,13 @@ namespace {
 
 namespace rows = queue_rows;
 
+std::string purposeOfRunner(std::int64_t runner) { return fmt::format("runner-{}", runner); }
+
+bool isDeadRunner(const Database& database, std::int64_t runner) {
+  const std::string purpose = purposeOfRunner(runner);
+  return !livingClaims(database.realPath(), purpose).contains(purpose);
+}
+
 std::vector<std::int64_t> deadRunners(Database& database) {
   std::vector<std::int64_t> runners = database.read([](SQLite::Database& sqlite) {
     SQLite::Statement query(sqlite, "SELECT DISTINCT runner FROM entries WHERE runner IS NOT NULL");
@@ -16,10 +23,7 @@ std::vector<std::int64_t> deadRunners(Database& database) {
       holders.push_back(query.getColumn(0).getInt64());
     return holders;
   });
-  if (runners.empty())
-    return runners;
-  const Seats seats(database.path());
-  std::erase_if(runners, std::bind_front(&Seats::isTaken, &seats));
+  std::erase_if(runners, [&](std::int64_t runner) { return !isDeadRunner(database, runner); });
   return runners;
 }
 
@@ -50,7 +54,8 @@ void countDeath(SQLite::Database& sqlite, QueueEntry& entry, std::string_view ca
 QueueEntry held(SQLite::Database& sqlite, EntryId id, std::int64_t runner) {
   std::vector<QueueEntry> found = rows::select(sqlite, "id = ? AND runner = ?", id, runner);
   if (found.empty())
-    fail(ExitStatus::Internal, "entry {} was taken from its runner", id);
+    fail(ExitStatus::Lacking,
+         "this runner stood still for so long that another host has taken entry {} from it", id);
   return std::move(found.front());
 }
 
@@ -87,12 +92,10 @@ QueueSeat::QueueSeat(Database& database)
         sqlite.exec("UPDATE last_runner SET number = number + 1");
         return sqlite.execAndGet("SELECT number FROM last_runner").getInt64();
       })),
-      seats_(database.path()) {
-  seats_.take(runner_);
-}
+      alive_(database.realPath(), purposeOfRunner(runner_)) {}
 
 bool QueueSeat::isDead(std::int64_t runner) const {
-  return runner != runner_ && !seats_.isTaken(runner);
+  return runner != runner_ && isDeadRunner(database_, runner);
 }
 
 std::optional<Assignment> QueueSeat::claim(Task task, bool alone) {

@@ -1,8 +1,8 @@
 // One runner's place at the queue: it claims entries, and says what came of them.
 #pragma once
 
+#include "db/claim.h"
 #include "db/queue_entry.h"
-#include "db/seats.h"
 
 namespace cureduce {
 
@@ -42,7 +42,7 @@ public:
 private:
   Database& database_;
   std::int64_t runner_;
-  Seats seats_;
+  Claim alive_;
 };
 
 } // namespace cureduce

@@ -42,6 +42,7 @@ private:
   const Stopwatch& clock_;
   const std::string original_;
   OutputFolder folder_;
+  const std::unique_ptr<Claim> unpruned_ = history_.keepRunsInto(folder_.path());
   std::optional<RunId> run_;
   std::uint32_t steps_ = 0;
   double earlierSeconds_ = 0;

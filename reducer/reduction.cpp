@@ -35,6 +35,7 @@ public:
       workshop_.takeEffort();
       reduction.complete = search(ledger);
       journal_.flush();
+      ledger.flush();
       reduction.seconds = clock_.seconds();
       reduction.effort = workshop_.takeEffort();
       announce("confirming the result");

@@ -48,12 +48,12 @@ void TaskFolder::workOff(Examiner& examiner, const fs::path& queueFolder, unsign
     if (outcomeOf(id))
       continue;
 
-    // The entry's own history has one user at a time, and lets any later task resume it.
+    // The entry's own history lets any later task resume it.
     std::optional<Database> database;
     std::optional<History> history;
     const auto openHistory = [&]() -> History& {
-      return history.emplace(database.emplace(
-          folderOf(assignment.entry, queueFolder) / "history.db", Database::Sharing::None));
+      return history.emplace(
+          database.emplace(folderOf(assignment.entry, queueFolder) / "history.db"));
     };
     writeFile(fileOf(id, Mark::Started), "");
     const Outcome outcome = examiner.examine(

@@ -1,5 +1,6 @@
 #include "reducer/search/ledger.h"
 
+#include <llvm/ADT/ScopeExit.h>
 #include <nlohmann/json.hpp>
 
 namespace cureduce {
@@ -9,6 +10,17 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Size, findings, tokens, blocks, 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(WrongElement, buffer, byteOffset, size)
 
 namespace {
+
+/// The pause after a write, by the time that it took. Runs that share a database so make way for
+/// each other.
+constexpr double pauseByWrite = 10;
+
+/// Sixty bits, so that none is among the values that a DenseMap keeps for itself.
+std::uint64_t startOfKey(llvm::StringRef key) {
+  std::uint64_t start = 0;
+  key.take_front(15).getAsInteger(16, start);
+  return start;
+}
 
 /// Only a kept candidate is built on, so the others need none.
 std::string detailsOf(const Ruling& ruling) {
@@ -33,22 +45,80 @@ Ruling rulingIn(const CandidateRecord& record) {
 
 } // namespace
 
+Ledger::Ledger(History& history, RunId run, std::string release)
+    : history_(history), run_(run), rules_(std::move(release)) {
+  history.forEachCandidate(run, [&](const CandidateRecord& record) { remember(record); });
+}
+
+Ledger::~Ledger() {
+  try {
+    flush();
+  } catch (
+      const std::exception&) { // NOLINT(bugprone-empty-catch): a resumed run judges them again.
+  }
+}
+
+bool Ledger::remember(const CandidateRecord& record) {
+  const std::uint64_t start = startOfKey(record.identity);
+  const Ruling::Outcome outcome = outcomeNamed(record.verdict);
+  const Brief brief{static_cast<std::uint32_t>(record.tokens), static_cast<std::uint8_t>(outcome),
+                    record.compiled};
+  if (!briefs_.try_emplace(start, brief).second)
+    return false;
+  if (outcome == Ruling::Outcome::Kept)
+    kept_.emplace(start, rulingIn(record));
+  return true;
+}
+
 std::optional<Ruling> Ledger::find(const std::string& identity) const {
-  const std::optional<CandidateRecord> record = history_.findCandidate(run_, keyOf(identity));
-  return record ? std::optional(rulingIn(*record)) : std::nullopt;
+  const std::uint64_t start = startOfKey(keyOf(identity));
+  const std::scoped_lock lock(mutex_);
+  if (const auto kept = kept_.find(start); kept != kept_.end())
+    return kept->second;
+  const auto found = briefs_.find(start);
+  if (found == briefs_.end())
+    return std::nullopt;
+  const auto& [tokens, outcome, compiled] = found->second;
+  return Ruling{.outcome = static_cast<Ruling::Outcome>(outcome),
+                .size = {.tokens = tokens},
+                .compiled = compiled};
 }
 
 void Ledger::record(const std::string& identity, const Lineage& lineage, const Ruling& ruling,
                     double seconds) {
+  CandidateRecord record{
+      lineage.parentStep, lineage.transform,  lineage.edits,
+      keyOf(identity),    ruling.size.tokens, std::string(nameOf(ruling.outcome)),
+      ruling.reason,      ruling.compiled,    seconds,
+      detailsOf(ruling)};
   const std::scoped_lock lock(mutex_);
   ++workload_.candidates;
   workload_.compiles += ruling.compiled ? 1 : 0;
   // Two edits can lead to one candidate at the same time.
-  if (!find(identity))
-    history_.addCandidate(run_,
-                          {lineage.parentStep, lineage.transform, lineage.edits, keyOf(identity),
-                           ruling.size.tokens, std::string(nameOf(ruling.outcome)), ruling.reason,
-                           ruling.compiled, seconds, detailsOf(ruling)});
+  if (remember(record))
+    unwritten_.push_back(std::move(record));
+  if (clock_.seconds() >= nextWrite_)
+    startWriting();
+}
+
+/// Throws the error of the last write.
+void Ledger::startWriting() {
+  if (writing_.valid())
+    writing_.get();
+  nextWrite_ = std::numeric_limits<double>::infinity();
+  writing_ = std::async(std::launch::async, [this, records = std::exchange(unwritten_, {})] {
+    const Stopwatch took;
+    const llvm::scope_exit pause(
+        [&] { nextWrite_ = clock_.seconds() + pauseByWrite * took.seconds(); });
+    if (!records.empty())
+      history_.addCandidates(run_, records);
+  });
+}
+
+void Ledger::flush() {
+  const std::scoped_lock lock(mutex_);
+  startWriting();
+  writing_.get();
 }
 
 Workload Ledger::workload() const {

@@ -1,4 +1,5 @@
 #include "tests/cli/queue_fixture.h"
+#include "tests/support/without_locks.h"
 
 namespace cureduce {
 namespace {
@@ -66,7 +67,7 @@ TEST_F(Runners, StopOnAFullDiskAndGoOnOnceThereIsRoom) {
   addBug("bug");
   writeFile(playground / "night.sh", R"(
     mkdir state && mount -t tmpfs -o size=16m none state && cureduce queue add inbox >&2
-    for room in 0 100 300; do
+    for room in 0 30 50; do
       cat /dev/zero >state/ballast 2>/dev/null; truncate --size=-${room}K state/ballast
       cureduce queue run; echo $?
     done
@@ -77,17 +78,35 @@ TEST_F(Runners, StopOnAFullDiskAndGoOnOnceThereIsRoom) {
   EXPECT_THAT(night.err, HasSubstr("disk is full"));
 }
 
-TEST_F(Runners, LeaveAQueueThatCanBeEmptiedWithNoRoomToCompactIt) {
+TEST_F(Runners, LeaveAQueueAndAHistoryThatCanBeEmptiedOnAFullDisk) {
   if (playground.shell("unshare --map-root-user --mount true").status != 0)
     GTEST_SKIP() << "a small file system of the test's own needs user namespaces";
   addSmallCases(1);
+  fs::copy("tests/data/releases/1.0/history.db", playground / "old.db");
   writeFile(playground / "morning.sh", R"sh(
     mkdir state && mount -t tmpfs -o size=16m none state && cureduce queue add inbox >&2
-    sqlite3 state/cureduce/history.db 'CREATE TABLE large AS SELECT zeroblob(5000000)' 2>&1
-    cat /dev/zero >state/ballast 2>/dev/null; truncate --size=-1M state/ballast
-    cureduce queue remove --all)sh");
+    sqlite3 state/cureduce/history.db "INSERT INTO contents VALUES ('large', zeroblob(5000000))"
+    cp old.db state
+    fill() { cat /dev/zero >>state/ballast 2>/dev/null; }
+    fill; cureduce queue remove --all
+    [ $(stat --format=%s state/cureduce/history.db) -lt 500000 ] && echo smaller
+    fill; cureduce queue list --db state/old.db | wc -l
+    fill; cureduce queue remove --all --db state/old.db
+    fill; cureduce history prune --older-than 0 --db state/old.db
+    rm state/ballast; sqlite3 state/old.db 'PRAGMA integrity_check')sh");
   const Invocation morning = playground.shell("unshare --map-root-user --mount bash morning.sh");
-  EXPECT_EQ(morning.out, "1 entry was removed.\n") << morning.err;
+  EXPECT_EQ(morning.out,
+            "1 entry was removed.\nsmaller\n7\n6 entries were removed.\nRemoved 2 runs.\nok\n")
+      << morning.err;
+}
+
+TEST_F(Runners, ReduceAndKeepTheirHistoryOnAFileSystemWithoutLocks) {
+  addBug("bug");
+  withoutLocks(ENOLCK, [&] {
+    queue("add inbox");
+    EXPECT_EQ(queue("run -j1", 1)["unfinished"], 0);
+  });
+  EXPECT_EQ(sql("SELECT state, (SELECT count(*) > 0 FROM candidates) FROM runs"), "complete|1\n");
 }
 
 TEST_F(Runners, WorkOffTheQueueOnSlurmThoughATaskIsCancelled) {

@@ -23,7 +23,7 @@ TEST_F(HistoryFile, GivesBackWhatWasRecorded) {
     const RunId run = history.beginRun({.casePath = "it's.toml", .output = "/out"});
     history.addStep(run, {0, "step-zero", 800, 256, 0.5}, files);
     history.addStep(run, {1, "remove-statement", 40, 1, 1.5}, {{"kernel.cu", "short"}});
-    history.addCandidate(run, {.transform = "remove-statement", .verdict = "kept"});
+    history.addCandidates(run, std::array{CandidateRecord{.verdict = "kept"}});
     history.endRun(run, true, "miscompile", "nvvm");
   }
   Database database(path);
@@ -63,8 +63,9 @@ TEST_F(HistoryFile, OfANewerReleaseIsRefusedUntouched) {
 TEST_F(HistoryFile, OfANewerReleaseThatWasKilledKeepsItsLog) {
   const fs::path killed = folder.path() / "killed.db";
   {
-    Database database(path);
-    database.write([](SQLite::Database& sqlite) { sqlite.exec("PRAGMA user_version = 999"); });
+    const Database created(path);
+    SQLite::Database newer(path.string(), SQLite::OPEN_READWRITE);
+    newer.exec("PRAGMA journal_mode = WAL; PRAGMA user_version = 999");
     fs::copy(path, killed);
     fs::copy(path.string() + "-wal", killed.string() + "-wal");
   }
@@ -87,12 +88,21 @@ TEST_F(HistoryFile, TakesThePathsBeneathItsFolderAlongWhereItIsCopied) {
   EXPECT_EQ(History(database).lastRunInto(copy / "out").value().casePath, home.string() + "2/case");
 }
 
-TEST_F(HistoryFile, ThatIsNotSharedNeedsNoSharedMemory) {
-  for (int night = 0; night < 2; ++night) {
-    Database database(path, Database::Sharing::None);
-    History(database).beginRun({});
-    EXPECT_FALSE(fs::exists(path.string() + "-shm"));
-  }
+TEST_F(HistoryFile, ListsManyCandidatesInOrderWhileOthersWrite) {
+  Database database(path);
+  History history(database);
+  const RunId run = history.beginRun({});
+  std::vector<CandidateRecord> candidates(5001);
+  for (std::uint32_t number = 0; number < candidates.size(); ++number)
+    candidates[number].edits = number;
+  history.addCandidates(run, candidates);
+  std::uint32_t seen = 0;
+  history.forEachCandidate(run, [&](const CandidateRecord& candidate) {
+    if (seen == 0)
+      history.addCandidates(history.beginRun({}), std::span(&candidate, 1));
+    EXPECT_EQ(candidate.edits, seen++);
+  });
+  EXPECT_EQ(seen, candidates.size());
 }
 
 TEST_F(HistoryFile, OfAnotherProgramIsRefusedUntouched) {

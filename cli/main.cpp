@@ -1,6 +1,7 @@
 // The program's entry, for the user's commands and for the workers that they start.
 
 #include "cli/command.h"
+#include "cli/safe_output.h"
 #include "reducer/workers/serve.h"
 
 namespace {
@@ -20,5 +21,6 @@ int main(int argc, char** argv) {
   using namespace cureduce;
   if (argc == 3 && std::string_view(argv[1]) == workerArgument)
     serveAsWorker(argv[2]);
+  cli::escapeControlsInOutput();
   return static_cast<int>(cli::Program().run({argv + 1, argv + argc}));
 }

@@ -1,5 +1,7 @@
 #include "cli/progress_line.h"
 
+#include "cli/safe_output.h"
+
 #include <llvm/Support/Process.h>
 
 namespace cureduce::cli {
@@ -35,13 +37,13 @@ void ProgressLine::announceAbove(std::string_view activity) const {
 
 void ProgressLine::draw(std::string_view line) {
   // With wrapping off, a narrow terminal cuts the line and can still redraw it.
-  fmt::print(stderr, "\r\x1b[?7l{}\x1b[K\x1b[?7h", line);
+  printControls(fmt::format("\r\x1b[?7l{}\x1b[K\x1b[?7h", line));
   drawn_ = true;
 }
 
 void ProgressLine::clear() {
   if (std::exchange(drawn_, false))
-    fmt::print(stderr, "\r\x1b[K");
+    printControls("\r\x1b[K");
 }
 
 } // namespace cureduce::cli

@@ -52,7 +52,7 @@ Json jsonOf(const std::vector<QueueEntry>& entries) {
 std::string summaryOf(const QueueEntry& entry) {
   const EntryResult& result = entry.result;
   if (entry.state == EntryState::Failed)
-    return "failed: " + llvm::StringRef(result.message).split('\n').first.str();
+    return "failed: " + gistOf(result.message);
   std::string summary = result.verdict;
   if (!result.stage.empty())
     summary += fmt::format(" ({})", result.stage);

@@ -4,6 +4,7 @@
 #include "oracle/verdict.h"
 
 #include <fmt/format.h>
+#include <llvm/ADT/StringExtras.h>
 #include <nlohmann/json.hpp>
 
 namespace cureduce {
@@ -74,6 +75,23 @@ Digest digestOf(const std::vector<QueueEntry>& entries, std::int64_t made, std::
   return digest;
 }
 
+std::string gistOf(std::string_view message) {
+  const auto [first, rest] = llvm::StringRef(message).split('\n');
+  if (!first.ends_with(":"))
+    return first.str();
+  llvm::StringRef reason = rest.ltrim().split('\n').first;
+  for (const llvm::StringRef line : llvm::split(rest, '\n'))
+    if (line.contains("error:")) {
+      reason = line;
+      break;
+    }
+  return (first + " " + reason.trim()).str();
+}
+
+bool hasOwnResult(const QueueEntry& entry) {
+  return !entry.result.reproducer.empty() && !entry.result.copyOf;
+}
+
 std::string groundsOf(const QueueEntry& duplicate) {
   return duplicate.result.copyOf
              ? fmt::format("the same program as entry {}, but for names and unused code",
@@ -102,7 +120,7 @@ Json jsonOf(const QueueEntry& entry, std::int64_t since) {
           {"trusted", entry.trusted},
           {"added", jsonOfTime(entry.added)},
           {"finished", jsonOfTime(entry.finished)},
-          {"output", result.reproducer.empty() || result.copyOf ? Json() : Json(entry.output)},
+          {"output", hasOwnResult(entry) ? Json(entry.output) : Json()},
           {"ticket", ticketOf(entry)}};
 }
 

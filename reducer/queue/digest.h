@@ -40,6 +40,13 @@ struct Digest {
 
 Digest digestOf(const std::vector<QueueEntry>& entries, std::int64_t made, std::int64_t since);
 
+/// A message in one line. Where its first line only leads in to a compiler's output, the first
+/// error of that follows.
+std::string gistOf(std::string_view message);
+
+/// Whether its `output` holds a reduced kernel of its own.
+bool hasOwnResult(const QueueEntry& entry);
+
 /// Why an entry is in its group.
 std::string groundsOf(const QueueEntry& duplicate);
 

@@ -68,14 +68,13 @@ std::string summaryOf(const Digest& digest) {
       fmt::gmtime(digest.made), fmt::gmtime(digest.since), tiles);
 }
 
-std::string linksOf(const QueueEntry& entry, const fs::path& folder) {
+std::string linksOf(const fs::path& result, const fs::path& folder) {
   std::vector<std::string> links;
   for (const char* name :
-       {"report.html", "ticket.md", "ticket.zip", "repro.cu", "workaround.patch"})
-    if (const fs::path file = fs::path(entry.ticket) / name;
-        !entry.ticket.empty() && fs::exists(file))
+       {"report.html", "ticket.md", "ticket.zip", "kernel.cu", "repro.cu", "workaround.patch"})
+    if (const fs::path file = result / name; !result.empty() && fs::exists(file))
       links.push_back(fmt::format(R"(<a href="{}">{}</a>)", urlOf(file, folder), name));
-  return fmt::format("<p>{}</p>", fmt::join(links, " · "));
+  return fmt::format("{}", fmt::join(links, " · "));
 }
 
 std::string factsOf(const QueueEntry& entry, const Digest& digest) {
@@ -108,14 +107,14 @@ std::string cardOf(const QueueEntry& entry, const Digest& digest, const fs::path
   for (const auto& [name, value] : result.traits)
     traits += fmt::format("<tr><th>{}</th><td><code>{}</code></td></tr>", escapeHtml(name),
                           escapeHtml(value));
-  return fmt::format(R"(<article id="entry-{}"><h3>{} <span class="badge {}">{} · {}</span></h3>)"
-                     R"(<div class="columns"><div><pre>{}{}</pre>{}{}</div><table>{}</table></div>)"
-                     "</article>\n",
-                     entry.id, headingOf(entry),
-                     result.standing == Standing::Fixed ? "good" : "bad", result.verdict,
-                     result.stage, escapeHtml(shown.substr(0, mostSourceShown)),
-                     shown.size() > mostSourceShown ? "\n…" : "", linksOf(entry, folder),
-                     factsOf(entry, digest), traits);
+  return fmt::format(
+      R"(<article id="entry-{}"><h3>{} <span class="badge {}">{} · {}</span></h3>)"
+      R"(<div class="columns"><div><pre>{}{}</pre><p>{}</p>{}</div><table>{}</table></div>)"
+      "</article>\n",
+      entry.id, headingOf(entry), result.standing == Standing::Fixed ? "good" : "bad",
+      result.verdict, result.stage, escapeHtml(shown.substr(0, mostSourceShown)),
+      shown.size() > mostSourceShown ? "\n…" : "", linksOf(entry.ticket, folder),
+      factsOf(entry, digest), traits);
 }
 
 std::string remarkOn(const QueueEntry& entry) {
@@ -124,18 +123,22 @@ std::string remarkOn(const QueueEntry& entry) {
     return fmt::format(
         R"(In <a href="#entry-{0}">group {0}</a>: {1}.{2})", *entry.duplicateOf, groundsOf(entry),
         result.recheck.empty() ? "" : " Recheck: " + escapeHtml(result.recheck) + ".");
-  const auto [headline, rest] = llvm::StringRef(result.message).split('\n');
-  const std::string& details = rest.empty() ? result.explanation : result.message;
+  const std::string headline = gistOf(result.message);
+  const std::string& details = headline == result.message ? result.explanation : result.message;
   return details.empty() ? escapeHtml(headline)
                          : fmt::format("<details><summary>{}</summary><pre>{}</pre></details>",
                                        escapeHtml(headline), escapeHtml(details));
 }
 
-std::string tableOf(const std::vector<QueueEntry>& entries) {
+std::string tableOf(const std::vector<QueueEntry>& entries, const fs::path& folder) {
   std::string rows;
   for (const QueueEntry& entry : entries)
-    rows += fmt::format("<tr id=\"entry-{}\"><td>{}</td><td>{}</td><td>{}</td></tr>\n", entry.id,
-                        headingOf(entry), entry.result.verdict, remarkOn(entry));
+    rows += fmt::format("<tr id=\"entry-{}\"><td>{}</td><td>{}</td><td>{}{}</td></tr>\n", entry.id,
+                        headingOf(entry), entry.result.verdict, remarkOn(entry),
+                        hasOwnResult(entry)
+                            ? fmt::format("<div>Reduced to {} tokens: {}</div>",
+                                          entry.result.tokensAfter, linksOf(entry.output, folder))
+                            : "");
   return fmt::format(
       R"(<div class="scroll"><table><tr><th>Entry</th><th>Verdict</th><th>Why</th></tr>)"
       "\n{}</table></div>\n",
@@ -152,7 +155,7 @@ std::string htmlOf(const Digest& digest, const fs::path& folder) {
     body += fmt::format("<section id=\"{}\"><h2>{} ({})</h2>\n", nameOf(category),
                         titleOf(category), entries.size());
     if (category >= Category::Duplicate)
-      body += tableOf(entries);
+      body += tableOf(entries, folder);
     else
       for (const QueueEntry& entry : entries)
         body += cardOf(entry, digest, folder);

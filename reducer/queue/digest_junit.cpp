@@ -2,14 +2,19 @@
 
 #include "reducer/ticket/html.h"
 
+#include <llvm/ADT/StringExtras.h>
+
 namespace cureduce {
 namespace {
 
-/// XML has no way to write most control characters.
+/// XML has no way to write most control characters, nor U+FFFE and U+FFFF.
 std::string escapeXml(std::string text) {
   std::ranges::replace_if(
       text, [](unsigned char c) { return c < ' ' && c != '\n' && c != '\t'; }, ' ');
-  return escapeHtml(text);
+  text = escapeHtml(text);
+  for (const char* forbidden : {"\uFFFE", "\uFFFF"})
+    text = llvm::join(llvm::split(text, forbidden), "\uFFFD");
+  return text;
 }
 
 /// Empty for a test that passes.
@@ -33,6 +38,8 @@ std::string testOf(const QueueEntry& entry, Category category) {
   std::string details = entry.result.explanation;
   if (!entry.ticket.empty())
     details += fmt::format("ticket: {}/ticket.md\n", entry.ticket);
+  else if (hasOwnResult(entry))
+    details += fmt::format("reduced kernel: {}/kernel.cu\n", entry.output);
   const std::string_view element = elementFor(category);
   const std::string content =
       element.empty()

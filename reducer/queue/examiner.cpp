@@ -21,19 +21,35 @@ std::string withoutFolder(llvm::StringRef text, const fs::path& folder) {
   return llvm::join(llvm::split(text, (folder / "").native()), "");
 }
 
-EntryResult resultOf(const Assessment& assessment, const Case& kernelCase,
-                     const LoadedCase& loaded) {
+EntryResult resultOf(const Assessment& assessment, const Case& kernelCase, const LoadedCase& loaded,
+                     Lines lines) {
   const fs::path folder = loaded.caseFile.parent_path();
-  EntryResult result{
-      .verdict = std::string(nameOf(assessment.verdict)),
-      .message = withoutFolder(headlineOf(assessment, kernelCase.source, Lines::Users), folder),
-      .explanation = withoutFolder(explain(assessment, kernelCase, Lines::Users), folder)};
+  EntryResult result{.verdict = std::string(nameOf(assessment.verdict)),
+                     .message =
+                         withoutFolder(headlineOf(assessment, kernelCase.source, lines), folder),
+                     .explanation = withoutFolder(explain(assessment, kernelCase, lines), folder)};
   if (result.isBug() && assessment.stage)
     result.stage = nameOf(*assessment.stage);
   if (assessment.verdict == Verdict::Undefined)
     result.message = llvm::StringRef(result.explanation).split('\n').first;
   for (const std::string& note : loaded.notes)
     result.explanation += fmt::format("note: {}\n", note);
+  return result;
+}
+
+/// A reduced kernel has other threads and addresses than the sender's. So the words about the
+/// sender's kernel stay, unless the reduction has changed the verdict.
+EntryResult resultAfter(const Reduction& reduction, const LoadedCase& loaded,
+                        const EntryResult& before) {
+  EntryResult result =
+      resultOf(reduction.conclusion.assessment, reduction.result, loaded, Lines::Own);
+  if (result.verdict == before.verdict && result.stage == before.stage) {
+    result.message = before.message;
+    result.explanation = before.explanation;
+  } else {
+    result.message.insert(0, "once reduced: ");
+    result.explanation.insert(0, "once reduced:\n");
+  }
   return result;
 }
 
@@ -149,7 +165,7 @@ Outcome Examiner::triage(const Assignment& assignment) {
   const LoadedCase loaded = load(assignment, originals.path());
   const Case& kernelCase = loaded.kernelCase;
   const Assessment assessment = assess(loaded.rig, kernelCase);
-  Outcome outcome{Done, resultOf(assessment, kernelCase, loaded)};
+  Outcome outcome{Done, resultOf(assessment, kernelCase, loaded, Lines::Users)};
   outcome.result.setup = setupOf(loaded);
   if (!isWorthReducing(assessment, kernelCase.oracle))
     return outcome;
@@ -186,7 +202,7 @@ Outcome Examiner::reduce(const Assignment& assignment, const ReductionMeans& mea
 
   const Assessment& assessment = reduction.conclusion.assessment;
   Outcome outcome{reduction.complete ? Done : Resume,
-                  resultOf(assessment, reduction.result, loaded), reduction.output,
+                  resultAfter(reduction, loaded, assignment.entry.result), reduction.output,
                   storedFilesOf(reduction.result, workshop_->signatureOf(reduction.result))};
   EntryResult& result = outcome.result;
   if (assignment.entry.result.isBug() && !result.isBug())

@@ -3,25 +3,45 @@
 #include "db/history.h"
 #include "reducer/queue/full_disk.h"
 
+#include <fstream>
 #include <future>
+#include <llvm/Support/Regex.h>
 
 namespace cureduce {
 namespace {
 
-/// A link to a folder is not followed, as it could lead to any case on the machine.
-void search(const fs::path& folder, std::vector<fs::path>& cases) {
+/// Whether a file among a case's own, which may be any TOML, is another case.
+bool namesSourceOrLaunch(const fs::path& file) {
+  static const llvm::Regex key(R"(^[[:space:]]*(source[[:space:]]*=|\[launch]))",
+                               llvm::Regex::Newline);
+  std::error_code unreadable;
+  if (!fs::is_regular_file(fs::symlink_status(file, unreadable)))
+    return false;
+  std::string start(std::size_t{1} << 16, '\0');
+  start.resize(std::ifstream(file).read(start.data(), std::ssize(start)).gcount());
+  return key.match(start);
+}
+
+/// A link to a folder is not followed, as it could lead to any case on the machine. The search goes
+/// on beneath a case, whose `case.toml` may have strayed there, but passes over the results in it.
+void search(const fs::path& folder, bool withinCase, std::vector<fs::path>& cases) {
   // A folder that cannot be read is taken for a case, and so is refused without stopping the rest.
   std::error_code unreadable;
-  const std::set<fs::path> paths(fs::directory_iterator(folder, unreadable), {});
-  if (unreadable || paths.contains(folder / "case.toml"))
-    return cases.push_back(folder);
+  std::set<fs::path> paths(fs::directory_iterator(folder, unreadable), {});
+  if (withinCase && paths.contains(folder / ".cureduce.json"))
+    return;
+  if (unreadable || paths.erase(folder / "case.toml") != 0) {
+    cases.push_back(folder);
+    withinCase = true;
+  }
   for (const fs::path& path : paths) {
     if (path.filename().native().starts_with('.'))
       continue;
     if (fs::is_directory(fs::symlink_status(path, unreadable)))
-      search(path, cases);
-    else if (std::error_code dangling;
-             path.extension() == ".toml" && !fs::is_directory(path, dangling))
+      search(path, withinCase, cases);
+    else if (std::error_code dangling; path.extension() == ".toml" &&
+                                       !fs::is_directory(path, dangling) &&
+                                       (!withinCase || namesSourceOrLaunch(path)))
       cases.push_back(path);
   }
 }
@@ -69,7 +89,7 @@ std::vector<fs::path> findCases(const std::vector<std::string>& paths) {
   for (const std::string& path : paths) {
     const std::size_t before = cases.size();
     if (fs::is_directory(path))
-      search(path, cases);
+      search(path, false, cases);
     else if (fs::exists(path))
       cases.emplace_back(path);
     else

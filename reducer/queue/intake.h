@@ -8,7 +8,7 @@
 namespace cureduce {
 
 /// Each path is a case, or a folder that is searched for cases: folders that hold `case.toml`, and
-/// elsewhere any `.toml` file. Throws `BadInput` where a path has none.
+/// other `.toml` files. Throws `BadInput` where a path has none.
 std::vector<fs::path> findCases(const std::vector<std::string>& paths);
 
 struct IntakeOptions {

@@ -53,6 +53,41 @@ TEST_F(QueueCommands, AFolderThatCannotBeReadStopsNoOther) {
   EXPECT_THAT(added.out, HasSubstr("1 added, 0 there already, 1 refused")) << added.err;
 }
 
+TEST_F(QueueCommands, ShowWhyACaseFailedButNoneOfItsControlCharacters) {
+  addKernel("title\x1b]0;x\a\u009b", "\n#error \x1b[2J é\n");
+  const std::string shown =
+      playground.shell("exec 2>&1; cureduce queue add inbox --label 'a\rb'; cureduce queue list")
+          .out;
+  EXPECT_EQ(shown.find_first_of("\x1b\a\x9b\r"), std::string::npos) << shown;
+  EXPECT_THAT(shown, HasSubstr("title\\u001b]0;x\\u0007\\u009b"));
+  EXPECT_THAT(shown, testing::ContainsRegex("failed: the source does not compile: [^\n]*2J é"));
+  EXPECT_EQ(entries().begin()->first, "title\x1b]0;x\a\u009b");
+}
+
+TEST_F(QueueCommands, FindTheCasesBeneathAStrayCaseFileButNotItsResults) {
+  addKernel("first", "*out = 1;");
+  fs::rename(addKernel("second", "*out = 2;") / "case.toml", playground / "inbox/second/own.toml");
+  writeFile(addKernel("first/first.reduced", "*out = 3;") / ".cureduce.json", "{}");
+  writeFile(playground / "inbox/first/pyproject.toml", "[project]\n");
+  writeFile(playground / "inbox/case.toml", "");
+  EXPECT_EQ(queue("add inbox", 2)["added"].size(), 2);
+  EXPECT_THAT(entries(), testing::ElementsAre(testing::Key("first"), testing::Key("inbox"),
+                                              testing::Key("own")));
+}
+
+TEST_F(QueueCommands, DescribeAUsersErrorAsItWasSentAndLinkToItsReduction) {
+  playground.addCase("inbox/overrun", "__global__ void k(int* out) { out[threadIdx.x] = 1; }\n",
+                     "[launch]\ngrid = 1\nblock = 8\n[args]\nout = { count = 7 }\n"
+                     "[oracle]\nkind = 'undefined'\n");
+  queue("add inbox");
+  const nlohmann::json entry = queue("run -j1")["entries"].at(0);
+  EXPECT_THAT(playground.shell("cd inbox/overrun; cureduce check .").out,
+              HasSubstr(entry["message"].get<std::string>()));
+  queue("report");
+  EXPECT_THAT(readFile(playground / "state/cureduce/history.queue/digest.html"),
+              HasSubstr("href=\"1-overrun/result/kernel.cu\""));
+}
+
 TEST_F(QueueCommands, TakesATimeBeyondAnyCalendarForAlways) {
   addKernel("broken", "*out = ;");
   queue("add inbox", 2);

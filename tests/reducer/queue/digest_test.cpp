@@ -39,7 +39,8 @@ protected:
   }
 
   QueueEntry& add(const std::string& verdict) {
-    const std::string awkward = "<img src=x> & \"it's\" \x01\xff" + std::string(200, 'w');
+    const std::string awkward =
+        "<img src=x> & \"it's\" \x01\xff\uFFFE\uFFFF\xed\xa0\x80" + std::string(200, 'w');
     return entries.emplace_back(QueueEntry{.id = std::ssize(entries) + 1,
                                            .casePath = "/inbox/" + awkward,
                                            .label = awkward,

@@ -4,6 +4,7 @@
 #include "db/database.h"
 #include "db/queue.h"
 #include "db/stored_values.h"
+#include "reducer/queue/entry_folder.h"
 
 namespace cureduce::cli {
 namespace {
@@ -104,8 +105,10 @@ ExitStatus remove(const Selection& selection, const Common& common) {
   Queue queue(database);
   const std::vector<EntryId> wanted = idsOf(select(queue, selection));
   const Queue::Removed removed = queue.remove(wanted);
-  for (const fs::path output : removed.folders)
-    fs::remove_all(output.parent_path());
+  for (const fs::path& folder : removeFoldersOf(removed))
+    printNote(
+        fmt::format("{} stays, with the files that cureduce did not write or that were edited",
+                    folder.string()));
   database.compact();
   return reportChange("removed", wanted, removed.ids, "a runner is at work there", selection,
                       common);

@@ -19,13 +19,9 @@ struct ReportArguments {
 void writeDigest(const fs::path& folder, const Files& files) {
   OwnFiles own(folder, "digest");
   for (const auto& [name, content] : files)
-    if (const std::optional<std::string> objection = own.objectionTo(name)) {
-      fs::path kept = folder / name;
-      for (int number = 1; fs::exists(fs::symlink_status(kept)); ++number)
-        kept.replace_filename(fmt::format("kept-{}-{}", number, name));
-      fs::rename(folder / name, kept);
-      printNote(fmt::format("{} {}, so it is now {}", name, *objection, kept.string()));
-    }
+    if (const std::optional<std::string> objection = own.objectionTo(name))
+      printNote(fmt::format("{} {}, so it is now {}", name, *objection,
+                            setAside(folder / name).string()));
   own.update(files);
 }
 

@@ -106,7 +106,7 @@ ExitStatus runTask(const QueueRunArguments& arguments, const Common& common) {
     if (unsigned cores = 0; llvm::to_integer(granted, cores))
       jobs = std::clamp(cores, 1U, jobs);
   Examiner examiner(workshopMakerOf(common)(), options);
-  TaskFolder(arguments.taskFolder).workOff(examiner, options.folder, jobs);
+  TaskFolder(arguments.taskFolder).workOff(examiner, jobs);
   return ExitStatus::Done;
 }
 

@@ -25,6 +25,18 @@ bool isNeeded(SQLite::Database& sqlite, const std::string& folder) {
       .executeStep();
 }
 
+Queue::RemovedEntry lastRecordOf(SQLite::Database& sqlite, const QueueEntry& entry) {
+  Queue::RemovedEntry removed{entry};
+  SQLite::Statement files = prepare(
+      sqlite, "SELECT name, digest FROM entry_files WHERE entry = ? AND kind = ? AND piece = 0",
+      entry.id, rows::snapshot);
+  while (files.executeStep())
+    removed.snapshotDigests[files.getColumn(0)] = files.getColumn(1).getString();
+  removed.hasRun =
+      prepare(sqlite, "SELECT 1 FROM runs WHERE output = stored(?)", entry.output).executeStep();
+  return removed;
+}
+
 } // namespace
 
 Queue::Added Queue::add(const QueueEntry& entry, const std::string& digest, const Files& snapshot) {
@@ -96,6 +108,7 @@ Queue::Removed Queue::remove(const std::vector<EntryId>& ids) {
     for (const EntryId id : std::set<EntryId, std::greater<>>(ids.begin(), ids.end()))
       for (const QueueEntry& entry : rows::select(sqlite, "id = ? AND runner IS NULL", id)) {
         leaveGroup(sqlite, id);
+        removed.entries.push_back(lastRecordOf(sqlite, entry));
         prepare(sqlite, "DELETE FROM entries WHERE id = ?", id).exec();
         folders.insert({entry.output, entry.ticket});
         removed.ids.push_back(id);

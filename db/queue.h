@@ -28,8 +28,16 @@ public:
   /// Queues finished entries from the start, and returns those that have a snapshot to do so.
   std::vector<EntryId> retry(const std::vector<EntryId>& ids);
 
+  struct RemovedEntry {
+    QueueEntry entry;
+    /// By the file's name. That of a very long file is only of its start.
+    std::map<std::string, std::string> snapshotDigests;
+    /// Whether the history has a run into its output folder.
+    bool hasRun = false;
+  };
   struct Removed {
     std::vector<EntryId> ids;
+    std::vector<RemovedEntry> entries;
     /// Output folders that no entry needs any more.
     std::vector<std::string> folders;
   };

@@ -23,7 +23,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(EntryResult, verdict, stage, mes
                                                 setup, program, reproducer, tokensBefore,
                                                 tokensAfter, traits, copyOf, standing,
                                                 standingSetup, recheck)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(QueueEntry, id, casePath, trusted, task, result)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(QueueEntry, id, casePath, trusted, added, task, output, result,
+                                   digest)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Assignment, entry, files)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, next, result, output, reproducer)
 

@@ -80,6 +80,8 @@ struct QueueEntry {
   std::string output;
   std::string ticket;
   EntryResult result;
+  /// Of its snapshot.
+  std::string digest;
 };
 
 /// Its case's folder, or its case file where that has a name of its own.

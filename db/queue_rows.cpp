@@ -18,7 +18,8 @@ EntryState stateNamed(std::string_view name) {
 std::string selection(std::string_view condition) {
   return fmt::format(
       "SELECT id, located(case_path), label, priority, trusted, added, finished, state, task, "
-      "deaths, duplicate_of, located(output), located(ticket), result FROM entries WHERE {}",
+      "deaths, duplicate_of, located(output), located(ticket), result, digest FROM entries WHERE "
+      "{}",
       condition);
 }
 
@@ -30,7 +31,7 @@ std::vector<QueueEntry> entriesOf(SQLite::Statement query) {
     entries.push_back({number(0), text(1), text(2), number(3), number(4) != 0, number(5), number(6),
                        stateNamed(text(7)), static_cast<Task>(number(8)), number(9),
                        query.isColumnNull(10) ? std::nullopt : std::optional(number(10)), text(11),
-                       text(12), unpacked<EntryResult>(text(13))});
+                       text(12), unpacked<EntryResult>(text(13)), text(14)});
   }
   return entries;
 }

@@ -94,6 +94,10 @@ QueueSeat::QueueSeat(Database& database)
       })),
       alive_(database.realPath(), purposeOfRunner(runner_)) {}
 
+std::string QueueSeat::queueTag() const {
+  return digestOf(database_.realPath().native()).substr(0, 8);
+}
+
 bool QueueSeat::isDead(std::int64_t runner) const {
   return runner != runner_ && isDeadRunner(database_, runner);
 }

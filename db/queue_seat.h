@@ -21,6 +21,8 @@ public:
 
   /// No two runners of a queue ever have the same number.
   std::int64_t runner() const { return runner_; }
+  /// Tells this queue from others, whose runners have the same numbers.
+  std::string queueTag() const;
   bool isDead(std::int64_t runner) const;
 
   /// The next entry for this task, by priority. One that the next death would fail is given only to

@@ -174,6 +174,14 @@ void OwnFiles::write(const fs::path& file, std::string_view content) const {
   writeFile(file, content);
 }
 
+fs::path setAside(const fs::path& path) {
+  fs::path kept = path;
+  for (int number = 1; fs::exists(fs::symlink_status(kept)); ++number)
+    kept.replace_filename(fmt::format("kept-{}-{}", number, path.filename().string()));
+  fs::rename(path, kept);
+  return kept;
+}
+
 bool removeOwnFiles(const fs::path& folder, std::string_view purpose,
                     const std::optional<std::vector<std::string>>& names) {
   if (!fs::is_directory(folder))

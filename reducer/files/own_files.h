@@ -57,6 +57,10 @@ private:
   std::map<std::string, struct stat> access_;
 };
 
+/// Renames a file or folder of the user's to kept-NUMBER-NAME, for work at which nobody is there to
+/// move it away. Returns the new path.
+fs::path setAside(const fs::path& path);
+
 /// Removes the files that are cureduce's own, or only those among `names`, and then the folder if
 /// it is empty. Needs no free space, and so is not atomic. Returns whether the folder is gone.
 /// Throws `BadInput` where another cureduce is writing there.

@@ -61,20 +61,17 @@ bool isWorthReducing(const Assessment& assessment, const Oracle& oracle) {
          (assessment.verdict == Verdict::Undefined && oracle.kind == Oracle::Kind::Undefined);
 }
 
-/// A run can go on only with the case, the compiler and the device that it began with. Else its
-/// result is removed. The history knows the compiler's path, and a file here its version.
+/// A run can go on only with the case, the compiler and the device that it began with. The history
+/// knows the compiler's path, and the folder its version.
 bool prepareToResume(Workshop& workshop, History& history, const LoadedCase& loaded,
-                     const fs::path& result, const std::string& setup) {
-  const fs::path record = result.parent_path() / "setup";
-  const std::optional<RunRecord> earlier = history.lastRunInto(result);
-  if (earlier && earlier->toolkit == loaded.rig.toolkit.nvrtcLibrary && fs::exists(record) &&
-      readFile(record) == setup &&
+                     const EntryFolder& folder, const std::string& setup) {
+  const std::optional<RunRecord> earlier = history.lastRunInto(folder.result());
+  const bool resume =
+      earlier && earlier->toolkit == loaded.rig.toolkit.nvrtcLibrary && folder.setup() == setup &&
       earlier->original ==
-          digestOf(filesOf(loaded.kernelCase, workshop.signatureOf(loaded.kernelCase))))
-    return true;
-  fs::remove_all(result);
-  writeFile(record, setup);
-  return false;
+          digestOf(filesOf(loaded.kernelCase, workshop.signatureOf(loaded.kernelCase)));
+  folder.prepare(setup, resume);
+  return resume;
 }
 
 /// Nothing where this device could not show the bug anyway, or the verdict says neither.
@@ -88,12 +85,6 @@ std::optional<bool> stillFails(const Assessment& assessment, const EntryResult& 
 }
 
 } // namespace
-
-fs::path folderOf(const QueueEntry& entry, const fs::path& queueFolder) {
-  std::string name = nameOf(entry).substr(0, 60);
-  std::ranges::replace_if(name, [](char c) { return !llvm::isAlnum(c) && c != '-'; }, '_');
-  return queueFolder / fmt::format("{}-{}", entry.id, name);
-}
 
 Examiner::Examiner(std::unique_ptr<Workshop> workshop, ExaminerOptions options)
     : workshop_(std::move(workshop)), options_(std::move(options)),
@@ -171,7 +162,7 @@ Outcome Examiner::triage(const Assignment& assignment) {
     return outcome;
 
   outcome.next = Reduce;
-  outcome.output = folderOf(assignment.entry, options_.folder) / "result";
+  outcome.output = EntryFolder::plannedResult(assignment, options_.folder);
   outcome.result.program =
       digestOf(programOf(kernelCase, workshop_->signatureOf(kernelCase),
                          workshop_->normalFormOf(kernelCase)) +
@@ -181,14 +172,14 @@ Outcome Examiner::triage(const Assignment& assignment) {
 
 Outcome Examiner::reduce(const Assignment& assignment, const ReductionMeans& means) {
   const Stopwatch clock;
-  const fs::path folder = folderOf(assignment.entry, options_.folder);
-  const LoadedCase loaded = load(assignment, folder / "original");
-  History& history = means.history();
+  const EntryFolder folder(assignment, options_.folder);
+  const LoadedCase loaded = load(assignment, folder.original());
+  History& history = means.history(folder);
   const ReductionOptions options{
-      .output = folder / "result",
+      .output = folder.result(),
       .jobs = means.jobs,
       .timeLimit = options_.limits.seconds,
-      .resume = prepareToResume(*workshop_, history, loaded, folder / "result", setupOf(loaded)),
+      .resume = prepareToResume(*workshop_, history, loaded, folder, setupOf(loaded)),
       .otherToolkits = options_.otherToolkits};
   std::once_flag once;
   const auto onProgress = [&](const Progress& progress) {

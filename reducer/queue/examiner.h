@@ -4,6 +4,7 @@
 #include "db/history.h"
 #include "db/queue_entry.h"
 #include "reducer/loading.h"
+#include "reducer/queue/entry_folder.h"
 #include "reducer/queue/warden.h"
 
 namespace cureduce {
@@ -20,12 +21,9 @@ struct ExaminerOptions {
   std::optional<GpuDescription> gpu;
 };
 
-/// Holds `result`, which is the entry's output folder, and all that its reduction works with.
-fs::path folderOf(const QueueEntry& entry, const fs::path& queueFolder);
-
 /// What a reduction needs beside its entry.
 struct ReductionMeans {
-  std::function<History&()> history;
+  std::function<History&(const EntryFolder&)> history;
   unsigned jobs = 1;
   /// Called once, when the reduction has got further than any before it.
   std::function<void()> progressed;

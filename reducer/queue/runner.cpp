@@ -86,8 +86,8 @@ private:
     try {
       if (!examiner)
         examiner.emplace(makeWorkshop_(), options_);
-      const ReductionMeans means{[&]() -> History& { return history_; }, jobsFor(entry),
-                                 [&] { shift_.seat().noteProgress(entry.id); }};
+      const ReductionMeans means{[&](const EntryFolder&) -> History& { return history_; },
+                                 jobsFor(entry), [&] { shift_.seat().noteProgress(entry.id); }};
       shift_.settle(entry, examiner->examine(assignment, means, stop_.get_token()));
     } catch (const Error&) {
       shift_.seat().release(entry.id);

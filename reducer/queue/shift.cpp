@@ -1,20 +1,9 @@
 #include "reducer/queue/shift.h"
 
 #include "reducer/halter.h"
+#include "reducer/queue/entry_folder.h"
 
 namespace cureduce {
-namespace {
-
-/// A group has one ticket.
-void dropSecondTicket(const QueueEntry& entry) {
-  if (!entry.duplicateOf || entry.output.empty() || entry.output == entry.ticket)
-    return;
-  std::error_code absent;
-  for (const char* name : {"ticket.md", "report.html", "ticket.zip"})
-    fs::remove(fs::path(entry.output) / name, absent);
-}
-
-} // namespace
 
 std::vector<Task> Shift::tasks() const {
   return options_.recheck ? std::vector{Task::Recheck} : std::vector{Task::Triage, Task::Reduce};
@@ -26,7 +15,8 @@ bool Shift::isOver() const {
 
 void Shift::settle(const QueueEntry& entry, const Outcome& outcome) {
   for (const QueueEntry& changed : seat_.settle(entry.id, outcome)) {
-    dropSecondTicket(changed);
+    if (entry.task != Task::Recheck)
+      dropSecondTicket(changed);
     record(changed, entry.task);
   }
 }

@@ -9,11 +9,15 @@
 namespace cureduce {
 namespace {
 
-constexpr std::string_view arrayPrefix = "cureduce-array-";
 constexpr unsigned mostIdleRounds = 3;
 constexpr double cancellingSeconds = 60;
 /// Cases that take seconds share a task.
 constexpr std::size_t quickEntriesInTask = 8;
+
+/// Another queue may have its arrays in the same folder.
+std::string arrayPrefixOf(const QueueSeat& seat) {
+  return fmt::format("cureduce-array-{}-", seat.queueTag());
+}
 
 /// squeue is asked less often the longer an array runs, to spare the controller.
 double pauseAfter(double seconds) { return std::clamp(seconds / 20, 0.5, 15.0); }
@@ -28,7 +32,7 @@ void cancelAndAwait(const JobArray& array) {
 void cancelOrphans(const QueueSeat& seat, const SlurmOptions& options) {
   for (const fs::path& folder : std::set<fs::path>(fs::directory_iterator(options.folder), {})) {
     llvm::StringRef name = llvm::sys::path::filename(folder.native());
-    if (std::int64_t runner = 0; name.consume_front(arrayPrefix) &&
+    if (std::int64_t runner = 0; name.consume_front(arrayPrefixOf(seat)) &&
                                  !name.consumeInteger(10, runner) && seat.isDead(runner)) {
       cancelAndAwait(JobArray(folder));
       fs::remove_all(folder);
@@ -41,7 +45,8 @@ class Round {
 public:
   Round(Shift& shift, const SlurmOptions& options)
       : shift_(shift), options_(options),
-        folder_(options.folder / fmt::format("{}{}", arrayPrefix, shift.seat().runner())),
+        folder_(options.folder /
+                fmt::format("{}{}", arrayPrefixOf(shift.seat()), shift.seat().runner())),
         array_(folder_.path()) {}
 
   /// False where there is nothing to do.

@@ -101,15 +101,29 @@ Files takeSnapshot(Workshop& workshop, LoadedCase loaded) {
   return snapshot;
 }
 
+bool isUsersFile(std::string_view name) { return name.starts_with(usersPrefix); }
+
+Files caseFilesIn(Files snapshot) {
+  std::erase_if(snapshot, [](const auto& file) {
+    return isUsersFile(file.first) || file.first == originsFile || file.first == settingsFile;
+  });
+  return snapshot;
+}
+
 LoadedCase loadSnapshot(Workshop& workshop, const Files& files, const fs::path& folder,
                         const Choices& choices) {
   Files flat;
   for (const auto& [name, content] : files)
     if (llvm::StringRef rest = name; rest.consume_front(usersPrefix)) {
       const fs::path file = folder / rest.str();
+      if (fs::exists(file))
+        continue;
       std::error_code reportedOnWriting;
       fs::create_directories(file.parent_path(), reportedOnWriting);
-      writeFile(file, content);
+      // Half a file would pass for one that the user has edited.
+      const TemporaryFolder draft(folder / ".cureduce");
+      writeFile(draft.path() / "file", content);
+      fs::rename(draft.path() / "file", file);
     } else {
       flat.emplace(name, content);
     }

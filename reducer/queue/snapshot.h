@@ -9,7 +9,12 @@ namespace cureduce {
 /// Equal for equal content, wherever it lies.
 Files takeSnapshot(Workshop& workshop, LoadedCase loaded);
 
-/// Writes the user's files into `folder`, to which the case's origins then point.
+/// Whether a snapshot's file is one of the user's. Its name then starts with "original/".
+bool isUsersFile(std::string_view name);
+/// Those of a snapshot's files that `filesOf` gave.
+Files caseFilesIn(Files snapshot);
+
+/// Writes the user's files that `folder` lacks into it. The case's origins then point there.
 LoadedCase loadSnapshot(Workshop& workshop, const Files& files, const fs::path& folder,
                         const Choices& choices);
 

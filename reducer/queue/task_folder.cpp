@@ -38,7 +38,7 @@ std::optional<Outcome> TaskFolder::outcomeOf(EntryId id) const {
 
 bool TaskFolder::hasMark(EntryId id, Mark mark) const { return holds(fileOf(id, mark)); }
 
-void TaskFolder::workOff(Examiner& examiner, const fs::path& queueFolder, unsigned jobs) const {
+void TaskFolder::workOff(Examiner& examiner, unsigned jobs) const {
   for (const fs::path& file : std::set<fs::path>(fs::directory_iterator(path_), {})) {
     if (file.extension() != ".assignment")
       continue;
@@ -51,9 +51,8 @@ void TaskFolder::workOff(Examiner& examiner, const fs::path& queueFolder, unsign
     // The entry's own history lets any later task resume it.
     std::optional<Database> database;
     std::optional<History> history;
-    const auto openHistory = [&]() -> History& {
-      return history.emplace(
-          database.emplace(folderOf(assignment.entry, queueFolder) / "history.db"));
+    const auto openHistory = [&](const EntryFolder& folder) -> History& {
+      return history.emplace(database.emplace(folder.history()));
     };
     writeFile(fileOf(id, Mark::Started), "");
     const Outcome outcome = examiner.examine(

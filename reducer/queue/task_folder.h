@@ -19,7 +19,7 @@ public:
   bool hasMark(EntryId id, Mark mark) const;
 
   /// For the task: examines each assignment that has no outcome yet.
-  void workOff(Examiner& examiner, const fs::path& queueFolder, unsigned jobs) const;
+  void workOff(Examiner& examiner, unsigned jobs) const;
 
 private:
   fs::path fileOf(EntryId id, std::string_view kind) const;

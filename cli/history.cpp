@@ -6,6 +6,8 @@
 #include "db/stored_values.h"
 
 #include <fmt/chrono.h>
+#include <llvm/Support/FormatVariadic.h>
+#include <llvm/Support/JSON.h>
 
 namespace cureduce::cli {
 namespace {
@@ -83,20 +85,19 @@ void listCandidates(History& history, const RunRecord& run) {
 /// Each candidate is printed as it is read, as a run can have millions.
 void listCandidatesAsJson(History& history, const RunRecord& run) {
   fmt::print("{{\n  \"id\": {},\n  \"candidates\": [", run.id);
-  std::string_view separator;
-  Json json;
+  std::string_view separator = "\n";
+  const auto quoted = [](const std::string& text) {
+    return llvm::formatv("{0}", llvm::json::Value(
+                                    llvm::json::isUTF8(text) ? text : llvm::json::fixUTF8(text)))
+        .str();
+  };
   history.forEachCandidate(run.id, [&](const CandidateRecord& each) {
-    json["parent"] = each.parent;
-    json["transform"] = each.transform;
-    json["edits"] = each.edits;
-    json["identity"] = each.identity;
-    json["tokens"] = each.tokens;
-    json["verdict"] = each.verdict;
-    json["reason"] = each.reason;
-    json["compiled"] = each.compiled;
-    json["seconds"] = each.seconds;
-    fmt::print("{}\n    {}", std::exchange(separator, ","),
-               json.dump(-1, ' ', false, Json::error_handler_t::replace));
+    fmt::print(
+        R"({}    {{"parent": {}, "transform": {}, "edits": {}, "identity": {}, "tokens": {}, )"
+        R"("verdict": {}, "reason": {}, "compiled": {}, "seconds": {}}})",
+        std::exchange(separator, ",\n"), each.parent, quoted(each.transform), each.edits,
+        quoted(each.identity), each.tokens, quoted(each.verdict), quoted(each.reason),
+        each.compiled, each.seconds);
   });
   fmt::print("\n  ]\n}}\n");
 }

@@ -53,8 +53,8 @@ Ledger::Ledger(History& history, RunId run, std::string release)
 Ledger::~Ledger() {
   try {
     flush();
-  } catch (
-      const std::exception&) { // NOLINT(bugprone-empty-catch): a resumed run judges them again.
+  } catch (const std::exception&) { // NOLINT(bugprone-empty-catch)
+    // A resumed run judges them again.
   }
 }
 

@@ -40,6 +40,7 @@ Json jsonOf(const Assessment& assessment, const Case& kernelCase) {
             {"stage", staged ? Json(nameOf(*assessment.stage)) : Json()},
             {"device", nameOf(assessment.device)},
             {"findings", Json::array()},
+            {"blind_spots", Json::array()},
             {"mismatch", nullptr},
             {"message", headlineOf(assessment, kernelCase.source, Lines::Users)},
             {"compiler", assessment.build.compile.compiler == Compiler::Nvcc ? "nvcc" : "nvrtc"},
@@ -49,6 +50,8 @@ Json jsonOf(const Assessment& assessment, const Case& kernelCase) {
   for (const auto& [name, location, message] : warningsOf(assessment))
     json["warnings"].emplace_back(placed(kernelCase.source.placeOf(location), message))["kind"] =
         name;
+  for (const Finding& spot : assessment.blindSpots())
+    json["blind_spots"].push_back(jsonOf(spot, kernelCase));
   if (const std::optional<Mismatch>& mismatch = failure ? failure->mismatch : assessment.excused)
     json["mismatch"] = jsonOfMismatch(*mismatch);
   const std::uint64_t blocks = kernelCase.launch.grid.volume();

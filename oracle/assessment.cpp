@@ -163,28 +163,34 @@ private:
 
   /// Why the failure may be no bug.
   std::optional<std::string> findDoubt() {
-    if (restsOnLayout())
+    const Failure& failure = *result_.failure;
+    const Warning* underAligned = trial_.analysis().underAligned();
+    if (underAligned != nullptr && failure.fault == "CUDA_ERROR_MISALIGNED_ADDRESS") {
+      result_.location = underAligned->location;
       return "the device faults on an array that is not declared with the alignment of its widest "
              "access; add alignas";
-    std::optional<std::string> doubt = consultDebugBuild();
-    if (!doubt && marksAgainst(*result_.failure, trial_) != 0 && !result_.failure->mismatch)
-      return fmt::format("{}, but rounding, addresses or the order of threads decide a branch or "
-                         "an address, and may have led it there",
-                         describe(*result_.failure));
-    return doubt;
-  }
-
-  bool restsOnLayout() const {
-    return result_.failure->fault == "CUDA_ERROR_MISALIGNED_ADDRESS" &&
-           trial_.analysis().isUnderAligned();
+    }
+    const std::optional<std::string> doubt = consultDebugBuild();
+    for (const Finding& spot : trial_.reference().blindSpots)
+      if (!isAllowed(spot, trial_.kernelCase().oracle)) {
+        result_.location = spot.location;
+        return fmt::format("the `{}` check has a blind spot, so the fault may be the kernel's: {}",
+                           nameOf(spot.kind), spot.message);
+      }
+    if (doubt || marksAgainst(failure, trial_) == 0)
+      return doubt;
+    if (failure.mismatch)
+      return fmt::format("{}, which is beyond the tolerance, but CUDA leaves open how that value "
+                         "is rounded",
+                         describe(failure));
+    return fmt::format("{}, but rounding, addresses or the order of threads decide a branch or "
+                       "an address, and may have led it there",
+                       describe(failure));
   }
 
   /// A failure that the debug build shares may be no bug: the two compilers may both be right, the
   /// stack may be too small, or the emulator may be wrong. Returns that doubt.
   std::optional<std::string> consultDebugBuild() {
-    if (trial_.analysis().hasSeveralSharedNames())
-      return "dynamic shared memory has several names, which the compiler takes for separate "
-             "arrays; derive all pointers from one `extern __shared__` array";
     Compilation debug = trial_.compile(debugBuild(result_.build), rig_.device);
     // Unoptimised code may need more than ptxas allows, and its PTX can still be asked.
     const bool runsOnGpu =
@@ -262,6 +268,15 @@ Assessment assessEachBuild(const Rig& rig, Trial& trial) {
   return first;
 }
 
+/// A tolerance cannot make a freedom of the compiler into its fault.
+void excuseAsRounding(Assessment& assessment) {
+  assessment.verdict = Verdict::Rounding;
+  assessment.excused = std::exchange(assessment.failure, std::nullopt)->mismatch;
+  assessment.stage.reset();
+  assessment.notes.emplace_back(
+      "the difference is beyond the tolerance, but not with --fmad=false and without fast math");
+}
+
 } // namespace
 
 Stage stageOfCrash(const Trial& trial, const Build& build) {
@@ -303,7 +318,13 @@ Assessment assess(const Rig& rig, const Case& kernelCase) {
       strict.compile == kernelCase.compile)
     return result;
   Assessment exact = assess(rig, strict);
-  if (exact.verdict != Verdict::Miscompile)
+  const bool isCured = exact.verdict == Verdict::Agrees || exact.verdict == Verdict::Rounding;
+  if (isCured && result.verdict == Verdict::Unsupported && result.failure &&
+      result.failure->mismatch)
+    excuseAsRounding(result);
+  const bool isOnlyInDoubt = exact.verdict == Verdict::Unsupported && exact.debugBuildAgrees &&
+                             exact.failure->mismatch && exact.failure->mismatch->marks == 0;
+  if (exact.verdict != Verdict::Miscompile && !isOnlyInDoubt)
     return result;
   exact.notes.emplace_back(
       "judged with --fmad=false and without fast math, where the failure stays");

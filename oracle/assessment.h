@@ -28,6 +28,7 @@ struct Assessment {
   std::vector<std::string> notes;
 
   const std::vector<Finding>& findings() const { return analysis.outcome.findings; }
+  const std::vector<Finding>& blindSpots() const { return analysis.outcome.blindSpots; }
 };
 
 /// Throws `BadInput` where a compiler refuses the case, or the reference contradicts `expected`.

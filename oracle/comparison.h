@@ -22,8 +22,8 @@ struct Mismatch {
 };
 
 struct Comparison {
-  /// No legal execution gives these values. Its marks hold `Inexact` only where nothing but the
-  /// user's tolerance says so.
+  /// No legal execution gives these values. Its marks hold `Inexact` where nothing but the
+  /// user's tolerance says so, which is a reason to reduce, and never a miscompile.
   std::optional<Mismatch> evidence;
   /// These differ by rounding, thread order or addresses.
   std::optional<Mismatch> excused;

@@ -128,6 +128,9 @@ void aimAtFailure(Start& start, const Rig& rig, const Assessment& assessment) {
   goal.failure = *assessment.failure;
   goal.stage = assessment.stage;
   goal.debugRule = assessment.debugBuildAgrees;
+  if (assessment.verdict == Verdict::Unsupported)
+    start.notes.push_back("this is no miscompile yet, and the verdict will be the result's: " +
+                          assessment.reason);
   if (!goal.debugRule)
     start.notes.emplace_back("NVIDIA's debug build does not give the reference's result for the "
                              "original, so it is not asked about candidates either");
@@ -161,6 +164,8 @@ void consultReference(Start& start, const Rig& rig, const Case& kernelCase) {
   start.notes = assessment.notes;
   for (const Finding& finding : assessment.findings())
     goal.findings.push_back(siteOf(finding, kernelCase.source));
+  for (const Finding& spot : assessment.blindSpots())
+    goal.blindSpots.push_back(siteOf(spot, kernelCase.source));
   goal.warnings = suspiciousWarnings(assessment.analysis.warnings, assessment.compilation.log);
   goal.marks = marksIn(reference);
   goal.decisionMarks = reference.decisionMarks;
@@ -177,10 +182,9 @@ void consultReference(Start& start, const Rig& rig, const Case& kernelCase) {
 } // namespace
 
 FindingSite siteOf(const Finding& finding, const Source& source) {
-  FindingSite site{finding.kind, {source.placeOf(finding.location)}};
-  if (finding.kind == FindingKind::Race)
-    for (const Related& related : finding.related)
-      site.places.insert(source.placeOf(related.location));
+  FindingSite site{finding.kind};
+  for (const Location location : placesOf(finding))
+    site.places.insert(source.placeOf(location));
   return site;
 }
 
@@ -232,7 +236,7 @@ std::optional<Differential> runDifferential(Trial& trial, const Toolkit& toolkit
 
 std::optional<Goal> shortcutTo(const Goal& goal) {
   // With findings, or a failure that comes and goes, the confirmations often do say no.
-  if (goal.kind != Oracle::Kind::Reference || !goal.findings.empty() || goal.failure.rate() < 1)
+  if (goal.kind != Oracle::Kind::Reference || goal.hasFlaws() || goal.failure.rate() < 1)
     return std::nullopt;
   Goal shortcut = goal;
   shortcut.debugRule = false;

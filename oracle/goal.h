@@ -27,6 +27,8 @@ struct Goal {
 
   /// The original's findings, which candidates may keep; under `Undefined` the first must stay.
   std::vector<FindingSite> findings;
+  /// Candidates may keep these too.
+  std::vector<FindingSite> blindSpots;
   /// The original's warnings of the sort that no edit may add.
   std::set<std::string> warnings;
   /// The `emulator::Mark`s anywhere in the original's output.
@@ -42,6 +44,8 @@ struct Goal {
   /// Under `Differential`, whether the other build is the one that fails.
   bool otherBuildFails = false;
   std::string crash;
+
+  bool hasFlaws() const { return !findings.empty() || !blindSpots.empty(); }
 };
 
 /// The goal without the confirmations that hardly ever say no: the debug build, and ptxas and the

@@ -32,9 +32,9 @@ public:
     ruling_.steps = trial_.reference().steps;
     if (goal_.kind == Oracle::Kind::Undefined)
       return keepsFinding();
-    ruling_.size.findings = trial_.reference().findings.size();
+    ruling_.size.findings = flaws();
     if (goal_.checked) {
-      if (!isDefined() || addsWarning("") || hidesAliasing())
+      if (!isDefined() || addsWarning(""))
         return Outcome::Undefined;
       if (trial_.reference().execution.end != End::Finished)
         return refuse(Outcome::Unsupported, trial_.reference().execution.detail);
@@ -65,21 +65,23 @@ private:
            (!demands_.smallerThan || ruling_.size < *demands_.smallerThan);
   }
 
+  std::size_t flaws() const {
+    return trial_.reference().findings.size() + trial_.reference().blindSpots.size();
+  }
+
   bool isDefined() {
-    for (const Finding& finding : trial_.reference().findings)
-      if (std::ranges::count(goal_.findings, siteOf(finding, case_.source)) == 0) {
-        ruling_.reason = nameOf(finding.kind);
+    return areKnown(trial_.reference().findings, goal_.findings, "") &&
+           areKnown(trial_.reference().blindSpots, goal_.blindSpots, "blind spot of ");
+  }
+
+  bool areKnown(const std::vector<Finding>& found, const std::vector<FindingSite>& known,
+                std::string_view prefix) {
+    for (const Finding& finding : found)
+      if (std::ranges::count(known, siteOf(finding, case_.source)) == 0) {
+        ruling_.reason = fmt::format("{}{}", prefix, nameOf(finding.kind));
         return false;
       }
     return true;
-  }
-
-  /// With several names for dynamic shared memory, an edit can hide that finding without curing it.
-  bool hidesAliasing() const {
-    return trial_.analysis().hasSeveralSharedNames() &&
-           std::ranges::count(goal_.findings, FindingKind::Aliasing, &FindingSite::kind) != 0 &&
-           std::ranges::count(trial_.reference().findings, FindingKind::Aliasing, &Finding::kind) ==
-               0;
   }
 
   bool addsWarning(std::string_view nvidiaLog) {
@@ -97,7 +99,7 @@ private:
           return siteOf(finding, case_.source) == goal_.findings.front();
         }))
       return Outcome::Passes;
-    ruling_.size.findings = findings.size() - 1;
+    ruling_.size.findings = flaws() - 1;
     const End end = trial_.reference().execution.end;
     if (end == End::StepLimit || end == End::Unsupported)
       return Outcome::Unsupported;
@@ -179,10 +181,12 @@ private:
 
     if (!trial_.tryAnotherOrder() || !isDefined() || !showsFailure(runs))
       return refuse(Outcome::Unconfirmed, "it depends on the order of threads, or on addresses");
+    // A fault that has only moved to the other order is not repaired.
+    ruling_.size.findings = flaws();
     if (!keepsStage(compilation.module))
       return refuse(Outcome::Passes, "it fails in another stage");
     // The original's own faults may have been what set the debug build against the reference.
-    const bool repaired = !goal_.findings.empty() && trial_.reference().findings.empty();
+    const bool repaired = goal_.hasFlaws() && flaws() == 0;
     if ((goal_.debugRule || repaired) && !debugBuildAgrees())
       return refuse(Outcome::Unconfirmed, "the debug build differs from the reference too");
     return Outcome::Kept;

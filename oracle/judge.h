@@ -13,7 +13,7 @@ struct Ruling {
     Kept,
     /// It does not compile, or lacks an argument.
     Invalid,
-    /// It has a new finding or warning.
+    /// It has a new finding, blind spot or warning.
     Undefined,
     /// The reference or the emulator cannot run it to its end.
     Unsupported,

@@ -7,7 +7,7 @@
 namespace cureduce {
 
 struct Size {
-  /// The kernel's own faults outweigh everything else.
+  /// The kernel's own faults, and the checks' blind spots, outweigh everything else.
   std::uint64_t findings = 0;
   std::uint64_t tokens = 0;
   std::uint64_t blocks = 1;

@@ -19,12 +19,10 @@ struct Analysis {
   /// Empty where the reference was not run.
   emulator::Outcome outcome;
 
-  /// Whether several `extern __shared__` arrays name the same bytes.
-  bool hasSeveralSharedNames() const { return warns("several-shared-names"); }
-  /// Whether an array is accessed more widely than its declaration aligns it.
-  bool isUnderAligned() const { return warns("under-aligned"); }
-  bool warns(std::string_view name) const {
-    return std::ranges::count(warnings, name, &Warning::name) != 0;
+  /// The warning that an array is accessed more widely than its declaration aligns it; else null.
+  const Warning* underAligned() const {
+    const auto found = std::ranges::find(warnings, "under-aligned", &Warning::name);
+    return found == warnings.end() ? nullptr : &*found;
   }
 };
 

@@ -23,7 +23,23 @@ std::optional<emulator::Options> optionsFor(const Case& kernelCase,
   return emulator::Options{.floats = floatFreedomOf(kernelCase), .maxSteps = *maxSteps};
 }
 
+void addNew(std::vector<Finding>& known, const std::vector<Finding>& found) {
+  for (const Finding& finding : found)
+    if (std::ranges::none_of(known, [&](const Finding& old) {
+          return placesOf(old) == placesOf(finding) && old.kind == finding.kind;
+        }))
+      known.push_back(finding);
+}
+
 } // namespace
+
+std::set<Location> placesOf(const Finding& finding) {
+  std::set<Location> places{finding.location};
+  if (finding.kind == FindingKind::Race)
+    for (const Related& related : finding.related)
+      places.insert(related.location);
+  return places;
+}
 
 Build otherBuild(const Build& own, const Oracle& oracle) {
   Build other = own;
@@ -118,10 +134,9 @@ bool Trial::tryAnotherOrder() {
   const emulator::Outcome other = tools_.analyse(case_, options).outcome;
 
   emulator::Outcome& own = analysis_.outcome;
-  for (const Finding& finding : other.findings)
-    if (std::ranges::none_of(own.findings,
-                             [&](const Finding& known) { return known.kind == finding.kind; }))
-      own.findings.push_back(finding);
+  addNew(own.findings, other.findings);
+  addNew(own.blindSpots, other.blindSpots);
+  own.decisionMarks |= other.decisionMarks;
   if (other.execution.end != End::Finished)
     return false;
 

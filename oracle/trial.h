@@ -4,7 +4,12 @@
 #include "oracle/comparison.h"
 #include "oracle/tools.h"
 
+#include <set>
+
 namespace cureduce {
+
+/// With its kind, they tell a finding from others. A race has two, as either side may come first.
+std::set<Location> placesOf(const Finding& finding);
 
 /// One way to compile a case.
 struct Build {
@@ -57,7 +62,8 @@ public:
   Contrast contrast(const std::vector<Tally>& runs) const;
 
   /// Runs the reference again with another thread order and other addresses. What changes is marked
-  /// as no evidence, and new findings are added. False where that run does not finish.
+  /// as no evidence, and new findings and blind spots are added. False where that run does not
+  /// finish.
   bool tryAnotherOrder();
   /// From now on devices are held against this, not against the reference's buffers.
   void expect(std::vector<Blob> buffers) {

@@ -57,32 +57,45 @@ bool mirrors(const Finding& one, const Finding& other) {
   return pointsTo(one, other) && pointsTo(other, one);
 }
 
-} // namespace
-
-std::string explain(const Finding& finding, const Case& kernelCase, Lines lines) {
-  const Source& source = kernelCase.source;
+std::string explainAs(std::string_view label, const Finding& finding, const Source& source,
+                      Lines lines) {
   std::string text =
-      fmt::format("{}{}: {} [{}]\n{}", prefix(placeOf(source, finding.location, lines)),
-                  isAllowed(finding, kernelCase.oracle) ? "allowed" : "error", finding.message,
-                  nameOf(finding.kind), excerpt(source, finding.location, lines));
+      fmt::format("{}{}: {} [{}]\n{}", prefix(placeOf(source, finding.location, lines)), label,
+                  finding.message, nameOf(finding.kind), excerpt(source, finding.location, lines));
   for (const Location call : finding.callers)
     text += fmt::format("{}note: called from here\n{}", prefix(placeOf(source, call, lines)),
                         excerpt(source, call, lines));
   for (const auto& [location, message] : finding.related)
     text += fmt::format("{}note: {}\n{}", prefix(placeOf(source, location, lines)), message,
                         excerpt(source, location, lines));
-  return text + fmt::format("hint: {}\n", hintFor(finding.kind));
+  return text;
+}
+
+/// What the checks have shown of the kernel, as the start of a sentence.
+std::string_view standingOf(const Assessment& assessment) {
+  if (!assessment.findings().empty())
+    return "the kernel has no fault but those that the case allows";
+  return assessment.blindSpots().empty() ? "the kernel is well defined"
+                                         : "the checks find no fault, though they have blind spots";
+}
+
+} // namespace
+
+std::string explain(const Finding& finding, const Case& kernelCase, Lines lines) {
+  return explainAs(isAllowed(finding, kernelCase.oracle) ? "allowed" : "error", finding,
+                   kernelCase.source, lines) +
+         fmt::format("hint: {}\n", hintFor(finding.kind));
 }
 
 std::string headlineOf(const Assessment& assessment, const Source& source, Lines lines) {
   switch (assessment.verdict) {
   case Verdict::Agrees:
-    return fmt::format("the kernel is well defined, and the {} gives the reference's result",
+    return fmt::format("{}, and the {} gives the reference's result", standingOf(assessment),
                        assessment.device == Device::Gpu ? "GPU" : "emulator");
   case Verdict::AgreesInPart:
     return "nothing is wrong in what was judged, but " + assessment.reason;
   case Verdict::Miscompile:
-    return fmt::format("the kernel is well defined, and {} gets it wrong",
+    return fmt::format("{}, and {} gets it wrong", standingOf(assessment),
                        culpritOf(assessment.stage));
   case Verdict::CompilerCrash:
     return fmt::format("{} fails on valid code: {}", culpritOf(assessment.stage),
@@ -139,6 +152,8 @@ std::string explain(const Assessment& assessment, const Case& kernelCase, Lines 
   for (const auto [index, finding] : llvm::enumerate(findings))
     if (llvm::none_of(findings.first(index), std::bind_front(mirrors, std::cref(finding))))
       text += explain(finding, kernelCase, lines) + "\n";
+  for (const Finding& spot : assessment.blindSpots())
+    text += explainAs("blind spot", spot, kernelCase.source, lines) + "\n";
   text += fmt::format("{}: {}\n", nameOf(assessment.verdict),
                       headlineOf(assessment, kernelCase.source, lines));
   const std::string_view device = assessment.device == Device::Gpu ? "GPU" : "emulator";

@@ -16,7 +16,7 @@ enum class Lines {
 /// With its source excerpt, its related places and a hint.
 std::string explain(const Finding& finding, const Case& kernelCase, Lines lines);
 
-/// The findings, the verdict with its grounds, and notes.
+/// The findings and blind spots, the verdict with its grounds, and notes.
 std::string explain(const Assessment& assessment, const Case& kernelCase, Lines lines);
 
 /// One sentence that says what the verdict means.

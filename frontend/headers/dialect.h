@@ -16,6 +16,9 @@ struct Same {
 #undef __managed__
 #define __managed__ __device__
 
+// The attribute behind `__nv_pure__`, which Clang would ignore.
+#define nv_pure pure
+
 // A cache hint does not change what a load or a store means.
 #define __CUREDUCE_LOAD(name)                                                                      \
   template <class T>                                                                               \

@@ -93,6 +93,8 @@ Outcome Program::run(const Inputs& inputs, const Options& options,
     outcome.marks = std::move(second.marks);
     outcome.decisionMarks = second.decisionMarks;
   }
+  for (Observer* observer : observers)
+    observer->onEnd(outcome);
   return outcome;
 } catch (Stop& stop) {
   return stopped(std::move(stop));

@@ -15,6 +15,7 @@
 //   cureduce.const pointer;          A later write to the variable, which is a global one or an
 //                                    `out`, is a finding. `cureduce.start` lifts this.
 //   cureduce.mark out, value, marks; Copies the value, and adds each lane's `Mark`s.
+//   cureduce.ask.NAME out, ...;      Goes to the observers like any other. `out` is their answer.
 //
 // Buffers, globals and shared variables need no marker: they lie so far apart that an address names
 // its object. Nor do pointers: the emulator follows them through registers and memory, and marks as
@@ -68,6 +69,8 @@ public:
   virtual std::string describe(unsigned lane) const = 0;
   /// The last `.loc` in the file named kernel.cu; within library code, that of the call.
   virtual Location location() const = 0;
+  /// The offset in the thread's stack at which the running function's frame starts.
+  virtual std::uint64_t frameBase() const = 0;
 
   /// Nothing where the generic address is outside every live object.
   virtual std::optional<Target> resolve(unsigned lane, std::uint64_t address) const = 0;
@@ -77,6 +80,8 @@ public:
   /// Only the first finding of a kind at a location is kept; `hasReported` saves wording another.
   virtual void report(Finding finding) = 0;
   virtual bool hasReported(FindingKind kind, Location location) const = 0;
+  /// For a fault that the checker can neither show nor rule out. Again only the first is kept.
+  virtual void reportBlindSpot(Finding spot) = 0;
   /// Ends the run, by an exception that `Program::run` catches.
   [[noreturn]] virtual void stop(End end, std::string detail) = 0;
 
@@ -98,6 +103,8 @@ struct Marker {
   /// The registers and numbers, in order.
   std::span<const MarkerOperand> operands;
   std::string_view text;
+  /// The result of a marker that asks, at first 0.
+  Lanes* answer = nullptr;
 };
 
 /// One load, store or atomic, told before it happens. A vector is one access.
@@ -136,6 +143,8 @@ public:
   virtual void onCall(WarpView& /*warp*/, std::string_view /*symbol*/) {}
   /// Told in the callee, for each set of lanes that returns.
   virtual void onReturn(WarpView& /*warp*/) {}
+  /// Told last, when the marks of the outputs are known.
+  virtual void onEnd(Outcome& /*outcome*/) {}
 };
 
 } // namespace cureduce::emulator

@@ -40,6 +40,8 @@ struct Outcome {
   Location location;
   /// At most one for each kind and location.
   std::vector<Finding> findings;
+  /// The places where a check lost track, so that a fault of its kind may have passed unseen.
+  std::vector<Finding> blindSpots;
   /// For each buffer, the `Mark`s of each byte; empty where no byte has one.
   std::vector<Bytes> marks;
   std::string printed;

@@ -28,6 +28,29 @@ void mergeBlocks(llvm::Function& function) {
     llvm::MergeBlockIntoPredecessor(&block);
 }
 
+/// With the calls that they bring along, short of recursion.
+void inlineSmallLibraryCalls(llvm::Function& caller) {
+  std::vector<PendingCall> pending;
+  for (llvm::Instruction& instruction : llvm::instructions(caller))
+    if (llvm::isa<llvm::CallInst>(instruction))
+      pending.push_back({&instruction, {&caller}});
+  for (unsigned size = caller.getInstructionCount(); !pending.empty() && size < largestCaller;) {
+    auto [handle, through] = std::move(pending.back());
+    pending.pop_back();
+    auto* call = llvm::cast_or_null<llvm::CallBase>(handle);
+    const llvm::Function* callee = call == nullptr ? nullptr : call->getCalledFunction();
+    if (callee == nullptr || callee->isDeclaration() || llvm::is_contained(through, callee) ||
+        isUserCode(*callee) || callee->getInstructionCount() > smallFunction)
+      continue;
+    llvm::InlineFunctionInfo result;
+    llvm::InlineFunction(*call, result, false, nullptr, /*InsertLifetime=*/false);
+    size += callee->getInstructionCount();
+    through.push_back(callee);
+    for (llvm::CallBase* inner : result.InlinedCallSites)
+      pending.push_back({inner, through});
+  }
+}
+
 /// Callees come first, so that each is at its final size when it is measured.
 void flatten(llvm::Function& function, llvm::SmallPtrSetImpl<const llvm::Function*>& seen) {
   if (function.isDeclaration() || !seen.insert(&function).second)
@@ -36,10 +59,7 @@ void flatten(llvm::Function& function, llvm::SmallPtrSetImpl<const llvm::Functio
     if (const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction))
       if (llvm::Function* callee = call->getCalledFunction())
         flatten(*callee, seen);
-  inlineCalls(function, [](const llvm::CallBase& call) {
-    const llvm::Function& callee = *call.getCalledFunction();
-    return !isUserCode(callee) && callee.getInstructionCount() <= smallFunction;
-  });
+  inlineSmallLibraryCalls(function);
   promoteScalars(function);
   mergeBlocks(function);
 }
@@ -62,28 +82,6 @@ void promoteScalars(llvm::Function& function) {
     return;
   llvm::DominatorTree dominators(function);
   llvm::PromoteMemToReg(scalars, dominators);
-}
-
-void inlineCalls(llvm::Function& caller, llvm::function_ref<bool(const llvm::CallBase&)> isChosen) {
-  std::vector<PendingCall> pending;
-  for (llvm::Instruction& instruction : llvm::instructions(caller))
-    if (llvm::isa<llvm::CallInst>(instruction))
-      pending.push_back({&instruction, {&caller}});
-  for (unsigned size = caller.getInstructionCount(); !pending.empty() && size < largestCaller;) {
-    auto [handle, through] = std::move(pending.back());
-    pending.pop_back();
-    auto* call = llvm::cast_or_null<llvm::CallBase>(handle);
-    const llvm::Function* callee = call == nullptr ? nullptr : call->getCalledFunction();
-    if (callee == nullptr || callee->isDeclaration() || llvm::is_contained(through, callee) ||
-        !isChosen(*call))
-      continue;
-    llvm::InlineFunctionInfo result;
-    llvm::InlineFunction(*call, result, false, nullptr, /*InsertLifetime=*/false);
-    size += callee->getInstructionCount();
-    through.push_back(callee);
-    for (llvm::CallBase* inner : result.InlinedCallSites)
-      pending.push_back({inner, through});
-  }
 }
 
 void inlineLibraryCalls(llvm::Module& module) {

@@ -1,11 +1,8 @@
 // The two rewrites that make unoptimised IR cheap to emulate: inlining, and scalars in registers.
 #pragma once
 
-#include <llvm/ADT/STLFunctionalExtras.h>
-
 namespace llvm {
 class AllocaInst;
-class CallBase;
 class Function;
 class Module;
 } // namespace llvm
@@ -19,9 +16,6 @@ bool isPlainScalar(const llvm::AllocaInst& local);
 
 /// Moves the plain scalars to registers. One that a marker uses is not plain, and so stays.
 void promoteScalars(llvm::Function& function);
-
-/// Inlines the chosen direct calls, and those that they bring along, short of recursion.
-void inlineCalls(llvm::Function& caller, llvm::function_ref<bool(const llvm::CallBase&)> isChosen);
 
 /// Inlines small library functions, promotes scalars, and leaves only the user's locations.
 void inlineLibraryCalls(llvm::Module& module);

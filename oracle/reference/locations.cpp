@@ -15,6 +15,10 @@ bool isUserCode(const llvm::Function& function) {
   return !function.isDeclaration() && isUserCode(function.getSubprogram());
 }
 
+bool isLibraryCode(const llvm::Function& function) {
+  return !function.isDeclaration() && function.getSubprogram() != nullptr && !isUserCode(function);
+}
+
 Location locationOf(const llvm::Instruction& instruction) {
   for (const llvm::DILocation* at = instruction.getDebugLoc(); at != nullptr;
        at = at->getInlinedAt())

@@ -10,8 +10,11 @@ class Instruction;
 
 namespace cureduce {
 
-/// Whether the case's source defines it. All else is library code: headers and libdevice.
+/// Whether the case's source defines it.
 bool isUserCode(const llvm::Function& function);
+
+/// Whether a header defines it. libdevice's functions are neither this nor the user's.
+bool isLibraryCode(const llvm::Function& function);
 
 /// For inlined library code, the user's call that led there. Unknown where there is none.
 Location locationOf(const llvm::Instruction& instruction);

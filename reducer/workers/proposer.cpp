@@ -93,9 +93,10 @@ std::vector<Proposal> Proposer::propose(const Prompt& prompt) {
         observe(frontend_, kernelCase, study_->unit, prompt.wrongElement, prompt.maxSteps);
   if (prompt.hasFindings && !study_->findings) {
     const Reference reference(frontend_, kernelCase);
-    study_->findings =
-        reference.run(bind(kernelCase, reference.signature()), {.maxSteps = prompt.maxSteps})
-            .findings;
+    const emulator::Outcome outcome =
+        reference.run(bind(kernelCase, reference.signature()), {.maxSteps = prompt.maxSteps});
+    // What repairs a fault also removes a blind spot of its kind.
+    llvm::append_range(study_->findings.emplace(outcome.findings), outcome.blindSpots);
   }
 
   const Observations noObservations;

@@ -125,6 +125,32 @@ TEST_F(OracleKind, HarmlessFindingsAreRepairedOrRemoved) {
   EXPECT_THAT(result(), Not(HasSubstr("__restrict__")));
 }
 
+TEST_F(OracleKind, ABlindSpotRulesOutAMiscompileUntilItIsRemoved) {
+  playground.addCase("case", R"(
+    __device__ void add(int* __restrict__ p) { size_t a[1] = {(size_t)p}; *p = 1; ++*(int*)*a; }
+    __global__ void k(int a, int* out) { add(out + 1); *out = __mul24(a, a) > 0x7fffffffu; })",
+                     "[launch]\ngrid = 1\nblock = 1\n[compile]\ncompiler = \"nvrtc\"\n"
+                     "[args]\na = 50000\nout = { count = 2 }\n");
+  const nlohmann::json original = playground.shell("cureduce check --json case").json();
+  EXPECT_EQ(original["verdict"], "unsupported");
+  EXPECT_THAT(original["message"].get<std::string>(), HasSubstr("kernel.cu:2: the `restrict`"));
+  EXPECT_EQ(original["blind_spots"][0]["line"], 2);
+
+  const nlohmann::json answer = reduce("case");
+  EXPECT_EQ(answer["verdict"], "miscompile");
+  EXPECT_TRUE(answer["blind_spots"].empty());
+}
+
+TEST_F(OracleKind, AToleranceMakesNoMiscompileOfAnApproximation) {
+  playground.addCase("case",
+                     "__global__ void k(float* out, float x) { *out = sinf(1.f) - sinf(x); }",
+                     "[launch]\ngrid = 1\nblock = 1\n[compile]\ncompiler = \"nvrtc\"\n"
+                     "[args]\nout = { count = 1 }\nx = 1\n[oracle]\nrel_tol = 0.1\n");
+  const nlohmann::json answer = playground.shell("cureduce check --json case").json();
+  EXPECT_EQ(answer["verdict"], "unsupported");
+  EXPECT_THAT(answer["message"].get<std::string>(), HasSubstr("beyond the tolerance"));
+}
+
 TEST_F(OracleKind, AFailureThatIsTheKernelsOwnEndsAsUndefined) {
   const nlohmann::json answer = reduce(knownCase("legal/assume_false"));
   EXPECT_EQ(answer["verdict"], "undefined");

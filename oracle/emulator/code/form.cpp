@@ -81,6 +81,7 @@ constexpr Row rows[] = {
     {"cureduce.end", Opcode::EndLifetime, {}, {1}},
     {"cureduce.const", Opcode::MakeConst, {}, {1}},
     {"cureduce.mark", Opcode::AddMarks, {1}, {2}},
+    {"cureduce.ask", Opcode::Notify, {1}, any},
     {"cureduce", Opcode::Notify, {}, any},
 };
 

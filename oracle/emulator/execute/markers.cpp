@@ -40,7 +40,7 @@ const Instruction* addMarks(Machine& machine, const Instruction& instruction) {
 }
 
 [[gnu::noinline]] void tellObservers(Machine& machine, const Instruction& instruction,
-                                     LaneMask lanes) {
+                                     LaneMask lanes, Lanes* answer) {
   const auto observers = machine.audience.ofMarkers.find(instruction.form);
   if (observers == machine.audience.ofMarkers.end())
     return;
@@ -58,13 +58,21 @@ const Instruction* addMarks(Machine& machine, const Instruction& instruction) {
   machine.enter(*machine.frame, lanes);
   for (Observer* observer : observers->second)
     observer->onMarker(machine, {instruction.form->markerName(), operands,
-                                 machine.frame->function->texts[instruction.detail]});
+                                 machine.frame->function->texts[instruction.detail], answer});
   machine.enter(*machine.frame, running);
 }
 
+[[gnu::noinline]] void askObservers(Machine& machine, const Instruction& instruction) {
+  Register answer;
+  tellObservers(machine, instruction, machine.lanes.mask, &answer.values);
+  machine.assign(instruction.slots[0], answer);
+}
+
 const Instruction* notify(Machine& machine, const Instruction& instruction) {
-  if (const LaneMask lanes = machine.lanesThatRun(instruction); lanes != 0)
-    tellObservers(machine, instruction, lanes);
+  if (instruction.resultCount != 0)
+    askObservers(machine, instruction);
+  else if (const LaneMask lanes = machine.lanesThatRun(instruction); lanes != 0)
+    tellObservers(machine, instruction, lanes, nullptr);
   return &instruction + 1;
 }
 

@@ -110,6 +110,13 @@ void Machine::report(Finding finding) {
   outcome.findings.push_back(std::move(finding));
 }
 
+void Machine::reportBlindSpot(Finding spot) {
+  if (llvm::none_of(outcome.blindSpots, [&](const Finding& known) {
+        return known.kind == spot.kind && known.location == spot.location;
+      }))
+    outcome.blindSpots.push_back(std::move(spot));
+}
+
 void Machine::stop(End end, std::string detail) { throw Stop{end, std::move(detail)}; }
 
 } // namespace cureduce::emulator

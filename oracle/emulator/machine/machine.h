@@ -141,12 +141,14 @@ public:
   Location location() const override {
     return current != nullptr ? code.sites[site()] : Location{};
   }
+  std::uint64_t frameBase() const override { return frame->base; }
   std::optional<Target> resolve(unsigned lane, std::uint64_t address) const override;
   bool read(unsigned lane, std::uint64_t address, std::span<std::uint8_t> bytes) const override;
   void report(Finding finding) override;
   bool hasReported(FindingKind kind, Location where) const override {
     return reported_.contains({kind, where});
   }
+  void reportBlindSpot(Finding spot) override;
   [[noreturn]] void stop(End end, std::string detail) override;
 
   const std::uint32_t blockThreads;

@@ -40,6 +40,28 @@ std::vector<MemoryAccess> accessesOf(llvm::Function& function) {
   return accessesOf(allOf<llvm::Instruction>(function));
 }
 
+std::vector<MemoryAccess> accessesWithAtomicsOf(llvm::Function& function) {
+  std::vector<MemoryAccess> accesses = accessesOf(function);
+  for (llvm::Instruction& step : llvm::instructions(function))
+    if (llvm::isa<llvm::AtomicRMWInst, llvm::AtomicCmpXchgInst>(step)) {
+      const std::uint64_t size =
+          step.getDataLayout().getTypeStoreSize(step.getOperand(1)->getType());
+      accesses.push_back({step, step.getOperand(0),
+                          llvm::ConstantInt::get(llvm::Type::getInt64Ty(step.getContext()), size),
+                          llvm::Align(size), true});
+    }
+  return accesses;
+}
+
+std::vector<llvm::GlobalVariable*> dynamicSharedArraysOf(llvm::Module& module) {
+  constexpr unsigned sharedSpace = 3;
+  std::vector<llvm::GlobalVariable*> arrays;
+  for (llvm::GlobalVariable& global : module.globals())
+    if (global.isDeclaration() && global.getAddressSpace() == sharedSpace && !global.use_empty())
+      arrays.push_back(&global);
+  return arrays;
+}
+
 llvm::Value* pointersDiffer(llvm::Instruction& place, llvm::Value* first, llvm::Value* second) {
   llvm::IRBuilder<> builder(&place);
   if (first == second)

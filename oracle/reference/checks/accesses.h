@@ -26,6 +26,11 @@ struct MemoryAccess {
 /// A copy gives two.
 std::vector<MemoryAccess> accessesOf(llvm::ArrayRef<llvm::Instruction*> instructions);
 std::vector<MemoryAccess> accessesOf(llvm::Function& function);
+/// An atomic counts as a write.
+std::vector<MemoryAccess> accessesWithAtomicsOf(llvm::Function& function);
+
+/// The module's `extern __shared__` arrays.
+std::vector<llvm::GlobalVariable*> dynamicSharedArraysOf(llvm::Module& module);
 
 /// True or false where the IR tells, else a comparison that is put before `place`.
 llvm::Value* pointersDiffer(llvm::Instruction& place, llvm::Value* first, llvm::Value* second);

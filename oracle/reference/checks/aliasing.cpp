@@ -32,12 +32,6 @@ bool mayPun(Path path) {
          !isLibraryType(viewed);
 }
 
-bool isDynamicShared(const llvm::Value& object) {
-  constexpr unsigned sharedSpace = 3;
-  const auto* global = llvm::dyn_cast<llvm::GlobalVariable>(&object);
-  return global != nullptr && global->isDeclaration() && global->getAddressSpace() == sharedSpace;
-}
-
 /// Whether the pointer is made from a variable by subscripts and members alone, and so has the
 /// variable's own `type` there.
 bool followsDeclaration(const llvm::Value* pointer, const llvm::Type* type) {
@@ -65,16 +59,19 @@ public:
       llvm::Instruction& step = access.instruction;
       const ScalarKind kind = accessedKind(instrumenter_.ast(), step);
       const llvm::Value* object = access.object();
-      if (access.fixedSize() == 0 || plan_.accesses.size() == mostSites ||
-          (!isDynamicShared(*object) &&
-           (kind == ScalarKind::Any ||
-            followsDeclaration(access.pointer, llvm::getLoadStoreType(&step)))))
+      if (access.fixedSize() == 0 || kind == ScalarKind::Any ||
+          followsDeclaration(access.pointer, llvm::getLoadStoreType(&step)))
         continue;
+      if (plan_.accesses.size() == mostSites) {
+        instrumenter_.report(step, {.kind = FindingKind::Aliasing,
+                                    .wording = "the kernel has too many accesses to check them all",
+                                    .standing = Standing::BlindSpot});
+        continue;
+      }
       mark(*step.getNextNode(), AliasingChecker::accessMarker, plan_.accesses.size(),
            access.pointer);
       plan_.accesses.push_back({cureduce::locationOf(step), kind,
-                                static_cast<std::uint32_t>(access.fixedSize()), access.writes,
-                                isDynamicShared(*object) ? nameOf(*object) : ""});
+                                static_cast<std::uint32_t>(access.fixedSize()), access.writes});
       if (llvm::isa<llvm::AllocaInst>(object))
         punnedLocals_.insert(object);
     }
@@ -124,11 +121,6 @@ private:
         {name, {builder.getInt32(site), builder.CreateAddrSpaceCast(pointer, builder.getPtrTy())}});
   }
 
-  std::string nameOf(const llvm::Value& object) const {
-    const clang::VarDecl* variable = instrumenter_.variableIn(object);
-    return variable != nullptr ? variable->getNameAsString() : object.getName().str();
-  }
-
   void declare(llvm::Function& function, llvm::Value* pointer, const clang::VarDecl& variable,
                clang::QualType type, std::uint64_t size) {
     mark(entryOf(function), AliasingChecker::declareMarker, plan_.objects.size(), pointer);
@@ -141,21 +133,14 @@ private:
   std::set<const llvm::Value*> punnedLocals_;
 };
 
-bool hasSeveralSharedNames(const Instrumenter& instrumenter) {
-  return llvm::count_if(instrumenter.module().globals(), isDynamicShared) > 1;
-}
-
 bool needsChecking(const Instrumenter& instrumenter) {
-  return instrumenter.sharesBuffers() || hasSeveralSharedNames(instrumenter) ||
+  return instrumenter.sharesBuffers() || dynamicSharedArraysOf(instrumenter.module()).size() > 1 ||
          anyEvaluated(instrumenter, mayPun);
 }
 
 } // namespace
 
 void checkAliasing(Instrumenter& instrumenter) {
-  // The checker knows the name behind an access only where no call or stored pointer lies between.
-  if (hasSeveralSharedNames(instrumenter))
-    instrumenter.warn({"several-shared-names", {}, "dynamic shared memory has several names"});
   if (!needsChecking(instrumenter))
     return;
   Planner planner(instrumenter);

@@ -25,19 +25,13 @@ Finding againstDeclaration(const AliasingPlan::Access& access, const AliasingPla
 
 std::optional<Finding> againstWrite(const AliasingPlan::Access& read,
                                     const AliasingPlan::Access& write) {
-  std::string message;
-  if (conflict(read.kind, write.kind))
-    message = fmt::format("what was written as {} is read as {}", wordsFor(write.kind),
-                          wordsFor(read.kind));
-  else if (!read.sharedName.empty() && !write.sharedName.empty() &&
-           read.sharedName != write.sharedName)
-    message = fmt::format("what was written through `{}` is read through `{}`, which the compiler "
-                          "takes for another array",
-                          write.sharedName, read.sharedName);
-  else
+  if (!conflict(read.kind, write.kind))
     return std::nullopt;
-  return Finding{
-      FindingKind::Aliasing, read.location, message, {{write.location, "it is written here"}}};
+  return Finding{FindingKind::Aliasing,
+                 read.location,
+                 fmt::format("what was written as {} is read as {}", wordsFor(write.kind),
+                             wordsFor(read.kind)),
+                 {{write.location, "it is written here"}}};
 }
 
 } // namespace

@@ -21,8 +21,6 @@ struct AliasingPlan {
     ScalarKind kind = ScalarKind::Any;
     std::uint32_t size = 0;
     bool writes = false;
-    /// The `extern __shared__` array that it goes through, if any.
-    std::string sharedName;
   };
 
   std::vector<Object> objects;

@@ -64,6 +64,17 @@ bool AsmStatement::isMovable() const {
   return !text.hasSideEffects() && !text.getConstraintString().contains("~{memory}");
 }
 
+llvm::Value* AsmStatement::inputOf(unsigned operand) const {
+  const auto constraints = text.ParseConstraints();
+  const unsigned outputs = llvm::count_if(constraints, [](const auto& constraint) {
+    return constraint.Type == llvm::InlineAsm::isOutput;
+  });
+  if (operand < outputs && !constraints[operand].hasMatchingInput())
+    return nullptr;
+  const unsigned input = operand < outputs ? constraints[operand].MatchingInput : operand;
+  return input - outputs < call.arg_size() ? call.getArgOperand(input - outputs) : nullptr;
+}
+
 std::vector<AsmStatement> asmStatementsOf(llvm::Function& function) {
   std::vector<AsmStatement> statements;
   for (llvm::CallInst* call : allOf<llvm::CallInst>(function)) {

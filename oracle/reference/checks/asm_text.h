@@ -24,6 +24,8 @@ struct AsmStatement {
 
   /// Whether the compiler may move it, merge it with its like, or drop it where nothing uses it.
   bool isMovable() const;
+  /// What an operand holds at the start; null for an output that is declared with `=`.
+  llvm::Value* inputOf(unsigned operand) const;
 };
 
 /// Without markers.

@@ -3,54 +3,107 @@
 #include "oracle/reference/checks/instrumenter.h"
 
 namespace cureduce::checks {
-namespace {
 
 using namespace emulator;
 
-void report(WarpView& view, FindingKind kind, Location location, std::string message) {
-  view.report({kind, location, std::move(message), {{view.location(), "they go on here"}}});
-}
-
-} // namespace
-
 bool BypassChecker::wantsMarker(std::string_view name) const {
-  return name == barrierMarker || name == awaitMarker || name == joinMarker;
+  return llvm::is_contained({enterMarker, leaveMarker, barrierMarker, awaitMarker, joinMarker},
+                            name);
 }
 
 void BypassChecker::onMarker(WarpView& view, const Marker& marker) {
   Block& block = blocks_[view.blockNumber()];
   Warp& warp = block.warps[view.firstThread()];
+  const std::size_t number = siteOf(view, marker);
   if (marker.name == joinMarker) {
-    join(view, block, warp, siteOf(view, marker));
-    return;
+    join(view, warp, number);
+  } else if (marker.name == awaitMarker) {
+    await(view, warp, *marker.operands[0].values);
+  } else if (marker.name == barrierMarker && number == 0) {
+    leaveBarrier(view, block, warp);
+  } else if (marker.name == barrierMarker) {
+    for (const unsigned lane : EachLane{view.active()})
+      ++warp.barriers[lane];
+  } else {
+    // Lanes that run together came by the same calls.
+    const ChainId own = warp.chains[std::countr_zero(view.active())];
+    const ChainId next = marker.name == enterMarker ? chainOf(own, number) : chains_[own].outer;
+    for (const unsigned lane : EachLane{view.active()})
+      warp.chains[lane] = next;
   }
-  const Location location = view.location();
-  const bool isBarrier = marker.name == barrierMarker;
-  for (const unsigned lane : EachLane{view.active()})
-    if (isBarrier)
-      warp.barriers[lane] = {warp.barriers[lane].count + 1, location};
-    else
-      warp.waits[lane] = {LaneMask((*marker.operands[0].values)[lane]), location};
 }
 
-void BypassChecker::join(WarpView& view, Block& block, Warp& warp, std::size_t number) const {
-  warp.joined.resize(plan_.joins);
-  const LaneMask arrivals = view.active() & ~warp.joined[number];
-  warp.joined[number] |= arrivals;
-  for (const unsigned lane : EachLane{arrivals}) {
-    const Barriers& own = warp.barriers[lane];
-    // A barrier has opened without the leader, so only by its exit.
-    if (own.count > block.leaders.try_emplace(number, &own).first->second->count)
-      report(view, FindingKind::BarrierDivergence, own.last,
-             "some threads of the block wait at this barrier, and others go around it");
+BypassChecker::ChainId BypassChecker::chainOf(ChainId outer, unsigned site) {
+  const auto [known, isNew] = chainIds_.try_emplace({outer, site}, chains_.size());
+  if (isNew) {
+    Chain chain = chains_[outer];
+    chain.outer = outer;
+    chain.isFollowedByWork |= plan_.sites[site].isFollowedByWork;
+    for (const unsigned join : plan_.sites[site].joins)
+      chain.joins.emplace_back(outer, join);
+    chains_.push_back(std::move(chain));
   }
-  // Lanes that are earlier in the code run first, so one that still waits cannot go on.
-  for (const unsigned lane : EachLane{~warp.joined[number]})
-    if (const Wait& wait = warp.waits[lane]; (wait.mask & arrivals) != 0)
-      report(view, FindingKind::WarpMask, wait.location,
-             fmt::format("{} waits here with the mask {:#010x}, but the lanes {:#010x} go on "
-                         "without it",
-                         view.describe(lane), wait.mask, wait.mask & arrivals));
+  return known->second;
+}
+
+void BypassChecker::join(const WarpView& view, Warp& warp, unsigned number) const {
+  const LaneMask arrivals = view.active();
+  const Join join{warp.chains[std::countr_zero(arrivals)], number};
+  if (!plan_.joins[number] && !chains_[join.first].isFollowedByWork)
+    return;
+  Passages& passages = warp.passages[join];
+  passages.location = view.location();
+  for (const unsigned lane : EachLane{arrivals})
+    ++passages.counts[lane];
+  // Lanes that are earlier in the code run first, so those that are left behind wait already.
+  for (const unsigned lane : EachLane{~arrivals})
+    if (Wait& wait = warp.waits[lane];
+        (wait.mask & arrivals) != 0 && llvm::is_contained(chains_[warp.chains[lane]].joins, join)) {
+      wait.gone |= wait.mask & arrivals;
+      wait.join = passages.location;
+    }
+}
+
+/// A thread that did not come has exited. It went around this very barrier if it has passed one of
+/// its joins more often than those who came.
+void BypassChecker::leaveBarrier(WarpView& view, Block& block, Warp& warp) const {
+  const unsigned first = std::countr_zero(view.active());
+  const std::uint64_t count = warp.barriers[first];
+  if (std::exchange(block.opened, count) != count)
+    for (const Join& join : chains_[warp.chains[first]].joins) {
+      const std::uint64_t own = warp.passages[join].counts[first];
+      for (Warp& other : llvm::make_second_range(block.warps)) {
+        const Passages& passages = other.passages[join];
+        for (unsigned lane = 0; lane < warpSize; ++lane)
+          if (other.barriers[lane] + 1 == count && passages.counts[lane] > own)
+            view.report({FindingKind::BarrierDivergence,
+                         view.location(),
+                         "some threads of the block wait at this barrier, and others go around it",
+                         {{passages.location, "they go on here"}}});
+      }
+    }
+  for (Passages& passages : llvm::make_second_range(warp.passages))
+    for (const unsigned lane : EachLane{view.active()})
+      passages.counts[lane] = 0;
+}
+
+/// Lanes that have gone around may still meet the others from another place.
+void BypassChecker::await(WarpView& view, Warp& warp, const Lanes& masks) {
+  for (const unsigned lane : EachLane{view.active()}) {
+    const auto mask = static_cast<LaneMask>(masks[lane]);
+    const Wait ended = std::exchange(warp.waits[lane], {mask});
+    if (ended.gone != 0 && !view.hasReported(FindingKind::WarpMask, view.location()))
+      view.report({FindingKind::WarpMask,
+                   view.location(),
+                   fmt::format("{} waits here with the mask {:#010x}, but the lanes {:#010x} go on "
+                               "without it",
+                               view.describe(lane), ended.mask, ended.gone),
+                   {{ended.join, "they go on here"}}});
+  }
+  for (const unsigned waiter : EachLane{~view.active()})
+    for (const unsigned lane : EachLane{warp.waits[waiter].gone & view.active()})
+      if (warp.waits[lane].mask == warp.waits[waiter].mask)
+        warp.waits[waiter].gone &= ~(LaneMask{1} << lane);
 }
 
 } // namespace cureduce::checks

@@ -32,7 +32,8 @@ bool isCollective(const llvm::CallInst& call) {
 
 bool doesWork(llvm::Instruction& step) {
   if (const auto* call = llvm::dyn_cast<llvm::CallInst>(&step))
-    if (call->getCalledFunction() != nullptr && !call->getCalledFunction()->isDeclaration())
+    if (call->isIndirectCall() ||
+        (call->getCalledFunction() != nullptr && !call->getCalledFunction()->isDeclaration()))
       return true;
   return llvm::any_of(accessesOf(&step), [](const MemoryAccess& access) {
     return access.writes && !llvm::isa<llvm::AllocaInst>(access.object());
@@ -74,92 +75,118 @@ bool isLeftAt(const llvm::DomTreeNode& block, const llvm::BasicBlock& meeting) {
          !leadsTo(block.getBlock(), &meeting);
 }
 
-/// A join is where threads have left a meeting behind for good, and may still have work to do. So
-/// only code that a thread runs once has any.
+void encloseIn(llvm::CallInst& call, const MarkerCall& before, const MarkerCall& after) {
+  llvm::IRBuilder<> builder(&call);
+  emitMarker(builder, before);
+  builder.SetInsertPoint(call.getNextNode());
+  builder.SetCurrentDebugLocation(call.getDebugLoc());
+  emitMarker(builder, after);
+}
+
+/// A join is where threads have left a meeting behind for the rest of a call.
 class JoinFinder {
 public:
-  void search(llvm::Function& function, bool callerHasWork) {
-    llvm::SetVector<llvm::BasicBlock*> meetings;
+  explicit JoinFinder(llvm::Module& module) : module_(module) {}
+
+  void search(llvm::Function& function) {
+    std::optional<llvm::DominatorTree> before;
+    std::optional<llvm::PostDominatorTree> after;
     for (llvm::CallInst* call : allOf<llvm::CallInst>(function)) {
       if (!leadsToMeeting(*call))
         continue;
-      meetings.insert(call->getParent());
-      if (llvm::Function& callee = *call->getCalledFunction();
-          isUserCode(callee) && callee.hasOneUse() && !isInLoop(*call->getParent()))
-        search(callee, callerHasWork || isFollowedByWork(*call));
+      if (!before || !after) {
+        before.emplace(function);
+        after.emplace(function);
+      }
+      sites_.push_back(call);
+      plan_.sites.push_back(
+          {joinsOf(*call->getParent(), *before, *after), isFollowedByWork(*call)});
     }
-    if (!meetings.empty())
-      addJoins(function, meetings.getArrayRef(), callerHasWork);
   }
 
-  llvm::ArrayRef<llvm::BasicBlock*> joins() const { return joins_.getArrayRef(); }
+  bool hasJoins() const { return !joins_.empty(); }
+
+  BypassPlan markAll() && {
+    llvm::IRBuilder<> builder(module_.getContext());
+    for (const auto [number, site] : llvm::enumerate(sites_))
+      encloseIn(*site, {BypassChecker::enterMarker, {builder.getInt32(number)}},
+                {BypassChecker::leaveMarker, {builder.getInt32(number)}});
+    for (const auto [number, join] : llvm::enumerate(joins_)) {
+      builder.SetInsertPoint(&*join->getFirstInsertionPt());
+      emitMarker(builder, {BypassChecker::joinMarker, {builder.getInt32(number)}});
+    }
+    return std::move(plan_);
+  }
 
 private:
   bool leadsToMeeting(const llvm::CallInst& call) {
+    if (call.isIndirectCall())
+      return llvm::any_of(module_, [&](llvm::Function& function) {
+        return function.hasAddressTaken() && hasMeeting(function);
+      });
     llvm::Function* callee = call.getCalledFunction();
-    if (callee == nullptr || isBarrier(call) || isCollective(call))
-      return callee != nullptr;
-    const auto [known, isNew] = hasMeeting_.try_emplace(callee, false);
+    return callee != nullptr && (isBarrier(call) || isCollective(call) || hasMeeting(*callee));
+  }
+
+  bool hasMeeting(llvm::Function& function) {
+    const auto [known, isNew] = hasMeeting_.try_emplace(&function, false);
     if (isNew)
       known->second =
-          llvm::any_of(allOf<llvm::CallInst>(*callee),
+          llvm::any_of(allOf<llvm::CallInst>(function),
                        [&](const llvm::CallInst* inner) { return leadsToMeeting(*inner); });
     return known->second;
   }
 
-  void addJoins(llvm::Function& function, llvm::ArrayRef<llvm::BasicBlock*> meetings,
-                bool callerHasWork) {
-    const llvm::DominatorTree before(function);
-    const llvm::PostDominatorTree after(function);
-    for (llvm::BasicBlock* meeting : meetings) {
-      const llvm::BasicBlock* last = meeting;
-      // Even if all come to it, some may do so more often.
-      bool repeats = isInLoop(*meeting);
-      for (const auto* node = after[meeting]; node != nullptr; node = node->getIDom()) {
-        llvm::BasicBlock* block = node->getBlock();
-        if (block == nullptr || !endsConstruct(*block) || before[block] == nullptr ||
-            (!repeats && before.dominates(last, block)))
-          continue;
-        if (!isLeftAt(*before[block], *meeting) || !(callerHasWork || hasWork(block)))
-          continue;
-        joins_.insert(block);
-        last = block;
-        repeats = false;
-      }
+  std::vector<unsigned> joinsOf(llvm::BasicBlock& meeting, const llvm::DominatorTree& before,
+                                const llvm::PostDominatorTree& after) {
+    std::vector<unsigned> numbers;
+    const llvm::BasicBlock* last = &meeting;
+    // Even if all come to it, some may do so more often.
+    bool repeats = isInLoop(meeting);
+    for (const auto* node = after[&meeting]; node != nullptr; node = node->getIDom()) {
+      llvm::BasicBlock* block = node->getBlock();
+      if (block == nullptr || !endsConstruct(*block) || before[block] == nullptr ||
+          (!repeats && before.dominates(last, block)) || !isLeftAt(*before[block], meeting))
+        continue;
+      if (joins_.insert(block))
+        plan_.joins.push_back(hasWork(block));
+      numbers.push_back(llvm::find(joins_, block) - joins_.begin());
+      last = block;
+      repeats = false;
     }
+    return numbers;
   }
 
+  llvm::Module& module_;
   std::map<const llvm::Function*, bool> hasMeeting_;
+  std::vector<llvm::CallInst*> sites_;
   llvm::SetVector<llvm::BasicBlock*> joins_;
+  BypassPlan plan_;
 };
 
 void markMeeting(llvm::CallInst& call) {
   llvm::IRBuilder<> builder(&call);
-  if (isBarrier(call)) {
-    emitMarker(builder, {BypassChecker::barrierMarker, {builder.getInt32(0)}});
-  } else if (isCollective(call)) {
-    emitMarker(builder, {BypassChecker::awaitMarker, {call.getArgOperand(0)}});
-    builder.SetInsertPoint(call.getNextNode());
-    emitMarker(builder, {BypassChecker::awaitMarker, {builder.getInt32(0)}});
-  }
+  if (isBarrier(call))
+    encloseIn(call, {BypassChecker::barrierMarker, {builder.getInt32(1)}},
+              {BypassChecker::barrierMarker, {builder.getInt32(0)}});
+  else if (isCollective(call))
+    encloseIn(call, {BypassChecker::awaitMarker, {call.getArgOperand(0)}},
+              {BypassChecker::awaitMarker, {builder.getInt32(0)}});
 }
 
 } // namespace
 
 void checkBypasses(Instrumenter& instrumenter) {
-  JoinFinder finder;
-  finder.search(instrumenter.kernel().ir, false);
-  if (finder.joins().empty())
+  JoinFinder finder(instrumenter.module());
+  for (const UserFunction& function : instrumenter.functions())
+    finder.search(function.ir);
+  if (!finder.hasJoins())
     return;
-  BypassPlan plan;
-  for (llvm::BasicBlock* join : finder.joins()) {
-    llvm::IRBuilder<> builder(&*join->getFirstInsertionPt());
-    emitMarker(builder, {BypassChecker::joinMarker, {builder.getInt32(plan.joins++)}});
-  }
+  BypassPlan plan = std::move(finder).markAll();
   for (llvm::Function& function : instrumenter.module())
     for (llvm::CallInst* call : allOf<llvm::CallInst>(function))
       markMeeting(*call);
-  instrumenter.observe<BypassChecker>(plan);
+  instrumenter.observe<BypassChecker>(std::move(plan));
 }
 
 } // namespace cureduce::checks

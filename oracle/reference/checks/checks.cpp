@@ -14,12 +14,12 @@ Instrumentation instrument(const Unit& unit, const Case& kernelCase) {
   declareLifetimes(instrumenter);
   for (const UserFunction& function : instrumenter.functions())
     promoteScalars(function.ir);
-  for (const auto check :
-       {checkBypasses, acceptFirstGuesses, checkPointers, checkAlignment, checkAliasing,
-        checkInvariantLoads, markOpenFloats, markCopiedPadding, declareMemory, checkMemberBounds})
-    check(instrumenter);
   checkRestrict(instrumenter, std::move(restricted));
-  checkAttributes(instrumenter);
+  for (const auto check :
+       {checkMemberBounds, checkBypasses, acceptFirstGuesses, checkPointers, checkAlignment,
+        checkAliasing, checkSharedNames, checkReadOnlyParameters, checkInvariantLoads,
+        markOpenFloats, markCopiedPadding, checkPurity, declareMemory, checkAttributes})
+    check(instrumenter);
   return std::move(instrumenter).finish();
 }
 

@@ -29,6 +29,8 @@ void declareLifetimes(Instrumenter& instrumenter);
 
 // These see scalars in registers, so that they can follow a pointer to its object.
 
+/// It goes first, as it removes its labels.
+void checkRestrict(Instrumenter& instrumenter, RestrictPlan plan);
 /// Threads that go around a barrier or a shuffle, and on to the code after it.
 void checkBypasses(Instrumenter& instrumenter);
 void checkPointers(Instrumenter& instrumenter);
@@ -40,13 +42,14 @@ void checkInvariantLoads(Instrumenter& instrumenter);
 void acceptFirstGuesses(Instrumenter& instrumenter);
 void markOpenFloats(Instrumenter& instrumenter);
 void markCopiedPadding(Instrumenter& instrumenter);
-/// Has the emulator check the bounds of locals, and see loads that nothing uses.
-void declareMemory(Instrumenter& instrumenter);
-/// This and `checkRestrict` inline calls, along with the checks that the callees have by then.
 void checkMemberBounds(Instrumenter& instrumenter);
-void checkRestrict(Instrumenter& instrumenter, RestrictPlan plan);
-/// `pure`, `const`, `__launch_bounds__` and `__cluster_dims__`. It copies functions with their
-/// checks, so it goes last.
+void checkSharedNames(Instrumenter& instrumenter);
+void checkReadOnlyParameters(Instrumenter& instrumenter);
+void checkPurity(Instrumenter& instrumenter);
+/// Has the emulator check the bounds of locals, and see loads that nothing uses. No provenance can
+/// be followed after it.
+void declareMemory(Instrumenter& instrumenter);
+/// `__launch_bounds__` and `__cluster_dims__`.
 void checkAttributes(Instrumenter& instrumenter);
 
 } // namespace cureduce::checks

@@ -61,11 +61,9 @@ void protectLocals(const Instrumenter& instrumenter, llvm::Function& function) {
         protect(*place, *local);
   }
   for (llvm::Argument& argument : function.args())
-    if (argument.hasByValAttr() && isConstant(ast, instrumenter.parameterIn(argument))) {
-      // The back end crashes on a write to such a parameter.
-      function.removeParamAttr(argument.getArgNo(), gridConstant);
+    if (argument.hasByValAttr() && !argument.hasAttribute(gridConstant) &&
+        isConstant(ast, instrumenter.parameterIn(argument)))
       protect(entryOf(function), argument);
-    }
 }
 
 } // namespace

@@ -93,8 +93,7 @@ std::optional<Fault> faultOf(const clang::ASTContext& ast, const clang::CastExpr
 std::optional<Fault> faultOf(const clang::ASTContext& ast, const clang::CallExpr& call,
                              llvm::Function& caller) {
   const clang::FunctionDecl* callee = call.getDirectCallee();
-  if (callee == nullptr || !callee->isConstexpr() ||
-      locationOf(ast, callee->getLocation()).line == 0)
+  if (callee == nullptr || !callee->isConstexpr())
     return std::nullopt;
   llvm::SmallVector<clang::PartialDiagnosticAt> notes;
   clang::Expr::EvalResult result;

@@ -36,6 +36,46 @@ void checkCarries(Instrumenter& instrumenter, const std::vector<AsmStatement>& s
                                                       "this one is not volatile"});
 }
 
+std::vector<llvm::StringRef> wordsOf(llvm::StringRef text) {
+  llvm::SmallVector<llvm::StringRef> words;
+  llvm::SplitString(text, words, " \t\r\n,;{}[]()<>@!|+-");
+  return {words.begin(), words.end()};
+}
+
+/// Without the count of a numbered family, such as `t<4>`.
+std::set<llvm::StringRef> registersDeclaredBy(const AsmStatement& statement) {
+  std::set<llvm::StringRef> names;
+  for (const llvm::StringRef text : llvm::split(statement.text.getAsmString(), ';'))
+    for (const llvm::StringRef word : wordsOf(text.split(".reg").second))
+      if (!word.starts_with('.') && !llvm::isDigit(word.front()))
+        names.insert(word);
+  return names;
+}
+
+/// The compiler knows nothing of a register that one statement declares and another uses.
+void checkSharedRegisters(Instrumenter& instrumenter, const std::vector<AsmStatement>& statements) {
+  std::set<llvm::StringRef> declared;
+  for (const AsmStatement& statement : statements)
+    declared.merge(registersDeclaredBy(statement));
+  for (const AsmStatement& statement : statements) {
+    if (statement.text.hasSideEffects())
+      continue;
+    const std::set<llvm::StringRef> own = registersDeclaredBy(statement);
+    for (const llvm::StringRef word : wordsOf(statement.text.getAsmString())) {
+      const auto isIn = [&](const std::set<llvm::StringRef>& names) {
+        return names.contains(word) || names.contains(word.rtrim("0123456789"));
+      };
+      if (!isIn(declared) || isIn(own))
+        continue;
+      instrumenter.report(statement.call,
+                          {InlineAsm, fmt::format("the register {} passes between asm statements, "
+                                                  "and this one is not volatile",
+                                                  word.str())});
+      break;
+    }
+  }
+}
+
 void checkEffects(Instrumenter& instrumenter, const AsmStatement& statement) {
   const auto effect = llvm::find_if(statement.instructions, [](const AsmInstruction& step) {
     return step.isAnyOf(
@@ -75,6 +115,35 @@ void checkEarlyClobber(Instrumenter& instrumenter, llvm::CallInst& call, unsigne
                      input)});
 }
 
+/// A `+` output without `&` shares its register with any input that the compiler knows to be equal.
+/// It can know that only of values that are equal in all lanes.
+void checkEqualInputs(Instrumenter& instrumenter, const AsmStatement& statement, unsigned output,
+                      unsigned input) {
+  llvm::Value* start = statement.inputOf(output);
+  llvm::Value* other = statement.inputOf(input);
+  if (start == nullptr || start->getType() != other->getType() ||
+      start->getType()->getScalarSizeInBits() > 64 ||
+      statement.text.ParseConstraints()[input].Codes.front() == "n")
+    return;
+  const auto equal = [](std::span<const emulator::MarkerOperand> operands) {
+    emulator::LaneMask lanes = 0;
+    for (unsigned lane = 0; lane < emulator::warpSize; ++lane)
+      if ((*operands[0].values)[lane] == (*operands[1].values)[lane])
+        lanes |= 1U << lane;
+    return lanes;
+  };
+  instrumenter.report(
+      statement.call,
+      {.kind = InlineAsm,
+       .wording = fmt::format("the asm writes %{}, which lacks \"&\", before it reads %{}; they "
+                              "start equal, so they may share a register",
+                              output, input),
+       .operands = {start, other},
+       .lanes = equal,
+       .needsAllLanes = true,
+       .standing = Standing::BlindSpot});
+}
+
 void checkOperands(Instrumenter& instrumenter, const AsmStatement& statement) {
   const auto constraints = statement.text.ParseConstraints();
   const unsigned outputs = llvm::count_if(constraints, [](const auto& constraint) {
@@ -85,10 +154,14 @@ void checkOperands(Instrumenter& instrumenter, const AsmStatement& statement) {
            !llvm::isDigit(constraints[operand].Codes.front().front());
   };
   std::set<unsigned> writtenEarly;
+  std::set<std::pair<unsigned, unsigned>> checked;
   for (const AsmInstruction& step : statement.instructions) {
     for (const unsigned input : llvm::make_filter_range(step.read, isInput))
       for (const unsigned output : writtenEarly)
-        checkEarlyClobber(instrumenter, statement.call, output, input, outputs);
+        if (checked.emplace(output, input).second) {
+          checkEarlyClobber(instrumenter, statement.call, output, input, outputs);
+          checkEqualInputs(instrumenter, statement, output, input);
+        }
     for (const unsigned operand : step.written)
       if (isInput(operand))
         instrumenter.report(
@@ -130,6 +203,7 @@ void checkInlineAsm(Instrumenter& instrumenter) {
   for (const UserFunction& function : instrumenter.functions())
     std::ranges::move(asmStatementsOf(function.ir), std::back_inserter(statements));
   checkCarries(instrumenter, statements);
+  checkSharedRegisters(instrumenter, statements);
   for (const AsmStatement& statement : statements) {
     checkEffects(instrumenter, statement);
     checkOperands(instrumenter, statement);

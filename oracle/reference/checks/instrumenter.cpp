@@ -18,13 +18,32 @@ public:
     const Fault& fault = faults_[siteOf(warp, marker)];
     const auto operands = marker.operands.subspan(1);
     const emulator::LaneMask lanes = warp.active() & (fault.lanes ? fault.lanes(operands) : ~0U);
-    if (lanes == 0)
+    if (lanes == 0 || (fault.needsAllLanes && lanes != warp.active()))
       return;
     const Location location = fault.location.value_or(warp.location());
-    if (warp.hasReported(fault.kind, location))
+    if (warp.hasReported(fault.kind, location) || !seen_.emplace(&fault, location).second)
       return;
     const unsigned lane = std::countr_zero(lanes);
-    reportIn(warp, lane, {fault.kind, location, messageOf(fault, operands, lane), fault.related});
+    Finding finding{fault.kind, location,
+                    messageOf(fault, operands, lane) + ", in " + warp.describe(lane),
+                    fault.related};
+    if (fault.standing == Standing::Finding)
+      warp.report(std::move(finding));
+    else if (fault.standing == Standing::BlindSpot)
+      warp.reportBlindSpot(std::move(finding));
+    else if (llvm::none_of(ifUsed_, [&](const Finding& known) {
+               return known.kind == fault.kind && known.location == location;
+             }))
+      ifUsed_.push_back(std::move(finding));
+  }
+
+  void onEnd(emulator::Outcome& outcome) override {
+    const auto isUndefined = [](std::uint8_t marks) { return (marks & emulator::Undefined) != 0; };
+    if (!ifUsed_.empty() &&
+        (isUndefined(outcome.decisionMarks) || llvm::any_of(outcome.marks, [&](const Bytes& marks) {
+           return llvm::any_of(marks, isUndefined);
+         })))
+      llvm::append_range(outcome.findings, ifUsed_);
   }
 
 private:
@@ -39,6 +58,8 @@ private:
   }
 
   const std::vector<Fault>& faults_;
+  std::set<std::pair<const Fault*, Location>> seen_;
+  std::vector<Finding> ifUsed_;
 };
 
 /// Clang's `EmitDeclMetadata` leaves the address of a declaration in the IR, as a number.
@@ -88,12 +109,29 @@ Instrumenter::Instrumenter(const Unit& unit, const Case& kernelCase)
     if (const auto* variable = llvm::dyn_cast<clang::VarDecl>(declaration))
       globals_[global] = variable;
     auto* function = llvm::dyn_cast<llvm::Function>(global);
-    if (function != nullptr && isUserCode(*function))
-      if (const clang::FunctionDecl* definition = declaration->getAsFunction()->getDefinition()) {
-        functions_.push_back({*function, *definition});
-        findStaticLocals(*definition);
-      }
+    if (function != nullptr && !function->isDeclaration())
+      if (const clang::FunctionDecl* definition = declaration->getAsFunction()->getDefinition())
+        addFunction({*function, *definition});
   }
+}
+
+void Instrumenter::addFunction(const UserFunction& function) {
+  if (isUserCode(function.ir)) {
+    functions_.push_back(function);
+    findStaticLocals(function.declaration);
+  }
+  const Location location = declarationOf(function.declaration).location;
+  for (const clang::Attr* attribute : function.declaration.attrs())
+    if (location.line != 0 && !attribute->isImplicit() &&
+        llvm::isa<clang::NoSanitizeAttr, clang::NoDebugAttr,
+                  clang::DisableSanitizerInstrumentationAttr>(attribute))
+      report(
+          entryOf(function.ir),
+          {.kind = FindingKind::Assumption,
+           .wording = fmt::format("the attribute {} keeps the checks out of `{}`",
+                                  attribute->getSpelling(), function.declaration.getNameAsString()),
+           .location = location,
+           .standing = Standing::BlindSpot});
 }
 
 void Instrumenter::findStaticLocals(const clang::FunctionDecl& function) {

@@ -28,6 +28,14 @@ struct UserFunction {
 /// What one lane gave to a fault's operands.
 using Values = std::span<const std::uint64_t>;
 
+enum class Standing : std::uint8_t {
+  Finding,
+  /// The check cannot tell whether it is a fault.
+  BlindSpot,
+  /// Its result is marked `Undefined`. It is a finding if that mark decides or outputs anything.
+  FindingIfUsed,
+};
+
 struct Fault {
   FindingKind kind = FindingKind::Assumption;
   /// The message, to which the thread is added.
@@ -38,6 +46,9 @@ struct Fault {
   std::optional<Location> location;
   /// Where it is set, only the lanes that it returns are at fault.
   std::function<emulator::LaneMask(std::span<const emulator::MarkerOperand>)> lanes;
+  /// Whether it is none unless `lanes` returns all that run together.
+  bool needsAllLanes = false;
+  Standing standing = Standing::Finding;
 };
 
 class Instrumenter {
@@ -75,6 +86,7 @@ public:
   Instrumentation finish() &&;
 
 private:
+  void addFunction(const UserFunction& function);
   void findStaticLocals(const clang::FunctionDecl& function);
 
   const Unit& unit_;

@@ -1,53 +1,57 @@
 #include "oracle/reference/checks/labels.h"
 
+#include "oracle/reference/checks/source_walk.h"
+
 namespace cureduce::checks {
 namespace {
 
-constexpr llvm::StringLiteral prefix = "cureduce.label.";
+constexpr llvm::StringLiteral labelFunction = "cureduce.label";
 
-std::string functionNameOf(Label label) {
-  return prefix.str() + std::to_string(llvm::to_underlying(label));
+void labelUses(llvm::IRBuilderBase& builder, llvm::Value& pointer, unsigned number) {
+  llvm::Value* call = emitLabel(builder, &pointer, number);
+  pointer.replaceUsesWithIf(call, [&](const llvm::Use& use) { return use.getUser() != call; });
 }
 
 } // namespace
 
-llvm::CallInst* emitLabel(llvm::IRBuilderBase& builder, Label label, llvm::Value* pointer,
-                          unsigned number) {
+llvm::CallInst* emitLabel(llvm::IRBuilderBase& builder, llvm::Value* pointer, unsigned number) {
   const llvm::FunctionCallee function = builder.GetInsertBlock()->getModule()->getOrInsertFunction(
-      functionNameOf(label), builder.getPtrTy(), builder.getPtrTy(), builder.getInt32Ty());
+      labelFunction, builder.getPtrTy(), builder.getPtrTy(), builder.getInt32Ty());
   return builder.CreateCall(function, {pointer, builder.getInt32(number)});
 }
 
-void labelResult(llvm::Instruction& pointer, Label label, unsigned number) {
+void labelResult(llvm::Instruction& pointer, unsigned number) {
   llvm::IRBuilder<> builder(pointer.getNextNode());
   builder.SetCurrentDebugLocation(pointer.getDebugLoc());
-  llvm::Value* call = emitLabel(builder, label, &pointer, number);
-  pointer.replaceUsesWithIf(call, [&](const llvm::Use& use) { return use.getUser() != call; });
+  labelUses(builder, pointer, number);
 }
 
-std::optional<unsigned> numberOf(const llvm::Value& value, Label label) {
-  if (labelledBy(value) == nullptr)
-    return std::nullopt;
-  const auto& call = llvm::cast<llvm::CallInst>(value);
-  if (call.getCalledOperand()->getName() != functionNameOf(label))
-    return std::nullopt;
-  return llvm::cast<llvm::ConstantInt>(call.getArgOperand(1))->getZExtValue();
+void labelArgument(llvm::Argument& pointer, unsigned number) {
+  llvm::IRBuilder<> builder(&entryOf(*pointer.getParent()));
+  labelUses(builder, pointer, number);
 }
 
-llvm::Value* labelledBy(const llvm::Value& value) {
+bool isLabel(const llvm::Value& value) {
   const auto* call = llvm::dyn_cast<llvm::CallInst>(&value);
-  return call != nullptr && call->getCalledOperand()->getName().starts_with(prefix)
-             ? call->getArgOperand(0)
-             : nullptr;
+  return call != nullptr && call->getCalledOperand()->getName() == labelFunction;
 }
 
-void removeLabels(llvm::Module& module, Label label) {
-  llvm::Function* function = module.getFunction(functionNameOf(label));
-  if (function == nullptr)
-    return;
-  for (llvm::User* user : llvm::to_vector(function->users())) {
-    user->replaceAllUsesWith(labelledBy(*user));
-    llvm::cast<llvm::CallInst>(user)->eraseFromParent();
+unsigned numberOf(const llvm::CallInst& label) {
+  return llvm::cast<llvm::ConstantInt>(label.getArgOperand(1))->getZExtValue();
+}
+
+std::vector<llvm::CallInst*> labelsIn(const llvm::Module& module) {
+  std::vector<llvm::CallInst*> labels;
+  if (llvm::Function* function = module.getFunction(labelFunction))
+    for (llvm::User* user : function->users())
+      labels.push_back(llvm::cast<llvm::CallInst>(user));
+  return labels;
+}
+
+void removeLabels(llvm::Module& module) {
+  for (llvm::CallInst* label : labelsIn(module)) {
+    label->replaceAllUsesWith(label->getArgOperand(0));
+    label->eraseFromParent();
   }
 }
 

@@ -5,7 +5,7 @@
 #include "oracle/reference/checks/checks.h"
 #include "oracle/reference/checks/labels.h"
 #include "oracle/reference/checks/layout.h"
-#include "oracle/reference/inlining.h"
+#include "oracle/reference/checks/provenance.h"
 
 namespace cureduce::checks {
 namespace {
@@ -49,39 +49,38 @@ bool viewsStructAsAnotherType(Path path) {
   return source->isRecordType();
 }
 
-/// The ways that lead back from a pointer.
-struct Derivation {
-  /// Where they end.
-  llvm::SmallPtrSet<llvm::Value*, 2> roots;
-  /// Whether one selects a member on its way, and whether all of them only subscript arrays.
-  bool selectsMembers = false;
-  bool onlySubscripts = true;
-  /// As code does to get from a member to its struct.
-  bool stepsInBytes = false;
+constexpr std::string_view boundsChannel = "bounds";
 
-  explicit Derivation(llvm::Value* pointer) {
-    llvm::SmallSetVector<llvm::Value*, 8> ways;
-    ways.insert(pointer);
-    for (std::size_t next = 0; next < ways.size(); ++next)
-      ways.insert_range(stepBack(*ways[next]));
-  }
+// A provenance holds the low 32 bits of the array's address, then these flags, then its size.
+constexpr Provenance ofBytes = Provenance{1} << 32;
+constexpr Provenance ofStructs = Provenance{1} << 33;
+constexpr unsigned sizeShift = 34;
 
-private:
-  llvm::SmallVector<llvm::Value*, 2> stepBack(llvm::Value& value) {
-    if (auto* step = llvm::dyn_cast<llvm::GetElementPtrInst>(&value)) {
-      selectsMembers |= selectsMember(*llvm::cast<llvm::GEPOperator>(step));
-      onlySubscripts &= step->getNumIndices() > 1;
-      stepsInBytes |= step->getSourceElementType()->isIntegerTy(8);
-      return {step->getPointerOperand()};
-    }
-    if (auto* join = llvm::dyn_cast<llvm::PHINode>(&value))
-      return llvm::SmallVector<llvm::Value*, 2>(join->incoming_values());
-    if (numberOf(value, Label::Restricted))
-      return {labelledBy(value)};
-    roots.insert(&value);
-    return {};
+llvm::Value* lacks(llvm::IRBuilderBase& builder, llvm::Value* bounds, Provenance flag) {
+  return builder.CreateIsNull(builder.CreateAnd(bounds, flag));
+}
+
+/// Code that gets from an array to its struct steps in bytes, or selects the struct's members.
+llvm::Value* boundsAfter(llvm::IRBuilderBase& builder, const llvm::GetElementPtrInst& step,
+                         llvm::Value* bounds) {
+  const bool stepsInBytes = step.getSourceElementType()->isIntegerTy(8);
+  if (!stepsInBytes && !selectsMember(llvm::cast<llvm::GEPOperator>(step)))
+    return bounds;
+  return builder.CreateSelect(lacks(builder, bounds, stepsInBytes ? ofBytes : ofStructs),
+                              builder.getInt64(0), bounds);
+}
+
+/// Such a subscript is the sanitizer's to check.
+bool isPlainSubscript(const MemoryAccess& access) {
+  const llvm::Value* start = access.pointer;
+  while (const auto* step = llvm::dyn_cast<llvm::GetElementPtrInst>(start)) {
+    if (step->getNumIndices() < 2)
+      return false;
+    start = step->getPointerOperand();
   }
-};
+  return isLabel(*start) && cureduce::locationOf(llvm::cast<llvm::Instruction>(*start)).line ==
+                                cureduce::locationOf(access.instruction).line;
+}
 
 class MemberBounds {
 public:
@@ -94,28 +93,27 @@ public:
       for (llvm::Use& operand : step->operands())
         if (llvm::Type* array = constantArrayIn(operand)) {
           llvm::IRBuilder<> builder(step);
-          operand.set(emitLabel(builder, Label::MemberArray, operand, add(array)));
+          operand.set(emitLabel(builder, operand, add(array)));
         }
       if (llvm::Type* array = arraySelectedBy(*step))
-        labelResult(*step, Label::MemberArray, add(array));
+        labelResult(*step, add(array));
     }
   }
 
-  /// With the callees that take or give such a pointer inlined, each access can see its label.
-  void inlineCarriers(llvm::Function& function) const {
+  void checkAccesses() {
     if (arrays_.empty())
       return;
-    inlineCalls(function, [](const llvm::CallBase& call) {
-      // Inlined, a `pure` function would escape its own check.
-      return !call.onlyReadsMemory() &&
-             (givesMemberPointer(call) || (isUserCode(*call.getCalledFunction()) &&
-                                           llvm::any_of(call.args(), isMemberPointer)));
-    });
-  }
-
-  void checkAccesses(llvm::Function& function) {
-    for (const MemoryAccess& access : accessesOf(function))
-      check(access);
+    ProvenanceTracker tracker(instrumenter_.module(),
+                              {.channel = boundsChannel,
+                               .ofLabel = std::bind_front(&MemberBounds::boundsOf, this),
+                               .ofStep = boundsAfter,
+                               .throughIntegers = false});
+    for (llvm::Function& function : instrumenter_.module())
+      for (const MemoryAccess& access : accessesWithAtomicsOf(function))
+        if (tracker.mayCarry(*access.pointer) && !isPlainSubscript(access))
+          check(tracker, access);
+    std::move(tracker).finish();
+    instrumenter_.observe<ProvenanceKeeper>(boundsChannel);
   }
 
 private:
@@ -148,71 +146,42 @@ private:
            !parameter->getType()->getPointeeType()->isRecordType();
   }
 
-  static bool hasLabel(const llvm::Value* root) {
-    return numberOf(*root, Label::MemberArray).has_value();
-  }
-
-  static bool givesMemberPointer(const llvm::CallBase& call) {
-    llvm::Function* callee = call.getCalledFunction();
-    return callee != nullptr && call.getType()->isPointerTy() &&
-           llvm::any_of(allOf<llvm::ReturnInst>(*callee), [](llvm::ReturnInst* exit) {
-             return llvm::any_of(Derivation(exit->getReturnValue()).roots, hasLabel);
-           });
-  }
-
-  static bool isMemberPointer(llvm::Value* value) {
-    return llvm::any_of(Derivation(value).roots, [](const llvm::Value* root) {
-      const auto* call = llvm::dyn_cast<llvm::CallInst>(root);
-      return hasLabel(root) || (call != nullptr && givesMemberPointer(*call));
-    });
+  llvm::Value* boundsOf(llvm::IRBuilderBase& builder, llvm::CallInst& label) const {
+    llvm::Type* array = arrays_[numberOf(label)];
+    const std::uint64_t size = label.getDataLayout().getTypeAllocSize(array);
+    if (size >> (64 - sizeShift) != 0)
+      return builder.getInt64(0);
+    llvm::Value* start = builder.CreateZExt(builder.CreatePtrToInt(&label, builder.getInt32Ty()),
+                                            builder.getInt64Ty());
+    return builder.CreateOr(start, size << sizeShift |
+                                       (elementOf(array)->isIntegerTy(8) ? ofBytes : 0) |
+                                       (elementOf(array)->isStructTy() ? ofStructs : 0));
   }
 
   /// Bytes and the toolkit's vectors may span several members, unless the array is one of bytes.
-  bool isBound(const MemoryAccess& access, const Derivation& derivation, llvm::Type* array) const {
-    const llvm::Type* element = elementOf(array);
-    if ((derivation.selectsMembers && !element->isStructTy()) ||
-        (derivation.stepsInBytes && !element->isIntegerTy(8)))
-      return false;
-    return accessedKind(instrumenter_.ast(), access.instruction) != ScalarKind::Any ||
-           (element->isIntegerTy(8) && access.fixedSize() == 1);
-  }
-
-  /// Such a subscript is the sanitizer's to check.
-  static bool isPlainSubscript(const llvm::Instruction& access, const llvm::Instruction& start,
-                               const Derivation& derivation) {
-    const llvm::DebugLoc& here = access.getDebugLoc();
-    const llvm::DebugLoc& there = start.getDebugLoc();
-    return derivation.onlySubscripts && here && there && here.getLine() == there.getLine() &&
-           here.getInlinedAt() == there.getInlinedAt();
-  }
-
-  void check(const MemoryAccess& access) {
-    const Derivation derivation(access.pointer);
-    if (derivation.roots.size() != 1 || !hasLabel(*derivation.roots.begin()))
+  void check(ProvenanceTracker& tracker, const MemoryAccess& access) {
+    const bool isTyped = access.instruction.isAtomic() ||
+                         accessedKind(instrumenter_.ast(), access.instruction) != ScalarKind::Any;
+    if (!isTyped && access.fixedSize() != 1)
       return;
-    auto& start = llvm::cast<llvm::Instruction>(**derivation.roots.begin());
-    llvm::Type* array = arrays_[numberOf(start, Label::MemberArray).value_or(0)];
-    const llvm::DataLayout& layout = start.getDataLayout();
-    const std::uint64_t size = layout.getTypeAllocSize(array);
-    if (size < access.fixedSize() || !isBound(access, derivation, array) ||
-        isPlainSubscript(access.instruction, start, derivation))
-      return;
+    llvm::Value* bounds = tracker.of(*access.pointer);
     llvm::IRBuilder<> builder(&access.instruction);
-    const std::optional<std::int64_t> known = access.pointer->getPointerOffsetFrom(&start, layout);
-    llvm::Value* offset = known
-                              ? builder.getInt64(*known)
-                              : builder.CreatePtrDiff(builder.getInt8Ty(), access.pointer, &start);
-    const auto wording = [size](Values values) {
+    llvm::Type* word = builder.getInt32Ty();
+    llvm::Value* offset = builder.CreateSub(builder.CreatePtrToInt(access.pointer, word),
+                                            builder.CreateTrunc(bounds, word));
+    llvm::Value* size = builder.CreateTrunc(builder.CreateLShr(bounds, sizeShift), word);
+    // Without bounds, or with too few bytes for one such access, this is negative.
+    llvm::Value* last = builder.CreateSub(size, builder.getInt32(access.fixedSize()));
+    llvm::Value* holds =
+        builder.CreateOr(builder.CreateICmpULE(offset, last), builder.CreateIsNeg(last));
+    if (!isTyped)
+      holds = builder.CreateOr(holds, lacks(builder, bounds, ofBytes));
+    const auto wording = [](Values values) {
       return fmt::format("offset {} is outside the {} bytes of a struct's array",
-                         static_cast<std::int64_t>(values[0]), size);
+                         static_cast<std::int32_t>(values[0]), values[1]);
     };
-    instrumenter_.reportUnless(
-        access.instruction,
-        builder.CreateICmpULE(offset, builder.getInt64(size - access.fixedSize())),
-        {.kind = FindingKind::OutOfBounds,
-         .wording = wording,
-         .operands = {offset},
-         .related = {{cureduce::locationOf(start), "the pointer to the array is taken here"}}});
+    instrumenter_.reportUnless(access.instruction, holds,
+                               {FindingKind::OutOfBounds, wording, {offset, size}});
   }
 
   Instrumenter& instrumenter_;
@@ -229,11 +198,7 @@ void checkMemberBounds(Instrumenter& instrumenter) {
   for (llvm::Function& function : instrumenter.module())
     if (isUserCode(function) || function.getReturnType()->isPointerTy())
       bounds.labelArrays(function);
-  for (const UserFunction& function : instrumenter.functions())
-    bounds.inlineCarriers(function.ir);
-  for (const UserFunction& function : instrumenter.functions())
-    bounds.checkAccesses(function.ir);
-  removeLabels(instrumenter.module(), Label::MemberArray);
+  bounds.checkAccesses();
 }
 
 } // namespace cureduce::checks

@@ -5,11 +5,13 @@
 #include "oracle/reference/checks/layout.h"
 #include "oracle/reference/checks/source_walk.h"
 
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+
 namespace cureduce::checks {
 namespace {
 
-/// Each byte costs instructions, so the padding beyond so many keeps Clang's value.
-constexpr std::size_t mostBytes = 256;
+/// Beyond so many bytes, a loop marks them.
+constexpr std::size_t mostSingleStores = 16;
 
 using Offsets = std::vector<std::uint64_t>;
 
@@ -28,19 +30,43 @@ Offsets gapsBetween(const llvm::MDNode& members, std::uint64_t size) {
   return gaps;
 }
 
-/// A `memcpy` or `memset` that the user writes is a call of the library, and never comes here.
-Offsets paddingWrittenBy(const Instrumenter& instrumenter, const llvm::MemIntrinsic& write) {
+using CopiedTypes = std::map<const llvm::Instruction*, clang::QualType>;
+
+/// Clang tells nothing of the members where it copies a struct with base classes.
+void addCopiedTypes(const clang::ASTContext& ast, const UserFunction& function,
+                    CopiedTypes& types) {
+  forEachEvaluated(function.declaration, [&](Path path) {
+    if (!llvm::isa<clang::CXXConstructExpr, clang::CXXOperatorCallExpr>(path.back()))
+      return;
+    const auto& copy = llvm::cast<clang::Expr>(*path.back());
+    const clang::CXXRecordDecl* record = copy.getType()->getAsCXXRecordDecl();
+    if (record == nullptr || !record->hasDefinition() || !record->isTriviallyCopyable() ||
+        record->getNumBases() == 0)
+      return;
+    for (llvm::Instruction* step : instructionsOf(ast, copy.getSourceRange(), function.ir))
+      if (const auto* write = llvm::dyn_cast<llvm::MemCpyInst>(step))
+        if (write->getLengthInBytes() && write->getLengthInBytes()->getSExtValue() ==
+                                             ast.getTypeSizeInChars(copy.getType()).getQuantity())
+          types.emplace(write, copy.getType());
+  });
+}
+
+/// A `memcpy` or `memset` that the user writes is a call of the library, and has no type.
+Offsets paddingWrittenBy(const Instrumenter& instrumenter, const llvm::MemIntrinsic& write,
+                         const CopiedTypes& types) {
   const auto* length = llvm::dyn_cast<llvm::ConstantInt>(write.getLength());
   if (length == nullptr)
     return {};
   if (const llvm::MDNode* members = write.getMetadata(llvm::LLVMContext::MD_tbaa_struct))
     return gapsBetween(*members, length->getZExtValue());
+  const clang::VarDecl* variable = instrumenter.variableIn(*write.getRawDest());
+  const auto copied = types.find(&write);
+  if (variable == nullptr && copied == types.end())
+    return {};
+  const Layout layout(instrumenter.ast(), variable ? variable->getType() : copied->second);
   Offsets padding;
-  if (const clang::VarDecl* variable = instrumenter.variableIn(*write.getRawDest())) {
-    const Layout layout(instrumenter.ast(), variable->getType());
-    llvm::copy_if(llvm::seq(length->getZExtValue()), std::back_inserter(padding),
-                  [&](std::uint64_t offset) { return layout.isPadding(offset); });
-  }
+  llvm::copy_if(llvm::seq(length->getZExtValue()), std::back_inserter(padding),
+                [&](std::uint64_t offset) { return layout.isPadding(offset); });
   return padding;
 }
 
@@ -60,17 +86,36 @@ void markPadding(llvm::MemIntrinsic& write, llvm::ArrayRef<std::uint64_t> paddin
   llvm::Value* byte = undefinedByte(*write.getFunction());
   llvm::IRBuilder<> builder(write.getNextNode());
   builder.SetCurrentDebugLocation(write.getDebugLoc());
-  for (const std::uint64_t offset : padding.take_front(mostBytes))
-    builder.CreateStore(
-        byte, builder.CreateConstGEP1_64(builder.getInt8Ty(), write.getRawDest(), offset));
+  const auto markAt = [&](llvm::Value* offset) {
+    builder.CreateStore(byte, builder.CreatePtrAdd(write.getRawDest(), offset));
+  };
+  if (padding.size() <= mostSingleStores) {
+    for (const std::uint64_t offset : padding)
+      markAt(builder.getInt64(offset));
+    return;
+  }
+  constexpr unsigned globalSpace = 1;
+  llvm::Constant* offsets = llvm::ConstantDataArray::get(write.getContext(), padding);
+  auto* table = new llvm::GlobalVariable(*write.getModule(), offsets->getType(), true,
+                                         llvm::GlobalValue::PrivateLinkage, offsets, "padding",
+                                         nullptr, llvm::GlobalValue::NotThreadLocal, globalSpace);
+  const auto [body, index] = llvm::SplitBlockAndInsertSimpleForLoop(
+      builder.getInt64(padding.size()), builder.GetInsertPoint());
+  builder.SetInsertPoint(body);
+  builder.SetCurrentDebugLocation(write.getDebugLoc());
+  markAt(builder.CreateLoad(builder.getInt64Ty(),
+                            builder.CreateGEP(builder.getInt64Ty(), table, index)));
 }
 
 } // namespace
 
 void markCopiedPadding(Instrumenter& instrumenter) {
+  CopiedTypes types;
   for (const UserFunction& function : instrumenter.functions())
-    for (llvm::MemIntrinsic* write : allOf<llvm::MemIntrinsic>(function.ir))
-      if (const Offsets padding = paddingWrittenBy(instrumenter, *write); !padding.empty())
+    addCopiedTypes(instrumenter.ast(), function, types);
+  for (llvm::Function& function : instrumenter.module())
+    for (llvm::MemIntrinsic* write : allOf<llvm::MemIntrinsic>(function))
+      if (const Offsets padding = paddingWrittenBy(instrumenter, *write, types); !padding.empty())
         markPadding(*write, padding);
 }
 

@@ -74,7 +74,7 @@ void checkOverlap(Instrumenter& instrumenter, llvm::CallInst& call) {
     return lanes;
   };
   const auto wording = [](Values values) {
-    return fmt::format("memcpy of {} bytes between ranges that overlap", values[2]);
+    return fmt::format("a copy of {} bytes between ranges that overlap", values[2]);
   };
   instrumenter.report(
       call, {.kind = Restrict,
@@ -95,11 +95,18 @@ void checkFunctionType(Instrumenter& instrumenter, llvm::CallInst& call) {
            .related = {instrumenter.declarationOf(declaration)}});
 }
 
-bool isMemcpy(const llvm::CallInst& call) {
-  return llvm::isa<llvm::MemCpyInst>(call)
-             ? !call.hasMetadata(llvm::LLVMContext::MD_tbaa_struct) &&
-                   !llvm::isa<llvm::Constant>(call.getArgOperand(1))
-             : call.getCalledOperand()->getName().starts_with("_ZL6memcpyPv");
+/// Two structs can overlap in part only where they are larger than their alignment.
+bool mayOverlap(const llvm::CallInst& call) {
+  const auto* copy = llvm::dyn_cast<llvm::MemCpyInst>(&call);
+  if (copy == nullptr)
+    return call.getCalledOperand()->getName().starts_with("_ZL6memcpyPv");
+  if (!copy->hasMetadata(llvm::LLVMContext::MD_tbaa_struct))
+    return !llvm::isa<llvm::Constant>(copy->getRawSource());
+  const llvm::Align alignment =
+      std::min(copy->getDestAlign().valueOrOne(), copy->getSourceAlign().valueOrOne());
+  return !llvm::isa<llvm::AllocaInst>(copy->getRawDest()) &&
+         !llvm::isa<llvm::AllocaInst>(copy->getRawSource()) &&
+         copy->getLengthInBytes().value_or(llvm::APInt()).ugt(alignment.value());
 }
 
 void checkCall(Instrumenter& instrumenter, llvm::CallInst& call) {
@@ -116,7 +123,7 @@ void checkCall(Instrumenter& instrumenter, llvm::CallInst& call) {
     checkBitCount(instrumenter, call);
   else if (isShuffle(call))
     checkShuffleWidth(instrumenter, call);
-  else if (isMemcpy(call))
+  else if (mayOverlap(call))
     checkOverlap(instrumenter, call);
   else if (call.getCalledFunction() == nullptr && !call.isInlineAsm())
     checkFunctionType(instrumenter, call);
@@ -143,6 +150,12 @@ void checkPreconditions(Instrumenter& instrumenter) {
     forEachEvaluated(function.declaration,
                      [&](Path path) { checkAssumedEffects(instrumenter, function, path); });
   }
+  for (llvm::Function& function : instrumenter.module())
+    if (isLibraryCode(function))
+      for (llvm::IntrinsicInst* call : allOf<llvm::IntrinsicInst>(function))
+        if (llvm::is_contained({llvm::Intrinsic::assume, llvm::Intrinsic::abs},
+                               call->getIntrinsicID()))
+          checkCall(instrumenter, *call);
   for (const char* name : {"__nv_abs", "__nv_llabs"})
     if (llvm::Function* absolute = instrumenter.module().getFunction(name))
       for (llvm::User* user : absolute->users())

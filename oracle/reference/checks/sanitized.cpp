@@ -92,8 +92,7 @@ Fault missingReturn(const Instrumenter& instrumenter, const clang::FunctionDecl&
           .location = locationOf(instrumenter.ast(), function.getEndLoc())};
 }
 
-Fault faultOf(const Instrumenter& instrumenter, const UserFunction& function,
-              const SanitizerCall& call) {
+Fault faultOf(const Instrumenter& instrumenter, const SanitizerCall& call) {
   static constexpr std::pair<llvm::StringLiteral, std::string_view> arithmetic[] = {
       {"add_overflow", "+"},
       {"sub_overflow", "-"},
@@ -111,7 +110,7 @@ Fault faultOf(const Instrumenter& instrumenter, const UserFunction& function,
   if (call.handler == "out_of_bounds")
     return outOfBounds(instrumenter, call);
   if (call.handler == "missing_return")
-    return missingReturn(instrumenter, function.declaration);
+    return {MissingReturn, "a function ends without returning a value"};
   return {Assumption, "code that is declared unreachable is reached"};
 }
 
@@ -129,6 +128,75 @@ void checkDivision(Instrumenter& instrumenter, const SanitizerCall& call) {
                               overflow(call, "/"));
 }
 
+/// Clang computes a sum or a product before its check, and a shift or a conversion after it.
+llvm::Instruction* resultOf(const SanitizerCall& call, FindingKind kind) {
+  if (kind == SignedOverflow) {
+    for (llvm::Instruction& step : llvm::reverse(*call.place->getParent()))
+      if (const auto* part = llvm::dyn_cast<llvm::ExtractValueInst>(&step))
+        if (part->getIndices().front() == 0)
+          return &step;
+    return nullptr;
+  }
+  llvm::Instruction& next = call.place->getSuccessor(0)->front();
+  return next.isShift() || llvm::isa<llvm::FPToSIInst, llvm::FPToUIInst>(next) ? &next : nullptr;
+}
+
+/// Libraries compute values that they then discard, as for the lanes beyond a scan's end. So the
+/// result is marked, as the compiler poisons it, and counts only if it is used.
+void checkLibraryResult(Instrumenter& instrumenter, const SanitizerCall& call,
+                        llvm::Instruction& result, Fault fault) {
+  llvm::IRBuilder<> builder(call.place);
+  // Libraries shift negative values on purpose, and NVIDIA's compiler wraps them.
+  llvm::Value* holds =
+      result.isShift()
+          ? builder.CreateICmpULT(builder.CreateZExtOrTrunc(call.operands[1], builder.getInt64Ty()),
+                                  builder.getInt64(call.types[0].bits))
+          : call.holds;
+  if (holds == builder.getTrue())
+    return;
+  if (llvm::is_contained({16U, 32U, 64U}, result.getType()->getScalarSizeInBits())) {
+    fault.standing = Standing::FindingIfUsed;
+    llvm::BasicBlock* next = call.place->getSuccessor(0);
+    builder.SetInsertPoint(result.getParent() == next ? result.getNextNode() : &next->front());
+    llvm::Value* marks =
+        builder.CreateSelect(holds, builder.getInt32(0), builder.getInt32(emulator::Undefined));
+    llvm::Value* marked = emitMarker(
+        builder, {.name = "mark", .operands = {&result, marks}, .result = result.getType()});
+    result.replaceUsesWithIf(marked, [&](const llvm::Use& use) { return use.getUser() != marked; });
+  }
+  instrumenter.reportUnless(*call.place, holds, std::move(fault));
+}
+
+void checkInLibrary(Instrumenter& instrumenter, const SanitizerCall& call) {
+  if (call.handler == "divrem_overflow")
+    return checkDivision(instrumenter, call);
+  Fault fault = faultOf(instrumenter, call);
+  // A library may work on items that were never set.
+  fault.lanes = [](std::span<const emulator::MarkerOperand> operands) {
+    emulator::LaneMask unset = 0;
+    for (const emulator::MarkerOperand& operand : operands)
+      unset |= operand.undefined;
+    return ~unset;
+  };
+  const bool isArithmetic = llvm::is_contained({SignedOverflow, Shift, FloatCast}, fault.kind);
+  if (llvm::Instruction* result = isArithmetic ? resultOf(call, fault.kind) : nullptr)
+    return checkLibraryResult(instrumenter, call, *result, std::move(fault));
+  if (fault.kind == Shift && llvm::isa<llvm::ConstantInt>(call.operands[1]))
+    return;
+  if (fault.kind == OutOfBounds || fault.kind == MissingReturn) {
+    fault.standing = Standing::BlindSpot;
+    fault.related.push_back({{}, "this is within the toolkit's code, which may do it on purpose"});
+  }
+  instrumenter.reportUnless(*call.place, call.holds, std::move(fault));
+}
+
+/// CUDA defines what intrinsics and atomics give for all operands, however a header spells that.
+bool isDefinedByCuda(const llvm::Function& function) {
+  const llvm::StringRef name = function.getSubprogram()->getName();
+  return name.contains("atomic") ||
+         (name.starts_with("__") && !function.getName().starts_with("_ZN"));
+}
+
 } // namespace
 
 void checkSanitized(Instrumenter& instrumenter) {
@@ -137,7 +205,15 @@ void checkSanitized(Instrumenter& instrumenter) {
       if (call.handler == "divrem_overflow")
         checkDivision(instrumenter, call);
       else
-        instrumenter.reportUnless(*call.place, call.holds, faultOf(instrumenter, function, call));
+        instrumenter.reportUnless(*call.place, call.holds,
+                                  call.handler == "missing_return"
+                                      ? missingReturn(instrumenter, function.declaration)
+                                      : faultOf(instrumenter, call));
+    });
+  for (llvm::Function& function : instrumenter.module())
+    replaceSanitizerCalls(function, [&](const SanitizerCall& call) {
+      if (isLibraryCode(function) && !isDefinedByCuda(function))
+        checkInLibrary(instrumenter, call);
     });
 }
 

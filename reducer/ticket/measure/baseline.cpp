@@ -63,10 +63,13 @@ Showing Baseline::showingOf(const Trial& trial, const Build& build, bool cubin) 
 
 bool Baseline::meansTheSame(const Trial& edited) const {
   const emulator::Outcome& own = trial_.reference();
-  const auto isKnown = [&](const Finding& finding) {
-    return std::ranges::count(own.findings, finding.kind, &Finding::kind) != 0;
+  const auto areKnown = [](const std::vector<Finding>& found, const std::vector<Finding>& known) {
+    return std::ranges::all_of(found, [&](const Finding& finding) {
+      return std::ranges::count(known, finding.kind, &Finding::kind) != 0;
+    });
   };
-  return std::ranges::all_of(edited.reference().findings, isKnown) &&
+  return areKnown(edited.reference().findings, own.findings) &&
+         areKnown(edited.reference().blindSpots, own.blindSpots) &&
          (marksIn(edited.reference()) & ~marksIn(own)) == 0 &&
          trial_.contrast({{edited.reference().execution}}).passed();
 }

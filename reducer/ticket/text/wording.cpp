@@ -145,6 +145,8 @@ std::vector<std::string> checksPassedBy(const Dossier& dossier) {
     allowed.insert(nameOf(finding.kind));
     std::erase(clean, nameOf(finding.kind));
   }
+  for (const Finding& spot : assessment.blindSpots())
+    std::erase(clean, nameOf(spot.kind));
   std::vector<std::string> checks{
       "The expected result comes from an unoptimised Clang build of the same source, run on a PTX "
       "emulator with these inputs.",

@@ -106,5 +106,26 @@ TEST(FloatCasts, ReachInt128) {
   EXPECT_EQ(runOnReference("*out = (__int128)(n * 0x1p80f) >> 79;", {3}).word(0), 6);
 }
 
+TEST(LibraryArithmetic, IsCheckedAtTheUsersCall) {
+  const auto source = [](const std::string& body) {
+    return "#include <cuda/std/functional>\n#include <cuda/std/utility>\n"
+           "using namespace cuda::std; __global__ void k(int* out, int n) {" +
+           body + "} // fault";
+  };
+  expectFinding(SignedOverflow, "65536 * 65536", source("*out = multiplies<int>()(n, n);"),
+                {65536});
+  expectFinding(SignedOverflow, "", source("if (plus<int>()(n, n) > 0) *out = 1;"), {1 << 30});
+  expectFinding(DivideByZero, "", source("*out = modulus<int>()(1, n);"));
+  expectFinding(FloatCast, "range of `int`", source("*out = pair<int, int>(n * 1e10f, 0).first;"),
+                {1});
+  expectAccepted(source("plus<int>()(n, n); *out = 1;"), {1 << 30});
+}
+
+TEST(LibraryArithmetic, OfIntrinsicsAndAtomicsWraps) {
+  expectAccepted(
+      "atomicSub(out, n); atomicSub_block(out, n); out[1] = __mul24(n, n) ^ __hadd(n, n);",
+      {INT32_MIN});
+}
+
 } // namespace
 } // namespace cureduce

@@ -61,6 +61,7 @@ TEST_P(KnownCase, HasItsFindingOrElseItsOutputs) {
   const toml::table expectation = toml::parse(readFile(folder / "expect.toml"));
   if (expectation["verdict"] != "undefined") {
     EXPECT_TRUE(outcome.findings.empty());
+    EXPECT_EQ(textOf(outcome.blindSpots), "");
     ASSERT_EQ(outcome.execution.end, End::Finished);
     expectOutputs(folder / "expected", inputs, outcome.execution);
     return;

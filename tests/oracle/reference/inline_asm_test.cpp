@@ -55,5 +55,22 @@ TEST(Asm, MustNotWriteAnInput) {
                 R"(asm("add.u32 %1, %1, 1; mov.u32 %0, %1;" : "=r"(*out) : "r"(n));)");
 }
 
+TEST(InlineAsm, MustBeVolatileToShareARegister) {
+  const std::string head = R"(asm(".reg .u32 t<2>;"); asm("mov.u32 t1, %0;" :: "r"(n)); asm )";
+  const std::string read = R"(("mov.u32 %0, t1;" : "=r"(*out));)";
+  expectFinding(FindingKind::InlineAsm, "register t1", head + read);
+  expectAccepted(head + "volatile" + read);
+}
+
+TEST(InlineAsm, IsABlindSpotWhereAnOperandEqualsAnInputInAllLanes) {
+  const auto source = [](const std::string& constraint) {
+    return R"(int a = threadIdx.x; asm("add.u32 %0, %0, 1; add.u32 %0, %0, %1;" : ")" + constraint +
+           R"("(a) : "r"(n)); out[threadIdx.x] = a;)";
+  };
+  expectBlindSpot(FindingKind::InlineAsm, "may share a register", source("+r"));
+  expectAccepted(source("+r"), {.threads = 2});
+  expectAccepted(source("+&r"));
+}
+
 } // namespace
 } // namespace cureduce

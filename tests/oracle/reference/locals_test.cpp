@@ -210,5 +210,27 @@ TEST(ConstVariables, MayBeInitialisedAgainAndReadThroughCasts) {
   expectAccepted("int x = 1; const int& r = x; const_cast<int&>(r) = 2; *out = x;");
 }
 
+TEST(Bounds, OfAMemberHoldThroughMemoryAndChoices) {
+  for (const std::string way :
+       {"struct { int* p; } v{s.a}, w = v; w.p[n] = 1;", "int* p = s.a; [&] { p[n] = 1; }();",
+        "int* p = n > 9 ? out : s.a; p[n] = 1;"}) {
+    const std::string body = "struct { int a[2], b; } s;" + way;
+    expectFinding(OutOfBounds, "offset 8 is outside the 8 bytes", body, {2});
+    expectAccepted(body, {1});
+  }
+  expectAccepted("struct { int a[2], b; } s; int* all[1] = {s.a}; all[0] = &s.b; *all[0] = 1;");
+}
+
+TEST(GridConstants, StaySharedBesideACastAndAreNotWrittenThroughCalls) {
+  const std::string head =
+      "struct P { int n; }; __device__ void set(const int* p) { *(int*)p = 1; }"
+      "__global__ void k(int* out, const __grid_constant__ P p) {";
+  const Setting setting{.threads = 64, .arguments = {{"p", {Fields{{{"n", {Integer{3}}}}}}}}};
+  expectAccepted(head + "__shared__ const P* q; if (!threadIdx.x) q = &p; __syncthreads();"
+                        "set(out + q->n); }",
+                 setting);
+  expectFinding(ConstWrite, "`p`", head + "set(&p.n); }", setting);
+}
+
 } // namespace
 } // namespace cureduce

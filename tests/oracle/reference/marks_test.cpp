@@ -79,5 +79,18 @@ TEST(Marks, CoverClocksAndTheActiveMask) {
   EXPECT_EQ(marksOf("*out = __activemask();"), Order);
 }
 
+TEST(Marks, CoverThePaddingOfLargeStructsAndOfThoseWithBases) {
+  const ReferenceRun large =
+      runOnReference("struct { struct { char c; int i; } a[100]; } s, t = {};"
+                     "s = t; memcpy(out, &s.a[99], 8);");
+  const ReferenceRun derived =
+      runOnReference("struct B { char c; }; struct S : B { int i; }; *(S*)out = *(S*)(out + 8);");
+  for (const ReferenceRun& run : {large, derived}) {
+    EXPECT_EQ(run.marksOfByte(0), 0);
+    EXPECT_EQ(run.marksOfByte(1), Undefined);
+    EXPECT_EQ(run.marksOfByte(4), 0);
+  }
+}
+
 } // namespace
 } // namespace cureduce

@@ -49,9 +49,18 @@ void expectFinding(FindingKind kind, const std::string& words, const std::string
             mark == std::string::npos ? 1 : Source::verbatim(source).locationOf(mark).line);
 }
 
+void expectBlindSpot(FindingKind kind, const std::string& words, const std::string& source,
+                     const Setting& setting) {
+  const emulator::Outcome outcome = runOnReference(source, setting).outcome;
+  SCOPED_TRACE(source);
+  EXPECT_EQ(textOf(outcome.findings), "");
+  EXPECT_THAT(textOf(outcome.blindSpots),
+              testing::AllOf(testing::StartsWith(nameOf(kind)), testing::HasSubstr(words)));
+}
+
 void expectAccepted(const std::string& source, const Setting& setting) {
   const emulator::Outcome outcome = runOnReference(source, setting).outcome;
-  EXPECT_EQ(textOf(outcome.findings), "") << source;
+  EXPECT_EQ(textOf(outcome.findings) + textOf(outcome.blindSpots), "") << source;
   EXPECT_EQ(outcome.execution.end, End::Finished) << source << "\n" << outcome.execution.detail;
 }
 

@@ -30,6 +30,10 @@ ReferenceRun runOnReference(std::string source, const Setting& setting = {});
 /// `// fault`, or else on the first.
 void expectFinding(FindingKind kind, const std::string& words, const std::string& source,
                    const Setting& setting = {});
+/// No finding, but a blind spot of this kind whose message holds `words`.
+void expectBlindSpot(FindingKind kind, const std::string& words, const std::string& source,
+                     const Setting& setting = {});
+/// With no finding and no blind spot.
 void expectAccepted(const std::string& source, const Setting& setting = {});
 
 /// Kind, line and message of each.

@@ -79,5 +79,27 @@ TEST(CompareAndSwap, MayStartFromAPlainRead) {
   expectFinding(Race, "", "int old = *out; atomicCAS(out, old, old + 1);", twoWarps);
 }
 
+TEST(Barriers, MayNotBeGoneAroundInAHelperWithManyCalls) {
+  const std::string head = "__device__ void stage(bool meets) { if (meets) __syncthreads(); }"
+                           "__global__ void k(int* out, int n) { int t = threadIdx.x;";
+  for (const std::string calls :
+       {"stage(true); stage(t < n);", "stage(t < n); stage(false);",
+        "for (int i = 0; i < 3; ++i) stage(i < 2 || t < n);", "auto call = &stage; call(t < n);"})
+    expectFinding(BarrierDivergence, "go around it", head + calls + "out[t] = 1; }", twoWarps);
+  for (const std::string calls :
+       {"stage(false); if (t >= n) return; stage(true);",
+        "for (int i = 0; i < 4; ++i) { stage(i % 2); if (t == i) return; }",
+        "for (int i = 0; i < t; ++i) stage(false); stage(true);"})
+    expectAccepted(head + calls + "out[t] = 1; }", twoWarps);
+}
+
+TEST(Masks, MayNameLanesThatComeFromAnotherPlace) {
+  const std::string head = "__device__ void meet(bool now) { if (now) __syncwarp(); }"
+                           "__global__ void k(int* out, int n) { int t = threadIdx.x % 32;";
+  expectAccepted(head + "meet(t < n); meet(t >= n); out[threadIdx.x] = 1; }", twoWarps);
+  expectFinding(WarpMask, "go on", head + "meet(true); meet(t < n); out[threadIdx.x] = 1; }",
+                twoWarps);
+}
+
 } // namespace
 } // namespace cureduce

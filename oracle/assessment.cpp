@@ -170,7 +170,7 @@ private:
       return "the device faults on an array that is not declared with the alignment of its widest "
              "access; add alignas";
     }
-    const std::optional<std::string> doubt = consultDebugBuild();
+    std::optional<std::string> doubt = consultDebugBuild();
     for (const Finding& spot : trial_.reference().blindSpots)
       if (!isAllowed(spot, trial_.kernelCase().oracle)) {
         result_.location = spot.location;

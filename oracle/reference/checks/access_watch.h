@@ -2,6 +2,7 @@
 #pragma once
 
 #include "oracle/reference/checks/provenance.h"
+#include "oracle/reference/checks/shadow.h"
 
 namespace cureduce::checks {
 

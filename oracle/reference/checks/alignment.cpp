@@ -5,6 +5,7 @@
 #include "oracle/reference/checks/checks.h"
 #include "oracle/reference/checks/source_walk.h"
 
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Transforms/Utils/Local.h>
 
 namespace cureduce::checks {
@@ -64,10 +65,31 @@ void addPromiseOfCast(const clang::ASTContext& ast, Path path, llvm::Function& f
   }
 }
 
+/// The objects that a pointer may lead into, as far as the arguments of direct calls tell.
+llvm::SmallSetVector<llvm::Value*, 4> objectsBehind(const MemoryAccess& access) {
+  llvm::SmallSetVector<llvm::Value*, 4> objects;
+  objects.insert(access.object());
+  for (std::size_t next = 0; next < objects.size(); ++next) {
+    llvm::Value* object = objects[next];
+    if (auto* join = llvm::dyn_cast<llvm::PHINode>(object))
+      for (llvm::Value* incoming : join->incoming_values())
+        objects.insert(llvm::getUnderlyingObject(incoming, /*MaxLookup=*/0));
+    auto* parameter = llvm::dyn_cast<llvm::Argument>(object);
+    if (parameter == nullptr || parameter->hasByValAttr())
+      continue;
+    for (llvm::User* user : parameter->getParent()->users())
+      if (auto* call = llvm::dyn_cast<llvm::CallInst>(user);
+          call != nullptr && call->getCalledFunction() == parameter->getParent())
+        objects.insert(
+            llvm::getUnderlyingObject(call->getArgOperand(parameter->getArgNo()), /*MaxLookup=*/0));
+  }
+  return objects;
+}
+
 /// A variable that is declared with too little alignment gets enough on most days. It gets it
 /// here, so that only the offset within it is judged.
-void alignVariable(Instrumenter& instrumenter, const MemoryAccess& access, llvm::Align required) {
-  llvm::Value* object = access.object();
+void alignVariable(Instrumenter& instrumenter, const MemoryAccess& access, llvm::Value* object,
+                   llvm::Align required) {
   auto* local = llvm::dyn_cast<llvm::AllocaInst>(object);
   auto* global = llvm::dyn_cast<llvm::GlobalVariable>(object);
   if ((local == nullptr && (global == nullptr || global->isDeclaration())) ||
@@ -84,7 +106,8 @@ void alignVariable(Instrumenter& instrumenter, const MemoryAccess& access, llvm:
 }
 
 void checkAccess(Instrumenter& instrumenter, const MemoryAccess& access, llvm::Align required) {
-  alignVariable(instrumenter, access, required);
+  for (llvm::Value* object : objectsBehind(access))
+    alignVariable(instrumenter, access, object, required);
   const bool isCheckedByEmulator = !llvm::isa<llvm::MemIntrinsic>(access.instruction) &&
                                    required == access.alignment && required <= access.fixedSize();
   if (isCheckedByEmulator ||

@@ -12,9 +12,10 @@ Carriers::Carriers(llvm::Module& module, llvm::ArrayRef<llvm::Value*> sources, b
   for (llvm::Function& function : module)
     if (!function.isDeclaration() && function.hasAddressTaken())
       addressed_.push_back(&function);
-  for (std::size_t next = 0; next < values_.size(); ++next)
-    if (!llvm::isa<llvm::Function>(values_[next]))
-      for (const llvm::Use& use : values_[next]->uses())
+  // The list grows as it is walked.
+  for (std::size_t next = 0; next < values_.size();)
+    if (const llvm::Value* value = values_[next++]; !llvm::isa<llvm::Function>(value))
+      for (const llvm::Use& use : value->uses())
         follow(use);
 }
 

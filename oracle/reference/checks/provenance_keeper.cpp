@@ -42,7 +42,7 @@ void ProvenanceKeeper::onMarker(WarpView& warp, const Marker& marker) {
   }
 }
 
-void ProvenanceKeeper::onBlockEnd(std::uint64_t blockNumber) { forgetBlock(memory_, blockNumber); }
+void ProvenanceKeeper::onBlockEnd(std::uint64_t blockNumber) { blocks_.erase(blockNumber); }
 
 void ProvenanceKeeper::setHolder(const WarpView& warp, unsigned lane, std::uint64_t address,
                                  std::optional<unsigned> holder) {
@@ -50,10 +50,23 @@ void ProvenanceKeeper::setHolder(const WarpView& warp, unsigned lane, std::uint6
     place->holder = holder;
 }
 
+std::pair<ProvenanceKeeper::Places*, std::uint64_t>
+ProvenanceKeeper::locate(const WarpView& warp, unsigned lane, std::uint64_t address) {
+  constexpr unsigned offsetBits = 32;
+  const std::optional<Target> target = warp.resolve(lane, address);
+  if (!target)
+    return {};
+  const bool isLocal = target->space == Space::Local;
+  const std::uint64_t object =
+      isLocal ? 2 * (warp.firstThread() + lane) + 1 : 2 * std::uint64_t{target->object};
+  return {isLocal || target->space == Space::Shared ? &blocks_[warp.blockNumber()] : &global_,
+          (object << offsetBits) + target->offset};
+}
+
 ProvenanceKeeper::Stored* ProvenanceKeeper::placeAt(const WarpView& warp, unsigned lane,
                                                     std::uint64_t address) {
-  const std::optional<Target> target = warp.resolve(lane, address);
-  return target ? &memory_[keyOf(warp, lane, *target)][target->offset] : nullptr;
+  const auto [places, key] = locate(warp, lane, address);
+  return places != nullptr ? &(*places)[key] : nullptr;
 }
 
 Provenance ProvenanceKeeper::recall(const WarpView& warp, unsigned lane, const Stored& place,
@@ -66,30 +79,25 @@ Provenance ProvenanceKeeper::recall(const WarpView& warp, unsigned lane, const S
 
 void ProvenanceKeeper::copyPlaces(const WarpView& warp, unsigned lane, std::uint64_t destination,
                                   std::uint64_t source, std::uint64_t size) {
-  const std::optional<Target> from = warp.resolve(lane, source);
-  const std::optional<Target> to = warp.resolve(lane, destination);
-  if (!from || !to)
+  // Beyond that, and in packed structs, the trail is lost.
+  constexpr std::uint64_t longestCopy = 1 << 20;
+  constexpr std::uint64_t width = sizeof(std::uint64_t);
+  const auto [from, first] = locate(warp, lane, source);
+  const auto [to, start] = locate(warp, lane, destination);
+  if (from == nullptr || to == nullptr)
     return;
-  const auto within = [&](const Target& start) {
-    Places& places = memory_[keyOf(warp, lane, start)];
-    return llvm::make_range(places.lower_bound(start.offset),
-                            places.lower_bound(start.offset + size));
-  };
-  llvm::SmallVector<std::pair<std::uint64_t, Stored>> copies;
-  for (auto [offset, place] : within(*from)) {
-    const std::uint64_t distance = offset - from->offset;
-    if (std::array<std::uint8_t, 8> bytes;
-        place.holder && warp.read(lane, source + distance, bytes)) {
+  for (std::uint64_t at = -source % width; at + width <= std::min(size, longestCopy); at += width) {
+    Stored copied = from->lookup(first + at);
+    if (std::array<std::uint8_t, width> bytes{};
+        copied.holder && warp.read(lane, source + at, bytes)) {
       const auto pointer = std::bit_cast<std::uint64_t>(bytes);
-      place = {pointer, recall(warp, lane, place, pointer)};
+      copied = {pointer, recall(warp, lane, copied, pointer)};
     }
-    copies.emplace_back(to->offset + distance, place);
+    if (copied.pointer != 0 || to->contains(start + at)) {
+      Stored& place = (*to)[start + at];
+      place = {copied.pointer, copied.provenance, place.holder};
+    }
   }
-  for (Stored& place : llvm::make_second_range(within(*to)))
-    place = {.holder = place.holder};
-  Places& places = memory_[keyOf(warp, lane, *to)];
-  for (const auto& [offset, copied] : copies)
-    places[offset] = {copied.pointer, copied.provenance, places[offset].holder};
 }
 
 } // namespace cureduce::checks

@@ -1,9 +1,10 @@
 // Holds provenances (provenance.h) while their pointers are in memory or pass between functions.
 #pragma once
 
-#include "oracle/reference/checks/shadow.h"
+#include "oracle/emulator/observer.h"
 
 #include <llvm/ADT/DenseMap.h>
+#include <map>
 #include <unordered_set>
 
 namespace cureduce::checks {
@@ -49,9 +50,11 @@ private:
     Provenance provenance = 0;
     std::optional<unsigned> holder;
   };
-  /// By offset.
-  using Places = std::map<std::uint64_t, Stored>;
+  using Places = llvm::DenseMap<std::uint64_t, Stored>;
 
+  /// The table and the key of an address. Keys of one object lie as far apart as its bytes.
+  std::pair<Places*, std::uint64_t> locate(const emulator::WarpView& warp, unsigned lane,
+                                           std::uint64_t address);
   Stored* placeAt(const emulator::WarpView& warp, unsigned lane, std::uint64_t address);
   Provenance recall(const emulator::WarpView& warp, unsigned lane, const Stored& place,
                     std::uint64_t pointer);
@@ -61,7 +64,9 @@ private:
   std::string_view channel_;
   /// By the slot alone: no other warp runs between a pass and its take, though other lanes may.
   llvm::DenseMap<std::uint64_t, emulator::Lanes> slots_;
-  std::map<ObjectKey, Places> memory_;
+  Places global_;
+  /// Shared and local memory, by block.
+  std::map<std::uint64_t, Places> blocks_;
   /// The pointers that were ever stored with a provenance.
   std::unordered_set<std::uint64_t> carriers_;
 };

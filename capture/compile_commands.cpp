@@ -1,9 +1,8 @@
 #include "capture/compile_commands.h"
 
 #include "kernel/error.h"
+#include "kernel/shell.h"
 
-#include <llvm/Support/CommandLine.h>
-#include <llvm/Support/StringSaver.h>
 #include <nlohmann/json.hpp>
 
 namespace cureduce::capture {
@@ -17,14 +16,6 @@ struct Entry {
   std::vector<std::string> words;
 };
 
-std::vector<std::string> wordsOf(const std::string& line) {
-  llvm::BumpPtrAllocator allocator;
-  llvm::StringSaver saver(allocator);
-  llvm::SmallVector<const char*> words;
-  llvm::cl::TokenizeGNUCommandLine(line, saver, words);
-  return {words.begin(), words.end()};
-}
-
 std::optional<Entry> entryFor(const fs::path& database, const fs::path& source) {
   try {
     for (const auto& item : nlohmann::json::parse(readFile(database))) {
@@ -34,7 +25,7 @@ std::optional<Entry> entryFor(const fs::path& database, const fs::path& source) 
         return Entry{folder, file,
                      item.contains("arguments")
                          ? item.at("arguments").get<std::vector<std::string>>()
-                         : wordsOf(item.at("command"))};
+                         : shellWords(item.at("command"))};
     }
   } catch (const nlohmann::json::exception& error) {
     fail(ExitStatus::BadInput, "{} is no compilation database: {}", database.string(),
@@ -43,20 +34,12 @@ std::optional<Entry> entryFor(const fs::path& database, const fs::path& source) 
   return std::nullopt;
 }
 
-/// Without the compiler and the source. CMake puts include folders into an options file.
+/// Without the compiler and the source.
 std::vector<std::string> optionsOf(const Entry& entry) {
-  std::vector<std::string> options;
-  auto word = std::ranges::find_if(entry.words, [](const auto& w) { return w.starts_with("-"); });
-  for (; word != entry.words.end(); ++word) {
-    const auto [flag, joined] = llvm::StringRef(*word).split('=');
-    if (flag != "--options-file" && flag != "-optf") {
-      if (*word != entry.file)
-        options.push_back(*word);
-    } else if (!joined.empty() || std::next(word) != entry.words.end()) {
-      const std::string file = joined.empty() ? *++word : joined.str();
-      llvm::append_range(options, wordsOf(readFile(entry.folder / file)));
-    }
-  }
+  std::vector<std::string> options(
+      std::ranges::find_if(entry.words, [](const auto& word) { return word.starts_with("-"); }),
+      entry.words.end());
+  std::erase(options, entry.file);
   return options;
 }
 

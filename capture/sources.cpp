@@ -4,6 +4,8 @@
 #include "frontend/symbols.h"
 #include "kernel/arch.h"
 #include "kernel/error.h"
+#include "kernel/flags/environment.h"
+#include "kernel/flags/targets.h"
 
 #include <fstream>
 #include <llvm/Support/Regex.h>
@@ -46,7 +48,8 @@ Compile compileOf(const fs::path& source, const Settings& settings, const Note& 
     addFlags(compile, flagsFrom(*database, source));
     note(fmt::format("the flags for {} come from {}", source.string(), database->string()));
   }
-  return withChoices(std::move(compile), settings);
+  addFlags(compile, settings.flags);
+  return withChoices(withEnvironmentFlags(compile), {.arch = settings.arch});
 }
 
 Sources::Sources(Workshop& workshop, const std::vector<fs::path>& files, const Settings& settings,
@@ -83,9 +86,8 @@ KernelSource Sources::prepare(KernelSource source, const std::string& symbol,
                               const std::string& arch) {
   Case& outline = source.outline;
   outline.kernel = symbol;
-  // The name stays only where it is that of the running code, as sm_90a is for sm_90.
-  if (!settings_.arch && !outline.compile.arch.starts_with(arch))
-    outline.compile.arch = arch;
+  if (!settings_.arch)
+    outline.compile = runningOn(outline.compile, arch);
   source.kernelCase = workshop_.stepZero(source.path, outline);
   source.signature = workshop_.signatureOf(source.kernelCase);
   // Step zero tells an overloaded kernel by a cast, and only the symbol says as much.

@@ -1,7 +1,8 @@
 #include "capture/whole_program.h"
 
 #include "kernel/error.h"
-#include "kernel/flags.h"
+#include "kernel/flags/environment.h"
+#include "kernel/flags/targets.h"
 #include "reducer/halter.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -25,7 +26,9 @@ std::string archOfGpu(Workshop& workshop, const fs::path& source, const Choices&
 }
 
 /// A case has no use for these, so normalising drops them.
-Flags linkerFlagsIn(const std::vector<std::string>& items) {
+Flags linkerFlagsIn(std::vector<std::string> items) {
+  for (const char* variable : {prependVariable, appendVariable})
+    llvm::append_range(items, wordsInVariable(variable));
   Flags flags;
   for (const std::string& item : items)
     for (const llvm::StringRef word : llvm::split(item, ' '))
@@ -34,14 +37,15 @@ Flags linkerFlagsIn(const std::vector<std::string>& items) {
   return flags;
 }
 
-void build(const Toolkit& toolkit, const fs::path& source, const Compile& compile,
+void build(Toolkit toolkit, const fs::path& source, const Compile& compile,
            const Flags& linkerFlags, const fs::path& program) {
   if (toolkit.nvcc.empty())
     fail(ExitStatus::Lacking,
          "the toolkit in {} has no nvcc to build {}; build it, and use `cureduce capture`",
          toolkit.root, source.string());
-  std::vector<std::string> command{toolkit.nvcc, "-arch=" + compile.arch, "-o", program,
-                                   fs::absolute(source)};
+  toolkit.hostCompilerFlags = hostCompilerFlagsFor(compile);
+  std::vector<std::string> command = nvccCommandOf(toolkit);
+  command.insert(command.end(), {nvccTargetOption(compile), "-o", program, fs::absolute(source)});
   llvm::append_range(command, nvccOptions(compile.flags));
   llvm::append_range(command, linkerFlags);
   const CommandResult result = runCommand(command, fs::current_path());
@@ -62,8 +66,8 @@ Captured captureProgram(Workshop& workshop, const fs::path& source, const Settin
                         const Choices& choices, const fs::path& output, const Note& note) {
   Compile compile = compileOf(source, settings, [](const std::string&) {});
   const std::string gpuArch = archOfGpu(workshop, source, choices);
-  if (!settings.arch && !compile.arch.starts_with(gpuArch))
-    compile.arch = gpuArch;
+  if (!settings.arch)
+    compile = runningOn(compile, gpuArch);
 
   const TemporaryFolder folder;
   const fs::path program = folder.path() / source.stem();

@@ -20,7 +20,11 @@ fs::path Common::databasePath() const {
 }
 
 Toolkit Common::toolkit() const {
-  return findToolkit(toolkits.empty() ? std::nullopt : std::optional(toolkits.front()));
+  Toolkit toolkit = findToolkit(toolkits.empty() ? std::nullopt : std::optional(toolkits.front()));
+  static std::once_flag noted;
+  if (toolkits.empty() || !fs::is_directory(toolkits.front()))
+    std::call_once(noted, [] { std::ranges::for_each(toolkitsPassedOver(), printNote); });
+  return toolkit;
 }
 
 std::optional<double> Common::patience() const {

@@ -2,7 +2,7 @@
 
 #include "cli/case_argument.h"
 #include "kernel/case_template.h"
-#include "kernel/flags.h"
+#include "kernel/flags/environment.h"
 #include "kernel/shell.h"
 
 namespace cureduce::cli {
@@ -42,10 +42,9 @@ ExitStatus init(const InitArguments& arguments, const Common& common) {
   addFlags(outline.compile, given);
   if (common.arch)
     outline.compile.arch = normalizeArch(*common.arch);
-  // The file names an architecture only where the user did.
+  // The file names an architecture only where the user did, and the environment is read with it.
   Compile chosen = outline.compile;
-  if (outline.compile.arch.empty())
-    outline.compile.arch = defaultArch;
+  outline.compile = withEnvironmentFlags(chosen);
 
   Workshop workshop = common.workshop();
   const Signature signature = workshop.signatureOf(workshop.stepZero(arguments.source, outline));

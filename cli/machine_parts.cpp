@@ -54,7 +54,7 @@ std::string toolkitCommand(bool rival) {
 /// What there is of the toolkit that was meant, where it cannot be used.
 Toolkit remnantsOf(const Common& common) {
   if (!common.toolkits.empty() && fs::is_directory(common.toolkits.front())) {
-    const fs::path root = common.toolkits.front();
+    const fs::path root = partsFolderOf(common.toolkits.front());
     return {root, nvrtcIn(root).value_or(""), nvccIn(root).value_or("")};
   }
   for (const fs::path& root : defaultRoots())

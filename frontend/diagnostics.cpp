@@ -76,8 +76,10 @@ void Diagnostics::HandleDiagnostic(clang::DiagnosticsEngine::Level level,
   notesBelongToError_ = level >= clang::DiagnosticsEngine::Error;
   if (notesBelongToError_) {
     errors_.push_back({offset, std::nullopt, messageOf(diagnostic),
-                       location.isValid() && location.isInSystemHeader()});
-    if (!offset && location.isValid())
+                       location.isValid() && location.isInSystemHeader(),
+                       diagnostic.getID() == clang::diag::err_ref_bad_target});
+    // The lines that Clang writes for its flags are no place that a user can look at.
+    if (!offset && location.isValid() && !location.getManager().isInPredefinedFile(location))
       errors_.back().elsewhere = {location.getPresumedLoc().getFilename(),
                                   location.getLineNumber()};
   } else if (level == clang::DiagnosticsEngine::Warning && offset) {

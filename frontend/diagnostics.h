@@ -16,6 +16,8 @@ public:
     std::optional<Place> elsewhere;
     std::string message;
     bool inLibrary = false;
+    /// Code for the device names what only the host has.
+    bool reachesHost = false;
   };
 
   void HandleDiagnostic(clang::DiagnosticsEngine::Level level,

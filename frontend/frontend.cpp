@@ -3,6 +3,7 @@
 #include "frontend/budget.h"
 #include "frontend/builtin_variables.h"
 #include "frontend/kernels.h"
+#include "frontend/leniency.h"
 #include "frontend/parse.h"
 #include "frontend/preambles.h"
 #include "frontend/signatures.h"
@@ -74,6 +75,18 @@ void finishIr(Unit::State& unit) {
     restoreStaticNames(*unit.ir);
 }
 
+bool restrictsParameters(const Case& kernelCase) {
+  return llvm::is_contained(kernelCase.compile.flags, "--restrict") ||
+         llvm::is_contained(kernelCase.oracle.otherFlags, "--restrict");
+}
+
+/// As if each pointer were declared `__restrict__`, so that the reference checks that promise.
+void restrictParameters(const clang::FunctionDecl& kernel) {
+  for (clang::ParmVarDecl* parameter : kernel.parameters())
+    if (parameter->getType()->isObjectPointerType())
+      parameter->setType(parameter->getType().withRestrict());
+}
+
 bool isInProbe(const Diagnostics::Error& error) {
   return error.elsewhere && error.elsewhere->file == probeFileName;
 }
@@ -106,9 +119,17 @@ Unit Frontend::parse(const Case& kernelCase, Emit emit) {
   auto unit = std::make_unique<Unit::State>();
   runWithinBudget([&] {
     runClang(*unit, inputOf(*this, kernelCase), emit);
+    if (mayCallHost(unit->parse->diagnostics().errors())) {
+      unit = std::make_unique<Unit::State>();
+      Input lenient = inputOf(*this, kernelCase);
+      acceptHostCalls(lenient);
+      runClang(*unit, std::move(lenient), emit);
+    }
     findCasesKernel(*unit, kernelCase);
     if (unit->ir)
       finishIr(*unit);
+    if (unit->ir && restrictsParameters(kernelCase))
+      restrictParameters(*unit->kernel);
   });
   return Unit(std::move(unit));
 }

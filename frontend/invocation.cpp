@@ -6,8 +6,10 @@
 #include "kernel/arch.h"
 #include "kernel/error.h"
 #include "kernel/files.h"
+#include "kernel/flags/targets.h"
 #include "kernel/limits.h"
 
+#include <clang/Basic/OffloadArch.h>
 #include <clang/Driver/CreateInvocationFromArgs.h>
 #include <clang/Frontend/TextDiagnosticBuffer.h>
 
@@ -33,25 +35,41 @@ unsigned headersVersion(const Toolkit& toolkit) {
 /// The macros with which nvcc tells its version.
 std::vector<std::string> versionFlags(const Toolkit& toolkit) {
   const unsigned headers = headersVersion(toolkit);
-  llvm::VersionTuple version(headers / 1000, headers % 1000 / 10);
-  // A bare NVRTC library may be of another release than the headers; its file name says which.
-  std::error_code ignored;
-  const std::string library = fs::weakly_canonical(toolkit.nvrtcLibrary, ignored).filename();
-  llvm::VersionTuple named;
-  if (!named.tryParse(llvm::StringRef(library).split(".so.").second) &&
-      (named.getMinor() || named.getMajor() != version.getMajor()))
-    version = named;
+  const llvm::VersionTuple version = compilerVersionOf(toolkit);
   return {fmt::format("-DCUREDUCE_HEADERS_VERSION={}", headers),
           fmt::format("-D__CUDACC_VER_MAJOR__={}", version.getMajor()),
           fmt::format("-D__CUDACC_VER_MINOR__={}", version.getMinor().value_or(0)),
           fmt::format("-D__CUDACC_VER_BUILD__={}", version.getSubminor().value_or(0))};
 }
 
+/// The macros with which nvcc tells the architecture. Clang has only some of them.
+std::vector<std::string> archFlags(const Toolkit& toolkit, const std::string& arch) {
+  const unsigned number = numberOfArch(arch);
+  std::vector<std::string> flags = {"-U__CUDA_ARCH__", fmt::format("-D__CUDA_ARCH__={}0", number)};
+  const bool knowsFamilies = compilerVersionOf(toolkit) >= llvm::VersionTuple(12, 9);
+  if (arch.ends_with('a'))
+    flags.push_back(fmt::format("-D__CUDA_ARCH_FEAT_SM{}_ALL", number));
+  if (knowsFamilies && arch.ends_with('a'))
+    flags.push_back(fmt::format("-D__CUDA_ARCH_SPECIFIC__={}0", number));
+  if (knowsFamilies && !llvm::isDigit(arch.back()))
+    flags.push_back(fmt::format("-D__CUDA_ARCH_FAMILY_SPECIFIC__={}0", number));
+  return flags;
+}
+
+/// The nearest plain architecture that Clang knows. The reference needs no more of it.
+std::string clangArchFor(const std::string& arch) {
+  for (unsigned number = numberOfArch(arch); number > 0; --number)
+    if (std::string name = fmt::format("sm_{}", number);
+        clang::StringToOffloadArch(name) != clang::OffloadArch::UNKNOWN)
+      return name;
+  return arch;
+}
+
 std::vector<std::string> targetFlags(const std::string& arch) {
   return {"-xcuda",
           "--cuda-device-only",
-          "--cuda-gpu-arch=" + arch,
-          "--cuda-feature=+ptx88",
+          "--cuda-gpu-arch=" + clangArchFor(arch),
+          "--cuda-feature=+ptx90",
           "-Xclang",
           "-target-sdk-version=12.9",
           "--cuda-path=" + std::string(builtInFolder),
@@ -115,10 +133,25 @@ std::vector<std::string> headerFlags(const Toolkit& toolkit, Library library) {
 
 } // namespace
 
+llvm::VersionTuple compilerVersionOf(const Toolkit& toolkit) {
+  const unsigned headers = headersVersion(toolkit);
+  const llvm::VersionTuple version(headers / 1000, headers % 1000 / 10);
+  // A bare NVRTC library may be of another release than the headers; its file name says which.
+  std::error_code ignored;
+  const std::string library = fs::weakly_canonical(toolkit.nvrtcLibrary, ignored).filename();
+  llvm::VersionTuple named;
+  if (!named.tryParse(llvm::StringRef(library).split(".so.").second) &&
+      (named.getMinor() || named.getMajor() != version.getMajor()))
+    return named;
+  return version;
+}
+
 std::vector<std::string> commandLine(const Toolkit& toolkit, const Compile& compile,
                                      Library library) {
   std::vector<std::string> command = {"clang++", "-S", "-emit-llvm"};
-  llvm::append_range(command, targetFlags(compile.arch.empty() ? defaultArch : compile.arch));
+  const std::string arch = targetOf(compile).ptxArch;
+  llvm::append_range(command, targetFlags(arch));
+  llvm::append_range(command, archFlags(toolkit, arch));
   llvm::append_range(command, versionFlags(toolkit));
   llvm::append_range(command, codeGenerationFlags());
   llvm::append_range(command, limitFlags());

@@ -19,6 +19,9 @@ enum class Library {
 /// Whether the machine has the headers of a C++ library.
 bool hasHostLibrary(const Toolkit& toolkit);
 
+/// The release of NVIDIA's compiler, such as 13.0.88.
+llvm::VersionTuple compilerVersionOf(const Toolkit& toolkit);
+
 /// A command line for Clang's driver, without its input.
 std::vector<std::string> commandLine(const Toolkit& toolkit, const Compile& compile,
                                      Library library);

@@ -36,4 +36,13 @@ void acceptWhatNvccAccepts(clang::CompilerInstance& compiler, const Diagnostics&
       });
 }
 
+bool mayCallHost(const std::vector<Diagnostics::Error>& errors) {
+  return llvm::any_of(errors, std::mem_fn(&Diagnostics::Error::reachesHost));
+}
+
+void acceptHostCalls(Input& input) {
+  // In this mode device code may call any function, and one that says `__host__` gets no code.
+  input.invocation().getLangOpts().HIPStdPar = true;
+}
+
 } // namespace cureduce::frontend

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "frontend/diagnostics.h"
+#include "frontend/input.h"
 
 #include <clang/Frontend/CompilerInstance.h>
 
@@ -9,5 +10,10 @@ namespace cureduce::frontend {
 
 /// Accepts a jump past an initialiser, and a `__shared__` object whose constructor never runs.
 void acceptWhatNvccAccepts(clang::CompilerInstance& compiler, const Diagnostics& diagnostics);
+
+/// Whether a `__host__ __device__` function may have called a host function. Such a source is read
+/// again after `acceptHostCalls`, which can change what a call of an overloaded name means.
+bool mayCallHost(const std::vector<Diagnostics::Error>& errors);
+void acceptHostCalls(Input& input);
 
 } // namespace cureduce::frontend

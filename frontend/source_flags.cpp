@@ -1,5 +1,8 @@
 #include "frontend/source_flags.h"
 
+#include "kernel/flags/table.h"
+#include "kernel/flags/targets.h"
+
 namespace cureduce::frontend {
 namespace {
 
@@ -23,15 +26,31 @@ constexpr Spelling announcedFlags[] = {
 Flags withoutPreprocessorFlags(Flags flags) {
   for (const Spelling& prefix : preprocessorFlags)
     std::erase_if(flags, [&](llvm::StringRef flag) { return flag.starts_with(prefix.nvcc); });
+  std::erase_if(flags, [](llvm::StringRef flag) {
+    return hasUse(flag, FlagOption::Use::Host) || hasUse(flag, FlagOption::Use::HostCompiler) ||
+           flag.starts_with("--default-stream=");
+  });
   return flags;
+}
+
+Compile afterPreprocessing(const Compile& compile) {
+  Compile plain = withOneTarget(compile);
+  plain.flags = withoutPreprocessorFlags(std::move(plain.flags));
+  return plain;
 }
 
 std::vector<std::string> sourceFlags(const Flags& flags) {
   std::vector<std::string> result = {"-std=c++17"};
-  for (const llvm::StringRef flag : flags) {
+  // Folders given with -I are searched first, wherever they stand.
+  const auto isSystemFolder = [](llvm::StringRef flag) { return flag.starts_with("-isystem="); };
+  Flags ordered = flags;
+  std::erase_if(ordered, isSystemFolder);
+  llvm::copy_if(flags, std::back_inserter(ordered), isSystemFolder);
+  for (const llvm::StringRef flag : ordered) {
     for (const Spelling& prefix : preprocessorFlags)
       if (flag.starts_with(prefix.nvcc))
-        result.insert(result.end(), {prefix.clang.str(), flag.substr(prefix.nvcc.size()).str()});
+        result.insert(result.end(),
+                      {prefix.clang.str(), withPlainCommas(flag.substr(prefix.nvcc.size()))});
     for (const Spelling& announced : announcedFlags)
       if (flag == announced.nvcc)
         result.push_back(announced.clang.str());

@@ -8,6 +8,9 @@ namespace cureduce::frontend {
 /// Without those that act on the preprocessor, which step zero uses up.
 Flags withoutPreprocessorFlags(Flags flags);
 
+/// The settings of step zero's result: for one target, and without those flags.
+Compile afterPreprocessing(const Compile& compile);
+
 /// Clang's driver flags for the same reading. Other flags are ignored.
 std::vector<std::string> sourceFlags(const Flags& flags);
 

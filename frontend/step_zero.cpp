@@ -117,18 +117,19 @@ Case cutDown(Frontend& frontend, const fs::path& sourcePath, Case outline) {
     return cutDown(frontend, sourcePath, std::move(outline));
   }
   const clang::FunctionDecl& kernel = findKernel(survey.ast(), outline.kernel);
-  if (given.empty() && kernel.getPrimaryTemplate()) {
-    // What instantiates it is about to go.
+  const std::vector<HostCall> hostCalls = hostCallsOf(kernel, outline.compile);
+  if (given.empty() && (kernel.getPrimaryTemplate() || !hostCalls.empty())) {
+    // What instantiates it is about to go, and what host functions use is not needed.
     outline.kernel = nameExpression(kernel);
     return cutDown(frontend, sourcePath, std::move(outline));
   }
 
   const Needs needs = needsOf(program, survey, rootsOf(survey, outline, kernel));
-  prune(program, survey, needs, frontend.toolkit());
+  prune(program, survey, needs, hostCalls, frontend.toolkit());
   outline.kernel = takeProbe(program);
   outline.source = print(program.words, program.files).source;
   dropUnusedFiles(outline.source);
-  outline.compile.flags = withoutPreprocessorFlags(std::move(outline.compile.flags));
+  outline.compile = afterPreprocessing(outline.compile);
   confirm(frontend, outline, survey, needs);
   return outline;
 }

@@ -7,23 +7,20 @@
 #include <llvm/ADT/StringExtras.h>
 
 namespace cureduce {
-namespace {
 
-unsigned numberOf(llvm::StringRef arch) {
+unsigned numberOfArch(std::string_view arch) {
   unsigned number = 0;
-  arch.drop_until(llvm::isDigit).consumeInteger(10, number);
+  llvm::StringRef(arch).drop_until(llvm::isDigit).consumeInteger(10, number);
   return number;
 }
 
-} // namespace
-
 std::string normalizeArch(std::string_view arch) {
   static const std::vector<std::string> known = {
-      "sm_90",   "sm_90a",  "sm_80",   "sm_86",   "sm_87",   "sm_88",   "sm_89",
-      "sm_70",   "sm_72",   "sm_75",   "sm_60",   "sm_61",   "sm_62",   "sm_50",
-      "sm_52",   "sm_53",   "sm_100",  "sm_100a", "sm_100f", "sm_101",  "sm_101a",
-      "sm_101f", "sm_103",  "sm_103a", "sm_103f", "sm_110",  "sm_110a", "sm_110f",
-      "sm_120",  "sm_120a", "sm_120f", "sm_121",  "sm_121a", "sm_121f"};
+      "sm_90",   "sm_90a",  "sm_80",   "sm_86",   "sm_87",   "sm_88",   "sm_89",   "sm_70",
+      "sm_72",   "sm_75",   "sm_60",   "sm_61",   "sm_62",   "sm_50",   "sm_52",   "sm_53",
+      "sm_100",  "sm_100a", "sm_100f", "sm_101",  "sm_101a", "sm_101f", "sm_103",  "sm_103a",
+      "sm_103f", "sm_110",  "sm_110a", "sm_110f", "sm_120",  "sm_120a", "sm_120f", "sm_121",
+      "sm_121a", "sm_121f", "sm_107",  "sm_107a", "sm_107f"};
   if (arch == "native" || arch == "all" || arch == "all-major")
     return "";
   llvm::StringRef number = arch;
@@ -35,12 +32,12 @@ std::string normalizeArch(std::string_view arch) {
   return name;
 }
 
-unsigned majorOf(std::string_view arch) { return numberOf(arch) / 10; }
+unsigned majorOf(std::string_view arch) { return numberOfArch(arch) / 10; }
 
 bool runsOn(std::string_view arch, std::string_view gpuArch) {
   if (arch.ends_with('a'))
-    return numberOf(arch) == numberOf(gpuArch);
-  return majorOf(arch) == majorOf(gpuArch) && numberOf(arch) <= numberOf(gpuArch);
+    return numberOfArch(arch) == numberOfArch(gpuArch);
+  return majorOf(arch) == majorOf(gpuArch) && numberOfArch(arch) <= numberOfArch(gpuArch);
 }
 
 } // namespace cureduce

@@ -12,6 +12,8 @@ inline constexpr const char* defaultArch = "sm_90";
 /// `sm_90`, also for `compute_90`; empty for `native`. Throws `BadInput` for an unknown one.
 std::string normalizeArch(std::string_view arch);
 
+/// 90 for `sm_90a`.
+unsigned numberOfArch(std::string_view arch);
 /// 9 for `sm_90a`, and 12 for `sm_120`.
 unsigned majorOf(std::string_view arch);
 

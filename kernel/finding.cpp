@@ -40,6 +40,9 @@ constexpr auto descriptions = std::to_array<Description>({
     {ConstWrite, "const-write", "write only to memory that is not const or read through __ldg"},
     {InlineAsm, "inline-asm", "declare all that the asm does: volatile, \"memory\", \"=&r\""},
     {Assumption, "assumption", "promise the compiler only what is true"},
+    {HostCall, "host-call",
+     "mark the function __host__ __device__, or use its twin in cuda::std; a constexpr function "
+     "also works with the flag --expt-relaxed-constexpr"},
 });
 
 const Description& describe(FindingKind kind) {

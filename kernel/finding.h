@@ -31,6 +31,7 @@ enum class FindingKind {
   ConstWrite,
   InlineAsm,
   Assumption,
+  HostCall,
 };
 
 /// The name that case files and JSON use, such as "out-of-bounds".

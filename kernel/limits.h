@@ -37,7 +37,8 @@ inline constexpr std::uint64_t gib = 1 << 30;
 inline constexpr Limit sourceFile{16 * mib, "in one source file", Bytes};
 inline constexpr Limit sourceText{128 * mib, "of source, with all includes and macros", Bytes};
 inline constexpr Limit tokens{5'000'000, "tokens, with all includes and macros"};
-inline constexpr Limit includeDepth{200, "nested includes"};
+/// Clang opens 200 files at once, of which three are the source and what leads to it.
+inline constexpr Limit includeDepth{197, "nested includes"};
 inline constexpr Limit brackets{200, "nested brackets"};
 inline constexpr Limit operators{2'000, "operators in one expression"};
 inline constexpr Limit branches{2'000, "branches or labels in one chain"};

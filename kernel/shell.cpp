@@ -2,6 +2,8 @@
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/CommandLine.h>
+#include <llvm/Support/StringSaver.h>
 
 namespace cureduce {
 namespace {
@@ -22,6 +24,14 @@ std::string shellLine(const std::vector<std::string>& words) {
   for (const llvm::StringRef word : words)
     line += (line.empty() ? "" : " ") + quoted(word);
   return line;
+}
+
+std::vector<std::string> shellWords(const std::string& line) {
+  llvm::BumpPtrAllocator allocator;
+  llvm::StringSaver saver(allocator);
+  llvm::SmallVector<const char*> words;
+  llvm::cl::TokenizeGNUCommandLine(line, saver, words);
+  return {words.begin(), words.end()};
 }
 
 } // namespace cureduce

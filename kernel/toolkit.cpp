@@ -1,13 +1,15 @@
 #include "kernel/toolkit.h"
 
 #include "kernel/error.h"
+#include "kernel/flags/environment.h"
 #include "kernel/toolkit_parts.h"
 
 namespace cureduce {
 namespace {
 
 /// The first part that a root lacks, of those without which nothing works.
-std::optional<std::string_view> missingFrom(const fs::path& root) {
+std::optional<std::string_view> missingFrom(const fs::path& prefix) {
+  const fs::path root = partsFolderOf(prefix);
   if (!nvrtcIn(root))
     return "libnvrtc.so";
   if (!headersIn(root))
@@ -17,9 +19,10 @@ std::optional<std::string_view> missingFrom(const fs::path& root) {
   return std::nullopt;
 }
 
-Toolkit toolkitAt(const fs::path& root) {
-  const fs::path absolute = fs::canonical(root);
-  return {absolute, *nvrtcIn(absolute), nvccIn(absolute).value_or("")};
+Toolkit toolkitAt(const fs::path& prefix) {
+  const fs::path absolute = fs::canonical(prefix);
+  const fs::path root = partsFolderOf(absolute);
+  return {root, *nvrtcIn(root), nvccIn(absolute).value_or("")};
 }
 
 Toolkit defaultToolkit() {
@@ -42,6 +45,33 @@ Toolkit findToolkit(const std::optional<std::string>& path) {
   if (const auto missing = missingFrom(*path))
     fail(ExitStatus::BadInput, "{} is not a CUDA root: it has no {}", *path, *missing);
   return toolkitAt(*path);
+}
+
+std::vector<std::string> toolkitsPassedOver() {
+  const Toolkit used = defaultToolkit();
+  std::vector<std::string> notes;
+  for (const auto& [chooser, path] : chosenRoots()) {
+    const auto missing = missingFrom(path);
+    if (!missing && fs::equivalent(toolkitAt(path).includeFolder(), used.includeFolder()))
+      continue;
+    notes.push_back(fmt::format("{} leads to {}, {}; the toolkit in {} is used, and --toolkit "
+                                "names another",
+                                chooser, path.string(),
+                                missing ? fmt::format("which has no {}", *missing)
+                                        : "but an earlier choice goes first",
+                                used.root));
+  }
+  return notes;
+}
+
+std::vector<std::string> nvccCommandOf(const Toolkit& toolkit) {
+  std::vector<std::string> command{"env"};
+  for (const char* variable : {hostCompilerVariable, prependVariable, appendVariable})
+    command.insert(command.end(), {"-u", variable});
+  // env would take a path with `=` in it for a variable.
+  command.insert(command.end(), {"sh", "-c", R"(exec "$0" "$@")", toolkit.nvcc});
+  command.insert(command.end(), toolkit.hostCompilerFlags.begin(), toolkit.hostCompilerFlags.end());
+  return command;
 }
 
 } // namespace cureduce

@@ -24,19 +24,32 @@ std::optional<fs::path> installedRoot() {
   return home ? std::optional(*home / ".local/share/cureduce/nvidia/cu13") : std::nullopt;
 }
 
+std::vector<ChosenRoot> chosenRoots() {
+  std::vector<ChosenRoot> roots;
+  for (const char* variable : {"CUDA_HOME", "CUDA_PATH"})
+    if (const std::optional<fs::path> folder = folderNamedBy(variable))
+      roots.push_back({variable, *folder});
+  if (const std::optional<fs::path> nvcc = programOnPath("nvcc"))
+    roots.push_back({"the nvcc on the PATH", fs::canonical(*nvcc).parent_path().parent_path()});
+  return roots;
+}
+
 std::vector<fs::path> defaultRoots() {
   std::vector<fs::path> roots;
   const auto add = [&](const std::optional<fs::path>& root) {
     if (root && std::ranges::find(roots, *root) == roots.end())
       roots.push_back(*root);
   };
-  add(folderNamedBy("CUDA_HOME"));
-  add(folderNamedBy("CUDA_PATH"));
-  if (const std::optional<fs::path> nvcc = programOnPath("nvcc"))
-    add(fs::canonical(*nvcc).parent_path().parent_path());
+  for (const ChosenRoot& root : chosenRoots())
+    add(root.path);
   add("/usr/local/cuda");
   add(installedRoot());
   return roots;
+}
+
+fs::path partsFolderOf(const fs::path& root) {
+  const fs::path target = root / "targets/x86_64-linux";
+  return !headersIn(root) && headersIn(target) ? target : root;
 }
 
 std::optional<fs::path> nvrtcIn(const fs::path& root) {
@@ -71,7 +84,10 @@ std::optional<fs::path> cuptiOf(const Toolkit& toolkit) {
 }
 
 std::optional<fs::path> nvdisasmOf(const Toolkit& toolkit) {
-  const std::optional<fs::path> own = existing(fs::path(toolkit.root) / "bin/nvdisasm");
+  const std::optional<fs::path> own =
+      existing((toolkit.nvcc.empty() ? fs::path(toolkit.root) / "bin"
+                                     : fs::path(toolkit.nvcc).parent_path()) /
+               "nvdisasm");
   return own ? own : programOnPath("nvdisasm");
 }
 

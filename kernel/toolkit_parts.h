@@ -10,8 +10,20 @@ namespace cureduce {
 
 /// The root that cureduce-install-toolkit fills; none without $HOME.
 std::optional<fs::path> installedRoot();
+
+struct ChosenRoot {
+  /// Such as "CUDA_HOME".
+  std::string chooser;
+  fs::path path;
+};
+
+/// Those that the environment names.
+std::vector<ChosenRoot> chosenRoots();
 /// The first of these that has NVRTC, headers and libdevice is the default.
 std::vector<fs::path> defaultRoots();
+
+/// Conda keeps the headers, and links to the other parts, in a folder for the target.
+fs::path partsFolderOf(const fs::path& root);
 
 std::optional<fs::path> nvrtcIn(const fs::path& root);
 std::optional<fs::path> headersIn(const fs::path& root);

@@ -2,6 +2,7 @@
 
 #include "kernel/error.h"
 #include "kernel/flags.h"
+#include "kernel/flags/table.h"
 #include "kernel/limits.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -22,6 +23,10 @@ void requireFitForNvidia(StringRef flag) {
       "fmad|dlcm|dscm|flcm|fscm|(def|force)-(load|store)-cache|allow-expensive-optimizations|"
       "register-usage-level|disable-optimizer-constants|dont-merge-basicblocks|no-bb-merge|"
       "return-at-end|ret-end|generate-line-info|lineinfo)(=[a-z0-9]+)?)$");
+  // Of these, only fixed forms are left after normalising. The host compiler is never a case's own.
+  using enum FlagOption::Use;
+  if (hasUse(flag, Arch) || hasUse(flag, Host) || hasUse(flag, HostCompiler))
+    return;
   if (pathIn(flag) || isMacro(flag) || !plain.match(flag) ||
       (flag.starts_with("-X") && !knownToolOption.match(flag)))
     fail(ExitStatus::BadInput, "the flag {} is not known to be harmless; {}", flag.str(),

@@ -1,5 +1,6 @@
 #include "reducer/conclusion.h"
 
+#include "kernel/shell.h"
 namespace cureduce {
 namespace {
 
@@ -62,7 +63,8 @@ Expectation expectationOf(const Assessment& assessment, const Oracle& oracle) {
 Confirmation confirm(const Rig& rig, const Build& build, const std::string& program) {
   // nvcc's own failure must not pass for the program's exit status of 1.
   const std::string command =
-      buildCommandOf(build.toolkit.nvcc, build.compile, "repro") + " || exit 2; ./repro";
+      buildCommandOf(shellLine(nvccCommandOf(build.toolkit)), build.compile, "repro") +
+      " || exit 2; ./repro";
   const int status = rig.tools.runScript({{"repro.cu", program}}, command, reproSeconds).status;
   return status == 1   ? Confirmation::Fails
          : status == 0 ? Confirmation::Passes

@@ -1,9 +1,13 @@
 #include "reducer/loading.h"
 
 #include "kernel/case_file.h"
-#include "kernel/flags.h"
+#include "kernel/flags/environment.h"
+#include "kernel/flags/host.h"
+#include "kernel/flags/table.h"
+#include "kernel/flags/targets.h"
 #include "kernel/shell.h"
 #include "kernel/trust.h"
+#include "reducer/output_folder.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -19,10 +23,40 @@ std::string anchored(const std::string& command, const fs::path& folder) {
   return shellLine({path}) + " " + arguments.str();
 }
 
-void overrideSettings(Compile& compile, const Choices& choices) {
-  addFlags(compile, choices.flags);
-  if (choices.arch)
-    compile.arch = normalizeArch(*choices.arch);
+bool isResultOrRecording(const fs::path& caseFile) {
+  try {
+    OutputFolder::originalOf(fs::absolute(caseFile).parent_path());
+    return caseFile.filename() == "case.toml";
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+/// A case that cureduce wrote holds the flags of the environment that it was made in.
+void addEnvironment(Compile& compile, const fs::path& caseFile, std::vector<std::string>& notes) {
+  Compile whole = withEnvironmentFlags(compile);
+  Flags added = whole.flags;
+  takeHostCompilerFlags(added);
+  std::erase_if(added,
+                [&](const std::string& flag) { return llvm::is_contained(compile.flags, flag); });
+  if (whole.arch != compile.arch)
+    added.push_back(std::string(archPrefix) + whole.arch);
+  const bool applies = !isResultOrRecording(caseFile);
+  if (!added.empty())
+    notes.push_back(fmt::format("{} and {} {}: {}", prependVariable, appendVariable,
+                                applies ? "add these flags"
+                                        : "do not apply to a case that cureduce wrote; to add "
+                                          "these flags, use --flag",
+                                shellLine(added)));
+  if (applies)
+    compile = std::move(whole);
+}
+
+void chooseHostCompiler(const Compile& compile, LoadedCase& loaded) {
+  loaded.rig.toolkit.hostCompilerFlags = hostCompilerFlagsFor(compile);
+  if (const Flags flags = withEnvironmentFlags(compile).flags;
+      !hostCompilerOf(flags) && hostCompilerOf({}))
+    loaded.notes.emplace_back("the host compiler of -ccbin is not on this machine, so gcc is used");
 }
 
 void chooseDevice(Workshop& workshop, const Choices& choices, LoadedCase& loaded) {
@@ -67,8 +101,13 @@ LoadedCase loadCase(Workshop& workshop, const fs::path& path, const Choices& cho
   if (!choices.trusted) {
     confinedTo = fs::absolute(file.path()).parent_path();
     requireHarmlessSettings(outline, {*confinedTo, workshop.toolkit().includeFolder()});
+    takeHostCompilerFlags(outline.compile.flags);
   }
-  overrideSettings(outline.compile, choices);
+  std::vector<std::string> notes;
+  addFlags(outline.compile, choices.flags);
+  addEnvironment(outline.compile, file.path(), notes);
+  if (choices.arch)
+    outline.compile.arch = normalizeArch(*choices.arch);
   if (!outline.oracle.command.empty())
     outline.oracle.command = anchored(outline.oracle.command, file.path().parent_path());
 
@@ -77,8 +116,11 @@ LoadedCase loadCase(Workshop& workshop, const fs::path& path, const Choices& cho
     workshop.warmUpGpu();
   if (outline.compile.arch.empty()) {
     const std::optional<GpuDescription> gpu = findGpu(workshop, choices);
-    outline.compile.arch = gpu ? gpu->arch : choices.fallbackArch;
+    outline.compile.arch =
+        archToJudge(outline.compile.flags, gpu ? gpu->arch : choices.fallbackArch);
   }
+  if (const std::optional<std::string> note = noteOnTarget(outline.compile))
+    notes.push_back(*note);
   std::vector<std::string> ownFolders;
   if (confinedTo)
     ownFolders.push_back(*confinedTo);
@@ -90,21 +132,32 @@ LoadedCase loadCase(Workshop& workshop, const fs::path& path, const Choices& cho
   if (jobs > 1)
     workshop.warmUp(loaded.kernelCase, jobs);
   loaded.notes = file.readValues(loaded.kernelCase, workshop.signatureOf(loaded.kernelCase));
+  llvm::append_range(loaded.notes, notes);
 
+  chooseHostCompiler(outline.compile, loaded);
   chooseDevice(workshop, choices, loaded);
   return loaded;
 }
 
 LoadedCase adoptCase(Workshop& workshop, Case kernelCase, const fs::path& caseFile,
                      const Choices& choices) {
-  const std::string ownArch = kernelCase.compile.arch;
-  overrideSettings(kernelCase.compile, choices);
-  if (kernelCase.compile.arch.empty())
-    kernelCase.compile.arch = ownArch;
+  // The environment's flags came in before step zero.
+  Compile& compile = kernelCase.compile;
+  const std::string ownArch = compile.arch;
+  addFlags(compile, choices.flags);
+  if (choices.arch)
+    compile.arch = normalizeArch(*choices.arch);
+  if (compile.arch.empty())
+    compile.arch = ownArch;
+  compile = withOneTarget(compile);
+  std::erase_if(compile.flags,
+                [](const std::string& flag) { return hasUse(flag, FlagOption::Use::Host); });
+  const Compile ofHost{.flags = takeHostCompilerFlags(compile.flags)};
   LoadedCase loaded{
       std::move(kernelCase),
       caseFile,
       {workshop, workshop.toolkit(), Device::Emulator, choices.maxSteps, choices.trusted}};
+  chooseHostCompiler(ofHost, loaded);
   chooseDevice(workshop, choices, loaded);
   return loaded;
 }

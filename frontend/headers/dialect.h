@@ -64,6 +64,25 @@ __CUREDUCE_SCALE(float, scalbln)
 __CUREDUCE_SCALE(float, scalblnf)
 #undef __CUREDUCE_SCALE
 
+#if __CUDA_ARCH__ >= 1000
+// Two floats at once, each rounded as it would be alone.
+#define __CUREDUCE_PAIRS(mode)                                                                     \
+  static __CUREDUCE_INLINE float2 __fadd2_##mode(float2 a, float2 b) {                             \
+    return {__fadd_##mode(a.x, b.x), __fadd_##mode(a.y, b.y)};                                     \
+  }                                                                                                \
+  static __CUREDUCE_INLINE float2 __fmul2_##mode(float2 a, float2 b) {                             \
+    return {__fmul_##mode(a.x, b.x), __fmul_##mode(a.y, b.y)};                                     \
+  }                                                                                                \
+  static __CUREDUCE_INLINE float2 __ffma2_##mode(float2 a, float2 b, float2 c) {                   \
+    return {__fmaf_##mode(a.x, b.x, c.x), __fmaf_##mode(a.y, b.y, c.y)};                           \
+  }
+__CUREDUCE_PAIRS(rn)
+__CUREDUCE_PAIRS(rz)
+__CUREDUCE_PAIRS(rd)
+__CUREDUCE_PAIRS(ru)
+#undef __CUREDUCE_PAIRS
+#endif
+
 #include "nv_atomic.h"
 
 #undef __CUREDUCE_INLINE

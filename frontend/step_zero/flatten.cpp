@@ -29,9 +29,9 @@ bool isHostCompilersHeader(llvm::StringRef name) {
 class Tracker : public clang::PPCallbacks {
 public:
   Tracker(clang::Preprocessor& preprocessor, const Toolkit& toolkit, const Compile& compile,
-          Recorder& recorder)
+          const Predefined& predefined, Recorder& recorder)
       : preprocessor_(preprocessor), toolkit_(toolkit), compile_(compile), recorder_(recorder),
-        views_(preprocessor) {}
+        views_(preprocessor, predefined) {}
 
   bool inLibrary() const { return libraryDepth_ > 0; }
 
@@ -167,16 +167,29 @@ private:
   Recorder& recorder_;
 };
 
+/// Clang turns `-include PATH` into `#include "PATH"`, which a quote in the path would end.
+void bracketPathsWithQuotes(clang::Preprocessor& preprocessor) {
+  std::string lines;
+  for (const llvm::StringRef line : llvm::split(preprocessor.getPredefines(), '\n')) {
+    llvm::StringRef path = line;
+    const bool hasQuote =
+        path.consume_front("#include \"") && path.consume_back("\"") && path.contains('"');
+    lines += hasQuote ? fmt::format("#include <{}>\n", path.str()) : line.str() + "\n";
+  }
+  preprocessor.setPredefines(std::move(lines));
+}
+
 class Flatten : public clang::PreprocessorFrontendAction {
 public:
-  Flatten(const Toolkit& toolkit, const Compile& compile, Program& program)
-      : toolkit_(toolkit), compile_(compile), program_(program) {}
+  Flatten(const Toolkit& toolkit, const Compile& compile, const Predefined& predefined,
+          Program& program)
+      : toolkit_(toolkit), compile_(compile), predefined_(predefined), program_(program) {}
 
 private:
   void ExecuteAction() override {
     clang::Preprocessor& preprocessor = getCompilerInstance().getPreprocessor();
     Recorder recorder(preprocessor, program_);
-    auto owned = std::make_unique<Tracker>(preprocessor, toolkit_, compile_, recorder);
+    auto owned = std::make_unique<Tracker>(preprocessor, toolkit_, compile_, predefined_, recorder);
     const Tracker& tracker = *owned;
     // The callbacks that are added last run first, and the tracker must.
     limitExpansion(preprocessor, [&] { return tracker.inLibrary(); });
@@ -186,6 +199,7 @@ private:
       preprocessor.AddPragmaHandler(
           std::make_unique<KeptPragma>(name, tracker, recorder).release());
 
+    bracketPathsWithQuotes(preprocessor);
     preprocessor.EnterMainSourceFile();
     clang::Token token;
     for (preprocessor.Lex(token); token.isNot(clang::tok::eof); preprocessor.Lex(token))
@@ -195,6 +209,7 @@ private:
 
   const Toolkit& toolkit_;
   const Compile& compile_;
+  const Predefined& predefined_;
   Program& program_;
 };
 
@@ -204,6 +219,11 @@ void checkFile(const fs::path& path) {
   if (error)
     fail(ExitStatus::BadInput, "cannot read {}: {}", path.string(), error.message());
   limits::sourceFile.enforce(size, path.string());
+  const std::string name = fs::absolute(path);
+  if (name.find_first_of("\r\n") != name.npos ||
+      (name.find('"') != name.npos && name.find('>') != name.npos))
+    fail(ExitStatus::BadInput,
+         "{:?} cannot be compiled, as its path holds a line break, or both \" and >", name);
 }
 
 /// What a library's header dislikes matters only if the kernel needs it, and then shows later.
@@ -226,14 +246,18 @@ Program flatten(const Toolkit& toolkit, const Compile& compile, const fs::path& 
   checkFile(path);
   std::vector<std::string> command =
       commandLine(toolkit, compile, hasHostLibrary(toolkit) ? Library::Host : Library::Light);
-  llvm::append_range(command, MacroViews::flags());
+  const Predefined predefined = predefinedBy(toolkit, compile);
+  llvm::append_range(command, MacroViews::flags(predefined));
+  // The folders of the user's machine must not get into the result, and from there into a ticket.
+  command.insert(command.end(), {"-D__FILE__=__FILE_NAME__",
+                                 fmt::format("-D__BASE_FILE__={:?}", path.filename().string())});
   command.insert(command.end(), {"-ferror-limit=0", "-w", "-include", fs::absolute(path)});
 
   Program program{.files = {displayPath(path)}};
   Input input(invocationOf(command), ending);
   Diagnostics diagnostics;
   const auto compiler = input.makeCompiler(diagnostics);
-  Flatten action(toolkit, compile, program);
+  Flatten action(toolkit, compile, predefined, program);
   compiler->ExecuteAction(action);
   checkErrors(diagnostics);
   checkNesting(program);

@@ -3,31 +3,6 @@
 namespace cureduce::frontend {
 namespace {
 
-struct UsersMacro {
-  llvm::StringLiteral name;
-  /// Empty where the user's code must not see the macro at all.
-  llvm::StringLiteral body;
-};
-
-// NVRTC has none of the built-in functions that the system's headers expand the last rows to.
-constexpr UsersMacro usersMacros[] = {
-    {"__clang__", ""},
-    {"__clang_major__", ""},
-    {"__clang_minor__", ""},
-    {"__clang_patchlevel__", ""},
-    {"__llvm__", ""},
-    {"__CUDA__", ""},
-    {"__NVPTX__", ""},
-    {"CUDA_VERSION", ""},
-    {"__NVCC__", "1"},
-    {"__NVCC_DIAG_PRAGMA_SUPPORT__", "1"},
-    {"__GNUC__", "12"},
-    {"INFINITY", "__builtin_bit_cast(float, 0x7f800000)"},
-    {"HUGE_VALF", "__builtin_bit_cast(float, 0x7f800000)"},
-    {"HUGE_VAL", "__builtin_bit_cast(double, 0x7ff0000000000000)"},
-    {"NAN", "__builtin_bit_cast(float, 0x7fc00000)"},
-};
-
 constexpr llvm::StringLiteral usersPrefix = "__cureduce_users_";
 
 bool mentions(const clang::MacroInfo& macro, llvm::StringRef name) {
@@ -38,11 +13,11 @@ bool mentions(const clang::MacroInfo& macro, llvm::StringRef name) {
 
 } // namespace
 
-std::vector<std::string> MacroViews::flags() {
+std::vector<std::string> MacroViews::flags(const Predefined& predefined) {
   std::vector<std::string> flags;
-  for (const UsersMacro& macro : usersMacros)
-    if (!macro.body.empty())
-      flags.push_back(("-D" + usersPrefix + macro.name + "=" + macro.body).str());
+  for (const auto& [name, body] : predefined.macros)
+    if (!body.empty())
+      flags.push_back(("-D" + usersPrefix + name + "=" + body).str());
   return flags;
 }
 
@@ -70,11 +45,24 @@ bool MacroViews::isConstant(const clang::MacroInfo& macro) const {
 }
 
 void MacroViews::showUsersView() {
-  if (hidden_.empty())
-    for (const UsersMacro& macro : usersMacros)
-      hidden_[preprocessor_.getIdentifierInfo(macro.name)] = preprocessor_.getMacroInfo(
-          preprocessor_.getIdentifierInfo((usersPrefix + macro.name).str()));
+  if (hidden_.empty()) {
+    if (predefined_.knowsHost)
+      hideClangsSwitches();
+    for (const std::string& name : llvm::make_first_range(predefined_.macros))
+      hidden_[preprocessor_.getIdentifierInfo(name)] =
+          preprocessor_.getMacroInfo(preprocessor_.getIdentifierInfo(usersPrefix.str() + name));
+  }
   show(true);
+}
+
+/// Such as `__STRICT_ANSI__`. The user's code sees those of the host compiler.
+void MacroViews::hideClangsSwitches() {
+  for (const clang::IdentifierInfo* name : llvm::make_first_range(preprocessor_.macros()))
+    if (const clang::MacroInfo* macro = preprocessor_.getMacroInfo(name);
+        macro && macro->getNumTokens() == 1 &&
+        preprocessor_.getSourceManager().isWrittenInBuiltinFile(macro->getDefinitionLoc()) &&
+        preprocessor_.getSpelling(macro->tokens().front()) == "1")
+      hidden_[preprocessor_.getIdentifierInfo(name->getName())] = nullptr;
 }
 
 void MacroViews::showLibrariesView() { show(false); }

@@ -2,6 +2,8 @@
 // Clang's. So macros are switched whenever the preprocessor passes from one to the other.
 #pragma once
 
+#include "frontend/step_zero/predefined.h"
+
 #include <clang/Lex/Preprocessor.h>
 
 namespace cureduce::frontend {
@@ -9,9 +11,10 @@ namespace cureduce::frontend {
 class MacroViews {
 public:
   /// Driver flags that define what only the user's code sees.
-  static std::vector<std::string> flags();
+  static std::vector<std::string> flags(const Predefined& predefined);
 
-  explicit MacroViews(clang::Preprocessor& preprocessor) : preprocessor_(preprocessor) {}
+  MacroViews(clang::Preprocessor& preprocessor, const Predefined& predefined)
+      : preprocessor_(preprocessor), predefined_(predefined) {}
 
   /// Call for each macro that a header of the toolkit, or else of the system, defines.
   void defined(const clang::IdentifierInfo& name, clang::MacroInfo& macro, bool byToolkit);
@@ -21,9 +24,11 @@ public:
 
 private:
   void show(bool toUser);
+  void hideClangsSwitches();
   bool isConstant(const clang::MacroInfo& macro) const;
 
   clang::Preprocessor& preprocessor_;
+  const Predefined& predefined_;
   /// Those that stay as they are written, as each compiler has its own expansion.
   std::vector<clang::MacroInfo*> unexpanded_;
   llvm::DenseSet<const clang::MacroInfo*> constants_;

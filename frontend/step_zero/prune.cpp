@@ -1,6 +1,7 @@
 #include "frontend/step_zero/prune.h"
 
 #include "frontend/declarations.h"
+#include "frontend/step_zero/host_callees.h"
 #include "frontend/step_zero/stand_ins.h"
 #include "frontend/step_zero/toolkit_headers.h"
 
@@ -27,8 +28,9 @@ bool lacksExecutionSpace(const clang::FunctionDecl& function) {
 
 /// nvcc lets device code use an unmarked function in constant expressions and in `decltype`, and
 /// call one that is `constexpr`. NVRTC refuses even to read its declaration.
-void markForDevice(Program& program, const Survey& survey, const Needs& needs) {
-  std::set<std::size_t> marked;
+/// `marked` holds the first words of the declarations to leave alone.
+void markForDevice(Program& program, const Survey& survey, const Needs& needs,
+                   std::set<std::size_t> marked) {
   for (const clang::FunctionDecl* function : needs.functions)
     for (const clang::FunctionDecl* declaration : function->redecls()) {
       const auto start = survey.wordAt(declaration->getInnerLocStart());
@@ -65,14 +67,22 @@ void prependParagraph(Program& program, const std::vector<Word>& lines) {
 
 } // namespace
 
-void prune(Program& program, const Survey& survey, const Needs& needs, const Toolkit& toolkit) {
+void prune(Program& program, const Survey& survey, const Needs& needs,
+           const std::vector<HostCall>& hostCalls, const Toolkit& toolkit) {
   std::vector<Word> definitions;
   llvm::copy_if(program.words, std::back_inserter(definitions),
                 [](const Word& word) { return word.kind == Word::Kind::Define; });
   std::set<std::string> headers = toolkitHeadersFor(program, survey, needs, toolkit);
+  // Stand-ins run on the device, and would hide a call of the host's library.
+  const bool keepsLibrary =
+      llvm::any_of(hostCalls, [](const HostCall& call) { return !isOwn(*call.callee); });
+  std::vector<Word> standIns;
+  if (keepsLibrary)
+    standIns = keepHostLibrary(program, headers);
   eraseUnneeded(program, needs);
-  const std::vector<Word> standIns = replaceStandardNames(program, survey, needs, toolkit, headers);
-  markForDevice(program, survey, needs);
+  if (!keepsLibrary)
+    standIns = replaceStandardNames(program, survey, needs, toolkit, headers);
+  markForDevice(program, survey, needs, keepOnHost(program, survey, hostCalls));
   prependParagraph(program, standIns);
   prependParagraph(program, linesFor(headers, std::move(definitions), program));
 }

@@ -1,6 +1,7 @@
 #include "frontend/step_zero/survey.h"
 
 #include "frontend/declarations.h"
+#include "frontend/leniency.h"
 #include "frontend/preambles.h"
 #include "frontend/source_flags.h"
 #include "frontend/step_zero/device_headers.h"
@@ -54,22 +55,32 @@ Survey::Survey(Frontend& frontend, const Compile& compile, const Program& progra
                HostCode hostCode)
     : printed_(print(program.words, program.files)) {
   const Toolkit& toolkit = frontend.toolkit();
-  const Compile plain{.arch = compile.arch, .flags = withoutPreprocessorFlags(compile.flags)};
+  const Compile plain = afterPreprocessing(compile);
   const std::string& text = source().text;
   const Library library = libraryFor(text, plain);
   // The case's own parses will then want the same preamble.
   if (library == Library::Light ||
       llvm::all_of(llvm::make_first_range(program.inclusions), isDeviceHeader)) {
-    run(frontend.preambles().inputOf(commandLine(toolkit, plain, library), text), hostCode);
+    run([&] { return frontend.preambles().inputOf(commandLine(toolkit, plain, library), text); },
+        hostCode);
     // An error may only mean that the source relies on a header which nvcc includes by itself.
     if (errors().empty() || library != Library::Light || !hasHostLibrary(toolkit))
       return;
   }
-  run({invocationOf(commandLine(toolkit, plain, std::max(library, Library::Host))), text},
-      hostCode);
+  const auto command = commandLine(toolkit, plain, std::max(library, Library::Host));
+  run([&] { return Input(invocationOf(command), text); }, hostCode);
 }
 
-void Survey::run(Input input, HostCode hostCode) {
+void Survey::run(const std::function<Input()>& makeInput, HostCode hostCode) {
+  parse(makeInput(), hostCode);
+  if (!mayCallHost(errors()))
+    return;
+  Input lenient = makeInput();
+  acceptHostCalls(lenient);
+  parse(std::move(lenient), hostCode);
+}
+
+void Survey::parse(Input input, HostCode hostCode) {
   input.invocation().getFrontendOpts().SkipFunctionBodies = true;
   input.invocation().getDiagnosticOpts().ErrorLimit = 0;
   macroUses_.clear();

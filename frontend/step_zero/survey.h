@@ -33,7 +33,8 @@ public:
 
 private:
   class Listener;
-  void run(Input input, HostCode hostCode);
+  void run(const std::function<Input()>& makeInput, HostCode hostCode);
+  void parse(Input input, HostCode hostCode);
 
   Printed printed_;
   std::vector<MacroUse> macroUses_;

@@ -61,7 +61,7 @@ Dim3 readDim3(const Entry& entry, const std::array<Limit, 3>& largest) {
 
 Flags readFlags(const Entry& entry) {
   const std::vector<std::string> words = entry.texts();
-  return entry.blame([&] { return normalizeFlags(words, folderOf(entry)); });
+  return entry.blame([&] { return normalizeFlags(words, folderOf(entry), entry.trusted); });
 }
 
 double readAmount(const Entry& entry) {

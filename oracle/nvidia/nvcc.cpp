@@ -2,7 +2,7 @@
 
 #include "kernel/command.h"
 #include "kernel/error.h"
-#include "kernel/flags.h"
+#include "kernel/flags/targets.h"
 
 #include <llvm/Support/Regex.h>
 
@@ -46,8 +46,9 @@ Compilation compileWithNvcc(const CompileRequest& request) {
   const TemporaryFolder folder;
   writeFile(folder.path() / "kernel.cu", withAddressTable(request));
 
-  std::vector<std::string> command{request.toolkit.nvcc, request.cubin ? "-cubin" : "-ptx",
-                                   "-arch=" + request.compile.arch, "--keep", "kernel.cu"};
+  std::vector<std::string> command = nvccCommandOf(request.toolkit);
+  command.insert(command.end(), {request.cubin ? "-cubin" : "-ptx",
+                                 nvccTargetOption(request.compile), "--keep", "kernel.cu"});
   std::ranges::copy(nvccOptions(request.compile.flags), std::back_inserter(command));
   CommandResult result = runCommand(command, folder.path());
   if (result.status != 0)

@@ -1,8 +1,9 @@
 #include "oracle/nvidia/nvrtc.h"
 
+#include "kernel/arch.h"
 #include "kernel/error.h"
 #include "kernel/files.h"
-#include "kernel/flags.h"
+#include "kernel/flags/targets.h"
 #include "oracle/nvidia/nvrtc_program.h"
 
 #include <fmt/ranges.h>
@@ -49,6 +50,15 @@ bool includesHeaders(const CompileRequest& request) {
   return request.source.find("#include") != std::string::npos;
 }
 
+/// NVRTC cannot make a cubin of an older architecture's PTX, but the headers can be shown that one.
+std::string sourceFor(const CompileRequest& request) {
+  const auto [ptxArch, arch] = targetOf(request.compile);
+  if (!request.cubin || ptxArch == arch)
+    return request.source;
+  return fmt::format("#undef __CUDA_ARCH__\n#define __CUDA_ARCH__ {}0\n#line 1\n{}",
+                     numberOfArch(ptxArch), request.source);
+}
+
 } // namespace
 
 Nvrtc::Nvrtc(const Toolkit& toolkit) : library_(loadWithBuiltins(toolkit.nvrtcLibrary)) {
@@ -77,12 +87,12 @@ Compilation Nvrtc::compile(const CompileRequest& request) {
 }
 
 std::vector<std::string> Nvrtc::optionsFor(const CompileRequest& request) const {
-  const std::string& arch = request.compile.arch;
+  const auto [ptxArch, arch] = targetOf(request.compile);
   const std::string headers = request.toolkit.includeFolder();
   const std::string librariesOfCuda13 = headers + "/cccl";
   std::vector<std::string> options = nvrtcOptions(request.compile.flags);
   options.insert(options.end(),
-                 {"-arch=" + (request.cubin ? arch : "compute" + arch.substr(arch.find('_'))),
+                 {"-arch=" + (request.cubin ? arch : "compute" + ptxArch.substr(ptxArch.find('_'))),
                   "-I" + headers, "-I" + librariesOfCuda13, "-default-device", "--device-int128"});
   if (version_ >= std::pair(12, 9))
     options.emplace_back("--no-cache");
@@ -93,7 +103,7 @@ std::vector<std::string> Nvrtc::optionsFor(const CompileRequest& request) const 
 
 Compilation Nvrtc::compileWith(const CompileRequest& request,
                                const std::vector<std::string>& options) const {
-  NvrtcProgram program(library_, request.source, vectorTypesOfCuda13);
+  NvrtcProgram program(library_, sourceFor(request), vectorTypesOfCuda13);
   program.declareName(request.kernel.name);
   for (const Variable& global : request.globals)
     program.declareName("&" + global.name);

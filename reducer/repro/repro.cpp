@@ -1,7 +1,7 @@
 #include "reducer/repro/repro.h"
 
 #include "kernel/arch.h"
-#include "kernel/flags.h"
+#include "kernel/flags/targets.h"
 #include "kernel/shell.h"
 #include "reducer/repro/data.h"
 #include "reducer/repro/launch.h"
@@ -154,8 +154,8 @@ void runAndCheck(Draft& draft, const Signature& signature, const Expectation& ex
 
 std::string buildCommandOf(const std::string& nvcc, const Compile& compile, std::string_view name) {
   std::vector<std::string> words = nvccOptions(compile.flags);
-  words.insert(words.begin(), {nvcc, archFlagOf(compile)});
-  return fmt::format("{0} {1}.cu -o {1}", shellLine(words), name);
+  words.insert(words.begin(), nvccTargetOption(compile));
+  return fmt::format("{2} {0} {1}.cu -o {1}", shellLine(words), name, nvcc);
 }
 
 std::string reproProgram(const Case& kernelCase, const Signature& signature, const Inputs& inputs,

@@ -32,7 +32,7 @@ struct Expectation {
   std::uint32_t hangSeconds = 10;
 };
 
-/// The shell line that makes the program `name` of `name`.cu.
+/// The shell line that makes the program `name` of `name`.cu. It starts with `nvcc`, as it is.
 std::string buildCommandOf(const std::string& nvcc, const Compile& compile, std::string_view name);
 
 /// The text of `repro.cu`: the kernel's source, and a `main` that exits 1 on the failure, 0 without

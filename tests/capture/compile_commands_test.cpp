@@ -34,7 +34,7 @@ TEST_F(CompileCommands, GiveTheFlagsOfACommandAsCMakeWritesIt) {
        R"(--options-file includes.rsp -O3 \"--generate-code=arch=compute_80,code=[sm_80]\" )"
        R"(-MD -MT a.o -MF a.o.d -x cu -c ../src/a.cu -o a.o")");
   EXPECT_THAT(flagsFrom(database, source),
-              ElementsAre("-DN=4", "-I" + (root / "my include").string(), "-arch=sm_80"));
+              ElementsAre("-DN=4", "-I" + (root / "my include").string(), "-O3", "-arch=sm_80"));
 }
 
 TEST_F(CompileCommands, GiveTheFlagsOfAListOfArguments) {

@@ -90,9 +90,60 @@ TEST_F(Flatten, SaysWhereAFileIsWrong) {
   EXPECT_THAT(refusal("\n#include \"gone.h\""), HasSubstr("main.cu:2: error: 'gone.h' file not"));
   EXPECT_THAT(refusal("#error no\n"), HasSubstr("main.cu:1: error: no"));
   EXPECT_THAT(refusal("#include \"main.cu\"\n#include \"main.cu\"\n"),
-              HasSubstr("200 nested includes"));
+              HasSubstr(limits::includeDepth.passed()));
   EXPECT_THAT(refusalOf([&] { stepZero(sharedFrontend(), folder() / "none.cu", {}); }),
               HasSubstr("cannot read"));
+}
+
+TEST_F(Flatten, TakesAsManyNestedIncludesAsItsLimitSays) {
+  const std::size_t most = limits::includeDepth.most;
+  for (std::size_t depth = 0; depth < most; ++depth)
+    write(fmt::format("{}.h", depth), fmt::format("#include \"{}.h\"\n", depth + 1));
+  write(fmt::format("{}.h", most), "__global__ void k() {}\n");
+  EXPECT_EQ(textOf("#include \"1.h\"\n"), "__global__ void k() {}\n");
+  EXPECT_THAT(refusal("#include \"0.h\"\n"), HasSubstr(limits::includeDepth.passed()));
+}
+
+TEST_F(Flatten, ReadsFilesWithAQuoteInTheirPath) {
+  const fs::path forced = write("5\" disk/forced.h", "#define ONE 1\n");
+  write("5\" disk/near.h", "#define TWO 2\n");
+  const fs::path source =
+      write("5\" disk/a.cu", "#include \"near.h\"\n__global__ void k(int* p) { *p = ONE + TWO; }");
+  EXPECT_THAT(stepZero(sharedFrontend(), source, caseOf("", "", {"-include=" + forced.string()}))
+                  .source.text,
+              HasSubstr("1 + 2"));
+  EXPECT_THAT(refusalOf([&] { stepZero(sharedFrontend(), write("a\nb.cu", ""), {}); }),
+              HasSubstr("its path holds a line break"));
+}
+
+TEST_F(Flatten, NamesTheFileThatIsInUtf16) {
+  EXPECT_THAT(refusal(std::string("\xFF\xFEi\0", 4)),
+              testing::AllOf(HasSubstr("UTF-16"), HasSubstr("main.cu"),
+                             testing::Not(HasSubstr("<built-in>"))));
+}
+
+TEST_F(Flatten, LetsNoFolderOfTheUsersIntoTheSource) {
+  write("inner/a.h", "#define TEXT(x) #x\n#define QUOTED(x) TEXT(x)\n"
+                     "__device__ void f() { printf(__FILE__ QUOTED(__FILE__)); }\n");
+  const std::string text = textOf(fmt::format(R"(#include "inner/a.h"
+__global__ void k(int n) {{
+  f(); printf(__BASE_FILE__); printf(__builtin_FILE()); assert(n);
+#line 7 "{}/generated.cu"
+  printf(__FILE__);
+}})",
+                                              folder().string()));
+  EXPECT_THAT(text, testing::Not(HasSubstr("/")));
+  for (const char* name : {R"(("a.h" "\"a.h\""))", R"(("main.cu"))", R"(("generated.cu"))"})
+    EXPECT_THAT(text, HasSubstr(name));
+}
+
+TEST_F(Flatten, SearchesSystemFoldersLast) {
+  write("system/a.h", "#define N 1\n");
+  write("own/a.h", "#define N 2\n");
+  EXPECT_THAT(
+      textOf("#include <a.h>\n__global__ void k(int* p) { *p = N; }", "",
+             {"-isystem=" + (folder() / "system").string(), "-I" + (folder() / "own").string()}),
+      HasSubstr("*p = 2"));
 }
 
 TEST_F(Flatten, RefusesEveryKindOfLongChain) {

@@ -1,5 +1,11 @@
+#include "kernel/command.h"
 #include "kernel/flags.h"
+#include "kernel/flags/table.h"
+#include "kernel/toolkit.h"
 #include "tests/kernel/case_folder.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Regex.h>
 
 namespace cureduce::test {
 namespace {
@@ -32,8 +38,8 @@ TEST(Flags, AWholeCommandLineCanBePasted) {
       {"nvcc -O3 -I include -isystem ../third -Xcompiler \"-fPIC -DHOST=1\" -lineinfo -m64 "
        "-gencode arch=compute_86,code=[sm_86,compute_86] -Wno-deprecated-gpu-targets "
        "main.cu -o main -L/lib -lcublas -lm"});
-  EXPECT_THAT(flags, ElementsAre("-I/project/include", "-isystem=/third", "-lineinfo", "-DHOST=1",
-                                 "-arch=sm_86"));
+  EXPECT_THAT(flags, ElementsAre("-Xcompiler=-fPIC", "-DHOST=1", "-O3", "-I/project/include",
+                                 "-isystem=/third", "-lineinfo", "-arch=sm_86"));
   EXPECT_EQ(normalized(flags), flags);
 }
 
@@ -44,6 +50,9 @@ TEST(Flags, PathsAndMacrosKeepTheirSpaces) {
 }
 
 TEST(Flags, ACommaPartsMacrosOnlyBeforeAnotherDefinition) {
+  EXPECT_THAT(
+      normalized({"-DFAST,WIDE", "-UA,B", R"(-DL=a\,b)", R"(-DS="a,b")", "-DV=1,2"}),
+      ElementsAre("-DFAST", "-DWIDE", "-UA", "-UB", R"(-DL=a\,b)", R"(-DS="a,b")", "-DV=1,2"));
   EXPECT_THAT(normalized({"-DA=1,B=2,C=3", "-DT=Pair<int,float>", "-DF(a,b)=a"}),
               ElementsAre("-DA=1", "-DB=2", "-DC=3", "-DT=Pair<int,float>", "-DF(a,b)=a"));
 }
@@ -55,11 +64,62 @@ TEST(Flags, LaterOnesOverrideEarlierOnes) {
   EXPECT_EQ(compile.arch, "sm_80");
 }
 
-TEST(Flags, SeveralArchitecturesLeaveTheChoiceToTheDevice) {
-  EXPECT_THAT(
-      normalized({"-gencode=arch=compute_80,code=sm_80", "-gencode=arch=compute_90,code=sm_90"}),
-      IsEmpty());
-  EXPECT_THAT(normalized({"-arch=native"}), IsEmpty());
+TEST(Flags, ACommaPartsPathsUnlessAFolderHasItInItsName) {
+  const CaseFolder folder;
+  fs::create_directory(folder.path() / "a,b");
+  EXPECT_THAT(normalized({"-Ia,b"}), ElementsAre("-I/project/a", "-I/project/b"));
+  EXPECT_THAT(normalizeFlags({"-Ia,b/c"}, folder.path()),
+              ElementsAre("-I" + (folder.path() / "a,b/c").string()));
+}
+
+TEST(Flags, ThoseOfTheHostStopNothingAndStayOnlyWhereTheyChangeMacros) {
+  EXPECT_THAT(normalized({"-fvisibility=hidden", "-g3", "-Og", "-mfma", "-pipe", "-Wall", "a.o",
+                          "-Xcompiler=-fplugin=a.so,-specs=b,-fdump-tree-all"}),
+              ElementsAre("-Xcompiler=-Og", "-Xcompiler=-mfma"));
+  EXPECT_THAT(normalized({"--anything", "-forward-unknown-to-host-compiler"}), IsEmpty());
+  EXPECT_THAT(refusalOf({"--anything"}), testing::StartsWith("unknown compiler flag"));
+  EXPECT_THAT(refusalOf({"-fmda=false"}), testing::StartsWith("unknown compiler flag"));
+}
+
+TEST(Flags, AnOptionsFileIsReadInItsPlace) {
+  const CaseFolder folder;
+  folder.add("a", "-DB -optf b");
+  folder.add("b", "-DC=\"1 2\"\n");
+  folder.add("endless", "-optf endless" + std::string(1000, ' '));
+  const auto read = [&](const std::string& file, bool trusted) {
+    return normalizeFlags({"-DA", "--options-file", file, "-DD"}, folder.path(), trusted);
+  };
+  EXPECT_THAT(read("a", false), ElementsAre("-DA", "-DB", "-DC=1 2", "-DD"));
+  using testing::HasSubstr;
+  EXPECT_THAT(folder.refusal([&] { read("endless", true); }), HasSubstr("past the limit"));
+  EXPECT_THAT(folder.refusal([&] { read("none", true); }), HasSubstr("cannot read the options"));
+  const CaseFolder other;
+  other.add("a", "-DB");
+  EXPECT_THAT(folder.refusal([&] { read(other.path() / "a", false); }), HasSubstr("leads outside"));
+}
+
+TEST(Flags, TheTableKnowsEveryOptionOfNvcc) {
+  const std::string nvcc = findToolkit().nvcc;
+  if (nvcc.empty())
+    GTEST_SKIP() << "there is no nvcc";
+  const std::string help = runCommand({nvcc, "--help"}, "/").output;
+  const llvm::Regex heading(R"(^(--[-_A-Za-z0-9]+) +([^(]*)\((-[-_A-Za-z0-9]+)\) *$)");
+  int options = 0;
+  for (const llvm::StringRef line : llvm::split(help, '\n')) {
+    llvm::SmallVector<llvm::StringRef> parts;
+    if (!heading.match(line, &parts) || parts[1].starts_with("--W"))
+      continue;
+    ++options;
+    const std::optional<Flag> longForm = parseFlag(parts[1]);
+    const std::optional<Flag> shortForm = parseFlag(parts[3]);
+    ASSERT_TRUE(longForm && shortForm) << line.str();
+    EXPECT_EQ(longForm->option, shortForm->option) << line.str();
+    // The help leaves out the values of these two.
+    if (!llvm::is_contained({"--dependency-output", "--qpp-config"}, parts[1]))
+      EXPECT_EQ(longForm->option->takes == FlagOption::Takes::Nothing, parts[2].empty())
+          << line.str();
+  }
+  EXPECT_GT(options, 100);
 }
 
 TEST(Flags, MistakesNameTheNearestRightName) {

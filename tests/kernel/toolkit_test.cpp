@@ -62,6 +62,27 @@ TEST_F(ToolkitLookup, PrefersCudaHomeUnlessItIsEmpty) {
   EXPECT_THAT(defaultRoots(), testing::Not(testing::Contains(fs::path())));
 }
 
+TEST_F(ToolkitLookup, TakesACondaPrefix) {
+  for (const char* file : {"lib/libnvrtc.so.12", "include/cuda_runtime.h",
+                           "include/crt/host_defines.h", "nvvm/libdevice/libdevice.10.bc"})
+    add(fs::path("conda/targets/x86_64-linux") / file);
+  const fs::path nvcc = add("conda/bin/nvcc");
+  setCudaHome(root / "conda");
+  for (const Toolkit& toolkit : {findToolkit(), findToolkit(root / "conda")}) {
+    EXPECT_EQ(toolkit.root, root / "conda/targets/x86_64-linux");
+    EXPECT_EQ(toolkit.nvcc, nvcc);
+  }
+}
+
+TEST_F(ToolkitLookup, SaysWhyAChosenToolkitIsNotUsed) {
+  const auto noteOnCudaHome = testing::StartsWith("CUDA_HOME leads to " + root.string());
+  setCudaHome(root);
+  EXPECT_THAT(toolkitsPassedOver(), testing::Not(testing::Contains(noteOnCudaHome)));
+  fs::remove(root / "lib/libnvrtc.so.12");
+  EXPECT_THAT(toolkitsPassedOver(),
+              testing::Contains(testing::AllOf(noteOnCudaHome, HasSubstr("has no libnvrtc.so"))));
+}
+
 TEST_F(ToolkitLookup, LendsTheDefaultRootToABareLibrary) {
   setCudaHome(root);
   const Toolkit toolkit = findToolkit(add("other/libnvrtc.so.13"));

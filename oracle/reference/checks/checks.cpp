@@ -7,6 +7,7 @@ namespace cureduce::checks {
 
 Instrumentation instrument(const Unit& unit, const Case& kernelCase) {
   Instrumenter instrumenter(unit, kernelCase);
+  checkHostCalls(instrumenter, kernelCase.compile);
   for (const auto check : {checkSanitized, checkConstants, checkUnsetScalars, checkSequencing,
                            checkInlineAsm, checkConstVariables, checkPreconditions})
     check(instrumenter);

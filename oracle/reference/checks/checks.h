@@ -22,6 +22,8 @@ void checkInlineAsm(Instrumenter& instrumenter);
 void checkConstVariables(Instrumenter& instrumenter);
 /// Calls that demand something of their arguments: builtins, `abs`, `memcpy`, function pointers.
 void checkPreconditions(Instrumenter& instrumenter);
+/// Calls that nvcc leaves out of device code.
+void checkHostCalls(Instrumenter& instrumenter, const Compile& compile);
 /// Prepares `checkRestrict`.
 RestrictPlan labelRestrictPointers(Instrumenter& instrumenter);
 /// Replaces the lifetime intrinsics that the checks above read.

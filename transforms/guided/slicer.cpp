@@ -139,27 +139,30 @@ void Slicer::linkMentions() {
 /// What never ran is needed by the loop that it would leave, or the variable that it would set.
 void Slicer::linkUntakenPaths() {
   const Syntax& syntax = subject_.syntax;
-  const auto link = [&](PartId from, const Stmt& untaken) {
-    const Stmt* statement = statementAround(syntax, untaken);
-    if (statement != nullptr && !ran(subject_, *statement))
-      mentions_[from].push_back({0, parts_.of(*statement)});
+  const auto untakenPartOf = [&](const Stmt& node) -> std::optional<PartId> {
+    const Stmt* statement = statementAround(syntax, node);
+    if (statement == nullptr || ran(subject_, *statement))
+      return std::nullopt;
+    return parts_.of(*statement);
   };
   for (const Stmt* statement : syntax.statements())
     if (isa<BreakStmt, ContinueStmt>(statement))
-      link(parts_.of(*targetOf(syntax, *statement)), *statement);
+      if (const std::optional<PartId> jump = untakenPartOf(*statement))
+        mentions_[parts_.of(*targetOf(syntax, *statement))].push_back({0, *jump});
   for (const VarDecl* variable : syntax.all<VarDecl>()) {
     std::set<PartId> readers;
-    std::vector<const Expr*> writes;
+    std::vector<PartId> writes;
     for (const Expr* use : syntax.usesOf(*variable)) {
       const Access access = accessOf(syntax, wholeAccess(syntax, *use));
       if (access != Access::Write)
         readers.insert(parts_.at(syntax.rangeOf(*use).begin));
       if (access != Access::Read && !ran(subject_, *use))
-        writes.push_back(use);
+        if (const std::optional<PartId> write = untakenPartOf(*use))
+          writes.push_back(*write);
     }
-    for (const Expr* write : writes)
+    for (const PartId write : writes)
       for (const PartId reader : readers)
-        link(reader, *write);
+        mentions_[reader].push_back({0, write});
   }
 }
 

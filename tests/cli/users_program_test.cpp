@@ -24,8 +24,8 @@ TEST_F(UsersProgram, HasTheEnvironmentsFlagsAroundItsOwn) {
   addKernel("__global__ void k(int n, int* out) { out[0] = 100 * A + 10 * B + C; }",
             "flags = '-DB=2 -DC=2'");
   const Invocation run =
-      playground.shell("export NVCC_PREPEND_FLAGS='-DA=1 -DB=1' NVCC_APPEND_FLAGS=-DC=3; cureduce "
-                       "run --on emulator c -o out");
+      playground.shell("export NVCC_PREPEND_FLAGS='-DA=1 -DB=1' NVCC_APPEND_FLAGS=-DC=3; "
+                       "cureduce run --on reference c -o out; cureduce check c");
   EXPECT_EQ(readFile(playground / "out/out.bin").at(0), 123);
   EXPECT_THAT(run.err, HasSubstr("add these flags: -DA=1 -DB=1 -DC=3"));
   EXPECT_THAT(playground.shell("NVCC_APPEND_FLAGS=--fast cureduce check c").err,

@@ -14,6 +14,9 @@
 //   cureduce.end address;            Its lifetime ends. Both take `address` or `out`.
 //   cureduce.const pointer;          A later write to the variable, which is a global one or an
 //                                    `out`, is a finding. `cureduce.start` lifts this.
+//   cureduce.asm output, ...;        Starts an asm statement of the user's, whose `=` outputs
+//   cureduce.endasm;                 become unset. Until its end, each read of a register that has
+//                                    no bit set is a blind spot, whatever becomes of the value.
 //   cureduce.mark out, value, marks; Copies the value, and adds each lane's `Mark`s.
 //   cureduce.ask.NAME out, ...;      Goes to the observers like any other. `out` is their answer.
 //

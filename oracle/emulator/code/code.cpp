@@ -29,6 +29,7 @@ public:
     }
     scopes_.finish();
     emitter_.emit({.opcode = Opcode::Return});
+    unsetRegisters(draft_, linker_);
     resolveFramePlaces(draft_, linker_);
     resolveLabels(draft_);
     forwardCopies(draft_);
@@ -60,7 +61,7 @@ private:
     case Kind::Position:
       return moveTo(statement.positions);
     case Kind::Open:
-      return scopes_.open();
+      return emitter_.emitLabel(scopes_.open());
     case Kind::Close:
       return scopes_.close();
     case Kind::Other:

@@ -44,7 +44,8 @@ struct Instruction {
   std::uint32_t otherwise = 0;
   /// An index into the function's `calls`, `tables`, `locals` or `texts`, or a special register.
   std::uint32_t detail = 0;
-  /// Added to the address, which is the first operand; or a place in the frame.
+  /// Added to the address, which is the first operand; a place in the frame; or the width of the
+  /// register that `ExpectSet` looks at.
   std::int64_t offset = 0;
   const Form* form = nullptr;
   /// The results, then the operands.
@@ -91,7 +92,7 @@ struct Function {
   bool frameEscapes = false;
 
   /// Registers come in three runs: temporaries, which live within one stretch of instructions;
-  /// those that one instruction assigns; and the variables, which may be read before any does.
+  /// those that one instruction assigns; and the variables, which several do.
   Slot firstLasting = 0;
   Slot firstVariable = 0;
   Slot registerCount = 0;
@@ -108,10 +109,14 @@ struct Function {
 };
 
 struct Constant {
+  /// What a register starts with has no bit set. Only as padding may it be copied to an output.
+  enum class Bits : std::uint8_t { Set, Padding, Unset };
+
   std::uint64_t value = 0;
   /// An index into `Code::variables`, whose address in its own state space is added.
   std::optional<std::uint32_t> variable;
   bool isPointer = false;
+  Bits bits = Bits::Set;
 };
 
 /// `size` bytes of an address, from its byte `firstByte` on, in an initialiser.

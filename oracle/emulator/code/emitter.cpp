@@ -1,6 +1,7 @@
 #include "oracle/emulator/code/emitter.h"
 
 #include "oracle/emulator/code/addresses.h"
+#include "oracle/emulator/code/passes.h"
 
 #include <fmt/format.h>
 
@@ -124,6 +125,11 @@ void Emitter::emitUnguarded(const ptx::Statement& statement, const Form& form) t
         fmt::format("the instruction `{}`", std::string_view(statement.name.str())));
   case Opcode::Nothing:
     return;
+  case Opcode::BeginAsm:
+    return beginAsm(statement);
+  case Opcode::EndAsm:
+    inAsm_ = false;
+    return;
   case Opcode::Call:
     return emitCall(statement);
   case Opcode::Jump:
@@ -151,8 +157,10 @@ void Emitter::emitPlain(const ptx::Statement& statement, const Form& form) {
   instruction.resultCount = instruction.slots.size();
   for (const ptx::Operand& operand : operands.drop_back(form.takesPolicy))
     addOperand(instruction, operand);
-  if (form.operation.readsCarry)
+  if (form.operation.readsCarry) {
+    expectSet(carry(), "CC.CF");
     instruction.slots.push_back(carry());
+  }
   if (form.opcode == Opcode::Notify && statement.guard) {
     const auto [predicate, inverted] = guardOf(*statement.guard);
     instruction.slots.push_back(predicate);
@@ -164,6 +172,12 @@ void Emitter::emitPlain(const ptx::Statement& statement, const Form& form) {
   const llvm::SmallVector<Slot, 4> results(instruction.results());
   emit(std::move(instruction));
   extendSigns(results, form);
+}
+
+void Emitter::beginAsm(const ptx::Statement& statement) {
+  for (const ptx::Operand& output : statement.operands)
+    emit(unsetting(resultOf(onlyTerm(output)), false, linker_));
+  inAsm_ = true;
 }
 
 void Emitter::emitIndexedBranch(const ptx::Statement& statement) {
@@ -276,9 +290,11 @@ Slot Emitter::valueOfName(const ptx::Term& term, Width width) {
   }
   if (!meaning)
     throw ptx::Unreadable(fmt::format("`{}`", term.name));
-  if (const Slot* slot = std::get_if<Slot>(&*meaning))
+  if (const Slot* slot = std::get_if<Slot>(&*meaning)) {
+    expectSet(*slot, term.name);
     return term.value == 0 ? *slot
                            : emitComputation("add.s64", {*slot, linker_.slotOf({term.value})});
+  }
   Constant* address = std::get_if<Constant>(&*meaning);
   if (width.bits < 64 && (address == nullptr || !linker_.isShared(*address)))
     throw ptx::Unreadable(fmt::format("a 32-bit address of `{}`", term.name));
@@ -301,6 +317,14 @@ Slot Emitter::valueOfSpecial(SpecialRegister special, Width width) {
         .detail = static_cast<std::uint32_t>(special),
         .slots = {slot}});
   return width.bits < 32 ? emitComputation("cvt.u16.u32", {slot}) : slot;
+}
+
+void Emitter::expectSet(Slot slot, std::string_view name) {
+  if (inAsm_)
+    emit({.opcode = Opcode::ExpectSet,
+          .detail = textOf(std::string(name)),
+          .offset = draft_.registerBits[slot],
+          .slots = {slot}});
 }
 
 Slot Emitter::carry() {

@@ -35,6 +35,7 @@ private:
   void emitUnsupported(std::string what);
   void emitUnguarded(const ptx::Statement& statement, const Form& form);
   void emitPlain(const ptx::Statement& statement, const Form& form);
+  void beginAsm(const ptx::Statement& statement);
   void emitIndexedBranch(const ptx::Statement& statement);
   void emitCall(const ptx::Statement& statement);
   Slot emitComputation(llvm::StringRef spelling, std::initializer_list<Slot> operands,
@@ -47,6 +48,7 @@ private:
   Slot valueOf(const ptx::Term& term, Width width);
   Slot valueOfName(const ptx::Term& term, Width width);
   Slot valueOfSpecial(SpecialRegister special, Width width);
+  void expectSet(Slot slot, std::string_view name);
   Slot carry();
   FrameRange parameterOf(const ptx::Term& term);
   std::uint32_t textOf(std::string text);
@@ -56,6 +58,7 @@ private:
   Draft& draft_;
   Scopes& scopes_;
   Site site_ = 0;
+  bool inAsm_ = false;
   std::uint32_t uncountedSteps_ = 0;
   std::optional<Slot> carry_;
   /// The labels of each `.branchtargets`.

@@ -82,6 +82,8 @@ constexpr Row rows[] = {
     {"cureduce.const", Opcode::MakeConst, {}, {1}},
     {"cureduce.mark", Opcode::AddMarks, {1}, {2}},
     {"cureduce.ask", Opcode::Notify, {1}, any},
+    {"cureduce.asm", Opcode::BeginAsm, {}, any},
+    {"cureduce.endasm", Opcode::EndAsm},
     {"cureduce", Opcode::Notify, {}, any},
 };
 

@@ -37,6 +37,7 @@ enum class Opcode : std::uint8_t {
   EndLifetime,
   MakeConst,
   AddMarks,
+  ExpectSet,
   Notify,
   // Other lanes may run during these.
   Call,
@@ -58,6 +59,8 @@ enum class Opcode : std::uint8_t {
   Unsupported,
   // Only while decoding.
   Label,
+  BeginAsm,
+  EndAsm,
   Nothing,
 };
 

@@ -103,7 +103,9 @@ bool Linker::isShared(const Constant& address) const {
 }
 
 Slot Linker::slotOf(const Constant& constant) {
-  const std::uint32_t kind = constant.variable ? *constant.variable + 2 : constant.isPointer;
+  const std::uint32_t kind = constant.variable    ? *constant.variable + 4
+                             : constant.isPointer ? 3
+                                                  : static_cast<std::uint32_t>(constant.bits);
   const auto [entry, isNew] =
       constants_.try_emplace({constant.value, kind}, code_.constants.size() | constantBit);
   if (isNew)

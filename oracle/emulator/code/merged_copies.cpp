@@ -43,8 +43,7 @@ private:
         continue;
       const Slot copy = move.slots[0];
       const Slot source = move.slots[1];
-      // A variable needs two assignments to remain one, and so to start unset.
-      if (copy == source ? assignments_[copy] <= 2 : !mayMerge(copy, source))
+      if (copy != source && !mayMerge(copy, source))
         continue;
       move = {.opcode = Opcode::Nothing};
       --assignments_[copy];

@@ -6,6 +6,12 @@
 
 namespace cureduce::emulator {
 
+/// Lets each scope start by unsetting those of its registers that it may read before it assigns
+/// them.
+void unsetRegisters(Draft& draft, Linker& linker);
+/// A copy of unset bits into the register.
+Instruction unsetting(Slot slot, bool mayBePadding, Linker& linker);
+
 /// Turns accesses such as `[%SP+8]` into `LoadFrame` and `StoreFrame`, and gives the lifetime
 /// markers their `Local`.
 void resolveFramePlaces(Draft& draft, const Linker& linker);

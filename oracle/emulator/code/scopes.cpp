@@ -22,7 +22,12 @@ std::optional<std::uint32_t> numberAfter(std::string_view prefix, std::string_vi
 
 } // namespace
 
-void Scopes::open() { scopes_.push_back({names_.size(), references_.size(), frameTop_}); }
+std::uint32_t Scopes::open() {
+  // The first braces are those of the function's body.
+  const std::uint32_t start = scopes_.size() == 1 ? Draft::functionScope : draft_.newLabel();
+  scopes_.push_back({start, names_.size(), references_.size(), frameTop_});
+  return start;
+}
 
 void Scopes::close() {
   if (scopes_.size() == 1)
@@ -53,10 +58,11 @@ void Scopes::declareRegisters(const ptx::Declaration& declaration) {
   // Vectors and 128-bit registers stay undeclared, which makes their uses unsupported.
   if (declaration.type.bits == 0 || declaration.size != declaration.type.size())
     return;
+  const std::uint32_t scope = scopes_.back().start;
   if (declaration.series)
-    names_.push_back({declaration.name, Series{*declaration.series, declaration.type.bits}});
+    names_.push_back({declaration.name, Series{*declaration.series, declaration.type.bits, scope}});
   else
-    names_.push_back({declaration.name, draft_.newRegister(declaration.type.bits)});
+    names_.push_back({declaration.name, draft_.newRegister(declaration.type.bits, scope)});
 }
 
 FrameRange Scopes::declareInFrame(const ptx::Declaration& declaration) {
@@ -81,7 +87,7 @@ std::optional<Scopes::Meaning> Scopes::find(std::string_view name) {
       continue;
     const auto [entry, isNew] = series->slots.try_emplace(*number);
     if (isNew)
-      entry->second = draft_.newRegister(series->bits);
+      entry->second = draft_.newRegister(series->bits, series->scope);
     return entry->second;
   }
   return std::nullopt;

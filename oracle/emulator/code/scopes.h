@@ -11,14 +11,19 @@ namespace cureduce::emulator {
 
 /// A function whose registers have no slots yet, and whose branches still name labels.
 struct Draft {
-  Function& function;
-  /// The width of each register.
-  std::vector<std::uint8_t> registerBits;
-  /// For each label, the one that it stands for: a reference is a label until its scope closes.
-  std::vector<std::uint32_t> labels;
+  /// A scope is named by a label at its start.
+  static constexpr std::uint32_t functionScope = 0;
 
-  Slot newRegister(unsigned bits) {
+  Function& function;
+  /// The width and the scope of each register.
+  std::vector<std::uint8_t> registerBits;
+  std::vector<std::uint32_t> registerScopes;
+  /// For each label, the one that it stands for: a reference is a label until its scope closes.
+  std::vector<std::uint32_t> labels{functionScope};
+
+  Slot newRegister(unsigned bits, std::uint32_t scope = functionScope) {
     registerBits.push_back(bits);
+    registerScopes.push_back(scope);
     return registerBits.size() - 1;
   }
   std::uint32_t newLabel() { return labels.emplace_back(labels.size()); }
@@ -30,7 +35,8 @@ public:
 
   explicit Scopes(Draft& draft) : draft_(draft), scopes_(1) {}
 
-  void open();
+  /// Gives the label that must stand at its start.
+  std::uint32_t open();
   void close();
   /// Throws `ptx::Unreadable` where a scope is still open, or a label is undefined.
   void finish() const;
@@ -49,6 +55,7 @@ private:
   struct Series {
     std::uint32_t count = 0;
     std::uint8_t bits = 0;
+    std::uint32_t scope = 0;
     llvm::DenseMap<std::uint64_t, Slot> slots{0};
   };
   struct Name {
@@ -56,6 +63,7 @@ private:
     std::variant<Meaning, Series> content;
   };
   struct Scope {
+    std::uint32_t start = Draft::functionScope;
     std::size_t firstName = 0;
     std::size_t firstReference = 0;
     std::uint32_t frameTop = 0;

@@ -39,6 +39,15 @@ const Instruction* addMarks(Machine& machine, const Instruction& instruction) {
   return &instruction + 1;
 }
 
+const Instruction* expectSet(Machine& machine, const Instruction& instruction) {
+  const Register& value = machine.at(instruction.operand(0));
+  const std::uint64_t all = lowBits(instruction.offset);
+  for (const unsigned lane : EachLane{lanesWith(value.tags, tag::unset) & machine.lanes.mask})
+    if ((value.unset[lane] & all) == all)
+      break;
+  return &instruction + 1;
+}
+
 [[gnu::noinline]] void tellObservers(Machine& machine, const Instruction& instruction,
                                      LaneMask lanes, Lanes* answer) {
   const auto observers = machine.audience.ofMarkers.find(instruction.form);
@@ -83,6 +92,7 @@ void addMarkers(Handlers& handlers) {
   handlers[Opcode::EndLifetime] = endLifetime;
   handlers[Opcode::MakeConst] = makeConst;
   handlers[Opcode::AddMarks] = addMarks;
+  handlers[Opcode::ExpectSet] = expectSet;
   handlers[Opcode::Notify] = notify;
 }
 

@@ -14,7 +14,10 @@ Machine::Machine(const Setting& setting, Foresight& foresight)
   banks_[1] = constants_.data();
   for (auto [constant, value] : llvm::zip(code.constants, constants_)) {
     value.values.fill(memory.valueOf(constant));
-    value.tags = everyLane(constant.isPointer ? tag::pointer : 0);
+    value.tags = everyLane((constant.isPointer ? tag::pointer : 0) |
+                           (constant.bits != Constant::Bits::Set ? tag::unset : 0) |
+                           (constant.bits == Constant::Bits::Unset ? Undefined : 0));
+    value.unset.fill(~std::uint64_t{0});
   }
   for (std::uint32_t number = 0; number < blockThreads; ++number) {
     const Dim3 id = placeIn(inputs.launch.block, number);

@@ -172,28 +172,31 @@ void checkOperands(Instrumenter& instrumenter, const AsmStatement& statement) {
   }
 }
 
-/// An output that is declared with `=` starts with no value, whatever its variable held.
-void checkOutputsStartUnset(Instrumenter& instrumenter, const AsmStatement& statement) {
-  std::string prologue;
-  for (const auto& [output, constraint] : llvm::enumerate(statement.text.ParseConstraints())) {
+/// An output that is declared with `=` starts with no value, whatever its variable held. The
+/// markers let the emulator see that, and each read of a register that nothing has set.
+void watchRegisters(Instrumenter& instrumenter, const AsmStatement& statement) {
+  const llvm::InlineAsm& text = statement.text;
+  std::vector<std::string> outputs;
+  for (const auto& [output, constraint] : llvm::enumerate(text.ParseConstraints())) {
+    if (constraint.Type != llvm::InlineAsm::isOutput || constraint.hasMatchingInput())
+      continue;
+    outputs.push_back(fmt::format("${}", output));
     const auto first = llvm::find_if(statement.instructions, [&](const AsmInstruction& step) {
       return llvm::is_contained(step.read, output) || llvm::is_contained(step.written, output);
     });
-    if (constraint.Type != llvm::InlineAsm::isOutput || constraint.hasMatchingInput())
-      continue;
-    if (first == statement.instructions.end() || first->isGuarded)
-      prologue += fmt::format("\ncureduce.mark ${}, 0, {};", output, +emulator::Undefined);
-    else if (llvm::is_contained(first->read, output))
+    if (first != statement.instructions.end() && !first->isGuarded &&
+        llvm::is_contained(first->read, output))
       instrumenter.report(
           statement.call,
           {InlineAsm,
            fmt::format("the asm reads %{}, which it declares with \"=\" and not \"+\"", output)});
   }
-  const llvm::InlineAsm& text = statement.text;
-  if (!prologue.empty())
-    statement.call.setCalledOperand(
-        llvm::InlineAsm::get(text.getFunctionType(), prologue + text.getAsmString().str(),
-                             text.getConstraintString(), text.hasSideEffects()));
+  // With a marker at its very start, the statement would pass for one.
+  statement.call.setCalledOperand(
+      llvm::InlineAsm::get(text.getFunctionType(),
+                           fmt::format("\ncureduce.asm {};\n{}\ncureduce.endasm;",
+                                       fmt::join(outputs, ", "), text.getAsmString().str()),
+                           text.getConstraintString(), text.hasSideEffects()));
 }
 
 } // namespace
@@ -207,7 +210,7 @@ void checkInlineAsm(Instrumenter& instrumenter) {
   for (const AsmStatement& statement : statements) {
     checkEffects(instrumenter, statement);
     checkOperands(instrumenter, statement);
-    checkOutputsStartUnset(instrumenter, statement);
+    watchRegisters(instrumenter, statement);
   }
 }
 

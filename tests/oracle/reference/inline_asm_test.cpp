@@ -46,8 +46,8 @@ TEST(Asm, GetsNoValueThroughAnOutput) {
   expectFinding(InlineAsm, "reads %0", R"(asm("add.u32 %0, %0, 1;" : "=r"(*out));)");
   const std::string guarded =
       R"(asm("{ .reg .pred p; setp.ne.u32 p, %1, 0; @p mov.u32 %0, 7; }" : "=r"(*out) : "r"(n));)";
-  EXPECT_EQ(runOnReference(guarded, {0}).marksOfByte(0), emulator::Undefined);
-  EXPECT_EQ(runOnReference(guarded, {1}).marksOfByte(0), 0);
+  expectFinding(Uninitialized, "stores to", guarded, {0});
+  expectAccepted(guarded, {1});
 }
 
 TEST(Asm, MustNotWriteAnInput) {

@@ -1,5 +1,6 @@
-foreach(program emulator_speed peer_oracle soak)
+foreach(program emulator_speed lawful peer_oracle soak)
   add_executable(${program} ${program}.cpp)
   target_link_libraries(${program} PRIVATE reducer)
   cureduce_use_precompiled(${program} standard)
 endforeach()
+target_link_libraries(lawful PRIVATE lawful_device)

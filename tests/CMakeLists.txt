@@ -50,6 +50,8 @@ set_target_properties(stand_in_gpu PROPERTIES OUTPUT_NAME cuda SUFFIX .so.1
                       LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/gpu)
 add_dependencies(test_support stand_in_program stand_in_gpu)
 
+add_subdirectory(support/lawful)
+
 cureduce_test(architecture USES kernel)
 add_subdirectory(fuzz)
 cureduce_test(kernel RECURSE USES kernel)
@@ -63,6 +65,7 @@ cureduce_test(oracle/nvidia USES nvidia)
 cureduce_test(transforms RECURSE USES transforms reference)
 cureduce_test(db USES db)
 cureduce_test(reducer RECURSE USES reducer test_support)
+cureduce_test(campaigns USES lawful_device test_support)
 cureduce_test(capture USES capture test_support)
 cureduce_test(cli SHARDS 8 USES test_support)
 cureduce_test(package USES test_support)

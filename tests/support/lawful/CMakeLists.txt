@@ -1,0 +1,1 @@
+cureduce_library(lawful_device PRECOMPILED standard USES reducer)

@@ -43,8 +43,12 @@ const Instruction* expectSet(Machine& machine, const Instruction& instruction) {
   const Register& value = machine.at(instruction.operand(0));
   const std::uint64_t all = lowBits(instruction.offset);
   for (const unsigned lane : EachLane{lanesWith(value.tags, tag::unset) & machine.lanes.mask})
-    if ((value.unset[lane] & all) == all)
+    if (machine.options.check && (value.unset[lane] & all) == all) {
+      machine.reportBlindSpot({FindingKind::Uninitialized, machine.location(),
+                               fmt::format("the asm reads `{}`, which nothing has set",
+                                           machine.frame->function->texts[instruction.detail])});
       break;
+    }
   return &instruction + 1;
 }
 

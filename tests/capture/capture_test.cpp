@@ -80,6 +80,13 @@ TEST_F(Capture, SaysWhyASourceDoesNotCompile) {
                 2, "oops");
 }
 
+TEST_F(Capture, GivesTheSourceTheArchitectureOfThePtx) {
+  // The stand-in adds 1.
+  const Invocation found = capture("--launch first-wrong '--flag=-DSTEP=(__CUDA_ARCH__-749)'",
+                                   "start add", "STAND_IN_PTX=75");
+  expectRefusal(found, 1, "none of 1 launches is known to differ from the reference\n");
+}
+
 TEST_F(Capture, TakesOnlyTheSlicesOfAHugePoolThatTheKernelNeeds) {
   EXPECT_THAT(caseOf("huge-pool"), HasSubstr("n = 32"));
   EXPECT_EQ(verdict(), "agrees");

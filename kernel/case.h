@@ -2,6 +2,7 @@
 // edited, stored and sent to a worker as it is.
 #pragma once
 
+#include "kernel/compile.h"
 #include "kernel/finding.h"
 #include "kernel/launch.h"
 #include "kernel/source.h"
@@ -10,19 +11,6 @@
 #include <map>
 
 namespace cureduce {
-
-enum class Compiler { Auto, Nvrtc, Nvcc };
-
-struct Compile {
-  Compiler compiler = Compiler::Auto;
-  /// Such as "sm_90". Empty until the device is known, where the case file names none.
-  std::string arch;
-  /// One flag each, with its value joined on: `-Iinclude`, `-std=c++17`, `-Xptxas=-O1`. After step
-  /// zero none is left that acts on the user's preprocessor.
-  std::vector<std::string> flags;
-
-  bool operator==(const Compile&) const = default;
-};
 
 struct Oracle {
   enum class Kind { Reference, Differential, CompilerCrash, Script, Undefined };

@@ -2,12 +2,10 @@
 #pragma once
 
 #include "kernel/case.h"
+#include "kernel/files.h"
 #include "kernel/signature.h"
 
 namespace cureduce {
-
-/// Content by file name.
-using Files = std::map<std::string, std::string>;
 
 /// `kernel.cu`, `case.toml`, and a data file for each buffer that is too long to be written out.
 Files filesOf(const Case& kernelCase, const Signature& signature);

@@ -2,12 +2,16 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <string>
 #include <string_view>
 
 namespace cureduce {
 
 namespace fs = std::filesystem;
+
+/// Content by file name.
+using Files = std::map<std::string, std::string>;
 
 std::string readFile(const fs::path& path);
 void writeFile(const fs::path& path, std::string_view content);

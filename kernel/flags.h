@@ -2,7 +2,7 @@
 // compiler takes.
 #pragma once
 
-#include "kernel/case.h"
+#include "kernel/compile.h"
 #include "kernel/files.h"
 
 namespace cureduce {

@@ -5,6 +5,7 @@
 
 namespace cureduce::transforms {
 
+std::vector<Transform> repairTransforms();
 std::vector<Transform> guidedTransforms();
 std::vector<Transform> generalTransforms();
 std::vector<Transform> cxxTransforms();

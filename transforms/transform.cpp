@@ -7,9 +7,10 @@ namespace cureduce::transforms {
 const std::vector<Transform>& allTransforms() {
   static const std::vector<Transform> all = [] {
     std::vector<Transform> joined;
-    // CUDA comes first for its step that drops a library, which makes every later compile quicker.
-    for (const auto& family : {cudaTransforms(), guidedTransforms(), generalTransforms(),
-                               cxxTransforms(), launchTransforms(), twinTransforms()})
+    // CUDA comes early for its step that drops a library, which makes every later compile quicker.
+    for (const auto& family :
+         {repairTransforms(), cudaTransforms(), guidedTransforms(), generalTransforms(),
+          cxxTransforms(), launchTransforms(), twinTransforms()})
       joined.insert(joined.end(), family.begin(), family.end());
     return joined;
   }();

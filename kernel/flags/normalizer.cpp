@@ -1,5 +1,6 @@
 // Reads a command line as nvcc does, and writes each flag in one spelling.
 
+#include "kernel/allowed_paths.h"
 #include "kernel/error.h"
 #include "kernel/flags/host.h"
 #include "kernel/flags/table.h"
@@ -7,7 +8,6 @@
 #include "kernel/limits.h"
 #include "kernel/shell.h"
 #include "kernel/spelling.h"
-#include "kernel/trust.h"
 
 #include <deque>
 #include <llvm/ADT/STLExtras.h>

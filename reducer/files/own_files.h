@@ -3,7 +3,7 @@
 // and all files of one update change together, the manifest among them.
 #pragma once
 
-#include "kernel/case_writer.h"
+#include "kernel/files.h"
 #include "reducer/files/folder_lock.h"
 
 #include <sys/stat.h>

@@ -18,12 +18,4 @@ Edits moveSharedMemory(const Subject& subject);
 Edits moveGlobals(const Subject& subject);
 Edits scalarizeVectors(const Subject& subject);
 
-Edits repairRestrict(const Subject& subject);
-Edits repairPuns(const Subject& subject);
-Edits repairRaces(const Subject& subject);
-Edits repairUninitialized(const Subject& subject);
-Edits repairBounds(const Subject& subject);
-Edits repairArithmetic(const Subject& subject);
-Edits repairAsm(const Subject& subject);
-
 } // namespace cureduce::transforms::cuda

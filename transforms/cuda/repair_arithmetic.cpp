@@ -1,12 +1,12 @@
 // Gives undefined arithmetic a meaning: computes in the unsigned type, masks the count of a shift,
 // or keeps a divisor from zero.
-#include "transforms/cuda/proposals.h"
+#include "transforms/repairs/proposals.h"
 
 #include "transforms/cuda/sites.h"
 #include "transforms/edits.h"
 #include "transforms/uses.h"
 
-namespace cureduce::transforms::cuda {
+namespace cureduce::transforms::repairs {
 namespace {
 
 using namespace clang;
@@ -93,4 +93,4 @@ Edits repairArithmetic(const Subject& subject) {
   return edits;
 }
 
-} // namespace cureduce::transforms::cuda
+} // namespace cureduce::transforms::repairs

@@ -1,12 +1,12 @@
 // Tells the compiler what `asm` statements do: adds `volatile`, a memory clobber or early clobbers.
 // Each goes to all statements, as a hidden carry ties several together.
-#include "transforms/cuda/proposals.h"
+#include "transforms/repairs/proposals.h"
 
 #include "transforms/cuda/sites.h"
 #include "transforms/edits.h"
 #include "transforms/token_view.h"
 
-namespace cureduce::transforms::cuda {
+namespace cureduce::transforms::repairs {
 namespace {
 
 using namespace clang;
@@ -58,4 +58,4 @@ Edits repairAsm(const Subject& subject) {
   return edits;
 }
 
-} // namespace cureduce::transforms::cuda
+} // namespace cureduce::transforms::repairs

@@ -1,5 +1,5 @@
 // Mends an access out of bounds: reads zero in its place, wraps its index, or gives it more room.
-#include "transforms/cuda/proposals.h"
+#include "transforms/repairs/proposals.h"
 
 #include "transforms/case_values.h"
 #include "transforms/cuda/sites.h"
@@ -7,7 +7,7 @@
 #include "transforms/literals.h"
 #include "transforms/uses.h"
 
-namespace cureduce::transforms::cuda {
+namespace cureduce::transforms::repairs {
 namespace {
 
 using namespace clang;
@@ -68,4 +68,4 @@ Edits repairBounds(const Subject& subject) {
   return edits;
 }
 
-} // namespace cureduce::transforms::cuda
+} // namespace cureduce::transforms::repairs

@@ -1,12 +1,12 @@
 // Makes an access of the wrong type or alignment through `memcpy` and a variable.
-#include "transforms/cuda/proposals.h"
+#include "transforms/repairs/proposals.h"
 
 #include "transforms/cuda/sites.h"
 #include "transforms/fresh_names.h"
 #include "transforms/statements.h"
 #include "transforms/uses.h"
 
-namespace cureduce::transforms::cuda {
+namespace cureduce::transforms::repairs {
 namespace {
 
 using namespace clang;
@@ -59,4 +59,4 @@ Edits repairPuns(const Subject& subject) {
   return edits;
 }
 
-} // namespace cureduce::transforms::cuda
+} // namespace cureduce::transforms::repairs

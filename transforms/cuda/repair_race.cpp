@@ -1,5 +1,5 @@
 // Puts a barrier or a fence between the two sides of a race.
-#include "transforms/cuda/proposals.h"
+#include "transforms/repairs/proposals.h"
 
 #include "transforms/cuda/sites.h"
 #include "transforms/edits.h"
@@ -7,7 +7,7 @@
 #include "transforms/statements.h"
 #include "transforms/uses.h"
 
-namespace cureduce::transforms::cuda {
+namespace cureduce::transforms::repairs {
 namespace {
 
 using namespace clang;
@@ -80,4 +80,4 @@ Edits repairRaces(const Subject& subject) {
   return edits;
 }
 
-} // namespace cureduce::transforms::cuda
+} // namespace cureduce::transforms::repairs

@@ -1,11 +1,11 @@
 // Takes back a broken `__restrict__`: in the functions that a finding names, else everywhere.
-#include "transforms/cuda/proposals.h"
+#include "transforms/repairs/proposals.h"
 
 #include "transforms/cuda/sites.h"
 #include "transforms/edits.h"
 #include "transforms/token_view.h"
 
-namespace cureduce::transforms::cuda {
+namespace cureduce::transforms::repairs {
 namespace {
 
 void dropRestrict(const TokenView& tokens, Range within, Edit& edit) {
@@ -36,4 +36,4 @@ Edits repairRestrict(const Subject& subject) {
   return edits;
 }
 
-} // namespace cureduce::transforms::cuda
+} // namespace cureduce::transforms::repairs

@@ -1,11 +1,11 @@
 // Starts variables at zero: those that a finding points at, else all that have no first value.
-#include "transforms/cuda/proposals.h"
+#include "transforms/repairs/proposals.h"
 
 #include "transforms/cuda/sites.h"
 #include "transforms/edits.h"
 #include "transforms/navigation.h"
 
-namespace cureduce::transforms::cuda {
+namespace cureduce::transforms::repairs {
 namespace {
 
 using namespace clang;
@@ -64,4 +64,4 @@ Edits repairUninitialized(const Subject& subject) {
   return edits;
 }
 
-} // namespace cureduce::transforms::cuda
+} // namespace cureduce::transforms::repairs

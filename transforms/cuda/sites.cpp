@@ -2,7 +2,7 @@
 
 #include "transforms/uses.h"
 
-namespace cureduce::transforms::cuda {
+namespace cureduce::transforms::repairs {
 namespace {
 
 using namespace clang;
@@ -66,4 +66,4 @@ std::vector<const Expr*> accessesAt(const Subject& subject, Location location) {
   return {accesses.begin(), accesses.end()};
 }
 
-} // namespace cureduce::transforms::cuda
+} // namespace cureduce::transforms::repairs

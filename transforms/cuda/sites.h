@@ -4,7 +4,7 @@
 #include "transforms/syntax.h"
 #include "transforms/transform.h"
 
-namespace cureduce::transforms::cuda {
+namespace cureduce::transforms::repairs {
 
 std::vector<Finding> findingsOf(const Subject& subject, std::initializer_list<FindingKind> kinds);
 
@@ -15,4 +15,4 @@ const clang::Stmt* statementAt(const Subject& subject, Location location);
 /// The accesses through a pointer or an index there, such as `p[i].x`; the likeliest first.
 std::vector<const clang::Expr*> accessesAt(const Subject& subject, Location location);
 
-} // namespace cureduce::transforms::cuda
+} // namespace cureduce::transforms::repairs

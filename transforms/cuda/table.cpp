@@ -7,14 +7,6 @@ namespace cureduce::transforms {
 std::vector<Transform> cudaTransforms() {
   using namespace cuda;
   return {
-      {"repair-restrict", Phase::Repair, repairRestrict},
-      {"repair-pun", Phase::Repair, repairPuns},
-      {"repair-uninitialized", Phase::Repair, repairUninitialized},
-      {"repair-bounds", Phase::Repair, repairBounds},
-      {"repair-arithmetic", Phase::Repair, repairArithmetic},
-      {"repair-race", Phase::Repair, repairRaces},
-      {"repair-asm", Phase::Repair, repairAsm},
-
       {"drop-library", Phase::Focus, dropLibraries},
       {"drop-half", Phase::Focus, dropHalves},
 

@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS kernel/version.h)
-file(STRINGS kernel/version.h version REGEX releaseVersion)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS support/version.h)
+file(STRINGS support/version.h version REGEX releaseVersion)
 string(REGEX MATCH "[0-9]+[0-9.]*" version "${version}")
 project(cureduce VERSION ${version} LANGUAGES C CXX
         DESCRIPTION "A test-case reducer for CUDA kernels")
@@ -10,7 +10,8 @@ include(cmake/Units.cmake)
 include(cmake/Libraries.cmake)
 
 # Each folder may include only those before it.
-foreach(folder kernel frontend oracle transforms db reducer capture cli)
+foreach(folder support toolkit kernel output ptx frontend oracle transforms db workers capture
+               reducer cli)
   add_subdirectory(${folder})
 endforeach()
 

@@ -1,8 +1,8 @@
 // Measures the emulator on one core, with all checks on: emulator_speed CASE...
 
-#include "frontend/step_zero.h"
-#include "kernel/binding.h"
-#include "kernel/case_file.h"
+#include "frontend/step_zero/step_zero.h"
+#include "kernel/case_file/case_file.h"
+#include "kernel/values/binding.h"
 #include "oracle/reference/reference.h"
 
 #include <ctime>

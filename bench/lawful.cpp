@@ -3,8 +3,8 @@
 //
 //   lawful check|reduce COUNT JOBS [FIRST_SEED]
 
-#include "kernel/stopwatch.h"
-#include "tests/support/lawful/campaign.h"
+#include "support/stopwatch.h"
+#include "tests/helpers/lawful/campaign.h"
 
 #include <atomic>
 

@@ -7,7 +7,7 @@
 // "end" it prints the tokens of FOLDER/result.cu, whether that is kept, and its counts.
 
 #include "oracle/judge.h"
-#include "reducer/loading.h"
+#include "workers/loading.h"
 
 #include <atomic>
 #include <csignal>

@@ -4,9 +4,9 @@
 //   soak CASE CANDIDATES JOBS
 
 #include "db/database.h"
-#include "kernel/resident_memory.h"
-#include "reducer/loading.h"
 #include "reducer/search/search.h"
+#include "support/resident_memory.h"
+#include "workers/loading.h"
 
 #include <fstream>
 #include <unistd.h>

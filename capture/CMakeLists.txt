@@ -1,3 +1,3 @@
 add_subdirectory(inject)
-cureduce_library(capture PRECOMPILED standard USES reducer)
+cureduce_library(capture PRECOMPILED standard USES workers output)
 add_dependencies(capture cureduce_inject)

@@ -2,9 +2,9 @@
 
 #include "capture/recording.h"
 #include "frontend/symbols.h"
-#include "kernel/error.h"
-#include "kernel/spelling.h"
-#include "reducer/output_folder.h"
+#include "output/output_folder.h"
+#include "support/error.h"
+#include "support/spelling.h"
 
 #include <chrono>
 #include <llvm/ADT/StringExtras.h>

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "capture/coverage.h"
+#include "capture/launch_assessment.h"
 #include "capture/running_program.h"
 #include "capture/sources.h"
-#include "capture/suspicion.h"
 
 namespace cureduce::capture {
 

@@ -1,7 +1,7 @@
 #include "capture/compile_commands.h"
 
-#include "kernel/error.h"
-#include "kernel/shell.h"
+#include "support/error.h"
+#include "support/shell.h"
 
 #include <nlohmann/json.hpp>
 

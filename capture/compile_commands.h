@@ -1,7 +1,7 @@
 // A source's flags from a compilation database, as CMake and Bear write it.
 #pragma once
 
-#include "kernel/flags.h"
+#include "toolkit/flags.h"
 
 namespace cureduce::capture {
 

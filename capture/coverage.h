@@ -1,7 +1,7 @@
 // Which launches of a program were judged, and why the others were not.
 #pragma once
 
-#include "kernel/launch.h"
+#include "kernel/case/launch.h"
 
 #include <map>
 #include <string>

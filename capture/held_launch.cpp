@@ -1,7 +1,7 @@
 #include "capture/held_launch.h"
 
-#include "kernel/error.h"
 #include "oracle/nvidia/driver.h"
+#include "support/error.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Demangle/Demangle.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "capture/inject/protocol.h"
-#include "kernel/inputs.h"
+#include "kernel/case/inputs.h"
 
 namespace cureduce::capture {
 

@@ -1,6 +1,6 @@
 #include "capture/layout.h"
 
-#include "kernel/decoding.h"
+#include "kernel/values/decoding.h"
 
 #include <deque>
 

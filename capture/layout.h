@@ -2,7 +2,7 @@
 #pragma once
 
 #include "capture/pointers.h"
-#include "kernel/case.h"
+#include "kernel/case/case.h"
 
 namespace cureduce::capture {
 

@@ -1,7 +1,7 @@
 #include "capture/pointers.h"
 
-#include "kernel/element_types.h"
-#include "kernel/error.h"
+#include "kernel/values/element_types.h"
+#include "support/error.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/Regex.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "capture/snapshot.h"
-#include "kernel/scalars.h"
+#include "kernel/values/scalars.h"
 
 #include <llvm/ADT/STLFunctionalExtras.h>
 #include <set>

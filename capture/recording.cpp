@@ -1,10 +1,10 @@
 #include "capture/recording.h"
 
-#include "kernel/binding.h"
 #include "kernel/case_file/toml_entry.h"
-#include "kernel/error.h"
-#include "kernel/limits.h"
-#include "reducer/workers/case_identity.h"
+#include "kernel/values/binding.h"
+#include "support/error.h"
+#include "support/limits.h"
+#include "workers/case_identity.h"
 
 #include <fmt/ranges.h>
 

@@ -1,9 +1,9 @@
 // One launch of the program as a case, with the result that it had there.
 #pragma once
 
+#include "capture/launch_assessment.h"
 #include "capture/layout.h"
 #include "capture/sources.h"
-#include "capture/suspicion.h"
 
 namespace cureduce::capture {
 

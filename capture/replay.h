@@ -1,7 +1,7 @@
 // Shows that a captured case stands for the program's launch.
 #pragma once
 
-#include "reducer/loading.h"
+#include "workers/loading.h"
 
 namespace cureduce::capture {
 

@@ -1,8 +1,8 @@
 #include "capture/running_program.h"
 
-#include "kernel/error.h"
-#include "kernel/toolkit_parts.h"
-#include "reducer/halter.h"
+#include "support/error.h"
+#include "toolkit/toolkit_parts.h"
+#include "workers/deadline.h"
 
 #include <csignal>
 #include <cstring>

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "capture/held_launch.h"
-#include "kernel/files.h"
-#include "kernel/toolkit.h"
+#include "support/files.h"
+#include "toolkit/toolkit.h"
 
 namespace cureduce::capture {
 

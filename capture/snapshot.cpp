@@ -1,7 +1,7 @@
 #include "capture/snapshot.h"
 
-#include "kernel/error.h"
-#include "kernel/limits.h"
+#include "support/error.h"
+#include "support/limits.h"
 
 #include <llvm/ADT/STLExtras.h>
 

@@ -2,10 +2,10 @@
 
 #include "capture/compile_commands.h"
 #include "frontend/symbols.h"
-#include "kernel/arch.h"
-#include "kernel/error.h"
-#include "kernel/flags/environment.h"
-#include "kernel/flags/targets.h"
+#include "support/error.h"
+#include "toolkit/arch.h"
+#include "toolkit/flags/environment.h"
+#include "toolkit/flags/targets.h"
 
 #include <fstream>
 #include <llvm/Support/Regex.h>

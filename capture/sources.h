@@ -2,7 +2,7 @@
 #pragma once
 
 #include "capture/held_launch.h"
-#include "reducer/loading.h"
+#include "workers/loading.h"
 
 namespace cureduce::capture {
 

@@ -1,9 +1,9 @@
 #include "capture/whole_program.h"
 
-#include "kernel/error.h"
-#include "kernel/flags/environment.h"
-#include "kernel/flags/targets.h"
-#include "reducer/halter.h"
+#include "support/error.h"
+#include "toolkit/flags/environment.h"
+#include "toolkit/flags/targets.h"
+#include "workers/deadline.h"
 
 #include <llvm/ADT/StringExtras.h>
 

@@ -1,4 +1,4 @@
-cureduce_library(cli RECURSE PRECOMPILED command USES capture)
+cureduce_library(cli RECURSE PRECOMPILED command JOINS commands USES capture reducer)
 
 add_executable(cureduce main.cpp)
 target_link_libraries(cureduce PRIVATE cli)

@@ -1,7 +1,7 @@
 #include "cli/case_argument.h"
 
 #include "capture/compile_commands.h"
-#include "kernel/case_file.h"
+#include "kernel/case_file/case_file.h"
 
 namespace cureduce::cli {
 

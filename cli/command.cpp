@@ -2,7 +2,7 @@
 
 #include "cli/usage/help.h"
 #include "cli/usage/usage_error.h"
-#include "kernel/version.h"
+#include "support/version.h"
 
 namespace cureduce::cli {
 namespace {

@@ -1,8 +1,8 @@
 #include "cli/common.h"
 
 #include "db/database.h"
-#include "kernel/duration.h"
-#include "kernel/temporary_space.h"
+#include "support/duration.h"
+#include "support/temporary_space.h"
 
 #include <llvm/Support/Threading.h>
 

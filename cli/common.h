@@ -1,7 +1,7 @@
 // What all commands share: their common options, and the ways in which they print.
 #pragma once
 
-#include "reducer/loading.h"
+#include "workers/loading.h"
 
 #include <nlohmann/json.hpp>
 

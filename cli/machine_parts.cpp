@@ -1,11 +1,11 @@
 #include "cli/machine_parts.h"
 
 #include "db/database.h"
-#include "kernel/command.h"
-#include "kernel/shell.h"
-#include "kernel/toolkit_parts.h"
 #include "oracle/nvidia/shared_library.h"
-#include "reducer/gpu_trial.h"
+#include "support/command.h"
+#include "support/shell.h"
+#include "toolkit/toolkit_parts.h"
+#include "workers/gpu_trial.h"
 
 #include <unistd.h>
 

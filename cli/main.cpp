@@ -2,7 +2,7 @@
 
 #include "cli/command.h"
 #include "cli/safe_output.h"
-#include "reducer/workers/serve.h"
+#include "workers/serve.h"
 
 namespace {
 

@@ -1,7 +1,7 @@
 // Shows a reduction's progress on standard error.
 #pragma once
 
-#include "reducer/reduction.h"
+#include "reducer/run/reduction.h"
 
 namespace cureduce::cli {
 

@@ -3,7 +3,7 @@
 
 #include "capture/coverage.h"
 #include "cli/common.h"
-#include "reducer/explanation.h"
+#include "oracle/explanation.h"
 
 namespace cureduce::cli {
 

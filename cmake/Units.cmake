@@ -11,7 +11,8 @@ foreach(folder . tests transforms)
   configure_file(${folder}/.clang-tidy units/${folder}/.clang-tidy COPYONLY)
 endforeach()
 
-# Replaces the absolute paths in the list `variable` by one unit for each of their folders.
+# Replaces the absolute paths in the list `variable` by one unit for each of their folders. Further
+# arguments name subfolders that join the unit of their parent, as a unit has a fixed cost too.
 function(cureduce_join_sources variable)
   if(NOT CUREDUCE_UNITS)
     return()
@@ -20,6 +21,10 @@ function(cureduce_join_sources variable)
   foreach(source ${${variable}})
     file(RELATIVE_PATH name ${PROJECT_SOURCE_DIR} ${source})
     cmake_path(GET name PARENT_PATH folder)
+    file(RELATIVE_PATH subfolder ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/${folder})
+    if(subfolder AND subfolder IN_LIST ARGN)
+      cmake_path(GET folder PARENT_PATH folder)
+    endif()
     list(APPEND folders ${folder})
     list(APPEND names_${folder} ${name})
   endforeach()

@@ -1,1 +1,1 @@
-cureduce_library(db RECURSE PRECOMPILED standard USES kernel sqlite)
+cureduce_library(db RECURSE PRECOMPILED standard JOINS queue USES kernel sqlite)

@@ -1,7 +1,7 @@
 #include "db/claim.h"
 
 #include "db/database.h"
-#include "kernel/bytes.h"
+#include "support/bytes.h"
 
 #include <condition_variable>
 #include <csignal>

@@ -5,7 +5,7 @@
 // exactly as long as its process. From elsewhere it lives while its owner keeps touching the file.
 #pragma once
 
-#include "kernel/files.h"
+#include "support/files.h"
 
 #include <atomic>
 #include <map>

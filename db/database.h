@@ -5,8 +5,8 @@
 // SQLite's write-ahead log needs memory that all users share, so the rollback journal is used.
 #pragma once
 
-#include "kernel/error.h"
-#include "kernel/files.h"
+#include "support/error.h"
+#include "support/files.h"
 
 #include <SQLiteCpp/SQLiteCpp.h>
 #include <llvm/ADT/STLFunctionalExtras.h>

@@ -1,7 +1,7 @@
 #include "db/database_lock.h"
 
 #include "db/database.h"
-#include "kernel/stopwatch.h"
+#include "support/stopwatch.h"
 
 #include <cstdarg>
 #include <fcntl.h>

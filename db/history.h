@@ -2,7 +2,7 @@
 #pragma once
 
 #include "db/claim.h"
-#include "kernel/case_writer.h"
+#include "kernel/case_file/case_writer.h"
 
 #include <functional>
 #include <span>

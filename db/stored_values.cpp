@@ -1,6 +1,6 @@
 #include "db/stored_values.h"
 
-#include "kernel/duration.h"
+#include "support/duration.h"
 
 #include <fmt/chrono.h>
 #include <nlohmann/json.hpp>

@@ -1,12 +1,12 @@
 #include "frontend/frontend.h"
 
-#include "frontend/budget.h"
-#include "frontend/builtin_variables.h"
+#include "frontend/dialect/builtin_variables.h"
+#include "frontend/dialect/leniency.h"
 #include "frontend/kernels.h"
-#include "frontend/leniency.h"
-#include "frontend/parse.h"
-#include "frontend/preambles.h"
-#include "frontend/signatures.h"
+#include "frontend/parse/budget.h"
+#include "frontend/parse/parse.h"
+#include "frontend/parse/preambles.h"
+#include "frontend/parse/signatures.h"
 
 #include <clang/CodeGen/ModuleBuilder.h>
 

@@ -1,9 +1,9 @@
 // Parses a case's source with Clang, in process, the way nvcc would read it.
 #pragma once
 
-#include "kernel/case.h"
-#include "kernel/signature.h"
-#include "kernel/toolkit.h"
+#include "kernel/case/case.h"
+#include "kernel/case/signature.h"
+#include "toolkit/toolkit.h"
 
 #include <memory>
 

@@ -1,7 +1,7 @@
 #include "frontend/kernels.h"
 
-#include "frontend/declarations.h"
-#include "kernel/error.h"
+#include "frontend/parse/declarations.h"
+#include "support/error.h"
 
 namespace cureduce::frontend {
 namespace {

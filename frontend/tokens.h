@@ -1,7 +1,7 @@
 // A text as Clang's lexer splits it, with no preprocessing.
 #pragma once
 
-#include "kernel/source.h"
+#include "kernel/case/source.h"
 
 namespace cureduce {
 

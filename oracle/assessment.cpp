@@ -1,8 +1,8 @@
 #include "oracle/assessment.h"
 
-#include "kernel/error.h"
-#include "kernel/flags.h"
 #include "oracle/nvidia/nvcc.h"
+#include "support/error.h"
+#include "toolkit/flags.h"
 
 #include <llvm/ADT/StringExtras.h>
 

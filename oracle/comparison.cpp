@@ -1,6 +1,6 @@
 #include "oracle/comparison.h"
 
-#include "kernel/scalars.h"
+#include "kernel/values/scalars.h"
 
 #include <cmath>
 #include <fmt/format.h>

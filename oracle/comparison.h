@@ -1,8 +1,8 @@
 // Compares a device's buffers with the expected ones, and tells evidence from legal differences.
 #pragma once
 
-#include "kernel/case.h"
-#include "kernel/observations.h"
+#include "kernel/case/case.h"
+#include "kernel/case/observations.h"
 #include "oracle/emulator/outcome.h"
 
 namespace cureduce {

@@ -1,6 +1,6 @@
 #include "oracle/goal.h"
 
-#include "kernel/error.h"
+#include "support/error.h"
 
 #include <llvm/Support/Regex.h>
 

@@ -1,7 +1,7 @@
 #include "oracle/judge.h"
 
 #include "frontend/tokens.h"
-#include "kernel/error.h"
+#include "support/error.h"
 
 #include <llvm/Support/Regex.h>
 

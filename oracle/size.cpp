@@ -1,7 +1,7 @@
 #include "oracle/size.h"
 
 #include "frontend/tokens.h"
-#include "kernel/scalars.h"
+#include "kernel/values/scalars.h"
 
 #include <cmath>
 

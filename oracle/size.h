@@ -1,8 +1,8 @@
 // How much of a case a reader has to take in. The search keeps a candidate only if it is smaller.
 #pragma once
 
-#include "kernel/case.h"
-#include "kernel/inputs.h"
+#include "kernel/case/case.h"
+#include "kernel/case/inputs.h"
 
 namespace cureduce {
 

@@ -3,11 +3,11 @@
 #pragma once
 
 #include "frontend/frontend.h"
-#include "kernel/case_writer.h"
-#include "kernel/command.h"
+#include "kernel/case_file/case_writer.h"
 #include "oracle/emulator/outcome.h"
 #include "oracle/nvidia/compilation.h"
 #include "oracle/verdict.h"
+#include "support/command.h"
 
 namespace cureduce {
 

@@ -1,6 +1,6 @@
 #include "oracle/trial.h"
 
-#include "kernel/flags.h"
+#include "toolkit/flags.h"
 
 namespace cureduce {
 namespace {

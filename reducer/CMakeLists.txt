@@ -1,1 +1,2 @@
-cureduce_library(reducer RECURSE PRECOMPILED standard USES oracle reference nvidia transforms db zip_writer)
+cureduce_library(reducer RECURSE PRECOMPILED standard JOINS queue/digest queue/slurm
+                 USES workers output db zip_writer)

@@ -1,1 +1,2 @@
-cureduce_library(transforms RECURSE PRECOMPILED clang USES frontend)
+cureduce_library(transforms RECURSE PRECOMPILED clang JOINS repairs rewrite syntax
+                 USES frontend)

@@ -1,9 +1,9 @@
 // A transform says what could change in a case. It knows neither the oracle nor the search.
 #pragma once
 
-#include "kernel/edit.h"
-#include "kernel/observations.h"
-#include "kernel/signature.h"
+#include "kernel/case/observations.h"
+#include "kernel/case/signature.h"
+#include "kernel/edit/edit.h"
 
 namespace cureduce::transforms {
 

@@ -2,7 +2,7 @@
 // here, so that the build needs no NVIDIA header.
 #pragma once
 
-#include "kernel/launch.h"
+#include "kernel/case/launch.h"
 
 #include <cstddef>
 

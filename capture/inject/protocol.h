@@ -3,7 +3,7 @@
 #pragma once
 
 #include "capture/inject/line.h"
-#include "kernel/launch.h"
+#include "kernel/case/launch.h"
 
 namespace cureduce::capture {
 

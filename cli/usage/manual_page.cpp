@@ -1,7 +1,7 @@
 #include "cli/usage/manual_page.h"
 
 #include "cli/usage/overview.h"
-#include "kernel/version.h"
+#include "support/version.h"
 
 namespace cureduce::cli {
 namespace {

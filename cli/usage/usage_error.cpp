@@ -1,7 +1,7 @@
 #include "cli/usage/usage_error.h"
 
 #include "cli/usage/outline.h"
-#include "kernel/spelling.h"
+#include "support/spelling.h"
 
 #include <llvm/Support/Regex.h>
 

@@ -1,7 +1,7 @@
 // A mistake on the command line, in the user's terms.
 #pragma once
 
-#include "kernel/error.h"
+#include "support/error.h"
 
 #include <CLI/CLI.hpp>
 

@@ -1,5 +1,5 @@
 #include "cli/usage/completion.h"
-#include "kernel/shell.h"
+#include "support/shell.h"
 
 namespace cureduce::cli {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "__clang_cuda_runtime_wrapper.h"
 
-// Defined by frontend/builtin_variables.cpp.
+// Defined by frontend/dialect/builtin_variables.cpp.
 extern const __device__ uint3 threadIdx, blockIdx;
 extern const __device__ dim3 blockDim, gridDim;
 

@@ -2,7 +2,7 @@
 
 #include "kernel/case_file/data_file.h"
 #include "kernel/case_file/number_syntax.h"
-#include "kernel/patterns.h"
+#include "kernel/values/patterns.h"
 
 #include <cmath>
 #include <llvm/ADT/STLExtras.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernel/case_file/toml_entry.h"
-#include "kernel/element_types.h"
+#include "kernel/values/element_types.h"
 
 namespace cureduce {
 

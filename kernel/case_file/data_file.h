@@ -1,8 +1,8 @@
 // Reads a buffer's data from a file of raw bytes, or from NumPy's .npy.
 #pragma once
 
-#include "kernel/bytes.h"
-#include "kernel/files.h"
+#include "support/bytes.h"
+#include "support/files.h"
 
 namespace cureduce {
 

@@ -1,6 +1,6 @@
 #include "kernel/case_file/number_syntax.h"
 
-#include "kernel/spelling.h"
+#include "support/spelling.h"
 
 #include <cmath>
 #include <llvm/ADT/APInt.h>

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "kernel/case_file/toml_entry.h"
-#include "kernel/scalars.h"
+#include "kernel/values/scalars.h"
 
 namespace cureduce {
 

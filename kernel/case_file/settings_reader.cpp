@@ -1,10 +1,10 @@
 #include "kernel/case_file/settings_reader.h"
 
-#include "kernel/arch.h"
-#include "kernel/duration.h"
-#include "kernel/flags.h"
-#include "kernel/limits.h"
-#include "kernel/shell.h"
+#include "support/duration.h"
+#include "support/limits.h"
+#include "support/shell.h"
+#include "toolkit/arch.h"
+#include "toolkit/flags.h"
 
 #include <cmath>
 #include <fmt/ranges.h>

@@ -1,7 +1,7 @@
 // Reads the tables of a case file that need no types.
 #pragma once
 
-#include "kernel/case.h"
+#include "kernel/case/case.h"
 #include "kernel/case_file/toml_entry.h"
 
 namespace cureduce {

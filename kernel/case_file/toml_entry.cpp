@@ -1,9 +1,9 @@
 #include "kernel/case_file/toml_entry.h"
 
 #include "kernel/case_file/toml_size.h"
-#include "kernel/limits.h"
-#include "kernel/spelling.h"
-#include "kernel/trust.h"
+#include "kernel/case_file/trust.h"
+#include "support/limits.h"
+#include "support/spelling.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>

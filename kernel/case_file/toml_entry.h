@@ -1,8 +1,8 @@
 // A TOML file as a tree of entries, each of which can name its own file and line in an error.
 #pragma once
 
-#include "kernel/error.h"
-#include "kernel/files.h"
+#include "support/error.h"
+#include "support/files.h"
 
 #include <memory>
 #include <span>

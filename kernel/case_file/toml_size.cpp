@@ -1,6 +1,6 @@
 #include "kernel/case_file/toml_size.h"
 
-#include "kernel/limits.h"
+#include "support/limits.h"
 
 #include <algorithm>
 #include <fmt/format.h>

@@ -1,7 +1,7 @@
 // Refuses a TOML text that is too deep or too rich to be parsed, as the parser has no such limits.
 #pragma once
 
-#include "kernel/files.h"
+#include "support/files.h"
 
 namespace cureduce {
 

@@ -1,11 +1,11 @@
 #include "kernel/case_file/value_reader.h"
 
-#include "kernel/binding.h"
 #include "kernel/case_file/content_reader.h"
 #include "kernel/case_file/number_syntax.h"
-#include "kernel/decoding.h"
-#include "kernel/limits.h"
-#include "kernel/spelling.h"
+#include "kernel/values/binding.h"
+#include "kernel/values/decoding.h"
+#include "support/limits.h"
+#include "support/spelling.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>

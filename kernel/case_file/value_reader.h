@@ -2,8 +2,8 @@
 #pragma once
 
 #include "kernel/case_file/toml_entry.h"
-#include "kernel/element_types.h"
-#include "kernel/scalars.h"
+#include "kernel/values/element_types.h"
+#include "kernel/values/scalars.h"
 
 #include <map>
 

@@ -1,10 +1,10 @@
 #include "kernel/case_file/value_writer.h"
 
-#include "kernel/binding.h"
 #include "kernel/case_file/number_syntax.h"
-#include "kernel/decoding.h"
-#include "kernel/patterns.h"
-#include "kernel/spelling.h"
+#include "kernel/values/binding.h"
+#include "kernel/values/decoding.h"
+#include "kernel/values/patterns.h"
+#include "support/spelling.h"
 
 #include <fmt/ranges.h>
 #include <llvm/ADT/STLExtras.h>

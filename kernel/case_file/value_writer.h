@@ -1,9 +1,9 @@
 // Writes values as a person would put them in a case file.
 #pragma once
 
-#include "kernel/case_writer.h"
-#include "kernel/element_types.h"
-#include "kernel/scalars.h"
+#include "kernel/case_file/case_writer.h"
+#include "kernel/values/element_types.h"
+#include "kernel/values/scalars.h"
 
 namespace cureduce {
 

@@ -1,7 +1,7 @@
 // Builds a source from parts of another and from new text, and mends the seams between them.
 #pragma once
 
-#include "kernel/source.h"
+#include "kernel/case/source.h"
 
 #include <optional>
 

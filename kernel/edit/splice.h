@@ -1,7 +1,7 @@
 // Applies replacements to a source.
 #pragma once
 
-#include "kernel/edit.h"
+#include "kernel/edit/edit.h"
 
 namespace cureduce {
 

@@ -1,1 +1,1 @@
-cureduce_library(emulator RECURSE PRECOMPILED vector USES kernel)
+cureduce_library(emulator RECURSE PRECOMPILED vector USES kernel ptx)

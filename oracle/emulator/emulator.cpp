@@ -1,8 +1,8 @@
 #include "oracle/emulator/emulator.h"
 
-#include "kernel/limits.h"
 #include "oracle/emulator/execute/scheduler.h"
 #include "oracle/emulator/machine/results.h"
+#include "support/limits.h"
 
 namespace cureduce::emulator {
 namespace {

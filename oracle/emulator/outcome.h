@@ -1,8 +1,8 @@
 // What the emulator is asked, and what it answers. Plain data.
 #pragma once
 
-#include "kernel/finding.h"
-#include "kernel/inputs.h"
+#include "kernel/case/finding.h"
+#include "kernel/case/inputs.h"
 
 namespace cureduce::emulator {
 

@@ -1,9 +1,9 @@
 // What NVIDIA's compiler is asked, and what it answers. Plain data.
 #pragma once
 
-#include "kernel/case.h"
-#include "kernel/inputs.h"
-#include "kernel/toolkit.h"
+#include "kernel/case/case.h"
+#include "kernel/case/inputs.h"
+#include "toolkit/toolkit.h"
 
 namespace cureduce {
 

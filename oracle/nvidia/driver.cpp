@@ -1,6 +1,6 @@
 #include "oracle/nvidia/driver.h"
 
-#include "kernel/error.h"
+#include "support/error.h"
 
 #include <llvm/ADT/STLExtras.h>
 

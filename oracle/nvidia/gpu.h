@@ -1,8 +1,8 @@
 // A GPU, through the driver API, which is loaded at run time.
 #pragma once
 
-#include "kernel/error.h"
-#include "kernel/inputs.h"
+#include "kernel/case/inputs.h"
+#include "support/error.h"
 
 #include <memory>
 

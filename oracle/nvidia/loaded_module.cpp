@@ -1,6 +1,6 @@
 #include "oracle/nvidia/loaded_module.h"
 
-#include "kernel/error.h"
+#include "support/error.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>

@@ -1,7 +1,7 @@
 // NVIDIA's code for one case, loaded into the driver's current context.
 #pragma once
 
-#include "kernel/inputs.h"
+#include "kernel/case/inputs.h"
 #include "oracle/nvidia/driver.h"
 
 #include <llvm/Support/VersionTuple.h>

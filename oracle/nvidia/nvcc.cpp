@@ -1,8 +1,8 @@
 #include "oracle/nvidia/nvcc.h"
 
-#include "kernel/command.h"
-#include "kernel/error.h"
-#include "kernel/flags/targets.h"
+#include "support/command.h"
+#include "support/error.h"
+#include "toolkit/flags/targets.h"
 
 #include <llvm/Support/Regex.h>
 

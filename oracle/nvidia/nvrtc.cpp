@@ -1,10 +1,10 @@
 #include "oracle/nvidia/nvrtc.h"
 
-#include "kernel/arch.h"
-#include "kernel/error.h"
-#include "kernel/files.h"
-#include "kernel/flags/targets.h"
 #include "oracle/nvidia/nvrtc_program.h"
+#include "support/error.h"
+#include "support/files.h"
+#include "toolkit/arch.h"
+#include "toolkit/flags/targets.h"
 
 #include <fmt/ranges.h>
 

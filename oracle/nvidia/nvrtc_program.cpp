@@ -1,6 +1,6 @@
 #include "oracle/nvidia/nvrtc_program.h"
 
-#include "kernel/error.h"
+#include "support/error.h"
 
 namespace cureduce {
 namespace {

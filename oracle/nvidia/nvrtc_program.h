@@ -2,8 +2,8 @@
 // header.
 #pragma once
 
-#include "kernel/bytes.h"
 #include "oracle/nvidia/shared_library.h"
+#include "support/bytes.h"
 
 namespace cureduce {
 

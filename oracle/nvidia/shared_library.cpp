@@ -1,6 +1,6 @@
 #include "oracle/nvidia/shared_library.h"
 
-#include "kernel/error.h"
+#include "support/error.h"
 
 #include <dlfcn.h>
 

@@ -1,1 +1,2 @@
-cureduce_library(reference RECURSE PRECOMPILED clang USES frontend emulator)
+cureduce_library(reference RECURSE PRECOMPILED clang JOINS instrument observers
+                 USES frontend emulator)

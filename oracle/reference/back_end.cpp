@@ -1,6 +1,6 @@
 #include "oracle/reference/back_end.h"
 
-#include "kernel/error.h"
+#include "support/error.h"
 
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/DiagnosticPrinter.h>

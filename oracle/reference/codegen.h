@@ -2,7 +2,7 @@
 #pragma once
 
 #include "frontend/frontend.h"
-#include "kernel/inputs.h"
+#include "kernel/case/inputs.h"
 
 namespace cureduce {
 

@@ -1,6 +1,6 @@
 #include "oracle/reference/libdevice.h"
 
-#include "kernel/error.h"
+#include "support/error.h"
 
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/Bitcode/BitcodeWriter.h>

@@ -1,7 +1,7 @@
 // NVIDIA's library of device functions, which the reference shares with the compiler under test.
 #pragma once
 
-#include "kernel/toolkit.h"
+#include "toolkit/toolkit.h"
 
 #include <llvm/IR/Module.h>
 

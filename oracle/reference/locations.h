@@ -1,7 +1,7 @@
 // Where in the case's source a piece of IR came from.
 #pragma once
 
-#include "kernel/source.h"
+#include "kernel/case/source.h"
 
 namespace llvm {
 class Function;

@@ -1,9 +1,9 @@
 #include "oracle/reference/reference.h"
 
-#include "kernel/error.h"
 #include "oracle/emulator/emulator.h"
 #include "oracle/reference/checks/checks.h"
 #include "oracle/reference/codegen.h"
+#include "support/error.h"
 
 namespace cureduce {
 

@@ -1,8 +1,8 @@
 #include "reducer/queue/entry_folder.h"
 
 #include "db/history.h"
-#include "reducer/files/own_files.h"
-#include "reducer/queue/digest.h"
+#include "output/own_files.h"
+#include "reducer/queue/digest/digest.h"
 #include "reducer/queue/snapshot.h"
 
 #include <llvm/ADT/StringExtras.h>

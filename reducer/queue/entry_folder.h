@@ -3,8 +3,8 @@
 // labelled with its entry, and only what cureduce wrote for that entry is replaced or removed.
 #pragma once
 
-#include "db/queue.h"
-#include "kernel/files.h"
+#include "db/queue/queue.h"
+#include "support/files.h"
 
 namespace cureduce {
 

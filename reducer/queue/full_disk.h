@@ -1,8 +1,8 @@
 // Tells a full disk, which stops a run, from the faults of one case, which never do.
 #pragma once
 
-#include "kernel/error.h"
-#include "kernel/files.h"
+#include "support/error.h"
+#include "support/files.h"
 
 namespace cureduce {
 

@@ -1,9 +1,9 @@
 // Puts cases on the queue.
 #pragma once
 
-#include "db/queue.h"
+#include "db/queue/queue.h"
+#include "reducer/queue/limit_watch.h"
 #include "reducer/queue/snapshot.h"
-#include "reducer/queue/warden.h"
 
 namespace cureduce {
 

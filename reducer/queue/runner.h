@@ -1,8 +1,8 @@
 // Works off the queue on this machine, several entries at a time.
 #pragma once
 
-#include "reducer/queue/examiner.h"
-#include "reducer/queue/shift.h"
+#include "reducer/queue/entry_processor.h"
+#include "reducer/queue/queue_run.h"
 
 namespace cureduce {
 

@@ -1,8 +1,8 @@
 #include "reducer/queue/snapshot.h"
 
-#include "kernel/flags.h"
-#include "kernel/trust.h"
-#include "reducer/stored_case.h"
+#include "kernel/case_file/trust.h"
+#include "reducer/result/stored_case.h"
+#include "toolkit/flags.h"
 
 #include <llvm/Support/Regex.h>
 #include <nlohmann/json.hpp>

@@ -2,7 +2,7 @@
 // from.
 #pragma once
 
-#include "reducer/loading.h"
+#include "workers/loading.h"
 
 namespace cureduce {
 

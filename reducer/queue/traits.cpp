@@ -1,7 +1,7 @@
 #include "reducer/queue/traits.h"
 
 #include "frontend/normal_form.h"
-#include "reducer/workers/case_identity.h"
+#include "workers/case_identity.h"
 
 #include <llvm/ADT/STLExtras.h>
 

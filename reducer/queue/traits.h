@@ -1,7 +1,7 @@
 // What tells one bug from another.
 #pragma once
 
-#include "db/queue_entry.h"
+#include "db/queue/entry.h"
 #include "oracle/assessment.h"
 #include "reducer/ticket/measurements.h"
 

@@ -3,7 +3,7 @@
 // Bayes' rule, so that chunks are large where most edits work and single where few do.
 #pragma once
 
-#include "reducer/search/experience.h"
+#include "reducer/search/transform_stats.h"
 
 namespace cureduce {
 

@@ -2,7 +2,7 @@
 // them saves a round for each.
 #pragma once
 
-#include "reducer/search/experience.h"
+#include "reducer/search/transform_stats.h"
 
 namespace cureduce {
 

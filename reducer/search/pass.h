@@ -1,8 +1,8 @@
 // A pass spends the edits of one parse: it makes candidates of them, and learns from the rulings.
 #pragma once
 
-#include "reducer/search/experience.h"
-#include "reducer/search/lanes.h"
+#include "reducer/search/candidate_pool.h"
+#include "reducer/search/transform_stats.h"
 
 namespace cureduce {
 

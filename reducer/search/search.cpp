@@ -1,7 +1,7 @@
 #include "reducer/search/search.h"
 
 #include "reducer/search/joint_proposal.h"
-#include "reducer/workers/workshop.h"
+#include "workers/workers.h"
 
 namespace cureduce {
 namespace {

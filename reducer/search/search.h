@@ -1,7 +1,7 @@
 // The order of the phases: which transforms to ask next, until none can shrink the case.
 #pragma once
 
-#include "reducer/search/relay.h"
+#include "reducer/search/pass_scheduler.h"
 #include "transforms/transform.h"
 
 namespace cureduce {

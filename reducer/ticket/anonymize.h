@@ -1,8 +1,8 @@
 // A result without the user's words.
 #pragma once
 
-#include "reducer/conclusion.h"
-#include "reducer/workers/workshop.h"
+#include "reducer/result/reproducer.h"
+#include "workers/workers.h"
 
 namespace cureduce {
 

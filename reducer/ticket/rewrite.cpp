@@ -1,7 +1,7 @@
 #include "reducer/ticket/rewrite.h"
 
-#include "reducer/output_folder.h"
-#include "reducer/stored_case.h"
+#include "output/output_folder.h"
+#include "reducer/result/stored_case.h"
 #include "reducer/ticket/anonymize.h"
 
 namespace cureduce {

@@ -1,9 +1,9 @@
 // The ticket of a result: measures what a vendor wants to know, and writes its files.
 #pragma once
 
-#include "reducer/loading.h"
 #include "reducer/ticket/measure/baseline.h"
-#include "reducer/ticket/past.h"
+#include "reducer/ticket/recorded_run.h"
+#include "workers/loading.h"
 
 namespace cureduce {
 

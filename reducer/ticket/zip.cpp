@@ -1,6 +1,6 @@
 #include "reducer/ticket/zip.h"
 
-#include "kernel/error.h"
+#include "support/error.h"
 
 #include <archive.h>
 #include <archive_entry.h>

@@ -1,7 +1,7 @@
 // Files as one zip archive.
 #pragma once
 
-#include "kernel/case_writer.h"
+#include "kernel/case_file/case_writer.h"
 
 namespace cureduce {
 

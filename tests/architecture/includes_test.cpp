@@ -1,5 +1,5 @@
 // Holds the includes to the one direction that docs/architecture.md states.
-#include "kernel/files.h"
+#include "support/files.h"
 
 #include <gmock/gmock.h>
 
@@ -14,10 +14,22 @@ using Tiers = std::vector<std::set<std::string>>;
 
 const std::map<fs::path, Tiers> tiersByFolder{
     {"",
-     {{"kernel"}, {"frontend"}, {"oracle", "transforms", "db"}, {"reducer"}, {"capture"}, {"cli"}}},
+     {{"support"},
+      {"toolkit", "output", "ptx"},
+      {"kernel"},
+      {"frontend"},
+      {"oracle", "transforms", "db"},
+      {"workers"},
+      {"capture", "reducer"},
+      {"cli"}}},
+    {"kernel", {{"case"}, {"values", "edit"}, {"case_file"}}},
     {"oracle", {{"emulator", "nvidia"}, {"reference"}, {"."}}},
-    {"transforms", {{"."}, {"general", "guided", "cxx", "cuda", "launch", "twins"}}},
-    {"reducer", {{"workers", "repro", "files"}, {"search"}, {"."}, {"queue"}}},
+    {"transforms",
+     {{"."},
+      {"syntax"},
+      {"rewrite"},
+      {"general", "guided", "cxx", "cuda", "repairs", "launch", "twins"}}},
+    {"reducer", {{"result", "search"}, {"ticket"}, {"run"}, {"queue"}}},
     {"capture", {{"inject"}, {"."}}},
 };
 
@@ -83,7 +95,7 @@ bool isIn(const fs::path& path, std::string_view folder) {
 
 TEST(Includes, MayPointDownButNeitherUpNorSideways) {
   EXPECT_TRUE(mayInclude("reducer/queue/a.cpp", "reducer/ticket/b.h"));
-  EXPECT_TRUE(mayInclude("reducer/ticket/a.cpp", "reducer/b.h"));
+  EXPECT_FALSE(mayInclude("reducer/ticket/a.cpp", "reducer/run/b.h"));
   EXPECT_FALSE(mayInclude("oracle/emulator/a.cpp", "oracle/b.h"));
   EXPECT_FALSE(mayInclude("db/a.cpp", "oracle/b.h"));
   EXPECT_FALSE(mayInclude("transforms/cuda/a.cpp", "transforms/cxx/b.h"));

@@ -1,8 +1,8 @@
 // The small form of the lawful device's campaign; bench/lawful.cpp is the long one.
 
 #include "oracle/trial.h"
-#include "tests/support/lawful/campaign.h"
-#include "tests/support/playground.h"
+#include "tests/helpers/lawful/campaign.h"
+#include "tests/helpers/playground.h"
 
 namespace cureduce::lawful {
 namespace {

@@ -1,6 +1,6 @@
 #include "capture/compile_commands.h"
 
-#include "kernel/error.h"
+#include "support/error.h"
 
 namespace cureduce::capture {
 namespace {

@@ -1,13 +1,13 @@
 // Captures the stand-in program, as a user would capture theirs.
 #pragma once
 
-#include "tests/support/playground.h"
+#include "tests/helpers/playground.h"
 
 namespace cureduce {
 
 class CaptureTest : public testing::Test {
 protected:
-  /// `steps` are those of tests/support/stand_in_cuda/program.cpp. The case goes to `case`.
+  /// `steps` are those of tests/helpers/stand_in_cuda/program.cpp. The case goes to `case`.
   Invocation capture(const std::string& options, const std::string& steps,
                      const std::string& variables = "") const {
     return playground.shell(
@@ -33,7 +33,7 @@ protected:
     EXPECT_THAT(playground.shell("ls -A").out, testing::Not(testing::HasSubstr("case")));
   }
 
-  const fs::path kernels = fs::absolute("tests/support/stand_in_cuda/kernels.cu");
+  const fs::path kernels = fs::absolute("tests/helpers/stand_in_cuda/kernels.cu");
   const Playground playground;
 };
 

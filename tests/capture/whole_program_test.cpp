@@ -1,5 +1,5 @@
-#include "kernel/toolkit.h"
 #include "tests/capture/support.h"
+#include "toolkit/toolkit.h"
 
 namespace cureduce {
 namespace {

@@ -1,5 +1,5 @@
-#include "kernel/toolkit.h"
-#include "tests/support/playground.h"
+#include "tests/helpers/playground.h"
+#include "toolkit/toolkit.h"
 
 namespace cureduce {
 namespace {

@@ -1,6 +1,6 @@
 // The steps and the slips of someone who makes a first case.
 
-#include "tests/support/playground.h"
+#include "tests/helpers/playground.h"
 
 namespace cureduce {
 namespace {

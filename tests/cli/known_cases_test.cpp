@@ -1,4 +1,4 @@
-#include "tests/support/playground.h"
+#include "tests/helpers/playground.h"
 
 #define TOML_HEADER_ONLY 0
 #include <toml++/toml.h>

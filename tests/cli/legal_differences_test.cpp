@@ -1,6 +1,6 @@
 // The ways in which Clang and NVIDIA's compiler may differ with neither wrong, from end to end.
 
-#include "tests/support/playground.h"
+#include "tests/helpers/playground.h"
 
 namespace cureduce {
 namespace {

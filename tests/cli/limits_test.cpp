@@ -1,9 +1,9 @@
 // Each limit of docs/limits.md, passed by far, through the real program.
 
-#include "kernel/limits.h"
+#include "support/limits.h"
 
 #include "oracle/emulator/outcome.h"
-#include "tests/support/playground.h"
+#include "tests/helpers/playground.h"
 
 #include <llvm/Support/Compiler.h>
 
@@ -283,7 +283,7 @@ TEST(Limits, EachHasATestAndARowInTheDocs) {
   for (const auto* table : {&inSource, &inCaseFile, &inRun})
     for (const Excess& excess : *table)
       tested.insert(excess.limit.text());
-  EXPECT_EQ(tested.size(), llvm::StringRef(readFile("kernel/limits.h")).count("constexpr Limit "));
+  EXPECT_EQ(tested.size(), llvm::StringRef(readFile("support/limits.h")).count("constexpr Limit "));
 
   tested.insert(Limit{emulator::Options{}.maxSteps, "steps"}.text());
   std::set<std::string> stated;

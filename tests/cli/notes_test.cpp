@@ -1,6 +1,6 @@
 // What `check` says beside its verdict.
 
-#include "tests/support/playground.h"
+#include "tests/helpers/playground.h"
 
 namespace cureduce {
 namespace {

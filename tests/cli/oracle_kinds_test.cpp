@@ -1,4 +1,4 @@
-#include "tests/support/playground.h"
+#include "tests/helpers/playground.h"
 
 namespace cureduce {
 namespace {

@@ -1,7 +1,7 @@
 // What the tests of the queue's commands share.
 #pragma once
 
-#include "tests/support/playground.h"
+#include "tests/helpers/playground.h"
 
 namespace cureduce {
 
@@ -41,7 +41,7 @@ protected:
     return byName;
   }
 
-  /// Before a command, it gives the machine the GPU of tests/support/stand_in_gpu.cpp.
+  /// Before a command, it gives the machine the GPU of tests/helpers/stand_in_gpu.cpp.
   static std::string withGpu() {
     return fmt::format("LD_LIBRARY_PATH='{}':$LD_LIBRARY_PATH", builtFile("gpu").string());
   }

@@ -1,5 +1,5 @@
 #include "tests/cli/queue_fixture.h"
-#include "tests/support/without_locks.h"
+#include "tests/helpers/without_locks.h"
 
 namespace cureduce {
 namespace {

@@ -1,6 +1,6 @@
-#include "kernel/bytes.h"
-#include "kernel/toolkit.h"
-#include "tests/support/playground.h"
+#include "support/bytes.h"
+#include "tests/helpers/playground.h"
+#include "toolkit/toolkit.h"
 
 #include <csignal>
 

@@ -1,5 +1,5 @@
-#include "kernel/version.h"
-#include "tests/support/playground.h"
+#include "support/version.h"
+#include "tests/helpers/playground.h"
 
 namespace cureduce {
 namespace {

@@ -1,6 +1,6 @@
 // What the commands do to the user's files, folders and processes.
 
-#include "tests/support/playground.h"
+#include "tests/helpers/playground.h"
 
 namespace cureduce {
 namespace {

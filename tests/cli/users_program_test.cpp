@@ -1,6 +1,6 @@
 // The verdict is about the program that nvcc builds from the user's files, flags and environment.
 
-#include "tests/support/playground.h"
+#include "tests/helpers/playground.h"
 
 namespace cureduce {
 namespace {

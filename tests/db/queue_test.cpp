@@ -1,7 +1,7 @@
 #include "db/database.h"
 #include "db/history.h"
-#include "db/queue.h"
-#include "db/queue_seat.h"
+#include "db/queue/queue.h"
+#include "db/queue/runner_access.h"
 #include "db/schema.h"
 
 namespace cureduce {

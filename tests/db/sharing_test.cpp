@@ -1,7 +1,7 @@
 #include "db/database.h"
 #include "db/database_lock.h"
 #include "db/history.h"
-#include "tests/support/without_locks.h"
+#include "tests/helpers/without_locks.h"
 
 #include <csignal>
 #include <future>

@@ -2,9 +2,9 @@
 
 #include "cli/command.h"
 #include "cli/usage/outline.h"
-#include "kernel/shell.h"
+#include "support/shell.h"
 #include "tests/docs/page.h"
-#include "tests/support/playground.h"
+#include "tests/helpers/playground.h"
 
 #include <regex>
 

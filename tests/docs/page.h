@@ -1,7 +1,7 @@
 // A Markdown page of the docs, read as far as the tests need.
 #pragma once
 
-#include "kernel/files.h"
+#include "support/files.h"
 
 namespace cureduce {
 

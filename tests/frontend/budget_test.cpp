@@ -1,6 +1,6 @@
-#include "frontend/budget.h"
+#include "frontend/parse/budget.h"
 
-#include "kernel/error.h"
+#include "support/error.h"
 
 #include <csignal>
 

@@ -1,4 +1,4 @@
-#include "kernel/limits.h"
+#include "support/limits.h"
 #include "tests/frontend/step_zero_support.h"
 
 namespace cureduce {

@@ -1,10 +1,10 @@
 // Holds the meaning of command lines against the steps that the real nvcc takes for them.
 
-#include "frontend/step_zero/flatten.h"
-#include "kernel/command.h"
-#include "kernel/flags/targets.h"
-#include "kernel/shell.h"
+#include "frontend/step_zero/flatten/flatten.h"
+#include "support/command.h"
+#include "support/shell.h"
 #include "tests/frontend/step_zero_support.h"
+#include "toolkit/flags/targets.h"
 
 #include <llvm/Support/Regex.h>
 

@@ -1,7 +1,7 @@
 // Runs step zero on files that a test writes.
 #pragma once
 
-#include "frontend/step_zero.h"
+#include "frontend/step_zero/step_zero.h"
 #include "tests/frontend/support.h"
 
 namespace cureduce {

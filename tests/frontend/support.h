@@ -2,7 +2,7 @@
 #pragma once
 
 #include "frontend/frontend.h"
-#include "kernel/error.h"
+#include "support/error.h"
 
 namespace cureduce {
 

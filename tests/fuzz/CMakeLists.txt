@@ -14,5 +14,5 @@ endfunction()
 
 cureduce_fuzzer(ptx SOURCES text_mutator.cpp USES emulator)
 cureduce_fuzzer(npy USES kernel)
-cureduce_fuzzer(values SOURCES text_mutator.cpp ../kernel/case_folder.cpp USES kernel -lgtest)
+cureduce_fuzzer(values SOURCES text_mutator.cpp USES case_folder)
 cureduce_fuzzer(messages USES kernel)

@@ -1,6 +1,6 @@
 // Reads any bytes as a request to a worker and as a reply, and sends on what it accepts.
-#include "reducer/workers/wire.h"
 #include "tests/fuzz/target.h"
+#include "workers/wire.h"
 
 namespace cureduce {
 namespace {

@@ -1,8 +1,8 @@
 // What the fuzz targets share. Each defines `fuzz`, and includes this header once.
 #pragma once
 
-#include "kernel/bytes.h"
-#include "kernel/error.h"
+#include "support/bytes.h"
+#include "support/error.h"
 
 #include <llvm/Support/ErrorHandling.h>
 

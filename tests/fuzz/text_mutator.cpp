@@ -1,6 +1,6 @@
 // Mutates PTX and TOML by whole statements, operands, values and modifiers. A changed byte mostly
 // gives a syntax error, which reaches nothing behind the parser.
-#include "kernel/bytes.h"
+#include "support/bytes.h"
 
 extern "C" std::size_t LLVMFuzzerMutate(std::uint8_t* data, std::size_t size, std::size_t room);
 

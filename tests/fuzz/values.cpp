@@ -1,10 +1,10 @@
 // Reads any text as the tables of a case file that follow its launch. What it accepts, it writes as
 // a case and reads again.
+#include "kernel/case_file/case_writer.h"
 #include "kernel/case_file/toml_entry.h"
-#include "kernel/case_writer.h"
-#include "kernel/limits.h"
+#include "support/limits.h"
 #include "tests/fuzz/target.h"
-#include "tests/kernel/case_folder.h"
+#include "tests/helpers/case_folder.h"
 
 namespace cureduce {
 namespace {

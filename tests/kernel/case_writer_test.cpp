@@ -1,6 +1,6 @@
-#include "kernel/case_template.h"
-#include "kernel/case_writer.h"
-#include "tests/kernel/case_folder.h"
+#include "kernel/case_file/case_template.h"
+#include "kernel/case_file/case_writer.h"
+#include "tests/helpers/case_folder.h"
 
 namespace cureduce::test {
 namespace {

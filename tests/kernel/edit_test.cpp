@@ -1,4 +1,4 @@
-#include "kernel/edit.h"
+#include "kernel/edit/edit.h"
 
 #include <gtest/gtest.h>
 

@@ -1,5 +1,5 @@
-#include "kernel/scalars.h"
-#include "tests/kernel/case_folder.h"
+#include "kernel/values/scalars.h"
+#include "tests/helpers/case_folder.h"
 
 namespace cureduce::test {
 namespace {

@@ -1,7 +1,7 @@
 // Types at real shells, which have the scripts that the build wrote.
 
-#include "kernel/shell.h"
-#include "tests/support/playground.h"
+#include "support/shell.h"
+#include "tests/helpers/playground.h"
 
 namespace cureduce {
 namespace {

@@ -1,5 +1,5 @@
-#include "kernel/shell.h"
-#include "tests/support/playground.h"
+#include "support/shell.h"
+#include "tests/helpers/playground.h"
 
 namespace cureduce {
 namespace {

@@ -1,9 +1,9 @@
 // The packages are made as scripts/package makes them, but with a quicker compression.
 
-#include "kernel/shell.h"
-#include "kernel/toolkit.h"
-#include "kernel/version.h"
-#include "tests/support/playground.h"
+#include "support/shell.h"
+#include "support/version.h"
+#include "tests/helpers/playground.h"
+#include "toolkit/toolkit.h"
 
 #include <llvm/Support/Regex.h>
 

@@ -1,8 +1,8 @@
 #include "tests/transforms/harness.h"
 
 #include "frontend/tokens.h"
-#include "kernel/error.h"
-#include "transforms/syntax.h"
+#include "support/error.h"
+#include "transforms/syntax/syntax.h"
 
 #include <gmock/gmock.h>
 

@@ -1,9 +1,9 @@
 // Walks from real cases through random edits of all transforms.
 #include "tests/transforms/harness.h"
 
-#include "frontend/step_zero.h"
-#include "kernel/case_file.h"
-#include "transforms/syntax.h"
+#include "frontend/step_zero/step_zero.h"
+#include "kernel/case_file/case_file.h"
+#include "transforms/syntax/syntax.h"
 
 namespace cureduce::transforms::test {
 namespace {

@@ -1,7 +1,7 @@
 // Calls into the toolkit, and plain code to put in their place.
 #pragma once
 
-#include "transforms/code.h"
+#include "transforms/rewrite/code.h"
 
 namespace cureduce::transforms::cuda {
 

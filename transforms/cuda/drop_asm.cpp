@@ -1,8 +1,8 @@
 // Replaces a whole `asm` statement by assignments: each output gets one of the inputs, or zero.
 #include "transforms/cuda/proposals.h"
 
-#include "transforms/edits.h"
-#include "transforms/statements.h"
+#include "transforms/rewrite/edits.h"
+#include "transforms/rewrite/statements.h"
 
 namespace cureduce::transforms::cuda {
 namespace {

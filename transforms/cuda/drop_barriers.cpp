@@ -2,7 +2,7 @@
 #include "transforms/cuda/proposals.h"
 
 #include "transforms/cuda/calls.h"
-#include "transforms/statements.h"
+#include "transforms/rewrite/statements.h"
 
 namespace cureduce::transforms::cuda {
 

@@ -2,9 +2,9 @@
 // case's values are converted, so they keep their meaning.
 #include "transforms/cuda/proposals.h"
 
-#include "transforms/case_values.h"
 #include "transforms/cuda/calls.h"
-#include "transforms/substitution.h"
+#include "transforms/rewrite/case_values.h"
+#include "transforms/rewrite/substitution.h"
 
 #include <llvm/ADT/APFloat.h>
 #include <llvm/Support/Endian.h>

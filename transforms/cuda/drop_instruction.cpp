@@ -2,8 +2,8 @@
 // Its `volatile`, its constraints and its clobbers stay as they are.
 #include "transforms/cuda/proposals.h"
 
-#include "transforms/code.h"
-#include "transforms/token_view.h"
+#include "transforms/rewrite/code.h"
+#include "transforms/syntax/token_view.h"
 
 namespace cureduce::transforms::cuda {
 namespace {

@@ -2,11 +2,11 @@
 // A collective gives the thread its own value, and the library's objects and storage go.
 #include "transforms/cuda/proposals.h"
 
-#include "transforms/aggregates.h"
 #include "transforms/cuda/calls.h"
-#include "transforms/edits.h"
-#include "transforms/removal.h"
-#include "transforms/substitution.h"
+#include "transforms/rewrite/aggregates.h"
+#include "transforms/rewrite/edits.h"
+#include "transforms/rewrite/removal.h"
+#include "transforms/rewrite/substitution.h"
 
 namespace cureduce::transforms::cuda {
 namespace {

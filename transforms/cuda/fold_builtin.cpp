@@ -1,8 +1,8 @@
 // Replaces `threadIdx.x` and its kin by their value, where the launch gives all threads the same.
 #include "transforms/cuda/proposals.h"
 
-#include "transforms/literals.h"
-#include "transforms/thread_index.h"
+#include "transforms/rewrite/literals.h"
+#include "transforms/syntax/thread_index.h"
 
 namespace cureduce::transforms::cuda {
 

@@ -2,9 +2,9 @@
 // the case or from its initialiser, or else puts an integer's value in the place of its uses.
 #include "transforms/cuda/proposals.h"
 
-#include "transforms/case_values.h"
 #include "transforms/cuda/parameters.h"
-#include "transforms/removal.h"
+#include "transforms/rewrite/case_values.h"
+#include "transforms/rewrite/removal.h"
 
 namespace cureduce::transforms::cuda {
 namespace {

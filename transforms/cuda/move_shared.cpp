@@ -2,8 +2,8 @@
 #include "transforms/cuda/proposals.h"
 
 #include "transforms/cuda/parameters.h"
-#include "transforms/edits.h"
-#include "transforms/token_view.h"
+#include "transforms/rewrite/edits.h"
+#include "transforms/syntax/token_view.h"
 
 namespace cureduce::transforms::cuda {
 namespace {

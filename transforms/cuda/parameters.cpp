@@ -1,8 +1,8 @@
 #include "transforms/cuda/parameters.h"
 
-#include "transforms/arguments.h"
-#include "transforms/removal.h"
-#include "transforms/uses.h"
+#include "transforms/rewrite/arguments.h"
+#include "transforms/rewrite/removal.h"
+#include "transforms/syntax/uses.h"
 
 namespace cureduce::transforms::cuda {
 

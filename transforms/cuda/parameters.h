@@ -1,8 +1,8 @@
 // Turns a variable that only the kernel uses into one of its parameters.
 #pragma once
 
-#include "kernel/edit.h"
-#include "transforms/syntax.h"
+#include "kernel/edit/edit.h"
+#include "transforms/syntax/syntax.h"
 
 namespace cureduce::transforms::cuda {
 

@@ -1,11 +1,11 @@
 // Replaces a vector type such as `uchar4` by one of its components, everywhere at once.
 #include "transforms/cuda/proposals.h"
 
-#include "transforms/aggregates.h"
-#include "transforms/case_values.h"
 #include "transforms/cuda/calls.h"
-#include "transforms/edits.h"
-#include "transforms/token_view.h"
+#include "transforms/rewrite/aggregates.h"
+#include "transforms/rewrite/case_values.h"
+#include "transforms/rewrite/edits.h"
+#include "transforms/syntax/token_view.h"
 
 namespace cureduce::transforms::cuda {
 namespace {

@@ -3,7 +3,7 @@
 #include "transforms/cuda/proposals.h"
 
 #include "transforms/cuda/calls.h"
-#include "transforms/uses.h"
+#include "transforms/syntax/uses.h"
 
 namespace cureduce::transforms::cuda {
 namespace {

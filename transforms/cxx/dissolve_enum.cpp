@@ -1,9 +1,9 @@
 // Replaces enumerators by their values, and an enum by its underlying type.
 #include "transforms/cxx/proposals.h"
 
-#include "transforms/edits.h"
-#include "transforms/literals.h"
-#include "transforms/removal.h"
+#include "transforms/rewrite/edits.h"
+#include "transforms/rewrite/literals.h"
+#include "transforms/rewrite/removal.h"
 
 namespace cureduce::transforms::cxx {
 namespace {

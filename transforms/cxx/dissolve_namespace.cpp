@@ -3,8 +3,8 @@
 #include "transforms/cxx/proposals.h"
 
 #include "frontend/tokens.h"
-#include "transforms/removal.h"
-#include "transforms/substitution.h"
+#include "transforms/rewrite/removal.h"
+#include "transforms/rewrite/substitution.h"
 
 namespace cureduce::transforms::cxx {
 namespace {

@@ -1,8 +1,8 @@
 // Turns a reference into a copy, where nothing is written through it.
 #include "transforms/cxx/proposals.h"
 
-#include "transforms/code.h"
-#include "transforms/uses.h"
+#include "transforms/rewrite/code.h"
+#include "transforms/syntax/uses.h"
 
 namespace cureduce::transforms::cxx {
 namespace {

@@ -1,8 +1,8 @@
 // Writes the values of the toolkit's macros, such as `INT_MAX`, so that their header can go.
 #include "transforms/cxx/proposals.h"
 
-#include "transforms/edits.h"
-#include "transforms/literals.h"
+#include "transforms/rewrite/edits.h"
+#include "transforms/rewrite/literals.h"
 
 namespace cureduce::transforms::cxx {
 

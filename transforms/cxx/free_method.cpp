@@ -3,8 +3,8 @@
 #include "transforms/cxx/proposals.h"
 
 #include "transforms/cxx/transplant.h"
-#include "transforms/removal.h"
-#include "transforms/uses.h"
+#include "transforms/rewrite/removal.h"
+#include "transforms/syntax/uses.h"
 
 namespace cureduce::transforms::cxx {
 namespace {

@@ -2,11 +2,11 @@
 // constructor's body follows the declaration of the variable.
 #include "transforms/cxx/proposals.h"
 
-#include "transforms/aggregates.h"
-#include "transforms/conversions.h"
 #include "transforms/cxx/preludes.h"
 #include "transforms/cxx/transplant.h"
-#include "transforms/removal.h"
+#include "transforms/rewrite/aggregates.h"
+#include "transforms/rewrite/conversions.h"
+#include "transforms/rewrite/removal.h"
 
 namespace cureduce::transforms::cxx {
 namespace {

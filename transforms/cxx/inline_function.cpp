@@ -2,11 +2,11 @@
 // removes it. Statements of the body go before the statement that holds the call.
 #include "transforms/cxx/proposals.h"
 
-#include "transforms/conversions.h"
 #include "transforms/cxx/preludes.h"
 #include "transforms/cxx/transplant.h"
-#include "transforms/removal.h"
-#include "transforms/uses.h"
+#include "transforms/rewrite/conversions.h"
+#include "transforms/rewrite/removal.h"
+#include "transforms/syntax/uses.h"
 
 namespace cureduce::transforms::cxx {
 namespace {

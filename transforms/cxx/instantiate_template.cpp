@@ -3,8 +3,8 @@
 #include "transforms/cxx/proposals.h"
 
 #include "transforms/cxx/templates.h"
-#include "transforms/fresh_names.h"
-#include "transforms/removal.h"
+#include "transforms/rewrite/fresh_names.h"
+#include "transforms/rewrite/removal.h"
 
 namespace cureduce::transforms::cxx {
 namespace {

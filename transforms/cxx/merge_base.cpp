@@ -1,8 +1,8 @@
 // Copies the members of a class's only base into it, and removes a base that nothing else names.
 #include "transforms/cxx/proposals.h"
 
-#include "transforms/removal.h"
-#include "transforms/substitution.h"
+#include "transforms/rewrite/removal.h"
+#include "transforms/rewrite/substitution.h"
 
 namespace cureduce::transforms::cxx {
 namespace {

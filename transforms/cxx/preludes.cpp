@@ -1,6 +1,6 @@
 #include "transforms/cxx/preludes.h"
 
-#include "transforms/uses.h"
+#include "transforms/syntax/uses.h"
 
 namespace cureduce::transforms::cxx {
 

@@ -1,7 +1,7 @@
 // Statements that must run before others, collected so that each of those gets one insertion.
 #pragma once
 
-#include "transforms/code.h"
+#include "transforms/rewrite/code.h"
 
 #include <llvm/ADT/MapVector.h>
 

@@ -1,9 +1,9 @@
 // Replaces a parameter by the constant that all calls pass for it.
 #include "transforms/cxx/proposals.h"
 
-#include "transforms/literals.h"
-#include "transforms/removal.h"
-#include "transforms/uses.h"
+#include "transforms/rewrite/literals.h"
+#include "transforms/rewrite/removal.h"
+#include "transforms/syntax/uses.h"
 
 namespace cureduce::transforms::cxx {
 namespace {

@@ -2,8 +2,8 @@
 // makes that dimension shorter.
 #include "transforms/cxx/proposals.h"
 
-#include "transforms/aggregates.h"
-#include "transforms/token_view.h"
+#include "transforms/rewrite/aggregates.h"
+#include "transforms/syntax/token_view.h"
 
 namespace cureduce::transforms::cxx {
 namespace {

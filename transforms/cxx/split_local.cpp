@@ -1,10 +1,10 @@
 // Gives each used part of a local struct, vector or small array a variable of its own.
 #include "transforms/cxx/proposals.h"
 
-#include "transforms/aggregates.h"
-#include "transforms/fresh_names.h"
-#include "transforms/removal.h"
-#include "transforms/uses.h"
+#include "transforms/rewrite/aggregates.h"
+#include "transforms/rewrite/fresh_names.h"
+#include "transforms/rewrite/removal.h"
+#include "transforms/syntax/uses.h"
 
 namespace cureduce::transforms::cxx {
 namespace {

@@ -1,11 +1,11 @@
 // Passes the used members of a kernel's struct parameter as parameters of their own.
 #include "transforms/cxx/proposals.h"
 
-#include "transforms/aggregates.h"
-#include "transforms/arguments.h"
-#include "transforms/case_values.h"
-#include "transforms/fresh_names.h"
-#include "transforms/removal.h"
+#include "transforms/rewrite/aggregates.h"
+#include "transforms/rewrite/arguments.h"
+#include "transforms/rewrite/case_values.h"
+#include "transforms/rewrite/fresh_names.h"
+#include "transforms/rewrite/removal.h"
 
 namespace cureduce::transforms::cxx {
 namespace {

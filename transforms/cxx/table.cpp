@@ -1,6 +1,6 @@
 #include "transforms/cxx/proposals.h"
 #include "transforms/families.h"
-#include "transforms/growth.h"
+#include "transforms/rewrite/growth.h"
 
 namespace cureduce::transforms {
 

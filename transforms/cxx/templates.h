@@ -1,7 +1,7 @@
 // The source's templates: their specialisations, the places that name them, and their arguments.
 #pragma once
 
-#include "transforms/substitution.h"
+#include "transforms/rewrite/substitution.h"
 
 #include <clang/AST/DeclTemplate.h>
 

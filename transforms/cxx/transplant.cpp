@@ -1,8 +1,8 @@
 #include "transforms/cxx/transplant.h"
 
-#include "transforms/conversions.h"
 #include "transforms/cxx/templates.h"
-#include "transforms/uses.h"
+#include "transforms/rewrite/conversions.h"
+#include "transforms/syntax/uses.h"
 
 namespace cureduce::transforms::cxx {
 namespace {

@@ -1,8 +1,8 @@
 // Rewrites a function's text so that it can stand where the function is called.
 #pragma once
 
-#include "transforms/fresh_names.h"
-#include "transforms/substitution.h"
+#include "transforms/rewrite/fresh_names.h"
+#include "transforms/rewrite/substitution.h"
 
 namespace cureduce::transforms::cxx {
 

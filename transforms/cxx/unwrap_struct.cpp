@@ -1,8 +1,8 @@
 // A struct or union with one member and nothing else becomes a typedef of that member's type.
 #include "transforms/cxx/proposals.h"
 
-#include "transforms/aggregates.h"
-#include "transforms/case_values.h"
+#include "transforms/rewrite/aggregates.h"
+#include "transforms/rewrite/case_values.h"
 
 namespace cureduce::transforms::cxx {
 namespace {

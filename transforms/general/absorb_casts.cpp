@@ -1,9 +1,9 @@
 // Gives a variable the type that one of its uses is cast to, and drops the casts to that type.
 #include "transforms/general/proposals.h"
 
-#include "transforms/edits.h"
-#include "transforms/removal.h"
-#include "transforms/uses.h"
+#include "transforms/rewrite/edits.h"
+#include "transforms/rewrite/removal.h"
+#include "transforms/syntax/uses.h"
 
 namespace cureduce::transforms::general {
 namespace {

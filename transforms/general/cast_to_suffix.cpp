@@ -1,8 +1,8 @@
 // Lets a literal's suffix do the work of a cast beside it: `(unsigned)a > 5` to `a > 5u`.
 #include "transforms/general/proposals.h"
 
-#include "transforms/edits.h"
-#include "transforms/literals.h"
+#include "transforms/rewrite/edits.h"
+#include "transforms/rewrite/literals.h"
 
 namespace cureduce::transforms::general {
 

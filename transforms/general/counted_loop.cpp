@@ -1,9 +1,9 @@
 #include "transforms/general/counted_loop.h"
 
-#include "transforms/literals.h"
-#include "transforms/statements.h"
-#include "transforms/substitution.h"
-#include "transforms/uses.h"
+#include "transforms/rewrite/literals.h"
+#include "transforms/rewrite/statements.h"
+#include "transforms/rewrite/substitution.h"
+#include "transforms/syntax/uses.h"
 
 namespace cureduce::transforms::general {
 namespace {

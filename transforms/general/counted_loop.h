@@ -1,7 +1,7 @@
 // Recognises `for (int i = first; i < bound; i += step)` and its kin.
 #pragma once
 
-#include "transforms/code.h"
+#include "transforms/rewrite/code.h"
 
 namespace cureduce::transforms::general {
 

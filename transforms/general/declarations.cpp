@@ -1,8 +1,8 @@
 #include "transforms/general/declarations.h"
 
 #include "frontend/tokens.h"
-#include "transforms/removal.h"
-#include "transforms/uses.h"
+#include "transforms/rewrite/removal.h"
+#include "transforms/syntax/uses.h"
 
 namespace cureduce::transforms::general {
 namespace {

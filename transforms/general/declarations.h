@@ -1,7 +1,7 @@
 // Which declarations may go, or change.
 #pragma once
 
-#include "transforms/syntax.h"
+#include "transforms/syntax/syntax.h"
 #include "transforms/transform.h"
 
 namespace cureduce::transforms::general {

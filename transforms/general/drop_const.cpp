@@ -1,12 +1,12 @@
 // Drops a `const` of a variable, a parameter or a cast, where nothing depends on it.
 #include "transforms/general/proposals.h"
 
-#include "transforms/arguments.h"
-#include "transforms/conversions.h"
-#include "transforms/edits.h"
 #include "transforms/general/declarations.h"
-#include "transforms/removal.h"
-#include "transforms/uses.h"
+#include "transforms/rewrite/arguments.h"
+#include "transforms/rewrite/conversions.h"
+#include "transforms/rewrite/edits.h"
+#include "transforms/rewrite/removal.h"
+#include "transforms/syntax/uses.h"
 
 namespace cureduce::transforms::general {
 namespace {

@@ -2,9 +2,9 @@
 // code stays the same, so one edit does it.
 #include "transforms/general/proposals.h"
 
-#include "transforms/conversions.h"
-#include "transforms/edits.h"
-#include "transforms/navigation.h"
+#include "transforms/rewrite/conversions.h"
+#include "transforms/rewrite/edits.h"
+#include "transforms/syntax/navigation.h"
 
 namespace cureduce::transforms::general {
 namespace {

@@ -2,8 +2,8 @@
 // edit does it.
 #include "transforms/general/proposals.h"
 
-#include "transforms/edits.h"
-#include "transforms/navigation.h"
+#include "transforms/rewrite/edits.h"
+#include "transforms/syntax/navigation.h"
 
 namespace cureduce::transforms::general {
 

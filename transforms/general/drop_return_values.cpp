@@ -2,8 +2,8 @@
 #include "transforms/general/proposals.h"
 
 #include "transforms/general/declarations.h"
-#include "transforms/statements.h"
-#include "transforms/uses.h"
+#include "transforms/rewrite/statements.h"
+#include "transforms/syntax/uses.h"
 
 namespace cureduce::transforms::general {
 namespace {

@@ -1,10 +1,10 @@
 // Removes a typedef, and writes its type where its name stood.
 #include "transforms/general/proposals.h"
 
-#include "transforms/edits.h"
 #include "transforms/general/declarations.h"
-#include "transforms/removal.h"
-#include "transforms/token_view.h"
+#include "transforms/rewrite/edits.h"
+#include "transforms/rewrite/removal.h"
+#include "transforms/syntax/token_view.h"
 
 namespace cureduce::transforms::general {
 namespace {

@@ -1,9 +1,9 @@
 // Replaces each expression that the compiler can work out by its value.
 #include "transforms/general/proposals.h"
 
-#include "transforms/edits.h"
-#include "transforms/literals.h"
-#include "transforms/uses.h"
+#include "transforms/rewrite/edits.h"
+#include "transforms/rewrite/literals.h"
+#include "transforms/syntax/uses.h"
 
 namespace cureduce::transforms::general {
 

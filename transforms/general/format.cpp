@@ -1,7 +1,7 @@
 // Lays the source out in LLVM's style. Only white space changes, so each token keeps its origin.
 #include "transforms/general/proposals.h"
 
-#include "transforms/edits.h"
+#include "transforms/rewrite/edits.h"
 
 #include <clang/Format/Format.h>
 

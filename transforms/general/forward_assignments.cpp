@@ -2,10 +2,10 @@
 // `x = a; x += b; f(x);` becomes `x = a + b; f(x);`, and then `f(a + b);`.
 #include "transforms/general/proposals.h"
 
-#include "transforms/conversions.h"
-#include "transforms/edits.h"
-#include "transforms/removal.h"
-#include "transforms/uses.h"
+#include "transforms/rewrite/conversions.h"
+#include "transforms/rewrite/edits.h"
+#include "transforms/rewrite/removal.h"
+#include "transforms/syntax/uses.h"
 
 namespace cureduce::transforms::general {
 namespace {

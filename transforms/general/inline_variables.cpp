@@ -1,12 +1,12 @@
 // Removes a variable that keeps its first value, and writes that value where its name stood.
 #include "transforms/general/proposals.h"
 
-#include "transforms/conversions.h"
-#include "transforms/edits.h"
 #include "transforms/general/declarations.h"
-#include "transforms/literals.h"
-#include "transforms/removal.h"
-#include "transforms/uses.h"
+#include "transforms/rewrite/conversions.h"
+#include "transforms/rewrite/edits.h"
+#include "transforms/rewrite/literals.h"
+#include "transforms/rewrite/removal.h"
+#include "transforms/syntax/uses.h"
 
 namespace cureduce::transforms::general {
 namespace {

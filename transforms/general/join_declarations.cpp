@@ -1,8 +1,8 @@
 // Joins neighbouring declarations of one type: `int a; int b;` becomes `int a, b;`.
 #include "transforms/general/proposals.h"
 
-#include "transforms/edits.h"
-#include "transforms/navigation.h"
+#include "transforms/rewrite/edits.h"
+#include "transforms/syntax/navigation.h"
 
 namespace cureduce::transforms::general {
 namespace {

@@ -2,10 +2,10 @@
 // `true` of a `for`.
 #include "transforms/general/proposals.h"
 
-#include "transforms/edits.h"
-#include "transforms/literals.h"
-#include "transforms/navigation.h"
-#include "transforms/statements.h"
+#include "transforms/rewrite/edits.h"
+#include "transforms/rewrite/literals.h"
+#include "transforms/rewrite/statements.h"
+#include "transforms/syntax/navigation.h"
 
 namespace cureduce::transforms::general {
 namespace {

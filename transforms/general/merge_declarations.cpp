@@ -2,10 +2,10 @@
 // `int x; x = a;` becomes `int x = a;`.
 #include "transforms/general/proposals.h"
 
-#include "transforms/edits.h"
 #include "transforms/general/declarations.h"
-#include "transforms/removal.h"
-#include "transforms/uses.h"
+#include "transforms/rewrite/edits.h"
+#include "transforms/rewrite/removal.h"
+#include "transforms/syntax/uses.h"
 
 namespace cureduce::transforms::general {
 namespace {

@@ -2,8 +2,8 @@
 #include "transforms/general/proposals.h"
 
 #include "transforms/general/declarations.h"
-#include "transforms/removal.h"
-#include "transforms/uses.h"
+#include "transforms/rewrite/removal.h"
+#include "transforms/syntax/uses.h"
 
 namespace cureduce::transforms::general {
 

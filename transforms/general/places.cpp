@@ -1,6 +1,6 @@
 #include "transforms/general/places.h"
 
-#include "transforms/uses.h"
+#include "transforms/syntax/uses.h"
 
 namespace cureduce::transforms::general {
 

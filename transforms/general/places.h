@@ -1,7 +1,7 @@
 // Which expressions may be replaced by others.
 #pragma once
 
-#include "transforms/syntax.h"
+#include "transforms/syntax/syntax.h"
 
 namespace cureduce::transforms::general {
 

@@ -2,13 +2,13 @@
 // that the case gives that value.
 #include "transforms/general/proposals.h"
 
-#include "transforms/arguments.h"
-#include "transforms/case_values.h"
-#include "transforms/edits.h"
 #include "transforms/general/declarations.h"
-#include "transforms/removal.h"
-#include "transforms/token_view.h"
-#include "transforms/uses.h"
+#include "transforms/rewrite/arguments.h"
+#include "transforms/rewrite/case_values.h"
+#include "transforms/rewrite/edits.h"
+#include "transforms/rewrite/removal.h"
+#include "transforms/syntax/token_view.h"
+#include "transforms/syntax/uses.h"
 
 namespace cureduce::transforms::general {
 namespace {

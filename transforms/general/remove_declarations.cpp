@@ -1,10 +1,10 @@
 // Removes one variable, member, function or type. Its uses go along, or become zero.
 #include "transforms/general/proposals.h"
 
-#include "transforms/culprit.h"
-#include "transforms/edits.h"
 #include "transforms/general/declarations.h"
-#include "transforms/removal.h"
+#include "transforms/rewrite/edits.h"
+#include "transforms/rewrite/removal.h"
+#include "transforms/syntax/culprit.h"
 
 namespace cureduce::transforms::general {
 namespace {

@@ -1,10 +1,10 @@
 // Removes one parameter, with its argument in each call or in the case. Its uses become zero.
 #include "transforms/general/proposals.h"
 
-#include "transforms/arguments.h"
-#include "transforms/culprit.h"
 #include "transforms/general/declarations.h"
-#include "transforms/removal.h"
+#include "transforms/rewrite/arguments.h"
+#include "transforms/rewrite/removal.h"
+#include "transforms/syntax/culprit.h"
 
 namespace cureduce::transforms::general {
 

@@ -1,10 +1,10 @@
 // Removes one statement.
 #include "transforms/general/proposals.h"
 
-#include "transforms/culprit.h"
-#include "transforms/edits.h"
-#include "transforms/navigation.h"
-#include "transforms/statements.h"
+#include "transforms/rewrite/edits.h"
+#include "transforms/rewrite/statements.h"
+#include "transforms/syntax/culprit.h"
+#include "transforms/syntax/navigation.h"
 
 namespace cureduce::transforms::general {
 namespace {

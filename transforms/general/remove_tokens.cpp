@@ -2,7 +2,7 @@
 // It catches what the other transforms do not know of.
 #include "transforms/general/proposals.h"
 
-#include "transforms/token_view.h"
+#include "transforms/syntax/token_view.h"
 
 namespace cureduce::transforms::general {
 namespace {

@@ -2,12 +2,12 @@
 // stores to locals that nothing reads.
 #include "transforms/general/proposals.h"
 
-#include "transforms/arguments.h"
-#include "transforms/culprit.h"
-#include "transforms/edits.h"
 #include "transforms/general/declarations.h"
-#include "transforms/removal.h"
-#include "transforms/uses.h"
+#include "transforms/rewrite/arguments.h"
+#include "transforms/rewrite/edits.h"
+#include "transforms/rewrite/removal.h"
+#include "transforms/syntax/culprit.h"
+#include "transforms/syntax/uses.h"
 
 namespace cureduce::transforms::general {
 namespace {

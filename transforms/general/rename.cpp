@@ -2,9 +2,9 @@
 // The user's other names stay, as they tell where the code came from.
 #include "transforms/general/proposals.h"
 
-#include "transforms/arguments.h"
-#include "transforms/edits.h"
-#include "transforms/token_view.h"
+#include "transforms/rewrite/arguments.h"
+#include "transforms/rewrite/edits.h"
+#include "transforms/syntax/token_view.h"
 
 namespace cureduce::transforms::general {
 namespace {

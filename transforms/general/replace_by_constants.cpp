@@ -1,10 +1,10 @@
 // Replaces an expression by zero, or a divisor by one.
 #include "transforms/general/proposals.h"
 
-#include "transforms/edits.h"
 #include "transforms/general/places.h"
-#include "transforms/literals.h"
-#include "transforms/navigation.h"
+#include "transforms/rewrite/edits.h"
+#include "transforms/rewrite/literals.h"
+#include "transforms/syntax/navigation.h"
 
 namespace cureduce::transforms::general {
 namespace {

@@ -2,12 +2,12 @@
 // what it converts. Where an operand has an unsuitable type, its own operands are tried.
 #include "transforms/general/proposals.h"
 
-#include "transforms/conversions.h"
-#include "transforms/culprit.h"
-#include "transforms/edits.h"
 #include "transforms/general/places.h"
-#include "transforms/literals.h"
-#include "transforms/uses.h"
+#include "transforms/rewrite/conversions.h"
+#include "transforms/rewrite/edits.h"
+#include "transforms/rewrite/literals.h"
+#include "transforms/syntax/culprit.h"
+#include "transforms/syntax/uses.h"
 
 namespace cureduce::transforms::general {
 namespace {

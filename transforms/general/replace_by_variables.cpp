@@ -1,10 +1,10 @@
 // Lets one variable stand in for another, which can then go.
 #include "transforms/general/proposals.h"
 
-#include "transforms/arguments.h"
 #include "transforms/general/declarations.h"
-#include "transforms/removal.h"
-#include "transforms/uses.h"
+#include "transforms/rewrite/arguments.h"
+#include "transforms/rewrite/removal.h"
+#include "transforms/syntax/uses.h"
 
 namespace cureduce::transforms::general {
 namespace {

@@ -1,10 +1,10 @@
 // Turns neighbouring statements that differ only in numbers, which grow evenly, into a loop.
 #include "transforms/general/proposals.h"
 
-#include "transforms/edits.h"
-#include "transforms/fresh_names.h"
-#include "transforms/substitution.h"
-#include "transforms/uses.h"
+#include "transforms/rewrite/edits.h"
+#include "transforms/rewrite/fresh_names.h"
+#include "transforms/rewrite/substitution.h"
+#include "transforms/syntax/uses.h"
 
 namespace cureduce::transforms::general {
 namespace {

@@ -2,9 +2,9 @@
 // one becomes `int`, and any becomes the type that all its stores are cast to.
 #include "transforms/general/proposals.h"
 
-#include "transforms/arguments.h"
-#include "transforms/code.h"
-#include "transforms/uses.h"
+#include "transforms/rewrite/arguments.h"
+#include "transforms/rewrite/code.h"
+#include "transforms/syntax/uses.h"
 
 namespace cureduce::transforms::general {
 namespace {

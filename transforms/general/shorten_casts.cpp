@@ -2,9 +2,9 @@
 // for `(int)(a + b)`.
 #include "transforms/general/proposals.h"
 
-#include "transforms/conversions.h"
-#include "transforms/edits.h"
-#include "transforms/navigation.h"
+#include "transforms/rewrite/conversions.h"
+#include "transforms/rewrite/edits.h"
+#include "transforms/syntax/navigation.h"
 
 namespace cureduce::transforms::general {
 

@@ -2,7 +2,7 @@
 // `while` does without.
 #include "transforms/general/proposals.h"
 
-#include "transforms/code.h"
+#include "transforms/rewrite/code.h"
 
 namespace cureduce::transforms::general {
 namespace {

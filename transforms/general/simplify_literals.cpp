@@ -2,7 +2,7 @@
 #include "transforms/general/proposals.h"
 
 #include "transforms/general/places.h"
-#include "transforms/literals.h"
+#include "transforms/rewrite/literals.h"
 
 namespace cureduce::transforms::general {
 

@@ -2,7 +2,7 @@
 // change together, which keeps pointers and prototypes matched.
 #include "transforms/general/proposals.h"
 
-#include "transforms/edits.h"
+#include "transforms/rewrite/edits.h"
 
 namespace cureduce::transforms::general {
 namespace {

@@ -2,9 +2,9 @@
 // `x += a; *out = x;` becomes `*out += a;`.
 #include "transforms/general/proposals.h"
 
-#include "transforms/arguments.h"
-#include "transforms/removal.h"
-#include "transforms/uses.h"
+#include "transforms/rewrite/arguments.h"
+#include "transforms/rewrite/removal.h"
+#include "transforms/syntax/uses.h"
 
 namespace cureduce::transforms::general {
 namespace {

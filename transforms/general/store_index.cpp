@@ -3,9 +3,9 @@
 // write outside its buffer.
 #include "transforms/general/proposals.h"
 
-#include "transforms/arguments.h"
-#include "transforms/edits.h"
-#include "transforms/uses.h"
+#include "transforms/rewrite/arguments.h"
+#include "transforms/rewrite/edits.h"
+#include "transforms/syntax/uses.h"
 
 namespace cureduce::transforms::general {
 

@@ -2,7 +2,7 @@
 #include "transforms/general/proposals.h"
 
 #include "transforms/general/counted_loop.h"
-#include "transforms/statements.h"
+#include "transforms/rewrite/statements.h"
 
 namespace cureduce::transforms::general {
 namespace {

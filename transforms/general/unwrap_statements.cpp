@@ -2,11 +2,11 @@
 // its cases, and a block by its contents.
 #include "transforms/general/proposals.h"
 
-#include "transforms/culprit.h"
-#include "transforms/edits.h"
-#include "transforms/navigation.h"
-#include "transforms/statements.h"
-#include "transforms/substitution.h"
+#include "transforms/rewrite/edits.h"
+#include "transforms/rewrite/statements.h"
+#include "transforms/rewrite/substitution.h"
+#include "transforms/syntax/culprit.h"
+#include "transforms/syntax/navigation.h"
 
 namespace cureduce::transforms::general {
 namespace {

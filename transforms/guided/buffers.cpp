@@ -1,6 +1,6 @@
 #include "transforms/guided/buffers.h"
 
-#include "kernel/binding.h"
+#include "kernel/values/binding.h"
 
 #include <llvm/ADT/StringRef.h>
 #include <llvm/Support/MathExtras.h>

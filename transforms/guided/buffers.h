@@ -1,7 +1,7 @@
 // Cuts a case's buffers down to a part of their content.
 #pragma once
 
-#include "kernel/inputs.h"
+#include "kernel/case/inputs.h"
 #include "transforms/transform.h"
 
 namespace cureduce::transforms::guided {

@@ -4,7 +4,7 @@
 #include "transforms/guided/observed.h"
 #include "transforms/guided/proposals.h"
 #include "transforms/guided/unwrap.h"
-#include "transforms/uses.h"
+#include "transforms/syntax/uses.h"
 
 namespace cureduce::transforms::guided {
 namespace {

@@ -5,8 +5,8 @@
 #include "transforms/guided/observed.h"
 #include "transforms/guided/parameters.h"
 #include "transforms/guided/proposals.h"
-#include "transforms/literals.h"
-#include "transforms/thread_index.h"
+#include "transforms/rewrite/literals.h"
+#include "transforms/syntax/thread_index.h"
 
 namespace cureduce::transforms::guided {
 namespace {

@@ -3,8 +3,8 @@
 #include "transforms/guided/observed.h"
 #include "transforms/guided/proposals.h"
 #include "transforms/guided/unwrap.h"
-#include "transforms/literals.h"
-#include "transforms/uses.h"
+#include "transforms/rewrite/literals.h"
+#include "transforms/syntax/uses.h"
 
 namespace cureduce::transforms::guided {
 namespace {

@@ -1,7 +1,7 @@
 #include "transforms/guided/leftovers.h"
 
-#include "transforms/arguments.h"
-#include "transforms/removal.h"
+#include "transforms/rewrite/arguments.h"
+#include "transforms/rewrite/removal.h"
 
 #include <clang/AST/DeclTemplate.h>
 

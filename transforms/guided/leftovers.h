@@ -1,7 +1,7 @@
 // What an edit leaves of a source, and the declarations that it leaves without a use.
 #pragma once
 
-#include "transforms/syntax.h"
+#include "transforms/syntax/syntax.h"
 #include "transforms/transform.h"
 
 #include <llvm/ADT/BitVector.h>

@@ -4,9 +4,9 @@
 #include "transforms/guided/observed.h"
 #include "transforms/guided/parameters.h"
 #include "transforms/guided/slice_edit.h"
-#include "transforms/removal.h"
-#include "transforms/thread_index.h"
-#include "transforms/uses.h"
+#include "transforms/rewrite/removal.h"
+#include "transforms/syntax/thread_index.h"
+#include "transforms/syntax/uses.h"
 
 namespace cureduce::transforms::guided {
 namespace {

@@ -2,8 +2,8 @@
 // then of no use.
 #pragma once
 
-#include "transforms/code.h"
 #include "transforms/guided/slicer.h"
+#include "transforms/rewrite/code.h"
 
 namespace cureduce::transforms::guided {
 

@@ -1,7 +1,7 @@
 #include "transforms/guided/observed.h"
 
-#include "transforms/literals.h"
-#include "transforms/uses.h"
+#include "transforms/rewrite/literals.h"
+#include "transforms/syntax/uses.h"
 
 namespace cureduce::transforms::guided {
 

@@ -1,8 +1,8 @@
 // What the reference saw of a statement or an expression.
 #pragma once
 
-#include "transforms/code.h"
-#include "transforms/culprit.h"
+#include "transforms/rewrite/code.h"
+#include "transforms/syntax/culprit.h"
 
 namespace cureduce::transforms::guided {
 

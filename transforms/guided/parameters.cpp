@@ -1,7 +1,7 @@
 #include "transforms/guided/parameters.h"
 
-#include "transforms/arguments.h"
-#include "transforms/code.h"
+#include "transforms/rewrite/arguments.h"
+#include "transforms/rewrite/code.h"
 
 #include <llvm/ADT/StringExtras.h>
 

@@ -1,7 +1,7 @@
 // Adds parameters to the kernel.
 #pragma once
 
-#include "transforms/syntax.h"
+#include "transforms/syntax/syntax.h"
 #include "transforms/transform.h"
 
 #include <llvm/ADT/BitVector.h>

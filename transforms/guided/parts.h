@@ -1,7 +1,7 @@
 // Divides a source into the parts that a slice keeps or drops.
 #pragma once
 
-#include "transforms/syntax.h"
+#include "transforms/syntax/syntax.h"
 
 namespace cureduce::transforms::guided {
 

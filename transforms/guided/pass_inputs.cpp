@@ -4,8 +4,8 @@
 #include "transforms/guided/narrower.h"
 #include "transforms/guided/observed.h"
 #include "transforms/guided/proposals.h"
-#include "transforms/thread_index.h"
-#include "transforms/uses.h"
+#include "transforms/syntax/thread_index.h"
+#include "transforms/syntax/uses.h"
 
 namespace cureduce::transforms::guided {
 namespace {

@@ -1,6 +1,6 @@
 #include "transforms/guided/slice_edit.h"
 
-#include "transforms/removal.h"
+#include "transforms/rewrite/removal.h"
 
 namespace cureduce::transforms::guided {
 namespace {

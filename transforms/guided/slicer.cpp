@@ -1,7 +1,7 @@
 #include "transforms/guided/slicer.h"
 
 #include "transforms/guided/observed.h"
-#include "transforms/uses.h"
+#include "transforms/syntax/uses.h"
 
 namespace cureduce::transforms::guided {
 

@@ -3,8 +3,8 @@
 #include "transforms/guided/buffers.h"
 #include "transforms/guided/observed.h"
 #include "transforms/guided/proposals.h"
-#include "transforms/literals.h"
-#include "transforms/removal.h"
+#include "transforms/rewrite/literals.h"
+#include "transforms/rewrite/removal.h"
 
 namespace cureduce::transforms::guided {
 namespace {

@@ -1,7 +1,7 @@
 // Takes a branch or a loop away from around its body.
 #pragma once
 
-#include "transforms/removal.h"
+#include "transforms/rewrite/removal.h"
 
 namespace cureduce::transforms::guided {
 

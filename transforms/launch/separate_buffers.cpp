@@ -1,5 +1,5 @@
 // Gives each pointer into another's buffer a buffer of its own: the part up to the next pointer.
-#include "kernel/binding.h"
+#include "kernel/values/binding.h"
 #include "transforms/launch/proposals.h"
 
 #include <fmt/format.h>

@@ -1,6 +1,6 @@
 // Makes a number 0, 1 or smaller: an argument, a member, or one of the few left in a buffer.
-#include "kernel/binding.h"
-#include "kernel/decoding.h"
+#include "kernel/values/binding.h"
+#include "kernel/values/decoding.h"
 #include "transforms/launch/proposals.h"
 #include "transforms/launch/values.h"
 

@@ -1,7 +1,7 @@
 #include "transforms/launch/values.h"
 
-#include "kernel/binding.h"
-#include "kernel/decoding.h"
+#include "kernel/values/binding.h"
+#include "kernel/values/decoding.h"
 
 #include <algorithm>
 #include <llvm/Support/MathExtras.h>

@@ -1,8 +1,8 @@
 // Finds the values of a case, however deep they lie in structs and pointer tables.
 #pragma once
 
-#include "kernel/element_types.h"
-#include "kernel/scalars.h"
+#include "kernel/values/element_types.h"
+#include "kernel/values/scalars.h"
 #include "transforms/transform.h"
 
 #include <functional>

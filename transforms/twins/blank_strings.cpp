@@ -1,7 +1,7 @@
 // Takes the user's words out of a source's strings, and out of the text of its `asm` statements.
 #include "transforms/twins/proposals.h"
 
-#include "transforms/edits.h"
+#include "transforms/rewrite/edits.h"
 
 #include <llvm/Support/Regex.h>
 

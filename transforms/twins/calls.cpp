@@ -2,10 +2,10 @@
 // when ptxas reads the code.
 #include "transforms/twins/proposals.h"
 
-#include "transforms/code.h"
-#include "transforms/fresh_names.h"
+#include "transforms/rewrite/code.h"
+#include "transforms/rewrite/fresh_names.h"
+#include "transforms/syntax/uses.h"
 #include "transforms/twins/places.h"
-#include "transforms/uses.h"
 
 namespace cureduce::transforms::twins {
 namespace {

@@ -1,6 +1,6 @@
 #include "transforms/twins/places.h"
 
-#include "transforms/navigation.h"
+#include "transforms/syntax/navigation.h"
 
 namespace cureduce::transforms::twins {
 

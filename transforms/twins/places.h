@@ -1,8 +1,8 @@
 // Where a twin may go, and how it keeps the layout there.
 #pragma once
 
-#include "kernel/edit.h"
-#include "transforms/syntax.h"
+#include "kernel/edit/edit.h"
+#include "transforms/syntax/syntax.h"
 
 namespace cureduce::transforms::twins {
 

@@ -1,9 +1,9 @@
 // Twins that add one statement which computes nothing: an empty `asm`, or a barrier.
 #include "transforms/twins/proposals.h"
 
-#include "transforms/code.h"
+#include "transforms/rewrite/code.h"
+#include "transforms/syntax/uses.h"
 #include "transforms/twins/places.h"
-#include "transforms/uses.h"
 
 namespace cureduce::transforms::twins {
 namespace {

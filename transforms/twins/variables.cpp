@@ -1,10 +1,10 @@
 // Twins that change the type of one variable: `volatile`, or the other signedness.
 #include "transforms/twins/proposals.h"
 
-#include "transforms/code.h"
-#include "transforms/token_view.h"
+#include "transforms/rewrite/code.h"
+#include "transforms/syntax/token_view.h"
+#include "transforms/syntax/uses.h"
 #include "transforms/twins/places.h"
-#include "transforms/uses.h"
 
 namespace cureduce::transforms::twins {
 namespace {

@@ -5,7 +5,7 @@
 #include "oracle/emulator/code/linker.h"
 #include "oracle/emulator/code/scopes.h"
 #include "oracle/emulator/code/specials.h"
-#include "oracle/emulator/ptx/statement.h"
+#include "ptx/statement.h"
 
 namespace cureduce::emulator {
 

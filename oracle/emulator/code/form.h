@@ -3,7 +3,7 @@
 
 #include "oracle/emulator/instructions/fragment.h"
 #include "oracle/emulator/observer.h"
-#include "oracle/emulator/ptx/declaration.h"
+#include "ptx/declaration.h"
 
 namespace cureduce::emulator {
 

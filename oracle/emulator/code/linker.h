@@ -2,7 +2,7 @@
 #pragma once
 
 #include "oracle/emulator/code/code.h"
-#include "oracle/emulator/ptx/outline.h"
+#include "ptx/outline.h"
 
 #include <llvm/ADT/DenseMap.h>
 

@@ -1,6 +1,6 @@
 #include "oracle/emulator/code/scopes.h"
 
-#include "kernel/limits.h"
+#include "support/limits.h"
 
 #include <charconv>
 #include <fmt/format.h>

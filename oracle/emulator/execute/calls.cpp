@@ -1,5 +1,4 @@
 // Calls, returns and exits.
-#include "kernel/limits.h"
 #include "oracle/emulator/checks/possible_writes.h"
 #include "oracle/emulator/code/addresses.h"
 #include "oracle/emulator/execute/barriers.h"
@@ -7,6 +6,7 @@
 #include "oracle/emulator/execute/handlers.h"
 #include "oracle/emulator/execute/runtime.h"
 #include "oracle/emulator/machine/paths.h"
+#include "support/limits.h"
 
 namespace cureduce::emulator {
 namespace {

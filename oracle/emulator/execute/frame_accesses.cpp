@@ -1,7 +1,7 @@
 // Addresses, loads and stores of places in the frame that are known before the run.
-#include "kernel/limits.h"
 #include "oracle/emulator/code/addresses.h"
 #include "oracle/emulator/execute/handlers.h"
+#include "support/limits.h"
 
 #include <llvm/Support/MathExtras.h>
 

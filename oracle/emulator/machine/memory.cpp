@@ -1,8 +1,8 @@
 #include "oracle/emulator/machine/memory.h"
 
-#include "kernel/limits.h"
 #include "oracle/emulator/code/addresses.h"
 #include "oracle/emulator/machine/stop.h"
+#include "support/limits.h"
 
 #include <fmt/format.h>
 #include <llvm/Demangle/Demangle.h>

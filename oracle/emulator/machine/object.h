@@ -1,7 +1,7 @@
 // A buffer, a global, constant or shared variable, or a block of the heap.
 #pragma once
 
-#include "oracle/emulator/machine/history.h"
+#include "oracle/emulator/machine/access_shadow.h"
 #include "oracle/emulator/machine/register.h"
 
 #include <cstring>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "oracle/emulator/observer.h"
-#include "oracle/emulator/ptx/term.h"
+#include "ptx/term.h"
 
 #include <immintrin.h>
 

@@ -1,7 +1,7 @@
 // How a run ends before its threads do.
 #pragma once
 
-#include "kernel/inputs.h"
+#include "kernel/case/inputs.h"
 
 namespace cureduce::emulator {
 

@@ -1,9 +1,9 @@
 // Tells the aliasing checker the type of each object and of each access.
 
-#include "oracle/reference/checks/accesses.h"
-#include "oracle/reference/checks/aliasing_checker.h"
 #include "oracle/reference/checks/checks.h"
-#include "oracle/reference/checks/source_walk.h"
+#include "oracle/reference/instrument/accesses.h"
+#include "oracle/reference/instrument/source_walk.h"
+#include "oracle/reference/observers/aliasing_checker.h"
 
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
 

@@ -1,9 +1,9 @@
 // NVIDIA's compiler accesses an object as widely as its type's alignment allows. The emulator
 // checks each PTX access, which leaves those that Clang makes narrower.
 
-#include "oracle/reference/checks/accesses.h"
 #include "oracle/reference/checks/checks.h"
-#include "oracle/reference/checks/source_walk.h"
+#include "oracle/reference/instrument/accesses.h"
+#include "oracle/reference/instrument/source_walk.h"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Transforms/Utils/Local.h>

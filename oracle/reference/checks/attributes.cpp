@@ -1,7 +1,7 @@
 // The promises that the kernel's attributes make to the compiler.
 
 #include "oracle/reference/checks/checks.h"
-#include "oracle/reference/checks/source_walk.h"
+#include "oracle/reference/instrument/source_walk.h"
 
 #include <llvm/IR/IntrinsicsNVPTX.h>
 

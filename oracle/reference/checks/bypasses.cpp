@@ -2,10 +2,10 @@
 // the meeting and on with the code after it: the GPU may make it wait there for those who wait for
 // it. To the emulator both look like an exit, so the joins are marked here.
 
-#include "oracle/reference/checks/accesses.h"
-#include "oracle/reference/checks/bypass_checker.h"
 #include "oracle/reference/checks/checks.h"
-#include "oracle/reference/checks/source_walk.h"
+#include "oracle/reference/instrument/accesses.h"
+#include "oracle/reference/instrument/source_walk.h"
+#include "oracle/reference/observers/bypass_checker.h"
 
 #include <llvm/ADT/DepthFirstIterator.h>
 #include <llvm/Analysis/PostDominators.h>

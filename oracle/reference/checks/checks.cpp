@@ -1,7 +1,7 @@
 #include "oracle/reference/checks/checks.h"
 
-#include "oracle/reference/checks/restrict_checker.h"
 #include "oracle/reference/inlining.h"
+#include "oracle/reference/observers/restrict_checker.h"
 
 namespace cureduce::checks {
 

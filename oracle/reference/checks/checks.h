@@ -1,7 +1,7 @@
 // The checks that need the source or the IR. The emulator makes those that PTX alone allows.
 #pragma once
 
-#include "oracle/reference/checks/instrumenter.h"
+#include "oracle/reference/instrument/instrumenter.h"
 
 namespace cureduce::checks {
 

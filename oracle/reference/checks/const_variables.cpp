@@ -1,8 +1,8 @@
 // Has the emulator report writes to variables that are declared `const`.
 
-#include "oracle/reference/checks/accesses.h"
 #include "oracle/reference/checks/checks.h"
-#include "oracle/reference/checks/source_walk.h"
+#include "oracle/reference/instrument/accesses.h"
+#include "oracle/reference/instrument/source_walk.h"
 
 namespace cureduce::checks {
 namespace {

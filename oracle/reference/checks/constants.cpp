@@ -1,7 +1,7 @@
 // Clang folds a constant initialiser or condition to some value, even where it is undefined.
 
 #include "oracle/reference/checks/checks.h"
-#include "oracle/reference/checks/source_walk.h"
+#include "oracle/reference/instrument/source_walk.h"
 
 #include <clang/Basic/DiagnosticAST.h>
 

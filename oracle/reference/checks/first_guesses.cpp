@@ -2,7 +2,7 @@
 // only costs another round, so the read is no race. As an atomic, it still gets its marks.
 
 #include "oracle/reference/checks/checks.h"
-#include "oracle/reference/checks/source_walk.h"
+#include "oracle/reference/instrument/source_walk.h"
 
 namespace cureduce::checks {
 namespace {

@@ -2,7 +2,7 @@
 // their instructions.
 
 #include "oracle/reference/checks/checks.h"
-#include "oracle/reference/checks/source_walk.h"
+#include "oracle/reference/instrument/source_walk.h"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>

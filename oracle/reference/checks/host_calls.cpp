@@ -1,6 +1,6 @@
 // Reports each call of a host function that a thread gets to.
 
-#include "frontend/host_calls.h"
+#include "frontend/dialect/host_calls.h"
 #include "oracle/reference/checks/checks.h"
 
 namespace cureduce::checks {

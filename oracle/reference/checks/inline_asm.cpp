@@ -1,9 +1,9 @@
 // Asm statements that do more than they declare. Hidden loads are left to invariant_loads.cpp, as
 // they do harm only where the memory changes.
 
-#include "oracle/reference/checks/accesses.h"
-#include "oracle/reference/checks/asm_text.h"
 #include "oracle/reference/checks/checks.h"
+#include "oracle/reference/instrument/accesses.h"
+#include "oracle/reference/instrument/asm_text.h"
 
 namespace cureduce::checks {
 namespace {

@@ -1,10 +1,10 @@
 // The compiler takes some loads to read memory that never changes. It is a fault if the kernel
 // writes those bytes at any time, before the load or after it.
 
-#include "oracle/reference/checks/asm_text.h"
 #include "oracle/reference/checks/checks.h"
-#include "oracle/reference/checks/shadow.h"
-#include "oracle/reference/checks/source_walk.h"
+#include "oracle/reference/instrument/asm_text.h"
+#include "oracle/reference/instrument/source_walk.h"
+#include "oracle/reference/observers/shadow.h"
 
 namespace cureduce::checks {
 namespace {

@@ -1,11 +1,11 @@
 // A pointer into a struct's array may not leave it for the other members. The emulator knows only
 // whole variables, and the sanitizer only subscripts on the array itself.
 
-#include "oracle/reference/checks/accesses.h"
 #include "oracle/reference/checks/checks.h"
-#include "oracle/reference/checks/labels.h"
-#include "oracle/reference/checks/layout.h"
-#include "oracle/reference/checks/provenance.h"
+#include "oracle/reference/instrument/accesses.h"
+#include "oracle/reference/instrument/labels.h"
+#include "oracle/reference/instrument/layout.h"
+#include "oracle/reference/instrument/provenance.h"
 
 namespace cureduce::checks {
 namespace {

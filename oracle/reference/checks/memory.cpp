@@ -1,8 +1,8 @@
 // Tells the emulator where each local lies and when it lives, and keeps unused loads in the PTX.
 
-#include "oracle/reference/checks/accesses.h"
 #include "oracle/reference/checks/checks.h"
-#include "oracle/reference/checks/source_walk.h"
+#include "oracle/reference/instrument/accesses.h"
+#include "oracle/reference/instrument/source_walk.h"
 
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
 

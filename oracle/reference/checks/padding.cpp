@@ -2,8 +2,8 @@
 // So the padding holds no value afterwards.
 
 #include "oracle/reference/checks/checks.h"
-#include "oracle/reference/checks/layout.h"
-#include "oracle/reference/checks/source_walk.h"
+#include "oracle/reference/instrument/layout.h"
+#include "oracle/reference/instrument/source_walk.h"
 
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 

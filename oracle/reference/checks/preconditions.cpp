@@ -1,7 +1,7 @@
 // Calls whose result is undefined unless their arguments meet some condition.
 
 #include "oracle/reference/checks/checks.h"
-#include "oracle/reference/checks/source_walk.h"
+#include "oracle/reference/instrument/source_walk.h"
 
 #include <clang/Basic/Builtins.h>
 

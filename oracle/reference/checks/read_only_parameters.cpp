@@ -2,11 +2,11 @@
 // for all threads, though the emulator keeps it in each thread's stack. What a `const __restrict__`
 // pointer leads to, the compiler reads through the read-only cache.
 
-#include "oracle/reference/checks/accesses.h"
-#include "oracle/reference/checks/asm_text.h"
 #include "oracle/reference/checks/checks.h"
-#include "oracle/reference/checks/labels.h"
-#include "oracle/reference/checks/provenance.h"
+#include "oracle/reference/instrument/accesses.h"
+#include "oracle/reference/instrument/asm_text.h"
+#include "oracle/reference/instrument/labels.h"
+#include "oracle/reference/instrument/provenance.h"
 
 namespace cureduce::checks {
 namespace {

@@ -1,8 +1,8 @@
 // Follows the labelled `__restrict__` pointers, and watches each access within their scopes.
 
 #include "oracle/reference/checks/checks.h"
-#include "oracle/reference/checks/labels.h"
-#include "oracle/reference/checks/restrict_checker.h"
+#include "oracle/reference/instrument/labels.h"
+#include "oracle/reference/observers/restrict_checker.h"
 
 namespace cureduce::checks {
 namespace {

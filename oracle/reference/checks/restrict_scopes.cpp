@@ -2,8 +2,8 @@
 // in a register gets labels. Any other is known by the place that holds it.
 
 #include "oracle/reference/checks/checks.h"
-#include "oracle/reference/checks/labels.h"
-#include "oracle/reference/checks/restrict_checker.h"
+#include "oracle/reference/instrument/labels.h"
+#include "oracle/reference/observers/restrict_checker.h"
 
 #include <clang/AST/RecordLayout.h>
 #include <llvm/Analysis/ValueTracking.h>

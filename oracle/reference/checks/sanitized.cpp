@@ -1,7 +1,7 @@
 // Turns the checks of Clang's sanitizers into faults that name their values.
 
 #include "oracle/reference/checks/checks.h"
-#include "oracle/reference/checks/source_walk.h"
+#include "oracle/reference/instrument/source_walk.h"
 #include "oracle/reference/sanitizer_calls.h"
 
 #include <llvm/Analysis/ValueTracking.h>

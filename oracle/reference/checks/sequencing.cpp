@@ -1,8 +1,8 @@
 // Operands that C++ evaluates in no fixed order, of which one writes what another reads or writes.
 
-#include "oracle/reference/checks/accesses.h"
 #include "oracle/reference/checks/checks.h"
-#include "oracle/reference/checks/source_walk.h"
+#include "oracle/reference/instrument/accesses.h"
+#include "oracle/reference/instrument/source_walk.h"
 
 #include <llvm/IR/Dominators.h>
 

@@ -1,10 +1,10 @@
 // All `extern __shared__` arrays start at one address, but the compiler takes each name for an
 // array of its own, and may reorder an access through one name with an access through another.
 
-#include "oracle/reference/checks/access_watch.h"
-#include "oracle/reference/checks/accesses.h"
 #include "oracle/reference/checks/checks.h"
-#include "oracle/reference/checks/labels.h"
+#include "oracle/reference/instrument/accesses.h"
+#include "oracle/reference/instrument/labels.h"
+#include "oracle/reference/observers/access_watch.h"
 
 #include <llvm/IR/ReplaceConstant.h>
 

@@ -2,7 +2,7 @@
 // optimiser may reason from it.
 
 #include "oracle/reference/checks/checks.h"
-#include "oracle/reference/checks/source_walk.h"
+#include "oracle/reference/instrument/source_walk.h"
 
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
 

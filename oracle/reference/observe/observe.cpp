@@ -1,12 +1,12 @@
 #include "oracle/reference/observe/observe.h"
 
-#include "kernel/binding.h"
-#include "kernel/error.h"
+#include "kernel/values/binding.h"
 #include "oracle/emulator/emulator.h"
 #include "oracle/reference/codegen.h"
 #include "oracle/reference/observe/culprit_watch.h"
 #include "oracle/reference/observe/survey.h"
 #include "oracle/reference/observe/tracer.h"
+#include "support/error.h"
 
 namespace cureduce {
 namespace {

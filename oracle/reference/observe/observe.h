@@ -2,7 +2,7 @@
 #pragma once
 
 #include "frontend/frontend.h"
-#include "kernel/observations.h"
+#include "kernel/case/observations.h"
 
 namespace cureduce {
 

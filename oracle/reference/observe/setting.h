@@ -1,7 +1,7 @@
 // What every observer of one case needs to know.
 #pragma once
 
-#include "kernel/observations.h"
+#include "kernel/case/observations.h"
 #include "oracle/emulator/observer.h"
 #include "oracle/reference/observe/marking.h"
 

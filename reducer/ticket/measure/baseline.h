@@ -1,9 +1,9 @@
 // A failing case, and whether other builds of it, or edited forms of it, fail too.
 #pragma once
 
-#include "reducer/conclusion.h"
+#include "reducer/result/reproducer.h"
 #include "reducer/ticket/measurements.h"
-#include "reducer/workers/workshop.h"
+#include "workers/workers.h"
 
 namespace cureduce {
 

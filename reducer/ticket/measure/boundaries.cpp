@@ -1,10 +1,10 @@
 #include "reducer/ticket/measure/boundaries.h"
 
 #include "frontend/tokens.h"
-#include "kernel/arch.h"
-#include "kernel/flags.h"
-#include "kernel/stopwatch.h"
 #include "reducer/ticket/measure/parallel.h"
+#include "support/stopwatch.h"
+#include "toolkit/arch.h"
+#include "toolkit/flags.h"
 #include "transforms/twins/kinds.h"
 
 #include <llvm/ADT/STLExtras.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "oracle/nvidia/gpu.h"
-#include "reducer/ticket/dossier.h"
+#include "reducer/ticket/ticket_data.h"
 
 namespace cureduce {
 

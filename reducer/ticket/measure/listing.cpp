@@ -1,7 +1,7 @@
 #include "reducer/ticket/measure/listing.h"
 
-#include "kernel/toolkit_parts.h"
 #include "reducer/ticket/diff.h"
+#include "toolkit/toolkit_parts.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Regex.h>

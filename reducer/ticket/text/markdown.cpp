@@ -1,9 +1,9 @@
 #include "reducer/ticket/text/markdown.h"
 
-#include "kernel/version.h"
-#include "reducer/explanation.h"
+#include "oracle/explanation.h"
 #include "reducer/ticket/diff.h"
 #include "reducer/ticket/text/wording.h"
+#include "support/version.h"
 
 #include <fmt/ranges.h>
 

@@ -1,7 +1,7 @@
 // `ticket.md`: the text for NVIDIA's bug form or forum.
 #pragma once
 
-#include "reducer/ticket/dossier.h"
+#include "reducer/ticket/ticket_data.h"
 
 namespace cureduce {
 

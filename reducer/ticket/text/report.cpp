@@ -1,6 +1,6 @@
 #include "reducer/ticket/text/report.h"
 
-#include "reducer/explanation.h"
+#include "oracle/explanation.h"
 #include "reducer/ticket/html.h"
 #include "reducer/ticket/text/report_run.h"
 #include "reducer/ticket/text/wording.h"

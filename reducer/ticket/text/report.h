@@ -1,8 +1,8 @@
 // `report.html`: the result and the run that led to it, for the user's own eyes.
 #pragma once
 
-#include "reducer/ticket/dossier.h"
-#include "reducer/ticket/past.h"
+#include "reducer/ticket/recorded_run.h"
+#include "reducer/ticket/ticket_data.h"
 
 namespace cureduce {
 

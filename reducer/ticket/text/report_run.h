@@ -1,7 +1,7 @@
 // The parts of `report.html` that come from the history, and the views of text that all parts use.
 #pragma once
 
-#include "reducer/ticket/past.h"
+#include "reducer/ticket/recorded_run.h"
 
 namespace cureduce::report {
 

@@ -1,8 +1,8 @@
 #include "reducer/ticket/text/setting.h"
 
-#include "kernel/decoding.h"
-#include "kernel/flags.h"
-#include "kernel/shell.h"
+#include "kernel/values/decoding.h"
+#include "support/shell.h"
+#include "toolkit/flags.h"
 
 #include <fmt/ranges.h>
 

@@ -1,7 +1,7 @@
 // What the kernel is built and launched with, in a few words each.
 #pragma once
 
-#include "reducer/ticket/dossier.h"
+#include "reducer/ticket/ticket_data.h"
 
 namespace cureduce {
 

@@ -1,6 +1,6 @@
 #include "reducer/ticket/text/wording.h"
 
-#include "reducer/explanation.h"
+#include "oracle/explanation.h"
 #include "reducer/ticket/diff.h"
 #include "reducer/ticket/text/setting.h"
 

@@ -1,7 +1,7 @@
 // The sentences that `ticket.md` and `report.html` share. They claim only what was run.
 #pragma once
 
-#include "reducer/ticket/dossier.h"
+#include "reducer/ticket/ticket_data.h"
 
 namespace cureduce {
 

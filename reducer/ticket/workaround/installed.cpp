@@ -1,6 +1,6 @@
 #include "reducer/ticket/workaround/installed.h"
 
-#include "kernel/trust.h"
+#include "kernel/case_file/trust.h"
 
 #include <llvm/ADT/STLExtras.h>
 

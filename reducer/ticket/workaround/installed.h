@@ -1,7 +1,7 @@
 // Tells the headers of an installed library from the user's own, which alone a patch may change.
 #pragma once
 
-#include "kernel/files.h"
+#include "support/files.h"
 
 #include <vector>
 

@@ -1,7 +1,7 @@
 // Delta debugging on the edits of a cure.
 #pragma once
 
-#include "kernel/edit.h"
+#include "kernel/edit/edit.h"
 
 #include <functional>
 

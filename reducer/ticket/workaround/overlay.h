@@ -2,8 +2,8 @@
 // the user's own.
 #pragma once
 
-#include "kernel/case_writer.h"
-#include "kernel/files.h"
+#include "kernel/case_file/case_writer.h"
+#include "support/files.h"
 
 namespace cureduce {
 

@@ -1,9 +1,9 @@
 #include "reducer/ticket/workaround/user_files.h"
 
 #include "frontend/tokens.h"
-#include "kernel/shell.h"
 #include "reducer/ticket/diff.h"
 #include "reducer/ticket/workaround/installed.h"
+#include "support/shell.h"
 
 #include <llvm/ADT/StringExtras.h>
 

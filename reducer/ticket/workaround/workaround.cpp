@@ -1,12 +1,12 @@
 #include "reducer/ticket/workaround/workaround.h"
 
-#include "kernel/flags.h"
-#include "kernel/stopwatch.h"
-#include "reducer/stored_case.h"
+#include "reducer/result/stored_case.h"
 #include "reducer/ticket/measure/parallel.h"
 #include "reducer/ticket/workaround/needed_edits.h"
 #include "reducer/ticket/workaround/overlay.h"
 #include "reducer/ticket/workaround/user_files.h"
+#include "support/stopwatch.h"
+#include "toolkit/flags.h"
 #include "transforms/twins/kinds.h"
 
 #include <llvm/ADT/STLExtras.h>

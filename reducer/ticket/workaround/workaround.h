@@ -1,9 +1,9 @@
 // Looks for a small change to the user's real source with which the original case passes.
 #pragma once
 
-#include "reducer/loading.h"
 #include "reducer/ticket/measure/baseline.h"
-#include "reducer/ticket/past.h"
+#include "reducer/ticket/recorded_run.h"
+#include "workers/loading.h"
 
 namespace cureduce {
 

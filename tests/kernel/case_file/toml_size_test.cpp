@@ -1,7 +1,7 @@
 #include "kernel/case_file/toml_size.h"
 
-#include "kernel/error.h"
-#include "kernel/limits.h"
+#include "support/error.h"
+#include "support/limits.h"
 
 namespace cureduce {
 namespace {

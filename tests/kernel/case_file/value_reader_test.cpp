@@ -1,4 +1,4 @@
-#include "tests/kernel/case_folder.h"
+#include "tests/helpers/case_folder.h"
 
 namespace cureduce::test {
 namespace {

@@ -1,6 +1,6 @@
 #include "tests/oracle/emulator/harness.h"
 
-#include "kernel/files.h"
+#include "support/files.h"
 
 #include <cstring>
 #include <fmt/ranges.h>

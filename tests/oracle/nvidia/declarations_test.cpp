@@ -1,5 +1,5 @@
-#include "kernel/command.h"
-#include "kernel/toolkit.h"
+#include "support/command.h"
+#include "toolkit/toolkit.h"
 
 namespace cureduce {
 namespace {

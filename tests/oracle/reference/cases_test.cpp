@@ -1,8 +1,8 @@
 // Every case with a known answer, from its files to the reference's outcome.
 
-#include "frontend/step_zero.h"
-#include "kernel/binding.h"
-#include "kernel/case_file.h"
+#include "frontend/step_zero/step_zero.h"
+#include "kernel/case_file/case_file.h"
+#include "kernel/values/binding.h"
 #include "tests/frontend/support.h"
 #include "tests/oracle/reference/support.h"
 

@@ -1,8 +1,8 @@
 // C++17's integer arithmetic, worked out on the host for the generator of kernels.
 #pragma once
 
-#include "kernel/finding.h"
-#include "kernel/value.h"
+#include "kernel/case/finding.h"
+#include "kernel/case/value.h"
 
 namespace cureduce::generated {
 

@@ -1,7 +1,7 @@
 // A seeded generator of integer kernels, with the host's answer for each.
 #pragma once
 
-#include "kernel/case.h"
+#include "kernel/case/case.h"
 
 namespace cureduce::generated {
 

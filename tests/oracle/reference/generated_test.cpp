@@ -1,6 +1,6 @@
 // CUREDUCE_GENERATED_KERNELS sets how many kernels each test makes.
 
-#include "kernel/binding.h"
+#include "kernel/values/binding.h"
 #include "tests/frontend/support.h"
 #include "tests/oracle/reference/generated_kernel.h"
 #include "tests/oracle/reference/support.h"

@@ -1,6 +1,6 @@
 #include "tests/oracle/reference/support.h"
 
-#include "kernel/binding.h"
+#include "kernel/values/binding.h"
 #include "tests/frontend/support.h"
 
 namespace cureduce {

@@ -1,6 +1,6 @@
-#include "reducer/queue/digest.h"
+#include "reducer/queue/digest/digest.h"
 
-#include "tests/support/playground.h"
+#include "tests/helpers/playground.h"
 
 namespace cureduce {
 namespace {

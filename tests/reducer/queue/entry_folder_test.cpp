@@ -1,8 +1,8 @@
 #include "reducer/queue/entry_folder.h"
 
 #include "db/database.h"
-#include "db/queue_seat.h"
-#include "reducer/output_folder.h"
+#include "db/queue/runner_access.h"
+#include "output/output_folder.h"
 
 namespace cureduce {
 namespace {

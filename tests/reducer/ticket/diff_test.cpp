@@ -1,6 +1,6 @@
 #include "reducer/ticket/diff.h"
 
-#include "tests/support/playground.h"
+#include "tests/helpers/playground.h"
 
 #include <random>
 

@@ -1,7 +1,7 @@
 // The guided transforms on whole cases, in which one element is taken to be wrong.
-#include "frontend/step_zero.h"
-#include "kernel/binding.h"
-#include "kernel/case_file.h"
+#include "frontend/step_zero/step_zero.h"
+#include "kernel/case_file/case_file.h"
+#include "kernel/values/binding.h"
 #include "oracle/reference/reference.h"
 #include "tests/transforms/guided/observed_example.h"
 #include "transforms/families.h"

@@ -1,5 +1,5 @@
-#include "kernel/case_file.h"
-#include "kernel/case_writer.h"
+#include "kernel/case_file/case_file.h"
+#include "kernel/case_file/case_writer.h"
 #include "tests/transforms/harness.h"
 
 namespace cureduce::transforms::test {

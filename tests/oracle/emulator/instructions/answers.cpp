@@ -1,7 +1,7 @@
 #include "tests/oracle/emulator/instructions/answers.h"
 
-#include "kernel/files.h"
 #include "oracle/emulator/instructions/float_format.h"
+#include "support/files.h"
 
 namespace cureduce::emulator::conformance {
 namespace {

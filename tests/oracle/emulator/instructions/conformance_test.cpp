@@ -1,8 +1,8 @@
-#include "kernel/files.h"
-#include "kernel/toolkit.h"
 #include "oracle/emulator/emulator.h"
 #include "oracle/nvidia/gpu.h"
+#include "support/files.h"
 #include "tests/oracle/emulator/instructions/answers.h"
+#include "toolkit/toolkit.h"
 
 #include <llvm/Support/Parallel.h>
 #include <llvm/Support/Program.h>

@@ -1,7 +1,7 @@
 // A probe is a few lines of PTX, which a tiny kernel runs on many sets of operands.
 #pragma once
 
-#include "kernel/inputs.h"
+#include "kernel/case/inputs.h"
 #include "oracle/emulator/instructions/operation.h"
 #include "tests/oracle/emulator/instructions/operands.h"
 

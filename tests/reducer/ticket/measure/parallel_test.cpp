@@ -1,6 +1,6 @@
 #include "reducer/ticket/measure/parallel.h"
 
-#include "kernel/error.h"
+#include "support/error.h"
 
 namespace cureduce {
 namespace {

@@ -1,7 +1,7 @@
 // What `ticket.md` and `report.html` say of a made-up dossier.
 #include "reducer/ticket/text/markdown.h"
 #include "reducer/ticket/text/report.h"
-#include "tests/support/playground.h"
+#include "tests/helpers/playground.h"
 
 namespace cureduce {
 namespace {

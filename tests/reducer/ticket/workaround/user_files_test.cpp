@@ -1,7 +1,7 @@
 #include "reducer/ticket/workaround/overlay.h"
 #include "reducer/ticket/workaround/user_files.h"
 
-#include "tests/support/playground.h"
+#include "tests/helpers/playground.h"
 
 namespace cureduce {
 namespace {

@@ -1,0 +1,92 @@
+#include "capture/launch_assessment.h"
+
+#include "oracle/explanation.h"
+#include "support/error.h"
+#include "toolkit/flags.h"
+
+namespace cureduce::capture {
+namespace {
+
+using enum Suspicion::Level;
+
+Assessment assessBesideProgram(Workshop& workshop, const Choices& choices, Case kernelCase) {
+  // The program has shown the difference in one launch.
+  kernelCase.oracle.runs = 1;
+  LoadedCase loaded = adoptCase(workshop, std::move(kernelCase), {},
+                                {.device = choices.device, .maxSteps = choices.maxSteps});
+  if (loaded.gpu && loaded.gpu->exclusive)
+    loaded.rig.device = Device::Emulator;
+  try {
+    return assess(loaded.rig, loaded.kernelCase);
+  } catch (const Error& error) {
+    // The program may hold all of the GPU's memory.
+    if (error.status() != ExitStatus::Lacking)
+      throw;
+    return {.verdict = Verdict::Unsupported, .reason = error.what()};
+  }
+}
+
+Suspicion ofFindings(const std::vector<Finding>& findings, const Case& kernelCase) {
+  return {Findings, explain(findings.front(), kernelCase, Lines::Users)};
+}
+
+Suspicion ofExcused(const Mismatch& excused, const Assessment& assessment, const Case& kernelCase) {
+  if (assessment.verdict == Verdict::Undefined)
+    return ofFindings(assessment.findings(), kernelCase);
+  if (assessment.failure)
+    return {Wrong, describe(excused)};
+  if (isBlameless(assessment.verdict))
+    return {Excused, describe(excused)};
+  return {NotJudged, headlineOf(assessment, kernelCase.source, Lines::Users)};
+}
+
+std::string whyUnfinished(const Execution& reference) {
+  return reference.end == End::StepLimit     ? "the reference has not ended within --max-steps"
+         : reference.end == End::Unsupported ? "the reference cannot run " + reference.detail
+                                             : "the reference does not finish: " + reference.detail;
+}
+
+} // namespace
+
+bool isBlameless(Verdict verdict) {
+  return llvm::is_contained({Verdict::Agrees, Verdict::Rounding, Verdict::OrderDependent}, verdict);
+}
+
+Suspicion suspicionOf(Workshop& workshop, const Choices& choices, Trial& trial,
+                      const Execution& result, bool sharesFaults) {
+  const Case& kernelCase = trial.kernelCase();
+  const emulator::Outcome& reference = trial.reference();
+  if (result.end == End::Finished && reference.execution.end != End::Finished)
+    return reference.findings.empty() ? Suspicion{NotJudged, whyUnfinished(reference.execution)}
+                                      : ofFindings(reference.findings, kernelCase);
+  if (result.end == End::Fault && sharesFaults && reference.findings.empty() &&
+      !assessBesideProgram(workshop, choices, kernelCase).failure)
+    return {NotJudged, result.detail + " came while it ran, but its case does not fault; under "
+                                       "MPS that may be another process's fault"};
+
+  const std::vector<Tally> runs{{result}};
+  Contrast contrast = trial.contrast(runs);
+  if (!contrast.failure && !reference.findings.empty())
+    return ofFindings(reference.findings, kernelCase);
+  bool finishes = true;
+  if (result.end == End::Finished && (contrast.failure || !contrast.excused)) {
+    finishes = trial.tryAnotherOrder();
+    contrast = trial.contrast(runs);
+  }
+  if (contrast.failure)
+    return {Wrong, describe(*contrast.failure)};
+  if (!reference.findings.empty())
+    return ofFindings(reference.findings, kernelCase);
+  if (!finishes)
+    return {NotJudged, "the reference does not finish under another order of threads"};
+  if (!contrast.excused)
+    return {Agrees};
+  // The program's own build has shown its rounding, so the assessment may start without that
+  // freedom.
+  Case strict = kernelCase;
+  if ((contrast.excused->marks & emulator::Inexact) != 0)
+    strict.compile.flags = withExactMath(kernelCase.compile.flags);
+  return ofExcused(*contrast.excused, assessBesideProgram(workshop, choices, strict), kernelCase);
+}
+
+} // namespace cureduce::capture

@@ -1,0 +1,27 @@
+// How the result that a launch had in the program stands to the reference's.
+#pragma once
+
+#include "oracle/trial.h"
+#include "workers/loading.h"
+
+namespace cureduce::capture {
+
+struct Suspicion {
+  /// From the launch that is least worth keeping to the one that is most.
+  enum class Level { NotJudged, Agrees, Excused, Findings, Wrong };
+
+  Level level = Level::Agrees;
+  /// Why it was not judged, what differs, or its findings in full.
+  std::string detail;
+};
+
+/// Whether it says that nothing is wrong.
+bool isBlameless(Verdict verdict);
+
+/// Only a result with the reference's very bytes agrees. Where marks excuse a difference, the case
+/// gets the whole assessment of `check`, which may find a bug behind them. So does a fault on a GPU
+/// whose processes share their faults.
+Suspicion suspicionOf(Workshop& workshop, const Choices& choices, Trial& trial,
+                      const Execution& result, bool sharesFaults);
+
+} // namespace cureduce::capture

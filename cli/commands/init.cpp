@@ -1,0 +1,77 @@
+// cureduce init
+
+#include "cli/case_argument.h"
+#include "kernel/case_file/case_template.h"
+#include "support/shell.h"
+#include "toolkit/flags/environment.h"
+
+namespace cureduce::cli {
+namespace {
+
+struct InitArguments {
+  std::string source;
+  std::string output = "case.toml";
+  std::string kernel;
+};
+
+/// So that the case can move with its headers. A path outside its folder that the user gave in full
+/// stays so.
+std::string relativeTo(const fs::path& folder, const std::string& flag, const Flags& given) {
+  const std::optional<std::string> path = pathIn(flag);
+  if (!path || fs::path(*path).is_relative())
+    return flag;
+  const fs::path relative = fs::proximate(*path, folder);
+  const bool isGivenInFull = std::ranges::any_of(given, [&](llvm::StringRef word) {
+    return word.contains(llvm::StringRef(*path).rtrim('/'));
+  });
+  return isGivenInFull && *relative.begin() == ".."
+             ? flag
+             : flag.substr(0, flag.size() - path->size()) + relative.string();
+}
+
+ExitStatus init(const InitArguments& arguments, const Common& common) {
+  const fs::path output = fs::is_directory(arguments.output)
+                              ? fs::path(arguments.output) / "case.toml"
+                              : fs::path(arguments.output);
+  // A link that leads nowhere would be written through.
+  if (fs::exists(fs::symlink_status(output)))
+    fail(ExitStatus::BadInput, "{} exists already; name another file with -o", output.string());
+
+  Case outline{.kernel = arguments.kernel};
+  const Flags given = flagsFor(arguments.source, common);
+  addFlags(outline.compile, given);
+  if (common.arch)
+    outline.compile.arch = normalizeArch(*common.arch);
+  // The file names an architecture only where the user did, and the environment is read with it.
+  Compile chosen = outline.compile;
+  outline.compile = withEnvironmentFlags(chosen);
+
+  Workshop workshop = common.workshop();
+  const Signature signature = workshop.signatureOf(workshop.stepZero(arguments.source, outline));
+  const fs::path folder = fs::absolute(output).parent_path();
+  fs::create_directories(folder);
+  for (std::string& flag : chosen.flags)
+    flag = relativeTo(folder, flag, given);
+  writeFile(output, caseTemplate(signature, fs::proximate(arguments.source, folder), chosen));
+  if (common.json)
+    printJson({{"case", output.string()}, {"kernel", signature.kernel}});
+  else
+    fmt::print("Wrote {} for {}. Fill in the launch and the sizes, then run: {}\n", output.string(),
+               signature.kernel, shellLine({"cureduce", "check", output}));
+  return ExitStatus::Done;
+}
+
+} // namespace
+
+void addInit(Program& program) {
+  const auto arguments = std::make_shared<InitArguments>();
+  CLI::App& command = program.add("init", "Write a commented case file from a kernel's signature",
+                                  [=](const Common& common) { return init(*arguments, common); });
+  command.add_option("FILE", arguments->source, "The CUDA source")->required();
+  command.add_option("-o,--output", arguments->output, "The case file; by default case.toml")
+      ->option_text("CASEFILE");
+  command.add_option("--kernel", arguments->kernel, "Which kernel, where the source has several")
+      ->option_text("NAME");
+}
+
+} // namespace cureduce::cli

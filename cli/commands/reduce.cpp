@@ -1,0 +1,167 @@
+// cureduce reduce
+
+#include "cli/case_argument.h"
+#include "cli/progress_line.h"
+#include "cli/ticket_summary.h"
+#include "cli/verdict_json.h"
+#include "db/database.h"
+#include "support/duration.h"
+#include "workers/deadline.h"
+
+namespace cureduce::cli {
+namespace {
+
+struct ReduceArguments {
+  std::string path;
+  std::optional<std::string> output;
+  unsigned jobs = availableCores();
+  std::optional<std::string> timeLimit;
+  bool resume = false;
+  bool unchecked = false;
+  bool noTicket = false;
+  bool ownFault = false;
+};
+
+/// A case is named after its folder, unless its file has a name of its own.
+fs::path defaultOutput(const fs::path& path) {
+  const fs::path file =
+      fs::weakly_canonical(fs::absolute(fs::is_directory(path) ? path / "case.toml" : path));
+  const fs::path name =
+      file.filename() == "case.toml" ? file.parent_path().filename() : file.stem();
+  return name.string() + ".reduced";
+}
+
+/// Where the case of a program stays, for --resume and for the ticket.
+fs::path capturedBeside(const fs::path& output) {
+  fs::path folder = (fs::absolute(output) / "").lexically_normal().parent_path();
+  if (folder.extension() == ".reduced")
+    folder.replace_extension();
+  return folder += ".captured";
+}
+
+Json jsonOfReduction(const Reduction& reduction) {
+  Json json = jsonOf(reduction.conclusion.assessment, reduction.result);
+  const Effort& effort = reduction.effort;
+  json.update({{"complete", reduction.complete},
+               {"tokens_before", reduction.before.tokens},
+               {"tokens_after", reduction.after.tokens},
+               {"threads", reduction.after.threads},
+               {"candidates", reduction.workload.candidates},
+               {"compiles", reduction.workload.compiles},
+               {"seconds", reduction.seconds},
+               {"seconds_total", reduction.secondsTotal},
+               {"worker_seconds",
+                {{"reference", effort.reference},
+                 {"transforms", effort.transforms},
+                 {"nvidia", effort.nvidia},
+                 {"device", effort.device}}},
+               {"repro", nameOf(reduction.conclusion.confirmation)},
+               {"ticket", jsonOf(reduction.measurements)},
+               {"run", reduction.run},
+               {"output", reduction.output.string()}});
+  return json;
+}
+
+std::string_view describe(Confirmation confirmation) {
+  switch (confirmation) {
+  case Confirmation::Fails:
+    return "repro.cu, built by nvcc, shows the failure here\n";
+  case Confirmation::Passes:
+    return "repro.cu passes when nvcc builds it: only NVRTC fails, as repro_nvrtc.cpp shows\n";
+  case Confirmation::Broken:
+    return "repro.cu could not be built and run here\n";
+  case Confirmation::NotTried:
+    break;
+  }
+  return "";
+}
+
+/// Relative where it lies under the current folder.
+std::string shortestNameOf(const fs::path& folder) {
+  const fs::path relative = fs::proximate(folder);
+  return *relative.begin() == ".." ? folder : relative;
+}
+
+void print(const Reduction& reduction) {
+  constexpr std::uint64_t mostTokensShown = 400;
+  if (reduction.after.tokens <= mostTokensShown)
+    fmt::print("{}\n\n", llvm::StringRef(reduction.result.source.text).trim().str());
+  fmt::print("{}{}{}", explain(reduction.conclusion.assessment, reduction.result, Lines::Users),
+             describe(reduction.conclusion.confirmation), summaryOf(reduction.measurements));
+  fmt::print("{} tokens to {} in {:.1f} s ({} candidates, {} compiles){}\nThe result is in {}\n",
+             reduction.before.tokens, reduction.after.tokens, reduction.seconds,
+             reduction.workload.candidates, reduction.workload.compiles,
+             reduction.complete ? "" : "; time ran out, and --resume goes on",
+             shortestNameOf(reduction.output));
+}
+
+ExitStatus reduceCase(const ReduceArguments& arguments, const Common& common) {
+  const Stopwatch clock;
+  catchInterrupts();
+  ReductionOptions options{.jobs = arguments.jobs,
+                           .resume = arguments.resume,
+                           .checked = !arguments.unchecked,
+                           .ticket = !arguments.noTicket,
+                           .otherToolkits = common.otherToolkits()};
+  if (arguments.timeLimit)
+    options.timeLimit = secondsIn(*arguments.timeLimit);
+  Workshop workshop = common.workshop();
+  const Halter onInterrupt(workshop, std::nullopt);
+  options.output = arguments.output ? fs::path(*arguments.output) : defaultOutput(arguments.path);
+  ProgressLine line;
+  if (fs::path(arguments.path).extension() == ".cu" && !arguments.resume)
+    line.announceAbove("building and running the program");
+  const CaseArgument argument(workshop, arguments.path, common,
+                              {{capturedBeside(options.output), arguments.resume}});
+  line.announce("reading the case");
+  LoadedCase loaded = argument.load(options.jobs);
+  line.clear();
+  if (arguments.ownFault)
+    loaded.kernelCase.oracle = {.kind = Oracle::Kind::Undefined,
+                                .allow = loaded.kernelCase.oracle.allow};
+  std::ranges::for_each(loaded.notes, printNote);
+
+  Database database(common.databasePath());
+  History history(database);
+  const Reduction reduction = reduce(workshop, history, loaded, options, clock,
+                                     {[&](const std::string& note) {
+                                        line.clear();
+                                        printNote(note);
+                                      },
+                                      [&](const Progress& progress) { line.show(progress); },
+                                      [&](std::string_view activity) { line.announce(activity); }});
+  line.clear();
+  if (common.json)
+    printJson(jsonOfReduction(reduction));
+  else
+    print(reduction);
+  return ExitStatus::Done;
+}
+
+} // namespace
+
+void addReduce(Program& program) {
+  const auto arguments = std::make_shared<ReduceArguments>();
+  CLI::App& command =
+      program.add("reduce", "Shrink a failing case to a minimal reproducer",
+                  [=](const Common& common) { return reduceCase(*arguments, common); });
+  command.add_option("CASE", arguments->path, caseHelp)->required();
+  command
+      .add_option("-o,--output", arguments->output,
+                  "Where the result goes; by default NAME.reduced")
+      ->option_text("DIR");
+  addJobsOption(command, arguments->jobs, "Candidates to judge at once");
+  command
+      .add_option("--time-limit", arguments->timeLimit,
+                  "Stop with the best case so far: 90, 5m, 2h")
+      ->option_text("TIME");
+  command.add_flag("--resume", arguments->resume, "Go on where the last run into DIR stopped");
+  command.add_flag("--own-fault", arguments->ownFault,
+                   "Keep the kernel's own first fault, whatever the case's oracle");
+  command.add_flag("--unchecked", arguments->unchecked,
+                   "Do without the reference, for a differential or script oracle");
+  command.add_flag("--no-ticket", arguments->noTicket,
+                   "End without twins, workaround, ticket and report");
+}
+
+} // namespace cureduce::cli

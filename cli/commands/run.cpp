@@ -1,0 +1,117 @@
+// cureduce run
+
+#include "cli/case_argument.h"
+#include "cli/verdict_json.h"
+#include "kernel/case_file/case_file.h"
+#include "output/own_files.h"
+
+namespace cureduce::cli {
+namespace {
+
+struct RunArguments {
+  std::string path;
+  std::string on;
+  std::string output;
+};
+
+Execution runOnDevice(Trial& trial, const Rig& rig) {
+  const Compilation compilation =
+      trial.compile({rig.toolkit, trial.kernelCase().compile}, rig.device);
+  if (compilation.status != Compilation::Status::Compiled)
+    fail(compilation.status == Compilation::Status::Crashed ? ExitStatus::Negative
+                                                            : ExitStatus::BadInput,
+         "NVIDIA's compiler fails: {}\n{}", compilation.crash, compilation.log);
+  constexpr double patienceSeconds = 60;
+  const Inputs& inputs = trial.analysis().inputs;
+  if (rig.device == Device::Gpu)
+    return rig.tools.launch(compilation.module, inputs, 1, patienceSeconds).front().execution;
+  const emulator::Outcome outcome = rig.tools.emulate(compilation.module, inputs, rig.maxSteps);
+  fmt::print(stderr, "{}", outcome.printed);
+  return outcome.execution;
+}
+
+void requireFinished(const Execution& execution, const Place& place) {
+  const std::string where = place.line == 0 ? "" : fmt::format(" at {}:{}", place.file, place.line);
+  switch (execution.end) {
+  case End::Finished:
+    return;
+  case End::Fault:
+    fail(ExitStatus::Negative, "the kernel faults{}: {}", where, execution.detail);
+  case End::Hang:
+    fail(ExitStatus::Negative, "the kernel does not end{}", where);
+  case End::StepLimit:
+    fail(ExitStatus::Negative, "the kernel has not ended within --max-steps");
+  case End::Unsupported:
+    fail(ExitStatus::Negative, "the emulator cannot run {}{}", execution.detail, where);
+  }
+}
+
+/// Returns the file of each buffer, by its name.
+Json writeBuffers(const LoadedCase& loaded, const Inputs& inputs, const Execution& execution,
+                  const fs::path& folder, const Common& common) {
+  Files files;
+  for (const auto& [buffer, content] : llvm::zip(inputs.buffers, execution.buffers))
+    files[buffer.name + ".bin"] = asText(content.bytes());
+  // An earlier run may have written the file, which would make it cureduce's own to replace.
+  const CaseFile caseFile(loaded.caseFile);
+  for (const auto& [name, content] : files)
+    if (caseFile.hasInput(folder / name) && readFile(folder / name) != content)
+      fail(ExitStatus::BadInput, "{} is an input of the case; name another folder with -o",
+           (folder / name).string());
+  OwnFiles(folder, "run").update(files);
+
+  Json paths = Json::object();
+  for (const auto& [buffer, content] : llvm::zip(inputs.buffers, execution.buffers)) {
+    const std::string file = folder / (buffer.name + ".bin");
+    paths[buffer.name] = file;
+    if (!common.json)
+      fmt::print("{} ({} bytes)\n", file, content.size());
+  }
+  return paths;
+}
+
+ExitStatus run(const RunArguments& arguments, const Common& common) {
+  const bool onReference = arguments.on == "reference";
+  Workshop workshop = common.workshop();
+  const CaseArgument argument(workshop, arguments.path, common);
+  const LoadedCase loaded =
+      argument.load(1, arguments.on == "gpu" ? Device::Gpu : Device::Emulator);
+  const Case& kernelCase = loaded.kernelCase;
+
+  Trial trial(workshop, kernelCase, onReference ? std::optional(common.maxSteps) : std::nullopt);
+  Json report{{"on", arguments.on}, {"buffers", Json::object()}, {"findings", Json::array()}};
+  fmt::print(stderr, "{}", trial.reference().printed);
+  for (const Finding& finding : trial.reference().findings) {
+    fmt::print(stderr, "{}\n", explain(finding, kernelCase, Lines::Users));
+    report["findings"].push_back(jsonOf(finding, kernelCase));
+  }
+  const Execution execution =
+      onReference ? trial.reference().execution : runOnDevice(trial, loaded.rig);
+  requireFinished(execution, kernelCase.source.placeOf(trial.reference().location));
+
+  report["buffers"] =
+      writeBuffers(loaded, trial.analysis().inputs, execution, arguments.output, common);
+  if (common.json)
+    printJson(report);
+  return ExitStatus::Done;
+}
+
+} // namespace
+
+void addRun(Program& program) {
+  const auto arguments = std::make_shared<RunArguments>();
+  CLI::App& command = program.add("run", "Run a case once, and write each buffer as DIR/NAME.bin",
+                                  [=](const Common& common) { return run(*arguments, common); });
+  command.add_option("CASE", arguments->path, caseHelp)->required();
+  command
+      .add_option("--on", arguments->on,
+                  "Clang's checked code, or NVIDIA's on the emulator or the GPU")
+      ->option_text("reference|emulator|gpu")
+      ->check(CLI::IsMember({"reference", "emulator", "gpu"}))
+      ->required();
+  command.add_option("-o,--output", arguments->output, "Where the buffers go")
+      ->option_text("DIR")
+      ->required();
+}
+
+} // namespace cureduce::cli

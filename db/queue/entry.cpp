@@ -1,0 +1,70 @@
+#include "db/queue/entry.h"
+
+#include "support/files.h"
+
+#include <nlohmann/json.hpp>
+
+template <class Value>
+struct nlohmann::adl_serializer<std::optional<Value>> {
+  static void to_json(json& json, const std::optional<Value>& value) {
+    if (value)
+      json = *value;
+  }
+  static void from_json(const json& json, std::optional<Value>& value) {
+    value = json.is_null() ? std::nullopt : std::optional(json.get<Value>());
+  }
+};
+
+namespace cureduce {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Trait, name, value)
+// A result outlives the release that stored it, so a field that it lacks keeps its default.
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(EntryResult, verdict, stage, message, explanation,
+                                                setup, program, reproducer, tokensBefore,
+                                                tokensAfter, traits, copyOf, standing,
+                                                standingSetup, recheck)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(QueueEntry, id, casePath, trusted, added, task, output, result,
+                                   digest)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Assignment, entry, files)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, next, result, output, reproducer)
+
+namespace {
+
+std::string cborOf(const nlohmann::json& json) {
+  std::string bytes;
+  nlohmann::json::to_cbor(json, bytes);
+  return bytes;
+}
+
+} // namespace
+
+std::string_view nameOf(EntryState state) {
+  return std::array{"queued", "running", "done", "failed"}.at(static_cast<std::size_t>(state));
+}
+
+std::string_view nameOf(Standing standing) {
+  return std::array{"unchecked", "fixed", "still-failing", "back-again"}.at(
+      static_cast<std::size_t>(standing));
+}
+
+std::string nameOf(const QueueEntry& entry) {
+  const fs::path path = entry.casePath;
+  return path.filename() == "case.toml" ? path.parent_path().filename()
+         : path.extension() == ".toml"  ? path.stem()
+                                        : path.filename();
+}
+
+std::string packed(const EntryResult& result) { return cborOf(result); }
+std::string packed(const Assignment& assignment) { return cborOf(assignment); }
+std::string packed(const Outcome& outcome) { return cborOf(outcome); }
+
+template <class Value>
+Value unpacked(std::string_view bytes) {
+  return nlohmann::json::from_cbor(bytes).get<Value>();
+}
+
+template EntryResult unpacked(std::string_view bytes);
+template Assignment unpacked(std::string_view bytes);
+template Outcome unpacked(std::string_view bytes);
+
+} // namespace cureduce

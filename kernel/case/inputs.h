@@ -1,0 +1,75 @@
+// What a device needs to run a kernel, and what it gives back. The emulator and the GPU share
+// these.
+#pragma once
+
+#include "kernel/case/launch.h"
+#include "kernel/case/signature.h"
+#include "support/bytes.h"
+
+#include <map>
+
+namespace cureduce {
+
+/// Compiled device code.
+struct Module {
+  std::string ptx;
+  /// Empty where ptxas did not run.
+  Blob cubin;
+  std::string kernelSymbol;
+  /// From a global's name in the signature to its name in this module.
+  std::map<std::string, std::string> globalSymbols;
+};
+
+/// Eight bytes at `at` that the device fills with the address of `buffer`, plus `offset`.
+struct Relocation {
+  std::uint64_t at = 0;
+  /// An index into `Inputs::buffers`.
+  std::uint32_t buffer = 0;
+  std::uint64_t offset = 0;
+};
+
+/// The first content of a parameter, a buffer or a global.
+struct Region {
+  /// A buffer is named by the way to its pointer: `out`, `params.rows`, `planes.0`.
+  std::string name;
+  /// Of a buffer, the type of one element.
+  TypeId type = 0;
+  std::uint64_t size = 0;
+  /// Where it is shorter than `size`, zeros follow.
+  Blob content;
+  std::vector<Relocation> relocations;
+};
+
+struct Inputs {
+  Launch launch;
+  /// The signature's types, and those that the case names with `type`.
+  std::vector<Type> types;
+  std::vector<Region> parameters;
+  /// Each starts at a multiple of 256, as from cudaMalloc.
+  std::vector<Region> buffers;
+  /// Only those that the case sets. One that the module has optimised away is skipped.
+  std::vector<Region> globals;
+};
+
+/// How a launch ended.
+enum class End {
+  Finished,
+  /// An illegal address or instruction, a trap, or a failed assertion.
+  Fault,
+  /// A state repeats, threads wait for each other for good, or a GPU ran out of time.
+  Hang,
+  StepLimit,
+  /// The emulator met something that it cannot run.
+  Unsupported,
+};
+
+struct Execution {
+  End end = End::Finished;
+  /// For a fault, the driver's name for it, such as CUDA_ERROR_MISALIGNED_ADDRESS, also on the
+  /// emulator. For `Unsupported`, what was met.
+  std::string detail;
+  /// The final content of each of `Inputs::buffers`, with zeros where an untouched relocation is.
+  std::vector<Blob> buffers;
+};
+
+} // namespace cureduce

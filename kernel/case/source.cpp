@@ -1,0 +1,50 @@
+#include "kernel/case/source.h"
+
+#include <algorithm>
+
+namespace cureduce {
+
+Source Source::verbatim(std::string text, std::string file) {
+  Source source{std::move(text), {std::move(file)}, {{0, 0, 1}}};
+  for (std::uint32_t offset = 1; offset < source.text.size(); ++offset)
+    if (source.text[offset - 1] == '\n')
+      source.origins.push_back({offset, 0, source.origins.back().line + 1});
+  return source;
+}
+
+std::string_view Source::slice(Range range) const {
+  return std::string_view(text).substr(range.begin, range.size());
+}
+
+std::uint32_t Source::offsetOf(Location location) const {
+  std::size_t start = 0;
+  for (std::uint32_t line = 1; line < location.line; ++line) {
+    const std::size_t end = text.find('\n', start);
+    if (end == std::string::npos)
+      break;
+    start = end + 1;
+  }
+  return std::min(start + std::max(location.column, 1U) - 1, text.size());
+}
+
+Location Source::locationOf(std::uint32_t offset) const {
+  const std::string_view before = slice({0, offset});
+  const std::size_t lineStart = before.rfind('\n') + 1;
+  return {static_cast<std::uint32_t>(std::ranges::count(before, '\n') + 1),
+          static_cast<std::uint32_t>(offset - lineStart + 1)};
+}
+
+Place Source::placeOf(std::uint32_t offset) const {
+  const auto next = std::ranges::upper_bound(origins, offset, {}, &Origin::offset);
+  if (next == origins.begin())
+    return {};
+  return {files.at(std::prev(next)->file), std::prev(next)->line};
+}
+
+Place Source::placeOf(Location location) const {
+  if (location.line == 0)
+    return {files.empty() ? "" : files.front(), 0};
+  return placeOf(offsetOf(location));
+}
+
+} // namespace cureduce

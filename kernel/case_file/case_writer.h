@@ -1,0 +1,13 @@
+// A case as the files that `CaseFile` reads back.
+#pragma once
+
+#include "kernel/case/case.h"
+#include "kernel/case/signature.h"
+#include "support/files.h"
+
+namespace cureduce {
+
+/// `kernel.cu`, `case.toml`, and a data file for each buffer that is too long to be written out.
+Files filesOf(const Case& kernelCase, const Signature& signature);
+
+} // namespace cureduce

@@ -1,0 +1,1 @@
+cureduce_library(output PRECOMPILED standard USES support)

@@ -1,0 +1,1 @@
+cureduce_library(ptx PRECOMPILED vector USES support)

@@ -1,0 +1,188 @@
+#include "reducer/result/repro/repro.h"
+
+#include "reducer/result/repro/data.h"
+#include "reducer/result/repro/launch.h"
+#include "reducer/result/repro/outcome.h"
+#include "support/shell.h"
+#include "toolkit/arch.h"
+#include "toolkit/flags/targets.h"
+
+#include <fmt/ranges.h>
+#include <llvm/ADT/StringExtras.h>
+
+namespace cureduce {
+namespace {
+
+using repro::Api;
+using repro::Draft;
+
+constexpr std::string_view runtimeProgram = R"(// {command}
+// {statuses}
+{includes}
+{source}
+
+void {check}(cudaError_t error) {{
+  if (error == cudaSuccess) return;
+  fprintf(stderr, "CUDA error: %s\n", cudaGetErrorString(error));
+  exit(2);
+}}
+
+{helpers}int main() {{
+{body}}}
+)";
+
+constexpr std::string_view driverProgram =
+    R"text(// nvcc {name}.cpp -o {name} -lnvrtc -lcuda && ./{name}
+// {statuses}
+{includes}
+const char* const source = R"source(
+{source}
+)source";
+
+const char* nameOf(CUresult result) {{
+  const char* name = "an unknown error";
+  cuGetErrorName(result, &name);
+  return name;
+}}
+
+void check(CUresult result) {{
+  if (result == CUDA_SUCCESS) return;
+  fprintf(stderr, "CUDA error: %s\n", nameOf(result));
+  exit(2);
+}}
+
+void check(nvrtcResult result) {{
+  if (result == NVRTC_SUCCESS) return;
+  fprintf(stderr, "NVRTC error: %s\n", nvrtcGetErrorString(result));
+  exit(2);
+}}
+
+CUmodule compile(nvrtcProgram program, std::vector<const char*> options) {{
+  nvrtcResult result = nvrtcCompileProgram(program, options.size(), options.data());
+  size_t size;
+  check(nvrtcGetProgramLogSize(program, &size));
+  std::vector<char> log(size);
+  check(nvrtcGetProgramLog(program, log.data()));
+  fputs(log.data(), stderr);
+  check(result);
+  check(nvrtcGetCUBINSize(program, &size));
+  std::vector<char> cubin(size);
+  check(nvrtcGetCUBIN(program, cubin.data()));
+
+  CUdevice device;
+  CUcontext context;
+  CUmodule module;
+  check(cuInit(0));
+  check(cuDeviceGet(&device, 0));
+  check(cuDevicePrimaryCtxRetain(&context, device));
+  check(cuCtxSetCurrent(context));
+  check(cuModuleLoadData(&module, cubin.data()));
+  return module;
+}}
+
+{helpers}int main() {{
+{body}}}
+)text";
+
+std::string archFlagOf(const Compile& compile) {
+  return "-arch=" + (compile.arch.empty() ? defaultArch : compile.arch);
+}
+
+std::string statusesFor(const Expectation& expectation) {
+  if (expectation.symptom == Expectation::Symptom::CompilerCrash)
+    return "What counts is whether the kernel compiles. Its result is not checked.";
+  constexpr std::array failures{"the result is wrong", "the kernel faults", "the kernel hangs"};
+  return fmt::format(
+      "Exits 1 if {}{}, 0 if not, and 2 if CUDA cannot run it.",
+      failures[static_cast<int>(expectation.symptom)],
+      expectation.launches > 1 ? fmt::format(" in any of {} launches", expectation.launches) : "");
+}
+
+std::string cString(std::string_view text) { return fmt::format("{:?}", text); }
+
+void compileWithNvrtc(Draft& draft, const Case& kernelCase, const Signature& signature) {
+  for (const char* header : {"cuda.h", "nvrtc.h", "vector"})
+    draft.include(header);
+  draft.line("nvrtcProgram program;");
+  draft.call(R"(nvrtcCreateProgram(&program, source, "kernel.cu", 0, nullptr, nullptr))");
+  draft.call("nvrtcAddNameExpression(program, {})", cString(signature.kernel));
+  for (const Variable& global : signature.globals)
+    draft.call("nvrtcAddNameExpression(program, {})", cString("&" + global.name));
+
+  Flags flags = nvrtcOptions(kernelCase.compile.flags);
+  flags.insert(flags.begin(),
+               {archFlagOf(kernelCase.compile), "-default-device", "--device-int128"});
+  std::ranges::transform(flags, flags.begin(), cString);
+  if (kernelCase.source.text.find("#include") != std::string::npos) {
+    draft.include("string");
+    draft.line(
+        R"(std::string root = getenv("CUDA_HOME") ? getenv("CUDA_HOME") : "/usr/local/cuda";)");
+    draft.line(R"(std::string headers = "-I" + root + "/include", cccl = headers + "/cccl";)");
+    flags.insert(flags.end(), {"headers.c_str()", "cccl.c_str()"});
+  }
+  draft.list("std::vector<const char*> options", flags);
+  draft.line("CUmodule module = compile(program, options);");
+  draft.line("const char* symbol;");
+  draft.call("nvrtcGetLoweredName(program, {}, &symbol)", cString(signature.kernel));
+  draft.line("CUfunction kernel;");
+  draft.call("cuModuleGetFunction(&kernel, module, symbol)");
+}
+
+void runAndCheck(Draft& draft, const Signature& signature, const Expectation& expectation) {
+  const bool repeats = expectation.launches > 1;
+  allocateBuffers(draft);
+  if (repeats) {
+    const std::vector<std::string> restores = saveOtherGlobals(draft, signature);
+    draft.line("for (unsigned {0} = 0; {0} < {1}; ++{0}) {{", draft.names().fresh("launch"),
+               expectation.launches);
+    draft.indent(1);
+    for (const std::string& restore : restores)
+      draft.call("{}", restore);
+  }
+  uploadInputs(draft);
+  launchKernel(draft, signature);
+  checkOutcome(draft, expectation);
+  if (repeats) {
+    draft.indent(-1);
+    draft.line("}}");
+  }
+  if (!draft.hasReturned())
+    draft.line(R"(puts("as expected");)");
+}
+
+} // namespace
+
+std::string buildCommandOf(const std::string& nvcc, const Compile& compile, std::string_view name) {
+  std::vector<std::string> words = nvccOptions(compile.flags);
+  words.insert(words.begin(), nvccTargetOption(compile));
+  return fmt::format("{2} {0} {1}.cu -o {1}", shellLine(words), name, nvcc);
+}
+
+std::string reproProgram(const Case& kernelCase, const Signature& signature, const Inputs& inputs,
+                         const Expectation& expectation, std::string_view name) {
+  Draft draft(Api::Runtime, inputs, kernelCase.source.text);
+  runAndCheck(draft, signature, expectation);
+  return fmt::format(
+      runtimeProgram,
+      fmt::arg("command",
+               fmt::format("{} && ./{}", buildCommandOf("nvcc", kernelCase.compile, name), name)),
+      fmt::arg("statuses", statusesFor(expectation)), fmt::arg("includes", draft.includes()),
+      fmt::arg("source", draft.names().renamed(llvm::StringRef(kernelCase.source.text).trim())),
+      fmt::arg("check", draft.checkName()), fmt::arg("helpers", draft.helpers()),
+      fmt::arg("body", draft.body()));
+}
+
+std::string nvrtcReproProgram(const Case& kernelCase, const Signature& signature,
+                              const Inputs& inputs, const Expectation& expectation,
+                              std::string_view name) {
+  Draft draft(Api::Driver, inputs, "");
+  compileWithNvrtc(draft, kernelCase, signature);
+  runAndCheck(draft, signature, expectation);
+  return fmt::format(driverProgram, fmt::arg("name", name),
+                     fmt::arg("statuses", statusesFor(expectation)),
+                     fmt::arg("includes", draft.includes()),
+                     fmt::arg("source", llvm::StringRef(kernelCase.source.text).trim().str()),
+                     fmt::arg("helpers", draft.helpers()), fmt::arg("body", draft.body()));
+}
+
+} // namespace cureduce

@@ -1,0 +1,114 @@
+#include "reducer/result/reproducer.h"
+
+#include "support/shell.h"
+namespace cureduce {
+namespace {
+
+constexpr unsigned reproSeconds = 300;
+
+/// Where the reference was not asked, only what the oracle itself saw can be said.
+Assessment assessUnchecked(const Rig& rig, const Goal& goal, const Case& result) {
+  Trial trial(rig.tools, result, std::nullopt);
+  Assessment assessment{
+      .verdict = Verdict::Unverified, .device = rig.device, .build = {rig.toolkit, result.compile}};
+  if (goal.kind == Oracle::Kind::CompilerCrash) {
+    assessment.compilation = trial.compile(assessment.build, Device::Gpu);
+    if (assessment.compilation.status == Compilation::Status::Crashed) {
+      assessment.verdict = Verdict::CompilerCrash;
+      assessment.stage = stageOfCrash(trial, assessment.build);
+    }
+  } else if (goal.kind == Oracle::Kind::Differential) {
+    if (const std::optional<Differential> difference = runDifferential(trial, rig.toolkit, goal))
+      assessment.failure = trial.contrast(difference->runs).failure;
+    if (goal.otherBuildFails)
+      assessment.build = otherBuild(assessment.build, result.oracle);
+  }
+  assessment.analysis = trial.analysis();
+  return assessment;
+}
+
+Expectation expectationOf(const Assessment& assessment, const Oracle& oracle) {
+  if (assessment.verdict == Verdict::CompilerCrash)
+    return {.symptom = Expectation::Symptom::CompilerCrash};
+  const std::optional<Failure>& failure = assessment.failure;
+  const emulator::Outcome& reference = assessment.analysis.outcome;
+  const bool tolerated = failure && failure->mismatch && failure->mismatch->marks != 0;
+  Expectation expectation{.absoluteTolerance = oracle.absoluteTolerance.value_or(0),
+                          .relativeTolerance = oracle.relativeTolerance.value_or(0)};
+  if (failure && failure->rate() < 1)
+    expectation.launches = 100 * std::ceil(0.2 / failure->rate());
+  if (failure ? failure->symptom == Symptom::Hang : reference.execution.end == End::Hang)
+    expectation.symptom = Expectation::Symptom::Hang;
+  else if (failure ? failure->symptom == Symptom::Fault : reference.execution.buffers.empty())
+    expectation.symptom = Expectation::Symptom::Fault;
+  if (expectation.symptom != Expectation::Symptom::WrongValue)
+    return expectation;
+
+  const std::vector<Region>& buffers = assessment.analysis.inputs.buffers;
+  for (std::uint32_t index = 0; index < buffers.size(); ++index) {
+    const bool shown = failure ? buffers[index].name == failure->mismatch->element.buffer
+                               : oracle.outputs.empty() ||
+                                     std::ranges::count(oracle.outputs, buffers[index].name) != 0;
+    if (!shown)
+      continue;
+    Bytes ignored = index < reference.marks.size() ? reference.marks[index] : Bytes{};
+    for (std::uint8_t& marks : ignored)
+      marks = marks == 0 || (tolerated && marks == emulator::Inexact) ? 0 : 0xff;
+    expectation.buffers.push_back(
+        {index, reference.execution.buffers[index], Blob(std::move(ignored))});
+  }
+  return expectation;
+}
+
+Confirmation confirm(const Rig& rig, const Build& build, const std::string& program) {
+  // nvcc's own failure must not pass for the program's exit status of 1.
+  const std::string command =
+      buildCommandOf(shellLine(nvccCommandOf(build.toolkit)), build.compile, "repro") +
+      " || exit 2; ./repro";
+  const int status = rig.tools.runScript({{"repro.cu", program}}, command, reproSeconds).status;
+  return status == 1   ? Confirmation::Fails
+         : status == 0 ? Confirmation::Passes
+                       : Confirmation::Broken;
+}
+
+Confirmation confirmCrash(const Rig& rig, Build build, const Case& result) {
+  build.compile.compiler = Compiler::Nvcc;
+  const Compilation::Status status =
+      Trial(rig.tools, result, std::nullopt).compile(build, Device::Gpu).status;
+  return status == Compilation::Status::Crashed    ? Confirmation::Fails
+         : status == Compilation::Status::Compiled ? Confirmation::Passes
+                                                   : Confirmation::Broken;
+}
+
+} // namespace
+
+std::string_view nameOf(Confirmation confirmation) {
+  return std::array{"not-tried", "fails", "passes", "broken"}.at(
+      static_cast<std::size_t>(confirmation));
+}
+
+Conclusion conclude(const Rig& rig, const Goal& goal, const Case& result) {
+  Conclusion conclusion{goal.checked ? assess(rig, result) : assessUnchecked(rig, goal, result)};
+  const Assessment& assessment = conclusion.assessment;
+  const Analysis& analysis = assessment.analysis;
+  if (analysis.signature.kernel.empty())
+    return conclusion;
+
+  Case shown = result;
+  shown.compile = assessment.build.compile;
+  const Expectation& expectation = conclusion.expectation =
+      expectationOf(assessment, result.oracle);
+  const std::string& program = conclusion.files["repro.cu"] =
+      reproProgram(shown, analysis.signature, analysis.inputs, expectation);
+  if (assessment.failure && rig.device == Device::Gpu && rig.trusted &&
+      !assessment.build.toolkit.nvcc.empty())
+    conclusion.confirmation = confirm(rig, assessment.build, program);
+  else if (assessment.verdict == Verdict::CompilerCrash && !assessment.build.toolkit.nvcc.empty())
+    conclusion.confirmation = confirmCrash(rig, assessment.build, result);
+  if (conclusion.confirmation == Confirmation::Passes)
+    conclusion.files["repro_nvrtc.cpp"] =
+        nvrtcReproProgram(shown, analysis.signature, analysis.inputs, expectation);
+  return conclusion;
+}
+
+} // namespace cureduce

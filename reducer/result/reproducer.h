@@ -1,0 +1,33 @@
+// The last word on a result: judged once more from scratch, and written as a program of its own.
+#pragma once
+
+#include "oracle/goal.h"
+#include "reducer/result/repro/repro.h"
+
+namespace cureduce {
+
+/// What became of `repro.cu`.
+enum class Confirmation {
+  /// There is no GPU or no nvcc, the case is not trusted, or the result has no failure to show.
+  NotTried,
+  Fails,
+  /// Built by nvcc it passes: only NVRTC has the bug.
+  Passes,
+  /// It did not build, or CUDA could not run it.
+  Broken,
+};
+
+std::string_view nameOf(Confirmation confirmation);
+
+struct Conclusion {
+  Assessment assessment;
+  Confirmation confirmation = Confirmation::NotTried;
+  /// `repro.cu`, and `repro_nvrtc.cpp` where that is the one that fails.
+  Files files;
+  /// What these programs check.
+  Expectation expectation;
+};
+
+Conclusion conclude(const Rig& rig, const Goal& goal, const Case& result);
+
+} // namespace cureduce

@@ -1,0 +1,40 @@
+#include "reducer/result/stored_case.h"
+
+#include "kernel/case_file/case_file.h"
+
+#include <nlohmann/json.hpp>
+
+namespace cureduce {
+
+Files storedFilesOf(const Case& kernelCase, const Signature& signature) {
+  nlohmann::ordered_json origins = nlohmann::ordered_json::array();
+  for (const auto& [offset, file, line] : kernelCase.source.origins)
+    origins.push_back({offset, file, line});
+  Files files = filesOf(kernelCase, signature);
+  files[originsFile] =
+      nlohmann::ordered_json{{"files", kernelCase.source.files}, {"origins", origins}}.dump(
+          -1, ' ', false, nlohmann::json::error_handler_t::replace) +
+      "\n";
+  return files;
+}
+
+Source storedSourceOf(const Files& files) {
+  const auto stored = nlohmann::json::parse(files.at(originsFile));
+  Source source{files.at("kernel.cu"), stored.at("files")};
+  for (const auto& origin : stored.at("origins"))
+    source.origins.push_back({origin.at(0), origin.at(1), origin.at(2)});
+  return source;
+}
+
+Case restoreCase(Workshop& workshop, const Files& files) {
+  const TemporaryFolder folder;
+  for (const auto& [name, content] : files)
+    writeFile(folder.path() / fs::path(name).filename(), content);
+  const CaseFile file(folder.path());
+  Case restored = file.outline();
+  restored.source = storedSourceOf(files);
+  file.readValues(restored, workshop.signatureOf(restored));
+  return restored;
+}
+
+} // namespace cureduce

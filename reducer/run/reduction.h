@@ -1,0 +1,64 @@
+// One run of `reduce`: from a loaded case to a confirmed result in its output folder.
+#pragma once
+
+#include "reducer/result/reproducer.h"
+#include "reducer/search/verdict_cache.h"
+#include "reducer/ticket/measurements.h"
+#include "support/stopwatch.h"
+#include "workers/loading.h"
+
+namespace cureduce {
+
+struct ReductionOptions {
+  fs::path output;
+  unsigned jobs = 1;
+  /// For the search; measuring the original and confirming the result always finish.
+  std::optional<double> timeLimit;
+  bool resume = false;
+  bool checked = true;
+  /// Whether the run ends with the ticket, and the toolkits to compare there beside its own.
+  bool ticket = true;
+  std::vector<Toolkit> otherToolkits;
+};
+
+struct Progress {
+  Size size;
+  Workload workload;
+  std::string transform;
+  double seconds = 0;
+};
+
+/// Each may be empty.
+struct ReductionListener {
+  std::function<void(const std::string&)> note;
+  std::function<void(const Progress&)> progress;
+  /// What is being done outside the search.
+  std::function<void(std::string_view)> activity;
+};
+
+struct Reduction {
+  RunId run = 0;
+  fs::path output;
+  Case result;
+  Conclusion conclusion;
+  /// Empty without a ticket.
+  Measurements measurements;
+  /// False where the time limit stopped the search.
+  bool complete = false;
+  Size before;
+  Size after;
+  Workload workload;
+  /// The workers' time during the search.
+  Effort effort;
+  /// On the caller's clock: to the final `kernel.cu`, and to the end.
+  double seconds = 0;
+  double secondsTotal = 0;
+};
+
+/// Throws `Negative` where the case does not show its failure, and `Interrupted` after an
+/// interrupt, with the best case so far in the output folder.
+Reduction reduce(Workshop& workshop, History& history, const LoadedCase& loaded,
+                 const ReductionOptions& options, const Stopwatch& clock,
+                 const ReductionListener& listener = {});
+
+} // namespace cureduce

@@ -1,0 +1,86 @@
+#include "reducer/run/step_log.h"
+
+#include "reducer/result/line_map.h"
+#include "reducer/result/stored_case.h"
+
+namespace cureduce {
+namespace {
+
+Files forTheUser(Files stored, const Source& source) {
+  stored.erase(originsFile);
+  stored["linemap.json"] = lineMapOf(source);
+  return stored;
+}
+
+} // namespace
+
+Journal::Journal(Workshop& workshop, History& history, const LoadedCase& loaded,
+                 const fs::path& output, bool resume, const Stopwatch& clock)
+    : workshop_(workshop), history_(history), loaded_(loaded), clock_(clock),
+      original_(digestOf(filesOf(loaded.kernelCase, workshop.signatureOf(loaded.kernelCase)))),
+      folder_(output, original_) {
+  const std::optional<RunRecord> earlier = resume ? history.lastRunInto(folder()) : std::nullopt;
+  if (!earlier)
+    return;
+  if (earlier->original != original_)
+    fail(ExitStatus::BadInput, "run {} cannot be resumed: the case has changed since", earlier->id);
+  if (earlier->device != nameOf(loaded.rig.device) ||
+      earlier->toolkit != loaded.rig.toolkit.nvrtcLibrary)
+    fail(ExitStatus::BadInput, "run {} cannot be resumed: it used the {} and {}", earlier->id,
+         earlier->device, earlier->toolkit);
+  run_ = earlier->id;
+  if (const std::vector<StepRecord> steps = history.steps(*run_); !steps.empty()) {
+    steps_ = steps.back().number + 1;
+    earlierSeconds_ = steps.back().seconds;
+  }
+}
+
+RunId Journal::begin() {
+  if (!run_)
+    run_ = history_.beginRun({.started = std::time(nullptr),
+                              .casePath = fs::absolute(loaded_.caseFile).lexically_normal(),
+                              .output = folder(),
+                              .original = original_,
+                              .device = std::string(nameOf(loaded_.rig.device)),
+                              .toolkit = loaded_.rig.toolkit.nvrtcLibrary});
+  return *run_;
+}
+
+Case Journal::caseAt(std::uint32_t step) {
+  flush();
+  return restoreCase(workshop_, history_.files(*run_, step));
+}
+
+std::uint32_t Journal::addStep(const Position& position, const std::string& transform) {
+  flush();
+  const Size& size = position.ruling.size;
+  const StepRecord step{steps_, transform, size.tokens, size.threads,
+                        earlierSeconds_ + clock_.seconds()};
+  writing_ = std::async(std::launch::async, [this, step, kernelCase = position.kernelCase,
+                                             signature = signatureOf(position)] {
+    Files stored = storedFilesOf(kernelCase, signature);
+    history_.addStep(*run_, step, stored);
+    folder_.publish(forTheUser(std::move(stored), kernelCase.source));
+  });
+  return steps_++;
+}
+
+void Journal::flush() {
+  if (writing_.valid())
+    writing_.get();
+}
+
+void Journal::publish(const Position& position, Files others) {
+  flush();
+  const Case& kernelCase = position.kernelCase;
+  Files files = forTheUser(storedFilesOf(kernelCase, signatureOf(position)), kernelCase.source);
+  files.merge(others);
+  folder_.publish(files);
+}
+
+Signature Journal::signatureOf(const Position& position) const {
+  return position.ruling.signature ? *position.ruling.signature
+                                   : workshop_.signatureOf(position.kernelCase);
+}
+
+} // namespace cureduce

@@ -1,0 +1,129 @@
+#include "reducer/search/verdict_cache.h"
+
+#include <llvm/ADT/ScopeExit.h>
+#include <nlohmann/json.hpp>
+
+namespace cureduce {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Size, findings, tokens, blocks, threads, values,
+                                                bytes, clutter)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(WrongElement, buffer, byteOffset, size)
+
+namespace {
+
+/// The pause after a write, by the time that it took. Runs that share a database so make way for
+/// each other.
+constexpr double pauseByWrite = 10;
+
+/// Sixty bits, so that none is among the values that a DenseMap keeps for itself.
+std::uint64_t startOfKey(llvm::StringRef key) {
+  std::uint64_t start = 0;
+  key.take_front(15).getAsInteger(16, start);
+  return start;
+}
+
+/// Only a kept candidate is built on, so the others need none.
+std::string detailsOf(const Ruling& ruling) {
+  nlohmann::json details = nlohmann::json::object();
+  if (ruling.kept())
+    details = {{"size", ruling.size}, {"steps", ruling.steps}};
+  if (ruling.kept() && ruling.wrongElement)
+    details["wrongElement"] = *ruling.wrongElement;
+  return details.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+Ruling rulingIn(const CandidateRecord& record) {
+  const auto details = nlohmann::json::parse(record.details);
+  Ruling ruling{.outcome = outcomeNamed(record.verdict),
+                .size = details.value("size", Size{.tokens = record.tokens}),
+                .compiled = record.compiled,
+                .steps = details.value("steps", std::uint64_t{0})};
+  if (details.contains("wrongElement"))
+    ruling.wrongElement = details["wrongElement"].get<WrongElement>();
+  return ruling;
+}
+
+} // namespace
+
+Ledger::Ledger(History& history, RunId run, std::string release)
+    : history_(history), run_(run), rules_(std::move(release)) {
+  history.forEachCandidate(run, [&](const CandidateRecord& record) { remember(record); });
+}
+
+Ledger::~Ledger() {
+  try {
+    flush();
+  } catch (const std::exception&) { // NOLINT(bugprone-empty-catch)
+    // A resumed run judges them again.
+  }
+}
+
+bool Ledger::remember(const CandidateRecord& record) {
+  const std::uint64_t start = startOfKey(record.identity);
+  const Ruling::Outcome outcome = outcomeNamed(record.verdict);
+  const Brief brief{static_cast<std::uint32_t>(record.tokens), static_cast<std::uint8_t>(outcome),
+                    record.compiled};
+  if (!briefs_.try_emplace(start, brief).second)
+    return false;
+  if (outcome == Ruling::Outcome::Kept)
+    kept_.emplace(start, rulingIn(record));
+  return true;
+}
+
+std::optional<Ruling> Ledger::find(const std::string& identity) const {
+  const std::uint64_t start = startOfKey(keyOf(identity));
+  const std::scoped_lock lock(mutex_);
+  if (const auto kept = kept_.find(start); kept != kept_.end())
+    return kept->second;
+  const auto found = briefs_.find(start);
+  if (found == briefs_.end())
+    return std::nullopt;
+  const auto& [tokens, outcome, compiled] = found->second;
+  return Ruling{.outcome = static_cast<Ruling::Outcome>(outcome),
+                .size = {.tokens = tokens},
+                .compiled = compiled};
+}
+
+void Ledger::record(const std::string& identity, const Lineage& lineage, const Ruling& ruling,
+                    double seconds) {
+  CandidateRecord record{
+      lineage.parentStep, lineage.transform,  lineage.edits,
+      keyOf(identity),    ruling.size.tokens, std::string(nameOf(ruling.outcome)),
+      ruling.reason,      ruling.compiled,    seconds,
+      detailsOf(ruling)};
+  const std::scoped_lock lock(mutex_);
+  ++workload_.candidates;
+  workload_.compiles += ruling.compiled ? 1 : 0;
+  // Two edits can lead to one candidate at the same time.
+  if (remember(record))
+    unwritten_.push_back(std::move(record));
+  if (clock_.seconds() >= nextWrite_)
+    startWriting();
+}
+
+/// Throws the error of the last write.
+void Ledger::startWriting() {
+  if (writing_.valid())
+    writing_.get();
+  nextWrite_ = std::numeric_limits<double>::infinity();
+  writing_ = std::async(std::launch::async, [this, records = std::exchange(unwritten_, {})] {
+    const Stopwatch took;
+    const llvm::scope_exit pause(
+        [&] { nextWrite_ = clock_.seconds() + pauseByWrite * took.seconds(); });
+    if (!records.empty())
+      history_.addCandidates(run_, records);
+  });
+}
+
+void Ledger::flush() {
+  const std::scoped_lock lock(mutex_);
+  startWriting();
+  writing_.get();
+}
+
+Workload Ledger::workload() const {
+  const std::scoped_lock lock(mutex_);
+  return workload_;
+}
+
+} // namespace cureduce

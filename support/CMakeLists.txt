@@ -1,0 +1,1 @@
+cureduce_library(support PRECOMPILED standard USES llvm_support Threads::Threads fmt::fmt)

@@ -1,0 +1,151 @@
+// A command runs under a guard: a forked process that adopts all of the command's orphans. The
+// guard kills them when the command ends, or when nobody reads the command's output any more. So a
+// time limit and the caller's death have the same effect, also on a process that has left its
+// group.
+
+#include "support/command.h"
+
+#include "support/error.h"
+#include "support/stopwatch.h"
+#include "support/temporary_space.h"
+
+#include <array>
+#include <charconv>
+#include <csignal>
+#include <cstring>
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/prctl.h>
+#include <sys/signalfd.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+namespace cureduce {
+namespace {
+
+/// What a command prints beyond this is dropped.
+constexpr std::size_t mostOutputBytes = 64 << 20;
+
+// The caller has threads, so the guard and all that it calls must not allocate.
+
+/// Returns whether there were any.
+bool killChildren() {
+  std::array<char, 4096> list{};
+  const int file = open("/proc/thread-self/children", O_RDONLY);
+  const char* end = list.data() + std::max<ssize_t>(read(file, list.data(), list.size()), 0);
+  close(file);
+  // Each id ends with a space, unless the buffer has cut it short.
+  for (const char* next = list.data(); next < end; ++next) {
+    pid_t child = 0;
+    next = std::from_chars(next, end, child).ptr;
+    if (next < end && child > 0)
+      kill(child, SIGKILL);
+  }
+  return end != list.data();
+}
+
+[[noreturn]] void becomeCommand(char* const* line, int output, pid_t group) {
+  setpgid(0, group);
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  dup2(output, STDOUT_FILENO);
+  dup2(output, STDERR_FILENO);
+  dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+  fcntl(STDIN_FILENO, F_SETFD, 0);
+  sigset_t none;
+  sigemptyset(&none);
+  sigprocmask(SIG_SETMASK, &none, nullptr);
+  execv("/usr/bin/env", line);
+  _exit(127);
+}
+
+/// Returns the command's wait status, or nothing once the reader of standard output is gone.
+std::optional<int> awaitCommand(pid_t command) {
+  sigset_t ended;
+  sigemptyset(&ended);
+  sigaddset(&ended, SIGCHLD);
+  std::array<pollfd, 2> events{{{STDOUT_FILENO, 0, 0}, {signalfd(-1, &ended, 0), POLLIN, 0}}};
+  for (signalfd_siginfo signal{}; events[0].revents == 0; poll(events.data(), events.size(), -1)) {
+    if (events[1].revents != 0 && read(events[1].fd, &signal, sizeof signal) < 0)
+      break;
+    int status = 0;
+    for (pid_t child = 0; (child = waitpid(-1, &status, WNOHANG)) > 0;)
+      if (child == command)
+        return status;
+  }
+  return std::nullopt;
+}
+
+/// Ends as the command did. `group` is the command's process group, or 0 for a new one.
+[[noreturn]] void becomeGuard(char* const* line, int output, pid_t group) {
+  // What kills the caller, by its group or by its name, must leave the guard to do its work.
+  sigset_t all;
+  sigfillset(&all);
+  sigprocmask(SIG_SETMASK, &all, nullptr);
+  setpgid(0, 0);
+  prctl(PR_SET_NAME, "command-guard");
+  prctl(PR_SET_CHILD_SUBREAPER, 1);
+  const pid_t command = fork();
+  if (command == 0)
+    becomeCommand(line, output, group);
+  dup2(output, STDOUT_FILENO);
+  close(STDIN_FILENO);
+  closefrom(STDERR_FILENO);
+
+  const std::optional<int> status = command > 0 ? awaitCommand(command) : std::nullopt;
+  if (command > 0)
+    kill(-command, SIGKILL);
+  while (killChildren())
+    wait(nullptr);
+  if (!status || !WIFEXITED(*status))
+    kill(getpid(), SIGKILL);
+  _exit(WEXITSTATUS(*status));
+}
+
+/// Until the last writer is gone, or the time is up.
+std::string readOutput(int pipe, unsigned seconds) {
+  const Stopwatch clock;
+  std::string output;
+  std::vector<char> buffer(1 << 16);
+  for (pollfd readable{pipe, POLLIN, 0}; seconds == 0 || clock.seconds() < seconds;) {
+    constexpr int tickMilliseconds = 100;
+    if (poll(&readable, 1, tickMilliseconds) <= 0)
+      continue;
+    const ssize_t size = read(pipe, buffer.data(), buffer.size());
+    if (size <= 0)
+      break;
+    output.append(buffer.data(), std::min<std::size_t>(size, mostOutputBytes - output.size()));
+  }
+  return output;
+}
+
+} // namespace
+
+CommandResult runCommand(const std::vector<std::string>& arguments, const fs::path& folder,
+                         unsigned seconds) {
+  std::vector<std::string> words{"env", "-C", folder};
+  words.insert(words.end(), arguments.begin(), arguments.end());
+  std::vector<char*> line(words.size() + 1);
+  std::ranges::transform(words, line.begin(), [](std::string& word) { return word.data(); });
+
+  // A compiler counts towards its worker's memory, which goes by group. A script may `kill 0`.
+  const pid_t group = seconds == 0 ? getpgrp() : 0;
+  std::array ends{-1, -1};
+  const pid_t guard = pipe2(ends.data(), O_CLOEXEC) == 0 ? fork() : -1;
+  if (guard == 0)
+    becomeGuard(line.data(), ends[1], group);
+  const int cause = errno;
+  close(ends[1]);
+  std::string output = guard > 0 ? readOutput(ends[0], seconds) : "";
+  close(ends[0]);
+  if (guard < 0)
+    fail(ExitStatus::Lacking, "cannot start {}: {}", arguments.front(), std::strerror(cause));
+
+  int status = 0;
+  while (waitpid(guard, &status, 0) < 0 && errno == EINTR)
+    ;
+  if (status != 0)
+    requireDiskNotAtFault(fs::path(arguments.front()).filename().native(), output);
+  return {WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status), std::move(output)};
+}
+
+} // namespace cureduce

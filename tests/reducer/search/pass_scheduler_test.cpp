@@ -1,0 +1,131 @@
+#include "db/database.h"
+#include "reducer/search/pass_scheduler.h"
+#include "transforms/transform.h"
+
+#include <gmock/gmock.h>
+#include <random>
+
+namespace cureduce {
+namespace {
+
+/// An oracle that sees only the text of a candidate.
+class TextOracle : public Tools {
+public:
+  std::function<bool(const std::string& text)> keeps;
+
+  Analysis analyse(const Case&, const std::optional<emulator::Options>&) override { return {}; }
+  Compilation compile(const CompileRequest&) override { return {}; }
+  emulator::Outcome emulate(const Module&, const Inputs&, std::uint64_t) override { return {}; }
+  std::vector<Tally> launch(const Module&, const Inputs&, std::uint32_t, double) override {
+    return {};
+  }
+  CommandResult runScript(const Files& files, const std::string&, unsigned) override {
+    return {.status = keeps(files.at("kernel.cu")) ? 0 : 1};
+  }
+};
+
+/// Its source is the alphabet, one token for each letter.
+class Relay : public testing::Test {
+protected:
+  Relay() {
+    std::string text;
+    for (char letter = 'a'; letter <= 'z'; ++letter)
+      text += {letter, ' '};
+    base.kernelCase.source = Source::verbatim(text);
+    base.ruling = {.outcome = Ruling::Outcome::Kept, .size = {.tokens = 26}};
+  }
+
+  /// One edit for each letter, of a transform that seldom succeeds.
+  static std::vector<Proposal> removalsOf(std::string_view letters) {
+    const auto& all = transforms::allTransforms();
+    const auto longShot = static_cast<TransformId>(
+        std::ranges::min_element(all, {}, &transforms::Transform::chance) - all.begin());
+    std::vector<Proposal> proposals;
+    for (const char letter : letters) {
+      const std::uint32_t offset = 2 * (letter - 'a');
+      proposals.push_back({longShot, Edit().remove({offset, offset + 1}), 1, offset});
+    }
+    return proposals;
+  }
+
+  /// The letters that are gone after the passes, which are leaps unless `gather` is set.
+  std::string lostTo(const std::vector<std::string>& passes, unsigned laneCount,
+                     bool gather = false) {
+    Ledger ledger(history, history.beginRun({}));
+    Lanes lanes(rig, goal, ledger, laneCount);
+    Experience experience;
+    Bench bench{lanes,        experience,          [] { return 0U; },
+                [](auto&) {}, [](auto&, auto&) {}, [](auto&) {}};
+    std::vector<PassMaker> makers;
+    makers.reserve(passes.size());
+    for (const std::string& letters : passes)
+      makers.emplace_back([&] {
+        return gather ? gathering(bench, base, removalsOf(letters))
+                      : leap(bench, base, removalsOf(letters), Growth::Forbidden);
+      });
+    const std::optional<Success> success = relay(bench, makers);
+    return success ? missingFrom(success->position.kernelCase.source.text) : "";
+  }
+
+  static std::string missingFrom(const std::string& text) {
+    std::string missing;
+    for (char letter = 'a'; letter <= 'z'; ++letter)
+      if (text.find(letter) == std::string::npos)
+        missing += letter;
+    return missing;
+  }
+
+  TextOracle oracle;
+  const Rig rig{oracle};
+  const Goal goal{.kind = Oracle::Kind::Script, .checked = false};
+  const TemporaryFolder folder;
+  Database database{folder.path() / "history.db"};
+  History history{database};
+  Position base;
+};
+
+TEST_F(Relay, AnIdleLaneStartsTheNextPassWhoseSuccessYieldsToAnEarlierOne) {
+  std::promise<void> laterIsJudged;
+  oracle.keeps = [&](const std::string& text) {
+    if (missingFrom(text) == "b")
+      laterIsJudged.set_value();
+    else
+      laterIsJudged.get_future().wait();
+    return true;
+  };
+  EXPECT_EQ(lostTo({"a", "b"}, 2), "a");
+}
+
+TEST_F(Relay, ALaterPassCountsOnceAllBeforeItHaveFailed) {
+  oracle.keeps = [](const std::string& text) { return missingFrom(text) >= "d"; };
+  for (const unsigned lanes : {1, 2, 8}) {
+    EXPECT_EQ(lostTo({"ab", "", "cde", "f"}, lanes), "d");
+    EXPECT_EQ(lostTo({"ab", "", "c"}, lanes), "");
+  }
+}
+
+TEST_F(Relay, OneLaneJudgesNothingAhead) {
+  std::vector<std::string> judged;
+  oracle.keeps = [&](const std::string& text) {
+    return judged.emplace_back(missingFrom(text)) == "b";
+  };
+  EXPECT_EQ(lostTo({"abc", "d"}, 1), "b");
+  EXPECT_THAT(judged, testing::ElementsAre("a", "b"));
+}
+
+TEST_F(Relay, AGatheringMergesEveryHarmlessEditOnAnyNumberOfLanes) {
+  std::mt19937 random(1);
+  for (unsigned round = 0; round < 24; ++round) {
+    // Fewer than half, so that the pass does not stop early.
+    const std::string offered = "abcdefghijkl";
+    std::string harmless;
+    std::ranges::sample(offered, std::back_inserter(harmless), round % 12, random);
+    oracle.keeps = [&](const std::string& text) {
+      return std::ranges::includes(harmless, missingFrom(text));
+    };
+    EXPECT_EQ(lostTo({offered}, 1 + round % 7, true), harmless);
+  }
+}
+
+} // namespace
+} // namespace cureduce

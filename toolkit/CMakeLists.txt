@@ -1,0 +1,1 @@
+cureduce_library(toolkit RECURSE PRECOMPILED standard JOINS flags USES support)

@@ -1,0 +1,1 @@
+cureduce_library(workers PRECOMPILED standard USES oracle reference nvidia transforms)

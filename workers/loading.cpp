@@ -1,0 +1,165 @@
+#include "workers/loading.h"
+
+#include "kernel/case_file/case_file.h"
+#include "kernel/case_file/trust.h"
+#include "output/output_folder.h"
+#include "support/shell.h"
+#include "toolkit/flags/environment.h"
+#include "toolkit/flags/host.h"
+#include "toolkit/flags/table.h"
+#include "toolkit/flags/targets.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+namespace cureduce {
+namespace {
+
+/// The command runs in the candidate's folder, where a path such as ./test.sh would mean nothing.
+std::string anchored(const std::string& command, const fs::path& folder) {
+  const auto [program, arguments] = llvm::StringRef(command).ltrim().split(' ');
+  const fs::path path = fs::absolute(folder / program.str()).lexically_normal();
+  if (!fs::is_regular_file(path))
+    return command;
+  return shellLine({path}) + " " + arguments.str();
+}
+
+bool isResultOrRecording(const fs::path& caseFile) {
+  try {
+    OutputFolder::originalOf(fs::absolute(caseFile).parent_path());
+    return caseFile.filename() == "case.toml";
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+/// A case that cureduce wrote holds the flags of the environment that it was made in.
+void addEnvironment(Compile& compile, const fs::path& caseFile, std::vector<std::string>& notes) {
+  Compile whole = withEnvironmentFlags(compile);
+  Flags added = whole.flags;
+  takeHostCompilerFlags(added);
+  std::erase_if(added,
+                [&](const std::string& flag) { return llvm::is_contained(compile.flags, flag); });
+  if (whole.arch != compile.arch)
+    added.push_back(std::string(archPrefix) + whole.arch);
+  const bool applies = !isResultOrRecording(caseFile);
+  if (!added.empty())
+    notes.push_back(fmt::format("{} and {} {}: {}", prependVariable, appendVariable,
+                                applies ? "add these flags"
+                                        : "do not apply to a case that cureduce wrote; to add "
+                                          "these flags, use --flag",
+                                shellLine(added)));
+  if (applies)
+    compile = std::move(whole);
+}
+
+void chooseHostCompiler(const Compile& compile, LoadedCase& loaded) {
+  loaded.rig.toolkit.hostCompilerFlags = hostCompilerFlagsFor(compile);
+  if (const Flags flags = withEnvironmentFlags(compile).flags;
+      !hostCompilerOf(flags) && hostCompilerOf({}))
+    loaded.notes.emplace_back("the host compiler of -ccbin is not on this machine, so gcc is used");
+}
+
+void chooseDevice(Workshop& workshop, const Choices& choices, LoadedCase& loaded) {
+  const std::string& arch = loaded.kernelCase.compile.arch;
+  loaded.gpu =
+      findGpu(workshop, choices, [&](const std::string& note) { loaded.notes.push_back(note); });
+  if (loaded.gpu && !runsOn(arch, loaded.gpu->arch)) {
+    const std::string mismatch =
+        fmt::format("the case is for {}, which this GPU ({}) cannot run", arch, loaded.gpu->arch);
+    if (choices.device == Device::Gpu)
+      fail(ExitStatus::Lacking, "{}; --arch overrides the case's", mismatch);
+    loaded.notes.push_back(mismatch);
+    loaded.gpu.reset();
+  }
+  loaded.rig.device = loaded.gpu ? Device::Gpu : Device::Emulator;
+}
+
+} // namespace
+
+std::optional<GpuDescription> findGpu(Workshop& workshop, const Choices& choices,
+                                      const std::function<void(const std::string&)>& note) {
+  if (choices.device == Device::Emulator)
+    return std::nullopt;
+  try {
+    return workshop.gpu();
+  } catch (const Error& error) {
+    if (error.status() != ExitStatus::Lacking)
+      throw;
+    if (choices.device == Device::Gpu)
+      throw;
+    if (note && !meansNoGpu(error))
+      note(fmt::format("the GPU cannot be used: {}", error.what()));
+    return std::nullopt;
+  }
+}
+
+LoadedCase loadCase(Workshop& workshop, const fs::path& path, const Choices& choices,
+                    unsigned jobs) {
+  const CaseFile file(path, choices.trusted);
+  Case outline = file.outline();
+  std::optional<fs::path> confinedTo;
+  if (!choices.trusted) {
+    confinedTo = fs::absolute(file.path()).parent_path();
+    requireHarmlessSettings(outline, {*confinedTo, workshop.toolkit().includeFolder()});
+    takeHostCompilerFlags(outline.compile.flags);
+  }
+  std::vector<std::string> notes;
+  addFlags(outline.compile, choices.flags);
+  addEnvironment(outline.compile, file.path(), notes);
+  if (choices.arch)
+    outline.compile.arch = normalizeArch(*choices.arch);
+  if (!outline.oracle.command.empty())
+    outline.oracle.command = anchored(outline.oracle.command, file.path().parent_path());
+
+  // A context takes as long to make as step zero does, so the two overlap where they can.
+  if (choices.device != Device::Emulator)
+    workshop.warmUpGpu();
+  if (outline.compile.arch.empty()) {
+    const std::optional<GpuDescription> gpu = findGpu(workshop, choices);
+    outline.compile.arch =
+        archToJudge(outline.compile.flags, gpu ? gpu->arch : choices.fallbackArch);
+  }
+  if (const std::optional<std::string> note = noteOnTarget(outline.compile))
+    notes.push_back(*note);
+  std::vector<std::string> ownFolders;
+  if (confinedTo)
+    ownFolders.push_back(*confinedTo);
+  LoadedCase loaded{
+      workshop.stepZero(file.sourcePath(), outline, ownFolders),
+      file.path(),
+      {workshop, workshop.toolkit(), Device::Emulator, choices.maxSteps, choices.trusted}};
+  loaded.userSource = {file.sourcePath(), outline, confinedTo};
+  if (jobs > 1)
+    workshop.warmUp(loaded.kernelCase, jobs);
+  loaded.notes = file.readValues(loaded.kernelCase, workshop.signatureOf(loaded.kernelCase));
+  llvm::append_range(loaded.notes, notes);
+
+  chooseHostCompiler(outline.compile, loaded);
+  chooseDevice(workshop, choices, loaded);
+  return loaded;
+}
+
+LoadedCase adoptCase(Workshop& workshop, Case kernelCase, const fs::path& caseFile,
+                     const Choices& choices) {
+  // The environment's flags came in before step zero.
+  Compile& compile = kernelCase.compile;
+  const std::string ownArch = compile.arch;
+  addFlags(compile, choices.flags);
+  if (choices.arch)
+    compile.arch = normalizeArch(*choices.arch);
+  if (compile.arch.empty())
+    compile.arch = ownArch;
+  compile = withOneTarget(compile);
+  std::erase_if(compile.flags,
+                [](const std::string& flag) { return hasUse(flag, FlagOption::Use::Host); });
+  const Compile ofHost{.flags = takeHostCompilerFlags(compile.flags)};
+  LoadedCase loaded{
+      std::move(kernelCase),
+      caseFile,
+      {workshop, workshop.toolkit(), Device::Emulator, choices.maxSteps, choices.trusted}};
+  chooseHostCompiler(ofHost, loaded);
+  chooseDevice(workshop, choices, loaded);
+  return loaded;
+}
+
+} // namespace cureduce

@@ -1,0 +1,126 @@
+#include "workers/pool.h"
+
+namespace cureduce {
+namespace {
+
+/// Nothing is known about a role's first request, which is usually the user's whole case.
+constexpr double firstPatience = 600;
+constexpr double leastPatience = 60;
+
+bool spoilsWorker(const Request& request, const Reply& reply) {
+  if (const auto* tallies = std::get_if<std::vector<Tally>>(&reply))
+    return !tallies->empty() && tallies->back().execution.end != End::Finished;
+  const auto* refusal = std::get_if<Refusal>(&reply);
+  return refusal != nullptr && (refusal->status != ExitStatus::BadInput ||
+                                std::holds_alternative<DescribeGpuRequest>(request));
+}
+
+} // namespace
+
+WorkerPool::WorkerPool(fs::path program, std::optional<double> patience)
+    : program_(std::move(program)), patience_(patience) {}
+
+WorkerPool::~WorkerPool() {
+  // All die at once; each handle then only has to reap its own.
+  for (const auto& [name, role] : roles_)
+    for (const Idle& idle : role.idle)
+      idle.worker->kill();
+}
+
+std::unique_ptr<Worker> WorkerPool::hire(const std::string& role) {
+  std::unique_lock lock(mutex_);
+  const auto engage = [&](const Worker& worker) {
+    if (halted_)
+      fail(ExitStatus::Interrupted, "interrupted");
+    busy_.insert(&worker);
+  };
+  for (std::vector<Idle>& idle = roles_[role].idle; !idle.empty();) {
+    // The one that was used last has the warmest caches.
+    Idle spare = std::move(idle.back());
+    idle.pop_back();
+    engage(*spare.worker);
+    if (spare.warmingUp) {
+      lock.unlock();
+      spare.worker->hear(firstPatience);
+      lock.lock();
+    }
+    // A death before the request must not count as a crash on it.
+    if (!spare.worker->hasEnded())
+      return std::move(spare.worker);
+    busy_.erase(spare.worker.get());
+  }
+  lock.unlock();
+  auto worker = std::make_unique<Worker>(program_);
+  lock.lock();
+  engage(*worker);
+  return worker;
+}
+
+double WorkerPool::patienceFor(const std::string& role) {
+  const std::scoped_lock lock(mutex_);
+  const std::optional<double> slowest = roles_[role].slowestSeconds;
+  return patience_.value_or(slowest ? std::max(leastPatience, 20 * *slowest) : firstPatience);
+}
+
+Reply WorkerPool::ask(const std::string& role, const Request& request,
+                      std::optional<double> seconds) {
+  const double patience = seconds ? *seconds : patienceFor(role);
+  std::unique_ptr<Worker> worker = hire(role);
+  const auto start = std::chrono::steady_clock::now();
+  Reply reply = worker->ask(request, patience);
+  const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
+
+  const std::scoped_lock lock(mutex_);
+  busy_.erase(worker.get());
+  if (halted_)
+    fail(ExitStatus::Interrupted, "interrupted");
+  if (!worker->hasEnded() && !spoilsWorker(request, reply)) {
+    Role& own = roles_[role];
+    own.slowestSeconds = std::max(own.slowestSeconds.value_or(0), taken.count());
+    own.idle.push_back({std::move(worker)});
+  }
+  return reply;
+}
+
+void WorkerPool::keepSpares(const std::string& role, std::size_t count, const Request& warmUp) {
+  const std::scoped_lock lock(mutex_);
+  std::vector<Idle>& idle = roles_[role].idle;
+  while (idle.size() < count) {
+    auto worker = std::make_unique<Worker>(program_);
+    worker->tell(warmUp, leastPatience);
+    idle.insert(idle.begin(), {std::move(worker), true});
+  }
+}
+
+void WorkerPool::halt() {
+  const std::scoped_lock lock(mutex_);
+  halted_ = true;
+  for (const Worker* worker : busy_)
+    worker->kill();
+}
+
+void WorkerPool::resume() {
+  const std::scoped_lock lock(mutex_);
+  halted_ = false;
+}
+
+std::uint64_t WorkerPool::mostResidentBytes() {
+  const std::scoped_lock lock(mutex_);
+  std::uint64_t most = 0;
+  for (const Worker* worker : busy_)
+    most = std::max(most, worker->residentBytes());
+  return most;
+}
+
+void WorkerPool::retireAllBut(const std::string& role) {
+  std::vector<Idle> retired;
+  const std::scoped_lock lock(mutex_);
+  for (auto& [name, other] : roles_)
+    if (name != role)
+      for (Idle& idle : std::exchange(other.idle, {})) {
+        idle.worker->kill();
+        retired.push_back(std::move(idle));
+      }
+}
+
+} // namespace cureduce

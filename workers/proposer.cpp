@@ -1,0 +1,116 @@
+#include "workers/proposer.h"
+
+#include "frontend/tokens.h"
+#include "kernel/values/binding.h"
+#include "oracle/reference/observe/observe.h"
+#include "oracle/reference/reference.h"
+#include "transforms/syntax/syntax.h"
+#include "transforms/transform.h"
+#include "workers/case_identity.h"
+
+#include <llvm/Support/xxhash.h>
+
+namespace cureduce {
+namespace {
+
+std::span<const Range> tokensIn(const std::vector<Range>& tokens, Range range) {
+  return {std::ranges::lower_bound(tokens, range.begin, {}, &Range::begin),
+          std::ranges::lower_bound(tokens, range.end, {}, &Range::begin)};
+}
+
+/// The identity of what an edit changes besides the source.
+std::string settingsOf(const Edit& edit) {
+  Case changes{.kernel = edit.kernel.value_or(""), .launch = edit.launch.value_or(Launch{})};
+  changes.compile.flags = edit.droppedFlags;
+  for (const auto* values : {&edit.arguments, &edit.globals})
+    for (const auto& [name, value] : *values)
+      changes.arguments[name] = value.value_or(Value{});
+  return changes == Case{} ? "" : identityOf(changes);
+}
+
+/// Where the source's types start.
+std::set<std::uint32_t> typesIn(const transforms::Syntax& syntax) {
+  std::set<std::uint32_t> starts;
+  for (const clang::TypeLoc type : syntax.types())
+    starts.insert(syntax.rangeOf(type.getSourceRange()).value_or(Range{}).begin);
+  return starts;
+}
+
+/// An edit's site outlasts other edits, so it leaves out types, whose spelling often changes.
+Proposal appraise(TransformId transform, Edit edit, const Source& source,
+                  const std::vector<Range>& tokens, const std::set<std::uint32_t>& types) {
+  std::int32_t gain = 0;
+  std::string site =
+      fmt::format("{} {}", transform, edit.replacements.empty() ? settingsOf(edit) : "");
+  const auto count = [&](Range range) {
+    const std::span<const Range> inside = tokensIn(tokens, range);
+    const auto named =
+        std::ranges::find_if(inside, [&](Range token) { return !types.contains(token.begin); });
+    site += named == inside.end() ? "" : source.slice(*named);
+    return static_cast<std::int32_t>(inside.size());
+  };
+
+  for (const auto& [range, pieces] : edit.replacements) {
+    const Place place = source.placeOf(range.begin);
+    site += fmt::format("@{}:{}", place.file, place.line);
+    gain += count(range);
+    for (const Piece& piece : pieces) {
+      if (const auto* text = std::get_if<std::string>(&piece)) {
+        site += *text;
+        gain -= static_cast<std::int32_t>(tokensOf(*text).size());
+      } else {
+        gain -= count(std::get<Range>(piece));
+      }
+    }
+  }
+  return {transform, std::move(edit), gain, llvm::xxh3_64bits(site)};
+}
+
+} // namespace
+
+struct Proposer::Study {
+  Study(Frontend& frontend, Case studied)
+      : kernelCase(std::move(studied)), unit(frontend.parse(kernelCase)),
+        syntax(unit, kernelCase.source) {}
+
+  Case kernelCase;
+  Unit unit;
+  transforms::Syntax syntax;
+  std::optional<Observations> observations;
+  std::optional<std::vector<Finding>> findings;
+};
+
+Proposer::Proposer(Frontend& frontend) : frontend_(frontend) {}
+
+Proposer::~Proposer() = default;
+
+std::vector<Proposal> Proposer::propose(const Prompt& prompt) {
+  const Case& kernelCase = prompt.kernelCase;
+  if (!study_ || study_->kernelCase != kernelCase)
+    study_ = std::make_unique<Study>(frontend_, kernelCase);
+  if (prompt.observed && !study_->observations)
+    study_->observations =
+        observe(frontend_, kernelCase, study_->unit, prompt.wrongElement, prompt.maxSteps);
+  if (prompt.hasFindings && !study_->findings) {
+    const Reference reference(frontend_, kernelCase);
+    const emulator::Outcome outcome =
+        reference.run(bind(kernelCase, reference.signature()), {.maxSteps = prompt.maxSteps});
+    // What repairs a fault also removes a blind spot of its kind.
+    llvm::append_range(study_->findings.emplace(outcome.findings), outcome.blindSpots);
+  }
+
+  const Observations noObservations;
+  const std::vector<Finding> noFindings;
+  const transforms::Subject subject{study_->kernelCase, study_->unit.signature(), study_->syntax,
+                                    study_->observations ? *study_->observations : noObservations,
+                                    study_->findings ? *study_->findings : noFindings};
+  const std::set<std::uint32_t> types = typesIn(study_->syntax);
+  std::vector<Proposal> proposals;
+  for (const TransformId id : prompt.transforms)
+    for (Edit& edit : transforms::allTransforms().at(id).propose(subject))
+      proposals.push_back(
+          appraise(id, std::move(edit), kernelCase.source, study_->syntax.tokens(), types));
+  return proposals;
+}
+
+} // namespace cureduce

@@ -1,0 +1,24 @@
+// Runs the transforms on a case, inside a worker.
+#pragma once
+
+#include "frontend/frontend.h"
+#include "workers/proposal.h"
+
+namespace cureduce {
+
+/// Keeps the parse and the observations of the last case, since each phase asks about it again.
+class Proposer {
+public:
+  explicit Proposer(Frontend& frontend);
+  ~Proposer();
+
+  std::vector<Proposal> propose(const Prompt& prompt);
+
+private:
+  struct Study;
+
+  Frontend& frontend_;
+  std::unique_ptr<Study> study_;
+};
+
+} // namespace cureduce

@@ -1,0 +1,175 @@
+#include "workers/serve.h"
+
+#include "frontend/normal_form.h"
+#include "frontend/parse/budget.h"
+#include "frontend/step_zero/confinement.h"
+#include "frontend/step_zero/step_zero.h"
+#include "kernel/values/binding.h"
+#include "oracle/emulator/emulator.h"
+#include "oracle/nvidia/nvcc.h"
+#include "oracle/nvidia/nvrtc.h"
+#include "oracle/reference/reference.h"
+#include "workers/case_identity.h"
+#include "workers/channel.h"
+#include "workers/proposer.h"
+
+#include <csignal>
+#include <fcntl.h>
+#include <malloc.h>
+#include <poll.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+namespace cureduce {
+namespace {
+
+/// Each tool starts when it is first asked for. The coordinator gives a worker one toolkit and one
+/// set of flags only.
+class Services {
+public:
+  Reply operator()(PrepareRequest& request) {
+    if (!request.confinedTo.empty())
+      return confinedStepZero(frontend(request.toolkit), request.sourcePath,
+                              std::move(request.outline), request.confinedTo);
+    return stepZero(frontend(request.toolkit), request.sourcePath, std::move(request.outline));
+  }
+
+  Reply operator()(const NormalFormRequest& request) {
+    return normalFormOf(frontend(request.toolkit), request.kernelCase);
+  }
+
+  Reply operator()(const SignatureRequest& request) {
+    return frontend(request.toolkit).parse(request.kernelCase).signature();
+  }
+
+  Reply operator()(const AnalyseRequest& request) {
+    const Case& kernelCase = request.kernelCase;
+    if (!request.options) {
+      const Unit unit = frontend(request.toolkit).parse(kernelCase);
+      return Analysis{unit.signature(), unit.warnings(), bind(kernelCase, unit.signature())};
+    }
+    // A winner comes back at once, to be run in another order.
+    if (std::string identity = identityOf(kernelCase) + kernelCase.source.text;
+        !reference_ || identity != referenceIdentity_) {
+      reference_.reset();
+      frontend::runWithinBudget([&] { reference_.emplace(frontend(request.toolkit), kernelCase); });
+      referenceIdentity_ = std::move(identity);
+    }
+    Analysis analysis{reference_->signature(), reference_->warnings(),
+                      bind(kernelCase, reference_->signature())};
+    analysis.outcome = reference_->run(analysis.inputs, *request.options);
+    return analysis;
+  }
+
+  Reply operator()(const ProposeRequest& request) {
+    if (!proposer_)
+      proposer_.emplace(frontend(request.toolkit));
+    return proposer_->propose(request.prompt);
+  }
+
+  Reply operator()(const CompileRequest& request) {
+    return request.compile.compiler == Compiler::Nvcc ? compileWithNvcc(request)
+                                                      : nvrtc(request.toolkit).compile(request);
+  }
+
+  Reply operator()(const EmulateRequest& request) const {
+    return emulator::Program(request.module)
+        .run(request.inputs, {.check = false, .maxSteps = request.maxSteps});
+  }
+
+  Reply operator()(const LaunchRequest& request) {
+    std::vector<Tally> tallies;
+    for (std::uint32_t run = 0; run < request.runs; ++run) {
+      Execution execution = gpu().run(request.module, request.inputs, request.seconds);
+      if (execution.end != End::Finished) {
+        tallies.push_back({std::move(execution)});
+        break;
+      }
+      const auto same = std::ranges::find_if(tallies, [&](const Tally& tally) {
+        return tally.execution.buffers == execution.buffers;
+      });
+      if (same != tallies.end())
+        ++same->count;
+      else
+        tallies.push_back({std::move(execution)});
+    }
+    return tallies;
+  }
+
+  Reply operator()(const ScriptRequest& request) const {
+    const TemporaryFolder folder;
+    for (const auto& [name, content] : request.files)
+      writeFile(folder.path() / name, content);
+    return runCommand({"sh", "-c", request.command}, folder.path(), request.seconds);
+  }
+
+  Reply operator()(const DescribeGpuRequest&) { return gpu().description(); }
+
+  Reply operator()(const NvrtcVersionRequest& request) { return nvrtc(request.toolkit).version(); }
+
+private:
+  Frontend& frontend(const Toolkit& toolkit) {
+    return frontend_ ? *frontend_ : frontend_.emplace(toolkit);
+  }
+  Nvrtc& nvrtc(const Toolkit& toolkit) { return nvrtc_ ? *nvrtc_ : nvrtc_.emplace(toolkit); }
+  Gpu& gpu() { return gpu_ ? *gpu_ : gpu_.emplace(); }
+
+  std::optional<Frontend> frontend_;
+  std::optional<Proposer> proposer_;
+  std::optional<Reference> reference_;
+  std::string referenceIdentity_;
+  std::optional<Nvrtc> nvrtc_;
+  std::optional<Gpu> gpu_;
+};
+
+Reply answer(Services& services, Request request) {
+  try {
+    return std::visit(services, request);
+  } catch (const Error& error) {
+    return Refusal{error.status(), error.what()};
+  } catch (const std::exception& error) {
+    return Refusal{ExitStatus::Internal, error.what()};
+  }
+}
+
+/// Even a busy worker, and the programs that it started, must not outlive a killed coordinator.
+[[noreturn]] void endWithCoordinator(int socket, const fs::path& scratch) {
+  pollfd hangUp{socket, POLLRDHUP, 0};
+  while (poll(&hangUp, 1, -1) < 0)
+    ;
+  std::error_code ignored;
+  fs::remove_all(scratch, ignored);
+  kill(0, SIGKILL);
+  std::abort();
+}
+
+} // namespace
+
+void serveAsWorker(const fs::path& scratch) {
+  // A group of its own: Ctrl-C is for the coordinator, which kills the group when it sees fit.
+  setpgid(0, 0);
+  const rlimit noCoreFiles{0, 0};
+  setrlimit(RLIMIT_CORE, &noCoreFiles);
+  // Each compile frees what the next one needs, and getting it back from the kernel is slow.
+  mallopt(M_TRIM_THRESHOLD, 64 << 20);
+  mallopt(M_MMAP_THRESHOLD, 16 << 20);
+  const int socket = fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+  close(STDIN_FILENO);
+
+  setenv("TMPDIR", scratch.c_str(), 1);
+  std::thread watchdog(endWithCoordinator, socket, scratch);
+
+  Channel channel(socket);
+  Services services;
+  try {
+    for (;;) {
+      encode(channel, answer(services, decodeRequest(channel)));
+      channel.flush();
+    }
+  } catch (const Error&) {
+    watchdog.join();
+  }
+  std::abort();
+}
+
+} // namespace cureduce

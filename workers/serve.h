@@ -1,0 +1,15 @@
+// The life of a worker process.
+#pragma once
+
+#include "support/files.h"
+
+namespace cureduce {
+
+/// The first argument with which the coordinator starts its own program as a worker.
+inline constexpr const char* workerArgument = "--worker";
+
+/// Answers requests on standard input until the coordinator is gone. All temporary files go into
+/// `scratch`, which is removed then.
+[[noreturn]] void serveAsWorker(const fs::path& scratch);
+
+} // namespace cureduce

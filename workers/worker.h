@@ -1,0 +1,35 @@
+// The coordinator's handle on one worker process.
+#pragma once
+
+#include "workers/protocol.h"
+
+namespace cureduce {
+
+class Worker {
+public:
+  explicit Worker(const fs::path& program);
+  /// Kills the process, and all that it started.
+  ~Worker();
+
+  /// Returns a `Loss` where the process dies, or takes longer than `seconds`; it is of no use then.
+  Reply ask(const Request& request, double seconds);
+
+  /// The two halves of `ask`, so that a spare can warm up while nobody waits.
+  void tell(const Request& request, double seconds);
+  Reply hear(double seconds);
+
+  /// Also after a `Refusal`, where the source was past a limit.
+  bool hasEnded() const;
+
+  /// Makes a call in another thread return.
+  void kill() const;
+
+  /// Of the process, and all that it started.
+  std::uint64_t residentBytes() const;
+
+private:
+  struct Process;
+  std::unique_ptr<Process> process_;
+};
+
+} // namespace cureduce

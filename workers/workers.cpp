@@ -1,0 +1,162 @@
+#include "workers/workers.h"
+
+#include <fmt/ranges.h>
+
+namespace cureduce {
+namespace {
+
+const std::string referenceRole = "the reference";
+const std::string transformsRole = "a transform";
+const std::string runnerRole = "the GPU's runner";
+const std::string scriptRole = "the oracle's command";
+
+/// For a worker to start, to load a module and to move large buffers.
+constexpr double graceSeconds = 120;
+constexpr unsigned mostSpareRunners = 4;
+constexpr unsigned repeatsOfSharedFault = 2;
+
+template <class Answer>
+Answer expect(std::string_view role, Reply reply) {
+  if (const auto* refusal = std::get_if<Refusal>(&reply))
+    throw Error(refusal->status, refusal->message);
+  if (const auto* loss = std::get_if<Loss>(&reply))
+    fail(ExitStatus::Internal, "{} ended with {}{}{}", role, loss->cause,
+         loss->log.empty() ? "" : ": ", loss->log);
+  return std::get<Answer>(std::move(reply));
+}
+
+/// One compile can spoil later ones with other flags in the same process, so they never share one.
+std::string compilerRole(const Toolkit& toolkit, const Compile& compile) {
+  return fmt::format("{} {}", toolkit.nvrtcLibrary, compile.flags);
+}
+
+} // namespace
+
+Workshop::Workshop(fs::path program, Toolkit toolkit, std::optional<double> patience)
+    : toolkit_(std::move(toolkit)), pool_(std::move(program), patience) {}
+
+Reply Workshop::timed(double Effort::* account, const std::string& role, const Request& request,
+                      std::optional<double> seconds) {
+  const auto start = std::chrono::steady_clock::now();
+  Reply reply = pool_.ask(role, request, seconds);
+  const std::scoped_lock lock(effortMutex_);
+  effort_.*account +=
+      std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  return reply;
+}
+
+Effort Workshop::takeEffort() {
+  const std::scoped_lock lock(effortMutex_);
+  return std::exchange(effort_, {});
+}
+
+Analysis Workshop::analyse(const Case& kernelCase,
+                           const std::optional<emulator::Options>& options) {
+  return expect<Analysis>(referenceRole, timed(&Effort::reference, referenceRole,
+                                               AnalyseRequest{toolkit_, kernelCase, options}));
+}
+
+Compilation Workshop::compile(const CompileRequest& request) {
+  const auto attempt = [&]() -> Compilation {
+    Reply reply = timed(&Effort::nvidia, compilerRole(request.toolkit, request.compile), request);
+    if (auto* loss = std::get_if<Loss>(&reply))
+      return {Compilation::Status::Crashed, {}, std::move(loss->log), std::move(loss->cause)};
+    return expect<Compilation>("NVIDIA's compiler", std::move(reply));
+  };
+  return modules_.get(request, [&] {
+    // A system that is short of memory kills any process, so a kill counts only if it repeats.
+    Compilation first = attempt();
+    return wasKilled(first) ? attempt() : std::move(first);
+  });
+}
+
+emulator::Outcome Workshop::emulate(const Module& module, const Inputs& inputs,
+                                    std::uint64_t maxSteps) {
+  return expect<emulator::Outcome>("the emulator", timed(&Effort::device, referenceRole,
+                                                         EmulateRequest{module, inputs, maxSteps}));
+}
+
+std::vector<Tally> Workshop::launch(const Module& module, const Inputs& inputs, std::uint32_t runs,
+                                    double seconds) {
+  const std::scoped_lock lock(gpuMutex_);
+  const LaunchRequest request{module, inputs, runs, seconds};
+  std::vector<Tally> tallies = launchOnRunner(request);
+  // A fault that may be a neighbour's is the kernel's only if it keeps coming in new contexts.
+  for (unsigned repeat = 0; gpuSharesFaults_ && repeat < repeatsOfSharedFault && !tallies.empty() &&
+                            tallies.back().execution.end == End::Fault;
+       ++repeat)
+    tallies = launchOnRunner(request);
+  return tallies;
+}
+
+std::vector<Tally> Workshop::launchOnRunner(const LaunchRequest& request) {
+  auto tallies =
+      expect<std::vector<Tally>>(runnerRole, timed(&Effort::device, runnerRole, request,
+                                                   graceSeconds + request.runs * request.seconds));
+  // A context takes far longer to make than a launch, so spares wait where faults keep coming.
+  // Where faults are shared, the next one would spoil the spares too.
+  if (!gpuSharesFaults_ && !tallies.empty() && tallies.back().execution.end != End::Finished)
+    pool_.keepSpares(runnerRole, std::min(++faultsSeen_, mostSpareRunners), DescribeGpuRequest{});
+  return tallies;
+}
+
+CommandResult Workshop::runScript(const Files& files, const std::string& command,
+                                  unsigned seconds) {
+  return expect<CommandResult>(scriptRole, timed(&Effort::device, scriptRole,
+                                                 ScriptRequest{files, command, seconds},
+                                                 graceSeconds + seconds));
+}
+
+Case Workshop::stepZero(const fs::path& source, const Case& outline,
+                        const std::vector<std::string>& confinedTo) {
+  return expect<Case>("Clang", timed(&Effort::reference, referenceRole,
+                                     PrepareRequest{toolkit_, source, outline, confinedTo}));
+}
+
+std::string Workshop::normalFormOf(const Case& kernelCase) {
+  return expect<std::string>(
+      "Clang", timed(&Effort::reference, referenceRole, NormalFormRequest{toolkit_, kernelCase}));
+}
+
+Signature Workshop::signatureOf(const Case& kernelCase) {
+  return expect<Signature>(
+      "Clang", timed(&Effort::reference, referenceRole, SignatureRequest{toolkit_, kernelCase}));
+}
+
+std::vector<Proposal> Workshop::propose(const Prompt& prompt) {
+  return expect<std::vector<Proposal>>(
+      transformsRole, timed(&Effort::transforms, transformsRole, ProposeRequest{toolkit_, prompt}));
+}
+
+std::string Workshop::nvrtcVersion(const Toolkit& toolkit) {
+  return expect<std::string>("NVRTC",
+                             pool_.ask(compilerRole(toolkit, {}), NvrtcVersionRequest{toolkit}));
+}
+
+GpuDescription Workshop::gpu() {
+  const std::scoped_lock lock(gpuMutex_);
+  auto description =
+      expect<GpuDescription>(runnerRole, pool_.ask(runnerRole, DescribeGpuRequest{}, graceSeconds));
+  gpuSharesFaults_ = description.sharesFaults;
+  return description;
+}
+
+void Workshop::warmUpGpu() { pool_.keepSpares(runnerRole, 1, DescribeGpuRequest{}); }
+
+void Workshop::warmUp(const Case& kernelCase, unsigned jobs) {
+  const SignatureRequest parse{toolkit_,
+                               {kernelCase.source, kernelCase.kernel, {}, kernelCase.compile}};
+  pool_.keepSpares(transformsRole, 1, parse);
+  pool_.keepSpares(referenceRole, jobs, parse);
+  if (kernelCase.compile.compiler != Compiler::Nvcc)
+    pool_.keepSpares(
+        compilerRole(toolkit_, kernelCase.compile), jobs,
+        CompileRequest{toolkit_, kernelCase.compile, "__global__ void idle() {}", {"idle"}});
+}
+
+void Workshop::startAfresh() {
+  modules_.clear();
+  pool_.retireAllBut(runnerRole);
+}
+
+} // namespace cureduce

@@ -1,0 +1,77 @@
+// All work that needs Clang, NVIDIA's compiler, the emulator or the GPU, done by worker processes.
+#pragma once
+
+#include "workers/pool.h"
+#include "workers/recent_modules.h"
+
+namespace cureduce {
+
+/// The link, not its target: workers then start even after the program's file was replaced.
+inline constexpr const char* ownProgram = "/proc/self/exe";
+
+/// Seconds that workers spent, summed over all of them.
+struct Effort {
+  double reference = 0;
+  double transforms = 0;
+  double nvidia = 0;
+  double device = 0;
+};
+
+class Workshop : public Tools {
+public:
+  /// `program` is this program; `patience` as for `WorkerPool`.
+  Workshop(fs::path program, Toolkit toolkit, std::optional<double> patience = std::nullopt);
+
+  Analysis analyse(const Case& kernelCase,
+                   const std::optional<emulator::Options>& options) override;
+  Compilation compile(const CompileRequest& request) override;
+  emulator::Outcome emulate(const Module& module, const Inputs& inputs,
+                            std::uint64_t maxSteps) override;
+  std::vector<Tally> launch(const Module& module, const Inputs& inputs, std::uint32_t runs,
+                            double seconds) override;
+  CommandResult runScript(const Files& files, const std::string& command,
+                          unsigned seconds) override;
+
+  Case stepZero(const fs::path& source, const Case& outline,
+                const std::vector<std::string>& confinedTo = {});
+  std::string normalFormOf(const Case& kernelCase);
+  Signature signatureOf(const Case& kernelCase);
+  std::vector<Proposal> propose(const Prompt& prompt);
+  std::string nvrtcVersion(const Toolkit& toolkit);
+  /// Throws `Lacking` where there is none.
+  virtual GpuDescription gpu();
+
+  /// Start processes ahead of need, without waiting: the runner, and those for `jobs` candidates.
+  void warmUpGpu();
+  void warmUp(const Case& kernelCase, unsigned jobs);
+  /// Later calls get new processes. The runner stays: it holds nothing of earlier candidates.
+  void startAfresh();
+
+  /// See `WorkerPool`.
+  void halt() { pool_.halt(); }
+  void resume() { pool_.resume(); }
+  std::uint64_t mostResidentBytes() { return pool_.mostResidentBytes(); }
+
+  const Toolkit& toolkit() const { return toolkit_; }
+  /// Since the last call.
+  Effort takeEffort();
+
+private:
+  Reply timed(double Effort::* account, const std::string& role, const Request& request,
+              std::optional<double> seconds = std::nullopt);
+  std::vector<Tally> launchOnRunner(const LaunchRequest& request);
+
+  const Toolkit toolkit_;
+  WorkerPool pool_;
+  RecentModules modules_;
+  /// One runner holds the GPU.
+  std::mutex gpuMutex_;
+  unsigned faultsSeen_ = 0;
+  bool gpuSharesFaults_ = false;
+  std::mutex effortMutex_;
+  Effort effort_;
+};
+
+using WorkshopMaker = std::function<std::unique_ptr<Workshop>()>;
+
+} // namespace cureduce

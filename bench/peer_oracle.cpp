@@ -22,28 +22,32 @@ namespace {
 class PeerOracle {
 public:
   PeerOracle(const fs::path& program, const fs::path& casePath)
-      : workshop_(program, findToolkit()),
-        loaded_(loadCase(workshop_, casePath, {.device = Device::Emulator})),
-        start_(measureOriginal(loaded_.rig, loaded_.kernelCase, true)),
+      : workers_(program, findToolkit()),
+        loaded_(loadCase(workers_, casePath, {.device = Device::Emulator})),
+        start_(measureOriginal(loaded_.context, loaded_.kernelCase, true)),
         quickGoal_(shortcutTo(start_.goal).value_or(start_.goal)),
-        signature_(workshop_.signatureOf(start_.original)),
-        maxSteps_(4 *
-                  judge(loaded_.rig, quickGoal_, start_.original, {loaded_.rig.maxSteps}).steps) {}
+        signature_(workers_.signatureOf(start_.original)),
+        maxSteps_(
+            4 *
+            judge(loaded_.context, quickGoal_, start_.original, {loaded_.context.maxSteps}).steps) {
+  }
 
   const std::string& startText() const { return start_.original.source.text; }
 
-  Ruling rule(std::string text, bool confirm) {
+  CandidateAssessment rule(std::string text, bool confirm) {
     Case candidate = start_.original;
     candidate.source = Source::verbatim(std::move(text));
     candidate.kernel.clear();
-    Ruling ruling = judge(loaded_.rig, confirm ? start_.goal : quickGoal_, candidate, {maxSteps_});
+    CandidateAssessment assessment =
+        judge(loaded_.context, confirm ? start_.goal : quickGoal_, candidate, {maxSteps_});
     // Peers rename parameters and know nothing of the case file, so values then go by position.
-    if (ruling.outcome == Ruling::Outcome::Invalid && !ruling.reason.starts_with("the source") &&
-        bindByPosition(candidate))
-      ruling = judge(loaded_.rig, confirm ? start_.goal : quickGoal_, candidate, {maxSteps_});
+    if (assessment.verdict == CandidateVerdict::Invalid &&
+        !assessment.reason.starts_with("the source") && bindByPosition(candidate))
+      assessment =
+          judge(loaded_.context, confirm ? start_.goal : quickGoal_, candidate, {maxSteps_});
     ++tests;
-    compiles += ruling.compiled ? 1 : 0;
-    return ruling;
+    compiles += assessment.compiled ? 1 : 0;
+    return assessment;
   }
 
   std::atomic<unsigned> tests = 0;
@@ -52,7 +56,7 @@ public:
 private:
   bool bindByPosition(Case& candidate) {
     try {
-      const std::vector<Variable> renamed = workshop_.signatureOf(candidate).parameters;
+      const std::vector<Variable> renamed = workers_.signatureOf(candidate).parameters;
       for (std::size_t at = 0; at < std::min(renamed.size(), signature_.parameters.size()); ++at)
         candidate.arguments[renamed[at].name] =
             start_.original.arguments.at(signature_.parameters[at].name);
@@ -62,7 +66,7 @@ private:
     }
   }
 
-  Workshop workshop_;
+  Workers workers_;
   LoadedCase loaded_;
   Start start_;
   Goal quickGoal_;
@@ -97,8 +101,8 @@ int main(int argc, char** argv) {
   for (std::string path; std::getline(requests, path) && path != "end";)
     std::thread(answer, std::ref(oracle), path).detach();
 
-  const Ruling result = oracle.rule(readFile(folder / "result.cu"), true);
-  std::cout << fmt::format("{} {} {} {}\n", result.size.tokens, nameOf(result.outcome),
+  const CandidateAssessment result = oracle.rule(readFile(folder / "result.cu"), true);
+  std::cout << fmt::format("{} {} {} {}\n", result.size.tokens, nameOf(result.verdict),
                            oracle.tests.load(), oracle.compiles.load())
             << std::flush;
   // The answers to cancelled tests may wait for a reader for ever.

@@ -31,26 +31,27 @@ void printMemory(std::uint64_t candidates) {
 }
 
 void soak(const fs::path& casePath, std::uint64_t candidates, unsigned jobs) {
-  Workshop workshop(fs::read_symlink(ownProgram).parent_path() / "cureduce", findToolkit());
-  const LoadedCase loaded = loadCase(workshop, casePath, {}, jobs);
-  Start start = measureOriginal(loaded.rig, loaded.kernelCase, true);
+  Workers workers(fs::read_symlink(ownProgram).parent_path() / "cureduce", findToolkit());
+  const LoadedCase loaded = loadCase(workers, casePath, {}, jobs);
+  Start start = measureOriginal(loaded.context, loaded.kernelCase, true);
   const Goal goal = shortcutTo(start.goal).value_or(start.goal);
 
   const TemporaryFolder scratch;
   Database database(scratch.path() / "history.db");
   History history(database);
-  Ledger ledger(history, history.beginRun({}));
-  Lanes lanes(loaded.rig, goal, ledger, jobs);
-  const SearchListener deaf{[](const Position&, const Lineage&) { return 0U; },
+  VerdictCache cache(history, history.beginRun({}));
+  CandidatePool pool(loaded.context, goal, cache, jobs);
+  const SearchListener deaf{[](const JudgedCase&, const Lineage&) { return 0U; },
                             [](const Lineage&) {}};
 
   fmt::print("| candidates | coordinator MB | workers | largest MB | all workers MB |\n");
   for (std::uint64_t round = 1, judged = 0; judged < candidates; ++round) {
     // A setting that this oracle ignores makes each round's candidates new to the cache.
     start.original.oracle.timeoutSeconds = round;
-    const Ruling ruling = judge(loaded.rig, goal, start.original, {loaded.rig.maxSteps});
-    Search(workshop, lanes, goal, {start.original, ruling}, 0, deaf).run();
-    if (const std::uint64_t before = std::exchange(judged, ledger.workload().candidates);
+    const CandidateAssessment assessment =
+        judge(loaded.context, goal, start.original, {loaded.context.maxSteps});
+    Search(workers, pool, goal, {start.original, assessment}, 0, deaf).run();
+    if (const std::uint64_t before = std::exchange(judged, cache.workload().candidates);
         judged / 1000 != before / 1000)
       printMemory(judged);
   }

@@ -12,7 +12,7 @@
 namespace cureduce::capture {
 namespace {
 
-using Level = Suspicion::Level;
+using Level = LaunchAssessment::Level;
 
 /// In place of the original's digest, so that a capture may replace an earlier one.
 constexpr const char* folderMark = "capture";
@@ -51,10 +51,10 @@ Command commandFor(const Order& order, const Sources& sources) {
 
 class Capturing {
 public:
-  Capturing(Workshop& workshop, const Order& order, const Note& note)
-      : workshop_(workshop), order_(order), note_(note), folder_(order.output, folderMark),
-        sources_(workshop, order.sources, order.settings, note),
-        program_(commandFor(order, sources_), workshop.toolkit()) {}
+  Capturing(Workers& workers, const Order& order, const Note& note)
+      : workers_(workers), order_(order), note_(note), folder_(order.output, folderMark),
+        sources_(workers, order.sources, order.settings, note),
+        program_(commandFor(order, sources_), workers.toolkit()) {}
 
   Captured run() {
     while (!isDone()) {
@@ -64,7 +64,7 @@ public:
       consider(*launch);
     }
     noteUnseen(program_, note_);
-    if (!best_ || (order_.pick == Pick::FirstWrong && suspicion_.level < Level::Findings))
+    if (!best_ || (order_.pick == Pick::FirstWrong && bestAssessment_.level < Level::Findings))
       failWithoutCase();
     countGaps();
     noteChoice();
@@ -97,11 +97,12 @@ private:
     if (order_.pick == Pick::Numbered)
       return;
     if (isDone())
-      note_(
-          fmt::format("{} differs from the reference: {}", nameOf(bestLaunch_), suspicion_.detail));
+      note_(fmt::format("{} differs from the reference: {}", nameOf(bestLaunch_),
+                        bestAssessment_.detail));
     else if (order_.pick == Pick::FirstWrong)
       note_(fmt::format("{}, but {} has a fault of its own:\n{}", noneDiffers(),
-                        nameOf(bestLaunch_), llvm::StringRef(suspicion_.detail).rtrim().str()));
+                        nameOf(bestLaunch_),
+                        llvm::StringRef(bestAssessment_.detail).rtrim().str()));
     else
       note_(fmt::format("{}; going on with {}", noneDiffers(), nameOf(bestLaunch_)));
   }
@@ -110,14 +111,14 @@ private:
     best_->splitPools();
     std::ranges::for_each(best_->gaps(), note_);
     folder_.publish(best_->files());
-    Captured captured{bestLaunch_, best_->result(), {}, suspicion_, coverage_};
+    Captured captured{bestLaunch_, best_->result(), {}, bestAssessment_, coverage_};
     if (!isDone() || (!order_.stopsProgram && best_->end() != End::Hang))
       captured.ending = program_.finish();
     return captured;
   }
 
   bool isDone() const {
-    return best_ && (order_.pick == Pick::Numbered || suspicion_.level == Level::Wrong);
+    return best_ && (order_.pick == Pick::Numbered || bestAssessment_.level == Level::Wrong);
   }
 
   void consider(const HeldLaunch& launch) {
@@ -155,20 +156,20 @@ private:
     if (order_.pick != Pick::Numbered)
       noteProgress(current);
     auto recording =
-        std::make_unique<Recording>(workshop_, order_.choices, launch, sourceOf(launch));
-    Suspicion suspicion;
+        std::make_unique<Recording>(workers_, order_.choices, launch, sourceOf(launch));
+    LaunchAssessment assessment;
     if (order_.pick != Pick::Numbered) {
       const std::string fingerprint = recording->fingerprint();
-      if (!suspicions_.contains(fingerprint))
-        suspicions_.emplace(fingerprint, recording->judge());
-      suspicion = suspicions_.at(fingerprint);
-      if (suspicion.level == Level::NotJudged)
-        skip(current, suspicion.detail);
+      if (!assessments_.contains(fingerprint))
+        assessments_.emplace(fingerprint, recording->judge());
+      assessment = assessments_.at(fingerprint);
+      if (assessment.level == Level::NotJudged)
+        skip(current, assessment.detail);
     }
-    if (!best_ || suspicion.level > suspicion_.level) {
+    if (!best_ || assessment.level > bestAssessment_.level) {
       best_ = std::move(recording);
       bestLaunch_ = current;
-      suspicion_ = std::move(suspicion);
+      bestAssessment_ = std::move(assessment);
     }
   }
 
@@ -212,7 +213,7 @@ private:
     fail(ExitStatus::Negative, "{}, and {}", ending, noneDiffers());
   }
 
-  Workshop& workshop_;
+  Workers& workers_;
   const Order& order_;
   const Note& note_;
   OutputFolder folder_;
@@ -226,14 +227,14 @@ private:
   /// By its symbol, why no source has a kernel, such as a library's.
   std::map<std::string, std::string> sourceless_;
   /// By the fingerprints of their launches.
-  std::map<std::string, Suspicion> suspicions_;
+  std::map<std::string, LaunchAssessment> assessments_;
   std::set<std::string> noted_;
   const std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   std::chrono::steady_clock::duration nextProgress_{};
 
   std::unique_ptr<Recording> best_;
   ListedLaunch bestLaunch_;
-  Suspicion suspicion_;
+  LaunchAssessment bestAssessment_;
 };
 
 } // namespace
@@ -249,8 +250,8 @@ Listing listLaunches(const Command& command, const Toolkit& toolkit, const Note&
   return {std::move(launches), program.finish()};
 }
 
-Captured captureLaunch(Workshop& workshop, const Order& order, const Note& note) {
-  return Capturing(workshop, order, note).run();
+Captured captureLaunch(Workers& workers, const Order& order, const Note& note) {
+  return Capturing(workers, order, note).run();
 }
 
 } // namespace cureduce::capture

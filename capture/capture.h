@@ -48,12 +48,12 @@ struct Captured {
   /// None where the program was stopped.
   std::optional<Ending> ending;
   /// These two say nothing where the launch was picked by its number.
-  Suspicion suspicion;
+  LaunchAssessment assessment;
   Coverage coverage;
 };
 
 /// Writes the whole case or nothing. Throws `Negative` where no launch is wrong, and `BadInput`
 /// where the launch does not come or cannot be recorded.
-Captured captureLaunch(Workshop& workshop, const Order& order, const Note& note);
+Captured captureLaunch(Workers& workers, const Order& order, const Note& note);
 
 } // namespace cureduce::capture

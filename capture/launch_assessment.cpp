@@ -7,17 +7,17 @@
 namespace cureduce::capture {
 namespace {
 
-using enum Suspicion::Level;
+using enum LaunchAssessment::Level;
 
-Assessment assessBesideProgram(Workshop& workshop, const Choices& choices, Case kernelCase) {
+Assessment assessBesideProgram(Workers& workers, const Choices& choices, Case kernelCase) {
   // The program has shown the difference in one launch.
   kernelCase.oracle.runs = 1;
-  LoadedCase loaded = adoptCase(workshop, std::move(kernelCase), {},
+  LoadedCase loaded = adoptCase(workers, std::move(kernelCase), {},
                                 {.device = choices.device, .maxSteps = choices.maxSteps});
   if (loaded.gpu && loaded.gpu->exclusive)
-    loaded.rig.device = Device::Emulator;
+    loaded.context.device = Device::Emulator;
   try {
-    return assess(loaded.rig, loaded.kernelCase);
+    return assess(loaded.context, loaded.kernelCase);
   } catch (const Error& error) {
     // The program may hold all of the GPU's memory.
     if (error.status() != ExitStatus::Lacking)
@@ -26,11 +26,12 @@ Assessment assessBesideProgram(Workshop& workshop, const Choices& choices, Case 
   }
 }
 
-Suspicion ofFindings(const std::vector<Finding>& findings, const Case& kernelCase) {
+LaunchAssessment ofFindings(const std::vector<Finding>& findings, const Case& kernelCase) {
   return {Findings, explain(findings.front(), kernelCase, Lines::Users)};
 }
 
-Suspicion ofExcused(const Mismatch& excused, const Assessment& assessment, const Case& kernelCase) {
+LaunchAssessment ofExcused(const Mismatch& excused, const Assessment& assessment,
+                           const Case& kernelCase) {
   if (assessment.verdict == Verdict::Undefined)
     return ofFindings(assessment.findings(), kernelCase);
   if (assessment.failure)
@@ -52,20 +53,21 @@ bool isBlameless(Verdict verdict) {
   return llvm::is_contained({Verdict::Agrees, Verdict::Rounding, Verdict::OrderDependent}, verdict);
 }
 
-Suspicion suspicionOf(Workshop& workshop, const Choices& choices, Trial& trial,
-                      const Execution& result, bool sharesFaults) {
+LaunchAssessment assessLaunch(Workers& workers, const Choices& choices, Trial& trial,
+                              const Execution& result, bool sharesFaults) {
   const Case& kernelCase = trial.kernelCase();
   const emulator::Outcome& reference = trial.reference();
   if (result.end == End::Finished && reference.execution.end != End::Finished)
-    return reference.findings.empty() ? Suspicion{NotJudged, whyUnfinished(reference.execution)}
-                                      : ofFindings(reference.findings, kernelCase);
+    return reference.findings.empty()
+               ? LaunchAssessment{NotJudged, whyUnfinished(reference.execution)}
+               : ofFindings(reference.findings, kernelCase);
   if (result.end == End::Fault && sharesFaults && reference.findings.empty() &&
-      !assessBesideProgram(workshop, choices, kernelCase).failure)
+      !assessBesideProgram(workers, choices, kernelCase).failure)
     return {NotJudged, result.detail + " came while it ran, but its case does not fault; under "
                                        "MPS that may be another process's fault"};
 
   const std::vector<Tally> runs{{result}};
-  Contrast contrast = trial.contrast(runs);
+  RunComparison contrast = trial.contrast(runs);
   if (!contrast.failure && !reference.findings.empty())
     return ofFindings(reference.findings, kernelCase);
   bool finishes = true;
@@ -86,7 +88,7 @@ Suspicion suspicionOf(Workshop& workshop, const Choices& choices, Trial& trial,
   Case strict = kernelCase;
   if ((contrast.excused->marks & emulator::Inexact) != 0)
     strict.compile.flags = withExactMath(kernelCase.compile.flags);
-  return ofExcused(*contrast.excused, assessBesideProgram(workshop, choices, strict), kernelCase);
+  return ofExcused(*contrast.excused, assessBesideProgram(workers, choices, strict), kernelCase);
 }
 
 } // namespace cureduce::capture

@@ -6,7 +6,7 @@
 
 namespace cureduce::capture {
 
-struct Suspicion {
+struct LaunchAssessment {
   /// From the launch that is least worth keeping to the one that is most.
   enum class Level { NotJudged, Agrees, Excused, Findings, Wrong };
 
@@ -21,7 +21,7 @@ bool isBlameless(Verdict verdict);
 /// Only a result with the reference's very bytes agrees. Where marks excuse a difference, the case
 /// gets the whole assessment of `check`, which may find a bug behind them. So does a fault on a GPU
 /// whose processes share their faults.
-Suspicion suspicionOf(Workshop& workshop, const Choices& choices, Trial& trial,
-                      const Execution& result, bool sharesFaults);
+LaunchAssessment assessLaunch(Workers& workers, const Choices& choices, Trial& trial,
+                              const Execution& result, bool sharesFaults);
 
 } // namespace cureduce::capture

@@ -79,9 +79,9 @@ private:
   std::optional<Trial> trial_;
 };
 
-Recording::Recording(Workshop& workshop, const Choices& choices, const HeldLaunch& launch,
+Recording::Recording(Workers& workers, const Choices& choices, const HeldLaunch& launch,
                      const KernelSource& source)
-    : workshop_(workshop), choices_(choices), source_(source), greeting_(launch.greeting()) {
+    : workers_(workers), choices_(choices), source_(source), greeting_(launch.greeting()) {
   takeSnapshot(launch);
   ending_ = snapshot_->run();
   const Reading ends{.ends = true};
@@ -114,7 +114,7 @@ void Recording::takeSnapshot(const HeldLaunch& launch) {
 std::unique_ptr<Recording::Draft> Recording::draftOf(Reading reading) {
   Case kernelCase = source_.kernelCase;
   kernelCase.launch = greeting_.launch;
-  return std::make_unique<Draft>(workshop_, choices_.maxSteps, std::move(kernelCase),
+  return std::make_unique<Draft>(workers_, choices_.maxSteps, std::move(kernelCase),
                                  layOut(*snapshot_, source_.signature, reading));
 }
 
@@ -139,8 +139,8 @@ std::string Recording::fingerprint() const {
   return digestOf(digests);
 }
 
-Suspicion Recording::judge() {
-  return suspicionOf(workshop_, choices_, draft_->trial(), result(), greeting_.sharesFaults != 0);
+LaunchAssessment Recording::judge() {
+  return assessLaunch(workers_, choices_, draft_->trial(), result(), greeting_.sharesFaults != 0);
 }
 
 void Recording::splitPools() {
@@ -157,7 +157,7 @@ void Recording::splitPools() {
 
 Signature Recording::signature() const {
   return draft_->layout().keeper.empty() ? source_.signature
-                                         : workshop_.signatureOf(draft_->kernelCase());
+                                         : workers_.signatureOf(draft_->kernelCase());
 }
 
 Files Recording::files() const {

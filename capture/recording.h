@@ -10,13 +10,13 @@ namespace cureduce::capture {
 class Recording {
 public:
   /// Lets the launch run. Throws `BadInput` where no case can stand for it.
-  Recording(Workshop& workshop, const Choices& choices, const HeldLaunch& launch,
+  Recording(Workers& workers, const Choices& choices, const HeldLaunch& launch,
             const KernelSource& source);
   ~Recording();
 
   /// The same for launches with the same inputs and results.
   std::string fingerprint() const;
-  Suspicion judge();
+  LaunchAssessment judge();
   /// Gives each array in a pool a buffer of its own, where that changes nothing for the reference.
   void splitPools();
 
@@ -35,7 +35,7 @@ private:
   void requireComplete();
   Signature signature() const;
 
-  Workshop& workshop_;
+  Workers& workers_;
   const Choices choices_;
   const KernelSource& source_;
   const Greeting greeting_;

@@ -11,19 +11,19 @@ std::string describe(const Execution& execution) {
                                         : "does not finish";
 }
 
-std::optional<std::string> differenceWith(const Trial& trial, const Rig& rig, Compiler compiler,
-                                          const Execution& result) {
-  Build build{rig.toolkit, trial.kernelCase().compile};
+std::optional<std::string> differenceWith(const Trial& trial, const OracleContext& context,
+                                          Compiler compiler, const Execution& result) {
+  Build build{context.toolkit, trial.kernelCase().compile};
   build.compile.compiler = compiler;
-  const Compilation compilation = trial.compile(build, rig.device);
+  const Compilation compilation = trial.compile(build, context.device);
   if (compilation.status != Compilation::Status::Compiled)
     return "NVIDIA's compiler fails on it";
-  const Execution replayed = trial.run(compilation.module, rig.device).front().execution;
+  const Execution replayed = trial.run(compilation.module, context.device).front().execution;
   if (describe(replayed) != describe(result))
     return fmt::format("it {}, and the program's launch {}", describe(replayed), describe(result));
   if (result.end != End::Finished)
     return std::nullopt;
-  const Comparison comparison =
+  const BufferComparison comparison =
       compare(trial.analysis().inputs, {}, result.buffers, {}, replayed.buffers);
   return comparison.evidence ? std::optional(describe(*comparison.evidence)) : std::nullopt;
 }
@@ -31,12 +31,12 @@ std::optional<std::string> differenceWith(const Trial& trial, const Rig& rig, Co
 } // namespace
 
 std::optional<std::string> differenceOnReplay(const LoadedCase& loaded, const Execution& result) {
-  const Trial trial(loaded.rig.tools, loaded.kernelCase, std::nullopt);
+  const Trial trial(loaded.context.tools, loaded.kernelCase, std::nullopt);
   std::optional<std::string> difference =
-      differenceWith(trial, loaded.rig, Compiler::Nvrtc, result);
+      differenceWith(trial, loaded.context, Compiler::Nvrtc, result);
   // As for `check`, either compiler may be the one that shows it.
-  if (difference && !loaded.rig.toolkit.nvcc.empty() &&
-      !differenceWith(trial, loaded.rig, Compiler::Nvcc, result))
+  if (difference && !loaded.context.toolkit.nvcc.empty() &&
+      !differenceWith(trial, loaded.context, Compiler::Nvcc, result))
     return std::nullopt;
   return difference;
 }

@@ -52,9 +52,9 @@ Compile compileOf(const fs::path& source, const Settings& settings, const Note& 
   return withChoices(withEnvironmentFlags(compile), {.arch = settings.arch});
 }
 
-Sources::Sources(Workshop& workshop, const std::vector<fs::path>& files, const Settings& settings,
+Sources::Sources(Workers& workers, const std::vector<fs::path>& files, const Settings& settings,
                  const Note& note)
-    : workshop_(workshop), settings_(settings) {
+    : workers_(workers), settings_(settings) {
   for (const fs::path& file : files)
     files_.push_back({.path = fs::absolute(file).lexically_normal(),
                       .outline = {.compile = compileOf(file, settings, note)}});
@@ -88,8 +88,8 @@ KernelSource Sources::prepare(KernelSource source, const std::string& symbol,
   outline.kernel = symbol;
   if (!settings_.arch)
     outline.compile = runningOn(outline.compile, arch);
-  source.kernelCase = workshop_.stepZero(source.path, outline);
-  source.signature = workshop_.signatureOf(source.kernelCase);
+  source.kernelCase = workers_.stepZero(source.path, outline);
+  source.signature = workers_.signatureOf(source.kernelCase);
   // Step zero tells an overloaded kernel by a cast, and only the symbol says as much.
   if (!source.kernelCase.kernel.starts_with("("))
     outline.kernel = kernelNameOf(symbol);

@@ -34,7 +34,7 @@ struct KernelSource {
 class Sources {
 public:
   /// With no files, the sources are CuPy's.
-  Sources(Workshop& workshop, const std::vector<fs::path>& files, const Settings& settings,
+  Sources(Workers& workers, const std::vector<fs::path>& files, const Settings& settings,
           const Note& note);
 
   /// What makes CuPy leave its sources here.
@@ -47,7 +47,7 @@ private:
   std::vector<KernelSource> cachedByCupy(const HeldLaunch& launch) const;
   KernelSource prepare(KernelSource source, const std::string& symbol, const std::string& arch);
 
-  Workshop& workshop_;
+  Workers& workers_;
   const Settings settings_;
   /// With only their paths and outlines.
   std::vector<KernelSource> files_;

@@ -12,11 +12,11 @@ namespace {
 
 constexpr const char* withoutProgram = "`cureduce init` writes a case file for a kernel alone";
 
-std::string archOfGpu(Workshop& workshop, const fs::path& source, const Choices& choices) {
+std::string archOfGpu(Workers& workers, const fs::path& source, const Choices& choices) {
   if (choices.device == Device::Emulator)
     return defaultArch;
   try {
-    return workshop.gpu().arch;
+    return workers.gpu().arch;
   } catch (const Error& error) {
     if (error.status() != ExitStatus::Lacking)
       throw;
@@ -62,17 +62,17 @@ void build(Toolkit toolkit, const fs::path& source, const Compile& compile,
 
 } // namespace
 
-Captured captureProgram(Workshop& workshop, const fs::path& source, const Settings& settings,
+Captured captureProgram(Workers& workers, const fs::path& source, const Settings& settings,
                         const Choices& choices, const fs::path& output, const Note& note) {
   Compile compile = compileOf(source, settings, [](const std::string&) {});
-  const std::string gpuArch = archOfGpu(workshop, source, choices);
+  const std::string gpuArch = archOfGpu(workers, source, choices);
   if (!settings.arch)
     compile = runningOn(compile, gpuArch);
 
   const TemporaryFolder folder;
   const fs::path program = folder.path() / source.stem();
-  build(workshop.toolkit(), source, compile, linkerFlagsIn(settings.flags), program);
-  Captured captured = captureLaunch(workshop,
+  build(workers.toolkit(), source, compile, linkerFlagsIn(settings.flags), program);
+  Captured captured = captureLaunch(workers,
                                     {.command = {.words = {program}, .divertOutput = true},
                                      .sources = {source},
                                      .settings = settings,
@@ -87,9 +87,9 @@ Captured captureProgram(Workshop& workshop, const fs::path& source, const Settin
 }
 
 Coverage extendToProgram(Assessment& assessment, const Captured& captured) {
-  using Level = Suspicion::Level;
+  using Level = LaunchAssessment::Level;
   Coverage coverage = captured.coverage;
-  const auto& [level, detail] = captured.suspicion;
+  const auto& [level, detail] = captured.assessment;
   const bool blameless = isBlameless(assessment.verdict);
   const Level shown = assessment.verdict == Verdict::Agrees ? Level::Agrees : Level::Excused;
   if (blameless && level > shown)
@@ -113,9 +113,10 @@ Coverage extendToProgram(Assessment& assessment, const Captured& captured) {
 }
 
 void requireStandsForProgram(const LoadedCase& loaded, const Captured& captured) {
-  if (captured.suspicion.level == Suspicion::Level::Agrees && captured.coverage.skipped().empty())
+  if (captured.assessment.level == LaunchAssessment::Level::Agrees &&
+      captured.coverage.skipped().empty())
     return;
-  Assessment assessment = assess(loaded.rig, loaded.kernelCase);
+  Assessment assessment = assess(loaded.context, loaded.kernelCase);
   const Coverage coverage = extendToProgram(assessment, captured);
   if (assessment.verdict == Verdict::AgreesInPart)
     fail(ExitStatus::BadInput,

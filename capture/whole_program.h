@@ -8,7 +8,7 @@ namespace cureduce::capture {
 
 /// Builds the program with nvcc, runs it, and writes the case of its most suspect launch to
 /// `output`. `choices` say which GPU to build for, and how far the reference may go.
-Captured captureProgram(Workshop& workshop, const fs::path& source, const Settings& settings,
+Captured captureProgram(Workers& workers, const fs::path& source, const Settings& settings,
                         const Choices& choices, const fs::path& output, const Note& note);
 
 /// Turns the assessment of the captured case into that of the whole program, and returns what the

@@ -17,9 +17,9 @@ std::vector<std::string> flagsFor(const fs::path& source, const Common& common) 
   return flags;
 }
 
-CaseArgument::CaseArgument(Workshop& workshop, const fs::path& path, const Common& common,
+CaseArgument::CaseArgument(Workers& workers, const fs::path& path, const Common& common,
                            const std::optional<Keeping>& keeping)
-    : workshop_(workshop), path_(path), choices_(common.choices()) {
+    : workers_(workers), path_(path), choices_(common.choices()) {
   if (path.extension() != ".cu" || fs::is_directory(path)) {
     if (common.compileCommands)
       choices_.flags = flagsFor(CaseFile(path).sourcePath(), common);
@@ -28,7 +28,7 @@ CaseArgument::CaseArgument(Workshop& workshop, const fs::path& path, const Commo
   path_ = keeping ? keeping->folder : scratch_.emplace().path() / "captured";
   if (!keeping || !keeping->reuse || !fs::exists(path_ / "case.toml")) {
     captured_ =
-        capture::captureProgram(workshop, path, settingsOf(common), choices_, path_, printNote);
+        capture::captureProgram(workers, path, settingsOf(common), choices_, path_, printNote);
     // They may be large, and no command needs them.
     captured_->result.buffers.clear();
   }
@@ -40,7 +40,7 @@ LoadedCase CaseArgument::load(unsigned jobs, std::optional<Device> device) const
   Choices choices = choices_;
   if (device)
     choices.device = device;
-  return loadCase(workshop_, path_, choices, jobs);
+  return loadCase(workers_, path_, choices, jobs);
 }
 
 } // namespace cureduce::cli

@@ -23,7 +23,7 @@ public:
   };
 
   /// A program is built and run. Without `keeping`, its case goes when this object does.
-  CaseArgument(Workshop& workshop, const fs::path& path, const Common& common,
+  CaseArgument(Workers& workers, const fs::path& path, const Common& common,
                const std::optional<Keeping>& keeping = std::nullopt);
 
   /// `device` overrides the user's choice.
@@ -33,7 +33,7 @@ public:
   const std::optional<capture::Captured>& captured() const { return captured_; }
 
 private:
-  Workshop& workshop_;
+  Workers& workers_;
   fs::path path_;
   Choices choices_;
   std::optional<TemporaryFolder> scratch_;

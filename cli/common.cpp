@@ -31,7 +31,7 @@ std::optional<double> Common::patience() const {
   return workerTimeout ? std::optional(secondsIn(*workerTimeout)) : std::nullopt;
 }
 
-Workshop Common::workshop() const {
+Workers Common::workers() const {
   requireTemporaryFolder();
   return {ownProgram, toolkit(), patience()};
 }

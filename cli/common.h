@@ -27,7 +27,7 @@ struct Common {
   /// Those after the first.
   std::vector<Toolkit> otherToolkits() const;
   std::optional<double> patience() const;
-  Workshop workshop() const;
+  Workers workers() const;
 };
 
 /// One object on standard output.

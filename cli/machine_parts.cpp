@@ -15,7 +15,7 @@ namespace {
 using Parts = std::vector<MachinePart>;
 
 /// `describe` throws where the part is missing.
-MachinePart examine(MachinePart part, const std::function<std::string()>& describe) {
+MachinePart process(MachinePart part, const std::function<std::string()>& describe) {
   try {
     part.detail = describe();
     part.found = true;
@@ -67,7 +67,7 @@ std::optional<fs::path> unlessEmpty(const std::string& path) {
   return path.empty() ? std::nullopt : std::optional<fs::path>(path);
 }
 
-Parts toolkitParts(const Common& common, const std::optional<Toolkit>& usable, Workshop& workshop) {
+Parts toolkitParts(const Common& common, const std::optional<Toolkit>& usable, Workers& workers) {
   const Toolkit toolkit = usable ? *usable : remnantsOf(common);
   const std::string remedy =
       toolkitCommand(!common.toolkits.empty() || (usable && usable->root != installedRoot()));
@@ -78,10 +78,10 @@ Parts toolkitParts(const Common& common, const std::optional<Toolkit>& usable, W
   };
   const auto nvrtcOf = [&](const Toolkit& each) {
     const std::string library = inRoot(unlessEmpty(each.nvrtcLibrary));
-    return fmt::format("{}, {}", workshop.nvrtcVersion(each), library);
+    return fmt::format("{}, {}", workers.nvrtcVersion(each), library);
   };
   Parts parts{
-      examine({"toolkit", "all work on cases", remedy, true},
+      process({"toolkit", "all work on cases", remedy, true},
               [&] {
                 if (!usable && common.toolkits.empty()) {
                   const std::vector<fs::path> roots = defaultRoots();
@@ -90,20 +90,20 @@ Parts toolkitParts(const Common& common, const std::optional<Toolkit>& usable, W
                 }
                 return common.toolkit().root;
               }),
-      examine({"nvrtc", "compiling with NVIDIA's compiler", remedy, true},
+      process({"nvrtc", "compiling with NVIDIA's compiler", remedy, true},
               [&] { return nvrtcOf(toolkit); }),
-      examine({"headers", "reading CUDA source", remedy, true},
+      process({"headers", "reading CUDA source", remedy, true},
               [&] { return inRoot(headersIn(toolkit.root)); }),
-      examine({"libdevice", "the reference's math functions", remedy, true},
+      process({"libdevice", "the reference's math functions", remedy, true},
               [&] { return inRoot(libdeviceIn(toolkit.root)); }),
-      examine({"nvcc", "building a program or repro.cu; bugs that only nvcc has", remedy},
+      process({"nvcc", "building a program or repro.cu; bugs that only nvcc has", remedy},
               [&] { return inRoot(unlessEmpty(toolkit.nvcc)); }),
-      examine({"nvdisasm", "the SASS in a ticket", remedy},
+      process({"nvdisasm", "the SASS in a ticket", remedy},
               [&] { return inRoot(nvdisasmOf(toolkit)); }),
-      examine({"cupti", "starting from a program", remedy},
+      process({"cupti", "starting from a program", remedy},
               [&] { return inRoot(cuptiOf(toolkit)); })};
   for (const std::string& path : common.toolkits | std::views::drop(1))
-    parts.push_back(examine({"toolkit", "a ticket's table of versions",
+    parts.push_back(process({"toolkit", "a ticket's table of versions",
                              "# name a CUDA root or an NVRTC library with --toolkit", true},
                             [&] { return "NVRTC " + nvrtcOf(findToolkit(path)); }));
   return parts;
@@ -111,14 +111,14 @@ Parts toolkitParts(const Common& common, const std::optional<Toolkit>& usable, W
 
 MachinePart programPart(const char* name, const char* program, const char* neededFor,
                         const char* package) {
-  return examine({name, neededFor, packageCommand(package)}, [&] {
+  return process({name, neededFor, packageCommand(package)}, [&] {
     return require(programOnPath(program), fmt::format("no {} is on the PATH", program));
   });
 }
 
-Parts gpuParts(const Common& common, Workshop& workshop) {
+Parts gpuParts(const Common& common, Workers& workers) {
   const bool required = common.device == "gpu";
-  const MachinePart driver = examine(
+  const MachinePart driver = process(
       {"driver", "using a GPU",
        "# on a machine with a GPU, install one from https://www.nvidia.com/drivers", required},
       [] {
@@ -129,12 +129,12 @@ Parts gpuParts(const Common& common, Workshop& workshop) {
   const auto describeGpu = [&] {
     if (!driver.found)
       fail(ExitStatus::Lacking, "there is no driver");
-    const GpuDescription gpu = workshop.toolkit().root.empty() ? workshop.gpu() : tryGpu(workshop);
+    const GpuDescription gpu = workers.toolkit().root.empty() ? workers.gpu() : tryGpu(workers);
     return fmt::format("{} ({}), with a driver for CUDA {}", gpu.name, gpu.arch, gpu.driverVersion);
   };
   constexpr const char* inspect =
       "nvidia-smi  # shows which GPUs the driver sees, and who uses them";
-  return {driver, examine({"gpu", "bugs of ptxas, and starting from a program",
+  return {driver, process({"gpu", "bugs of ptxas, and starting from a program",
                            driver.found ? inspect : driver.remedy, required},
                           describeGpu)};
 }
@@ -151,14 +151,14 @@ std::optional<Toolkit> usableToolkit(const Common& common) {
 
 std::vector<MachinePart> examineMachine(const Common& common) {
   const std::optional<Toolkit> toolkit = usableToolkit(common);
-  Workshop workshop(ownProgram, toolkit.value_or(Toolkit()));
-  Parts parts = toolkitParts(common, toolkit, workshop);
+  Workers workers(ownProgram, toolkit.value_or(Toolkit()));
+  Parts parts = toolkitParts(common, toolkit, workers);
   parts.push_back(programPart("host compiler", "g++",
                               "nvcc, and sources that use the C++ library's headers", "g++"));
-  llvm::append_range(parts, gpuParts(common, workshop));
+  llvm::append_range(parts, gpuParts(common, workers));
   parts.push_back(programPart("sbatch", "sbatch", "`queue run --slurm`", "slurm-client"));
   parts.push_back(
-      examine({"database", "the history and the queue", "# name another file with --db", true},
+      process({"database", "the history and the queue", "# name another file with --db", true},
               [&] { return Database(common.databasePath()).path().string(); }));
   return parts;
 }

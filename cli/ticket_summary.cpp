@@ -17,10 +17,10 @@ Json jsonOf(const Measurements& measurements) {
   for (const Twin& twin : measurements.twins)
     json["twins"].push_back(
         {{"kind", twin.kind}, {"change", twin.change}, {"source", twin.source}});
-  for (const auto& [flag, showing] : measurements.flags)
-    json["flags"].push_back({{"flag", flag}, {"result", nameOf(showing)}});
-  for (const auto& [version, showing] : measurements.toolkits)
-    json["toolkits"].push_back({{"version", version}, {"result", nameOf(showing)}});
+  for (const auto& [flag, outcome] : measurements.flags)
+    json["flags"].push_back({{"flag", flag}, {"result", nameOf(outcome)}});
+  for (const auto& [version, outcome] : measurements.toolkits)
+    json["toolkits"].push_back({{"version", version}, {"result", nameOf(outcome)}});
   return json;
 }
 
@@ -30,8 +30,8 @@ std::string summaryOf(const Measurements& measurements) {
   std::string text;
   for (const Twin& twin : measurements.twins)
     text += fmt::format("It passes with {}\n", twin.change);
-  for (const auto& [flag, showing] : measurements.flags)
-    if (showing == Showing::Passes)
+  for (const auto& [flag, outcome] : measurements.flags)
+    if (outcome == BuildOutcome::Passes)
       text += fmt::format("It passes with {}\n", flag);
   if (measurements.toolkits.size() > 1) {
     for (const auto& [version, result] : toolkitTableOf(measurements))

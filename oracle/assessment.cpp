@@ -35,7 +35,7 @@ void requireExpected(const Trial& trial) {
     if (const auto given = oracle.expected.find(inputs.buffers[index].name);
         given != oracle.expected.end() && given->second.size() == answers[index].size())
       answers[index] = given->second;
-  const Comparison comparison =
+  const BufferComparison comparison =
       compare(inputs, oracle, answers, reference.marks, reference.execution.buffers);
   if (comparison.evidence)
     fail(ExitStatus::BadInput,
@@ -70,8 +70,9 @@ std::uint8_t marksAgainst(const Failure& failure, const Trial& trial) {
 /// The assessment of one build, as it takes shape.
 class Examination {
 public:
-  Examination(const Rig& rig, Trial& trial, Build build)
-      : rig_(rig), trial_(trial), result_{.device = rig.device, .build = std::move(build)} {}
+  Examination(const OracleContext& context, Trial& trial, Build build)
+      : context_(context), trial_(trial),
+        result_{.device = context.device, .build = std::move(build)} {}
 
   /// `cleared` is a module that showed no failure; the same code is not run again.
   Assessment run(const Module& cleared = {}) && {
@@ -84,7 +85,7 @@ private:
   Verdict verdict(const Module& cleared) {
     // ptxas needs no GPU to crash.
     const bool aboutCrash = trial_.kernelCase().oracle.kind == Oracle::Kind::CompilerCrash;
-    result_.compilation = trial_.compile(result_.build, aboutCrash ? Device::Gpu : rig_.device);
+    result_.compilation = trial_.compile(result_.build, aboutCrash ? Device::Gpu : context_.device);
     if (result_.compilation.status == Compilation::Status::Crashed) {
       result_.stage = stageOfCrash(trial_, result_.build);
       return Verdict::CompilerCrash;
@@ -95,11 +96,11 @@ private:
     if (result_.compilation.status == Compilation::Status::Rejected)
       return hasFaults(trial_) ? Verdict::Undefined : Verdict::Unsupported;
 
-    if (rig_.device == Device::Emulator && codeOf(module().ptx) == codeOf(cleared.ptx))
+    if (context_.device == Device::Emulator && codeOf(module().ptx) == codeOf(cleared.ptx))
       return Verdict::Agrees;
 
-    const std::vector<Tally> runs = trial_.run(module(), rig_.device, launchesFor(trial_));
-    Contrast contrast = trial_.contrast(runs);
+    const std::vector<Tally> runs = trial_.run(module(), context_.device, launchesFor(trial_));
+    RunComparison contrast = trial_.contrast(runs);
     if (contrast.failure) {
       if (!trial_.tryAnotherOrder() && !hasFaults(trial_))
         return unsupported("the reference does not finish under another order of threads");
@@ -110,7 +111,7 @@ private:
     return verdictOn(contrast, runs.front().execution);
   }
 
-  Verdict verdictOn(const Contrast& contrast, const Execution& firstRun) {
+  Verdict verdictOn(const RunComparison& contrast, const Execution& firstRun) {
     if (contrast.failure) {
       result_.stage = stage();
       const std::optional<std::string> doubt = findDoubt();
@@ -146,7 +147,7 @@ private:
     case End::StepLimit:
       return unsupported(fmt::format("the reference has not ended after {} steps; raise "
                                      "--max-steps, or launch fewer threads",
-                                     rig_.maxSteps));
+                                     context_.maxSteps));
     case End::Unsupported:
       return unsupported("the reference cannot run " + reference.execution.detail);
     default:
@@ -155,9 +156,9 @@ private:
   }
 
   Stage stage() const {
-    if (rig_.device == Device::Emulator)
+    if (context_.device == Device::Emulator)
       return Stage::Nvvm;
-    const Contrast emulated = trial_.contrast(trial_.run(module(), Device::Emulator));
+    const RunComparison emulated = trial_.contrast(trial_.run(module(), Device::Emulator));
     return emulated.unsupported ? Stage::Unknown : emulated.failure ? Stage::Nvvm : Stage::Ptxas;
   }
 
@@ -191,20 +192,20 @@ private:
   /// A failure that the debug build shares may be no bug: the two compilers may both be right, the
   /// stack may be too small, or the emulator may be wrong. Returns that doubt.
   std::optional<std::string> consultDebugBuild() {
-    Compilation debug = trial_.compile(debugBuild(result_.build), rig_.device);
+    Compilation debug = trial_.compile(debugBuild(result_.build), context_.device);
     // Unoptimised code may need more than ptxas allows, and its PTX can still be asked.
     const bool runsOnGpu =
-        rig_.device == Device::Gpu && debug.status == Compilation::Status::Compiled;
-    if (rig_.device == Device::Gpu && !runsOnGpu)
+        context_.device == Device::Gpu && debug.status == Compilation::Status::Compiled;
+    if (context_.device == Device::Gpu && !runsOnGpu)
       debug = trial_.compile(debugBuild(result_.build), Device::Emulator);
     if (debug.status != Compilation::Status::Compiled)
       return unconfirmed("NVIDIA's compiler fails with -G");
-    const Contrast emulated = trial_.contrast(trial_.run(debug.module, Device::Emulator));
+    const RunComparison emulated = trial_.contrast(trial_.run(debug.module, Device::Emulator));
     if (emulated.failure)
       return fmt::format("NVIDIA's debug build differs from the reference too ({}), so the two "
                          "compilers read the source differently, and both may be right",
                          describe(*emulated.failure));
-    Contrast actual = emulated;
+    RunComparison actual = emulated;
     if (runsOnGpu) {
       // Enough to show the failure twenty times, were the debug build to share it.
       const std::uint32_t launches =
@@ -215,7 +216,8 @@ private:
       return fmt::format("on the GPU the debug build fails too ({}), so the cause may lie outside "
                          "the compiler",
                          describe(*actual.failure));
-    result_.debugBuildAgrees = actual.passed() && (runsOnGpu || rig_.device == Device::Emulator);
+    result_.debugBuildAgrees =
+        actual.passed() && (runsOnGpu || context_.device == Device::Emulator);
     if (!actual.passed() && !emulated.passed())
       return unconfirmed("the -G build cannot be run");
     if (!result_.debugBuildAgrees)
@@ -228,7 +230,7 @@ private:
                        describe(*result_.failure), why);
   }
 
-  const Rig& rig_;
+  const OracleContext& context_;
   Trial& trial_;
   Assessment result_;
 };
@@ -241,10 +243,10 @@ bool isRejected(const Assessment& assessment) {
   return assessment.compilation.status == Compilation::Status::Rejected;
 }
 
-Assessment assessEachBuild(const Rig& rig, Trial& trial) {
+Assessment assessEachBuild(const OracleContext& context, Trial& trial) {
   const Case& kernelCase = trial.kernelCase();
-  const Build own{rig.toolkit, kernelCase.compile};
-  Assessment first = Examination(rig, trial, own).run();
+  const Build own{context.toolkit, kernelCase.compile};
+  Assessment first = Examination(context, trial, own).run();
 
   std::vector<Build> others;
   if (kernelCase.oracle.kind == Oracle::Kind::Differential)
@@ -256,7 +258,7 @@ Assessment assessEachBuild(const Rig& rig, Trial& trial) {
   for (Build& build : others) {
     if (blamesCompiler(first))
       break;
-    Assessment next = Examination(rig, trial, std::move(build)).run(first.compilation.module);
+    Assessment next = Examination(context, trial, std::move(build)).run(first.compilation.module);
     if (blamesCompiler(next) || (isRejected(first) && !isRejected(next)))
       first = std::move(next);
   }
@@ -289,23 +291,23 @@ bool isAllowed(const Finding& finding, const Oracle& oracle) {
   return std::ranges::find(oracle.allow, finding.kind) != oracle.allow.end();
 }
 
-Assessment assess(const Rig& rig, const Case& kernelCase) {
+Assessment assess(const OracleContext& context, const Case& kernelCase) {
   std::optional<Trial> trial;
   try {
-    trial.emplace(rig.tools, kernelCase, rig.maxSteps);
+    trial.emplace(context.tools, kernelCase, context.maxSteps);
   } catch (const Error& error) {
     if (error.status() != ExitStatus::Internal)
       throw;
     return {.verdict = Verdict::Unsupported,
-            .device = rig.device,
-            .build = {rig.toolkit, kernelCase.compile},
+            .device = context.device,
+            .build = {context.toolkit, kernelCase.compile},
             .reason = fmt::format("the reference cannot be built: {}", error.what())};
   }
   if (!kernelCase.oracle.expected.empty() && !hasFaults(*trial) &&
       trial->reference().execution.end == End::Finished)
     requireExpected(*trial);
 
-  Assessment result = assessEachBuild(rig, *trial);
+  Assessment result = assessEachBuild(context, *trial);
 
   // Rounding can hide a real bug, and a tolerance is weaker evidence than bits. So ask whether the
   // difference stays when the compiler has no freedom.
@@ -317,7 +319,7 @@ Assessment assess(const Rig& rig, const Case& kernelCase) {
   if (!inexact || kernelCase.oracle.kind == Oracle::Kind::Differential ||
       strict.compile == kernelCase.compile)
     return result;
-  Assessment exact = assess(rig, strict);
+  Assessment exact = assess(context, strict);
   const bool isCured = exact.verdict == Verdict::Agrees || exact.verdict == Verdict::Rounding;
   if (isCured && result.verdict == Verdict::Unsupported && result.failure &&
       result.failure->mismatch)

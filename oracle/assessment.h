@@ -32,7 +32,7 @@ struct Assessment {
 };
 
 /// Throws `BadInput` where a compiler refuses the case, or the reference contradicts `expected`.
-Assessment assess(const Rig& rig, const Case& kernelCase);
+Assessment assess(const OracleContext& context, const Case& kernelCase);
 
 /// For a build that crashes on its way to a cubin.
 Stage stageOfCrash(const Trial& trial, const Build& build);

@@ -50,9 +50,10 @@ void count(std::optional<Mismatch>& mismatch, std::uint8_t marks, Spell spell) {
 
 } // namespace
 
-Comparison compare(const Inputs& inputs, const Oracle& oracle, const std::vector<Blob>& expected,
-                   const std::vector<Bytes>& marks, const std::vector<Blob>& actual) {
-  Comparison result;
+BufferComparison compare(const Inputs& inputs, const Oracle& oracle,
+                         const std::vector<Blob>& expected, const std::vector<Bytes>& marks,
+                         const std::vector<Blob>& actual) {
+  BufferComparison result;
   std::optional<Mismatch> beyondTolerance;
   const Bytes unmarked;
   for (std::size_t buffer = 0; buffer < inputs.buffers.size(); ++buffer) {

@@ -21,7 +21,7 @@ struct Mismatch {
   std::uint8_t marks = 0;
 };
 
-struct Comparison {
+struct BufferComparison {
   /// No legal execution gives these values. Its marks hold `Inexact` where nothing but the
   /// user's tolerance says so, which is a reason to reduce, and never a miscompile.
   std::optional<Mismatch> evidence;
@@ -30,8 +30,9 @@ struct Comparison {
 };
 
 /// Padding, pointers and the bits of a NaN never count. `marks` may be empty.
-Comparison compare(const Inputs& inputs, const Oracle& oracle, const std::vector<Blob>& expected,
-                   const std::vector<Bytes>& marks, const std::vector<Blob>& actual);
+BufferComparison compare(const Inputs& inputs, const Oracle& oracle,
+                         const std::vector<Blob>& expected, const std::vector<Bytes>& marks,
+                         const std::vector<Blob>& actual);
 
 /// "out[5] is 0, not 1 (65 elements differ)"
 std::string describe(const Mismatch& mismatch);

@@ -45,8 +45,8 @@ std::string whyNoFailure(const Assessment& assessment, const Source& source) {
 }
 
 /// Finds how many launches a candidate needs, for a failure that comes and goes.
-void measureRate(Goal& goal, const Rig& rig, const Case& kernelCase, const Module& module,
-                 const Trial& trial) {
+void measureRate(Goal& goal, const OracleContext& context, const Case& kernelCase,
+                 const Module& module, const Trial& trial) {
   Failure& failure = goal.failure;
   if (failure.failures != failure.launches) {
     // Each fault costs a process, so far fewer of them are collected.
@@ -55,12 +55,12 @@ void measureRate(Goal& goal, const Rig& rig, const Case& kernelCase, const Modul
     while (failure.failures < wanted && failure.launches < mostLaunches) {
       const std::uint32_t runs = std::min(wanted / failure.rate(), mostLaunches);
       const std::optional<Failure> more =
-          trial.contrast(trial.run(module, rig.device, runs)).failure;
+          trial.contrast(trial.run(module, context.device, runs)).failure;
       failure.failures += more && more->sameClassAs(failure) ? more->failures : 0;
       failure.launches += more ? more->launches : runs;
     }
     goal.launches = std::min((cheap ? failuresToJudge : 2) / failure.rate(), mostLaunches);
-  } else if (rig.device == Device::Gpu) {
+  } else if (context.device == Device::Gpu) {
     goal.launches = 4;
   }
   goal.launches = kernelCase.oracle.runs.value_or(goal.launches);
@@ -90,27 +90,27 @@ void aimAtCrash(Goal& goal, const Compilation& compilation, const Oracle& oracle
   goal.crash = compilation.crash;
 }
 
-void aimAtDifference(Start& start, const Rig& rig) {
+void aimAtDifference(Start& start, const OracleContext& context) {
   Goal& goal = start.goal;
   for (const bool otherFails : {goal.otherBuildFails, !goal.otherBuildFails}) {
     goal.otherBuildFails = otherFails;
     goal.launches = start.original.oracle.runs.value_or(200);
-    Trial trial(rig.tools, start.original,
-                goal.checked ? std::optional(rig.maxSteps) : std::nullopt);
-    const std::optional<Differential> difference = runDifferential(trial, rig.toolkit, goal);
+    Trial trial(context.tools, start.original,
+                goal.checked ? std::optional(context.maxSteps) : std::nullopt);
+    const std::optional<Differential> difference = runDifferential(trial, context.toolkit, goal);
     if (const auto failure = difference ? trial.contrast(difference->runs).failure : std::nullopt) {
       goal.failure = *failure;
       goal.launches = 1;
       goal.warnings.merge(
           suspiciousWarnings(trial.analysis().warnings, difference->compilation.log));
-      measureRate(goal, rig, start.original, difference->compilation.module, trial);
+      measureRate(goal, context, start.original, difference->compilation.module, trial);
       return;
     }
   }
-  nothingToReduce(fmt::format("the two builds do not disagree on the {}", nameOf(rig.device)));
+  nothingToReduce(fmt::format("the two builds do not disagree on the {}", nameOf(context.device)));
 }
 
-void aimAtFailure(Start& start, const Rig& rig, const Assessment& assessment) {
+void aimAtFailure(Start& start, const OracleContext& context, const Assessment& assessment) {
   Goal& goal = start.goal;
   start.original.compile = assessment.build.compile;
   if (assessment.verdict == Verdict::CompilerCrash)
@@ -135,31 +135,31 @@ void aimAtFailure(Start& start, const Rig& rig, const Assessment& assessment) {
     start.notes.emplace_back("NVIDIA's debug build does not give the reference's result for the "
                              "original, so it is not asked about candidates either");
   if (goal.failure.failures != goal.failure.launches) {
-    Trial trial(rig.tools, start.original, rig.maxSteps);
+    Trial trial(context.tools, start.original, context.maxSteps);
     trial.tryAnotherOrder();
-    measureRate(goal, rig, start.original, assessment.compilation.module, trial);
+    measureRate(goal, context, start.original, assessment.compilation.module, trial);
   } else {
     goal.launches = start.original.oracle.runs.value_or(4);
   }
 }
 
 /// ptxas needs no GPU to crash.
-void provokeCrash(Start& start, const Rig& rig) {
+void provokeCrash(Start& start, const OracleContext& context) {
   Case& original = start.original;
-  const Trial trial(rig.tools, original, std::nullopt);
-  Compilation compilation = trial.compile({rig.toolkit, original.compile}, Device::Gpu);
+  const Trial trial(context.tools, original, std::nullopt);
+  Compilation compilation = trial.compile({context.toolkit, original.compile}, Device::Gpu);
   if (compilation.status != Compilation::Status::Crashed &&
-      original.compile.compiler == Compiler::Auto && !rig.toolkit.nvcc.empty()) {
+      original.compile.compiler == Compiler::Auto && !context.toolkit.nvcc.empty()) {
     original.compile.compiler = Compiler::Nvcc;
-    compilation = trial.compile({rig.toolkit, original.compile}, Device::Gpu);
+    compilation = trial.compile({context.toolkit, original.compile}, Device::Gpu);
   }
   aimAtCrash(start.goal, compilation, original.oracle);
 }
 
 /// Notes what candidates may keep of the original's flaws, and aims at what the verdict shows.
-void consultReference(Start& start, const Rig& rig, const Case& kernelCase) {
+void consultReference(Start& start, const OracleContext& context, const Case& kernelCase) {
   Goal& goal = start.goal;
-  const Assessment assessment = assess(rig, kernelCase);
+  const Assessment assessment = assess(context, kernelCase);
   const emulator::Outcome& reference = assessment.analysis.outcome;
   start.notes = assessment.notes;
   for (const Finding& finding : assessment.findings())
@@ -170,9 +170,9 @@ void consultReference(Start& start, const Rig& rig, const Case& kernelCase) {
   goal.marks = marksIn(reference);
   goal.decisionMarks = reference.decisionMarks;
   goal.otherBuildFails = assessment.build.compile.flags != kernelCase.compile.flags ||
-                         assessment.build.toolkit.nvrtcLibrary != rig.toolkit.nvrtcLibrary;
+                         assessment.build.toolkit.nvrtcLibrary != context.toolkit.nvrtcLibrary;
   if (goal.kind == Oracle::Kind::Reference)
-    aimAtFailure(start, rig, assessment);
+    aimAtFailure(start, context, assessment);
   else if (goal.kind == Oracle::Kind::Undefined)
     aimAtFinding(goal, assessment, kernelCase);
   else if (reference.execution.end != End::Finished || assessment.analysis.signature.kernel.empty())
@@ -250,23 +250,23 @@ bool meets(const Assessment& assessment, const Goal& goal) {
          (assessment.debugBuildAgrees || !goal.debugRule);
 }
 
-Start measureOriginal(const Rig& rig, const Case& kernelCase, bool checked) {
+Start measureOriginal(const OracleContext& context, const Case& kernelCase, bool checked) {
   using enum Oracle::Kind;
   const Oracle::Kind kind = kernelCase.oracle.kind;
   if (!checked && kind != Differential && kind != Script)
     fail(ExitStatus::BadInput,
          "--unchecked needs an oracle of kind \"differential\" or \"script\"");
 
-  Start start{kernelCase, {.kind = kind, .checked = checked, .device = rig.device}};
+  Start start{kernelCase, {.kind = kind, .checked = checked, .device = context.device}};
   // The user's answer is about the original alone.
   start.original.oracle.expected.clear();
 
   if (kind == CompilerCrash)
-    provokeCrash(start, rig);
+    provokeCrash(start, context);
   else if (checked)
-    consultReference(start, rig, kernelCase);
+    consultReference(start, context, kernelCase);
   if (kind == Differential)
-    aimAtDifference(start, rig);
+    aimAtDifference(start, context);
   return start;
 }
 

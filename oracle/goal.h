@@ -62,7 +62,7 @@ struct Start {
 };
 
 /// Throws `Negative` where the case does not show the failure that its oracle names.
-Start measureOriginal(const Rig& rig, const Case& kernelCase, bool checked);
+Start measureOriginal(const OracleContext& context, const Case& kernelCase, bool checked);
 
 /// The names of the warnings about shifts, overflow, conversion and the like, from both compilers.
 std::set<std::string> suspiciousWarnings(const std::vector<Warning>& clangWarnings,

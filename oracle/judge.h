@@ -8,26 +8,26 @@
 
 namespace cureduce {
 
-struct Ruling {
-  enum class Outcome {
-    Kept,
-    /// It does not compile, or lacks an argument.
-    Invalid,
-    /// It has a new finding, blind spot or warning.
-    Undefined,
-    /// The reference or the emulator cannot run it to its end.
-    Unsupported,
-    /// It does not fail, or fails in another way.
-    Passes,
-    /// It fails, but the debug build or another thread order casts doubt on that.
-    Unconfirmed,
-    /// A tool crashed or hung on it.
-    Broke,
-    /// No verdict: it was no longer wanted before the costly steps.
-    Dropped,
-  };
+enum class CandidateVerdict {
+  Kept,
+  /// It does not compile, or lacks an argument.
+  Invalid,
+  /// It has a new finding, blind spot or warning.
+  Undefined,
+  /// The reference or the emulator cannot run it to its end.
+  Unsupported,
+  /// It does not fail, or fails in another way.
+  Passes,
+  /// It fails, but the debug build or another thread order casts doubt on that.
+  Unconfirmed,
+  /// A tool crashed or hung on it.
+  Broke,
+  /// No verdict: it was no longer wanted before the costly steps.
+  Dropped,
+};
 
-  Outcome outcome = Outcome::Dropped;
+struct CandidateAssessment {
+  CandidateVerdict verdict = CandidateVerdict::Dropped;
   /// Only its tokens are known unless it compiled.
   Size size;
   /// Whether NVIDIA's compiler was asked.
@@ -36,18 +36,18 @@ struct Ruling {
   /// The reference's.
   std::uint64_t steps = 0;
   std::string reason;
-  /// Empty where it did not compile, or the ruling comes from the cache.
+  /// Empty where it did not compile, or the verdict comes from the cache.
   std::optional<Signature> signature;
 
-  bool kept() const { return outcome == Outcome::Kept; }
+  bool kept() const { return verdict == CandidateVerdict::Kept; }
 };
 
 /// The names in the database.
-std::string_view nameOf(Ruling::Outcome outcome);
-Ruling::Outcome outcomeNamed(std::string_view name);
+std::string_view nameOf(CandidateVerdict verdict);
+CandidateVerdict verdictNamed(std::string_view name);
 
 /// What the search knows about a candidate's worth.
-struct Demands {
+struct CandidateLimits {
   std::uint64_t maxSteps = 0;
   /// Where set, a candidate that is not smaller is dropped before NVIDIA's compiler sees it.
   std::optional<Size> smallerThan;
@@ -55,6 +55,7 @@ struct Demands {
 };
 
 /// Throws only `Interrupted` and `Lacking`.
-Ruling judge(const Rig& rig, const Goal& goal, const Case& candidate, const Demands& demands);
+CandidateAssessment judge(const OracleContext& context, const Goal& goal, const Case& candidate,
+                          const CandidateLimits& limits);
 
 } // namespace cureduce

@@ -54,7 +54,7 @@ public:
 };
 
 /// The tools, and the user's choices on how to use them.
-struct Rig {
+struct OracleContext {
   Tools& tools;
   Toolkit toolkit;
   Device device = Device::Emulator;

@@ -94,8 +94,8 @@ std::vector<Tally> Trial::run(const Module& module, Device device, std::uint32_t
   return {{std::move(outcome.execution)}};
 }
 
-Contrast Trial::contrast(const std::vector<Tally>& runs) const {
-  Contrast result;
+RunComparison Trial::contrast(const std::vector<Tally>& runs) const {
+  RunComparison result;
   std::uint32_t launches = 0;
   for (const auto& [execution, count] : runs) {
     launches += count;
@@ -109,8 +109,9 @@ Contrast Trial::contrast(const std::vector<Tally>& runs) const {
     } else if (execution.end != End::Finished) {
       failure.symptom = Symptom::Hang;
     } else {
-      Comparison comparison = compare(analysis_.inputs, case_.oracle, reference().execution.buffers,
-                                      reference().marks, execution.buffers);
+      BufferComparison comparison =
+          compare(analysis_.inputs, case_.oracle, reference().execution.buffers, reference().marks,
+                  execution.buffers);
       if (!result.excused)
         result.excused = std::move(comparison.excused);
       if (!comparison.evidence)

@@ -39,7 +39,7 @@ struct Failure {
 std::string describe(const Failure& failure);
 
 /// A device's runs, held against what was expected.
-struct Contrast {
+struct RunComparison {
   std::optional<Failure> failure;
   std::optional<Mismatch> excused;
   /// What the emulator lacked; nothing is known then.
@@ -59,7 +59,7 @@ public:
 
   Compilation compile(const Build& build, Device device) const;
   std::vector<Tally> run(const Module& module, Device device, std::uint32_t runs = 1) const;
-  Contrast contrast(const std::vector<Tally>& runs) const;
+  RunComparison contrast(const std::vector<Tally>& runs) const;
 
   /// Runs the reference again with another thread order and other addresses. What changes is marked
   /// as no evidence, and new findings and blind spots are added. False where that run does not

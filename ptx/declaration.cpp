@@ -5,7 +5,7 @@
 #include <llvm/ADT/StringSwitch.h>
 #include <llvm/Support/MathExtras.h>
 
-namespace cureduce::emulator::ptx {
+namespace cureduce::ptx {
 namespace {
 
 constexpr std::uint64_t maxAlignment = 1 << 16;
@@ -134,4 +134,4 @@ std::vector<Initial> readInitialiser(std::string_view text) {
   return elements;
 }
 
-} // namespace cureduce::emulator::ptx
+} // namespace cureduce::ptx

@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-namespace cureduce::emulator::ptx {
+namespace cureduce::ptx {
 
 struct ScalarType {
   enum class Kind : std::uint8_t { Bits, Signed, Half, BFloat16, Float };
@@ -56,4 +56,4 @@ struct Initial {
 
 std::vector<Initial> readInitialiser(std::string_view text);
 
-} // namespace cureduce::emulator::ptx
+} // namespace cureduce::ptx

@@ -5,7 +5,7 @@
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
 
-namespace cureduce::emulator::ptx {
+namespace cureduce::ptx {
 namespace {
 
 constexpr auto nameCharacters = [] {
@@ -152,4 +152,4 @@ void Lexer::skipWord() {
   }
 }
 
-} // namespace cureduce::emulator::ptx
+} // namespace cureduce::ptx

@@ -4,7 +4,7 @@
 #include <stdexcept>
 #include <string_view>
 
-namespace cureduce::emulator::ptx {
+namespace cureduce::ptx {
 
 /// Text that is no PTX, or PTX that the emulator lacks. The message names it.
 struct Unreadable : std::runtime_error {
@@ -59,4 +59,4 @@ private:
   Token token_;
 };
 
-} // namespace cureduce::emulator::ptx
+} // namespace cureduce::ptx

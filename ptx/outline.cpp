@@ -2,7 +2,7 @@
 
 #include <llvm/Support/MathExtras.h>
 
-namespace cureduce::emulator::ptx {
+namespace cureduce::ptx {
 namespace {
 
 std::vector<Declaration> readParameters(Lexer& lexer) {
@@ -109,4 +109,4 @@ Outline readOutline(std::string_view text) {
   return outline;
 }
 
-} // namespace cureduce::emulator::ptx
+} // namespace cureduce::ptx

@@ -5,7 +5,7 @@
 
 #include <llvm/ADT/StringMap.h>
 
-namespace cureduce::emulator::ptx {
+namespace cureduce::ptx {
 
 struct FunctionOutline {
   std::vector<Declaration> results;
@@ -28,4 +28,4 @@ struct Outline {
 /// Throws `Unreadable`.
 Outline readOutline(std::string_view text);
 
-} // namespace cureduce::emulator::ptx
+} // namespace cureduce::ptx

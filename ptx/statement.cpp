@@ -1,6 +1,6 @@
 #include "ptx/statement.h"
 
-namespace cureduce::emulator::ptx {
+namespace cureduce::ptx {
 namespace {
 
 using Kind = Statement::Kind;
@@ -112,4 +112,4 @@ void readStatement(Lexer& lexer, Statement& statement) {
   statement.kind = readAny(lexer, statement);
 }
 
-} // namespace cureduce::emulator::ptx
+} // namespace cureduce::ptx

@@ -6,7 +6,7 @@
 #include <llvm/ADT/SmallString.h>
 #include <llvm/ADT/SmallVector.h>
 
-namespace cureduce::emulator::ptx {
+namespace cureduce::ptx {
 
 struct Operand {
   /// A group is `{a, b}` or `p|q`; a list is `(a, b)`, as in a call.
@@ -41,4 +41,4 @@ struct Statement {
 /// Reuses the storage of `statement`. Throws `Unreadable`.
 void readStatement(Lexer& lexer, Statement& statement);
 
-} // namespace cureduce::emulator::ptx
+} // namespace cureduce::ptx

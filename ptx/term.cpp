@@ -4,7 +4,7 @@
 #include <llvm/ADT/StringRef.h>
 #include <llvm/ADT/StringSwitch.h>
 
-namespace cureduce::emulator::ptx {
+namespace cureduce::ptx {
 namespace {
 
 constexpr unsigned maxNesting = 200;
@@ -201,4 +201,4 @@ Term readTerm(Lexer& lexer) { return readConditional(lexer, 0).term; }
 
 std::uint64_t readCount(Lexer& lexer) { return integerOf(readNumber(lexer)); }
 
-} // namespace cureduce::emulator::ptx
+} // namespace cureduce::ptx

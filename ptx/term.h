@@ -5,7 +5,7 @@
 
 #include <cstdint>
 
-namespace cureduce::emulator::ptx {
+namespace cureduce::ptx {
 
 struct Term {
   enum class Kind : std::uint8_t { Name, Integer, Float, Double, Text };
@@ -31,4 +31,4 @@ constexpr std::uint64_t lowBits(unsigned count) {
   return count >= 64 ? ~std::uint64_t{0} : (std::uint64_t{1} << count) - 1;
 }
 
-} // namespace cureduce::emulator::ptx
+} // namespace cureduce::ptx

@@ -23,18 +23,17 @@ void catchInterrupts() {
 
 bool interruptRequested() { return interrupted; }
 
-Halter::Halter(Workshop& workshop, std::optional<double> seconds)
-    : workshop_(workshop),
-      watcher_(
-          startTicker(std::chrono::milliseconds(20), [&workshop, seconds, clock = Stopwatch()] {
-            if (interrupted || (seconds && clock.seconds() >= *seconds))
-              workshop.halt();
-          })) {}
+Deadline::Deadline(Workers& workers, std::optional<double> seconds)
+    : workers_(workers),
+      watcher_(startTicker(std::chrono::milliseconds(20), [&workers, seconds, clock = Stopwatch()] {
+        if (interrupted || (seconds && clock.seconds() >= *seconds))
+          workers.halt();
+      })) {}
 
-Halter::~Halter() {
+Deadline::~Deadline() {
   watcher_ = {};
   if (!interrupted)
-    workshop_.resume();
+    workers_.resume();
 }
 
 } // namespace cureduce

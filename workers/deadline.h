@@ -1,4 +1,4 @@
-// Stops a workshop when time is up, or when the user asks.
+// Stops the workers when time is up, or when the user asks.
 #pragma once
 
 #include "workers/workers.h"
@@ -11,16 +11,16 @@ namespace cureduce {
 void catchInterrupts();
 bool interruptRequested();
 
-/// While it lives, the workshop's calls throw `Interrupted` after an interrupt or `seconds`.
-class Halter {
+/// While it lives, the workers' calls throw `Interrupted` after an interrupt or `seconds`.
+class Deadline {
 public:
-  Halter(Workshop& workshop, std::optional<double> seconds);
-  Halter(const Halter&) = delete;
-  Halter& operator=(const Halter&) = delete;
-  ~Halter();
+  Deadline(Workers& workers, std::optional<double> seconds);
+  Deadline(const Deadline&) = delete;
+  Deadline& operator=(const Deadline&) = delete;
+  ~Deadline();
 
 private:
-  Workshop& workshop_;
+  Workers& workers_;
   std::jthread watcher_;
 };
 

@@ -2,20 +2,20 @@
 
 namespace cureduce {
 
-GpuDescription tryGpu(Workshop& workshop) {
+GpuDescription tryGpu(Workers& workers) {
   constexpr double patienceSeconds = 60;
   try {
-    GpuDescription gpu = workshop.gpu();
-    const Compilation compilation = workshop.compile({.toolkit = workshop.toolkit(),
-                                                      .compile = {.arch = gpu.arch},
-                                                      .source = "__global__ void empty() {}",
-                                                      .kernel = {"empty"},
-                                                      .cubin = true});
+    GpuDescription gpu = workers.gpu();
+    const Compilation compilation = workers.compile({.toolkit = workers.toolkit(),
+                                                     .compile = {.arch = gpu.arch},
+                                                     .source = "__global__ void empty() {}",
+                                                     .kernel = {"empty"},
+                                                     .cubin = true});
     if (compilation.status != Compilation::Status::Compiled)
       fail(ExitStatus::Lacking, "NVRTC fails on an empty kernel: {}{}", compilation.crash,
            compilation.log);
     const Execution execution =
-        workshop.launch(compilation.module, {}, 1, patienceSeconds).front().execution;
+        workers.launch(compilation.module, {}, 1, patienceSeconds).front().execution;
     if (execution.end != End::Finished)
       fail(ExitStatus::Lacking, "the GPU does not finish an empty kernel {}", execution.detail);
     return gpu;

@@ -6,6 +6,6 @@
 namespace cureduce {
 
 /// Compiles an empty kernel and launches it. Throws `Lacking`, with the cause, where that fails.
-GpuDescription tryGpu(Workshop& workshop);
+GpuDescription tryGpu(Workers& workers);
 
 } // namespace cureduce

@@ -53,16 +53,16 @@ void addEnvironment(Compile& compile, const fs::path& caseFile, std::vector<std:
 }
 
 void chooseHostCompiler(const Compile& compile, LoadedCase& loaded) {
-  loaded.rig.toolkit.hostCompilerFlags = hostCompilerFlagsFor(compile);
+  loaded.context.toolkit.hostCompilerFlags = hostCompilerFlagsFor(compile);
   if (const Flags flags = withEnvironmentFlags(compile).flags;
       !hostCompilerOf(flags) && hostCompilerOf({}))
     loaded.notes.emplace_back("the host compiler of -ccbin is not on this machine, so gcc is used");
 }
 
-void chooseDevice(Workshop& workshop, const Choices& choices, LoadedCase& loaded) {
+void chooseDevice(Workers& workers, const Choices& choices, LoadedCase& loaded) {
   const std::string& arch = loaded.kernelCase.compile.arch;
   loaded.gpu =
-      findGpu(workshop, choices, [&](const std::string& note) { loaded.notes.push_back(note); });
+      findGpu(workers, choices, [&](const std::string& note) { loaded.notes.push_back(note); });
   if (loaded.gpu && !runsOn(arch, loaded.gpu->arch)) {
     const std::string mismatch =
         fmt::format("the case is for {}, which this GPU ({}) cannot run", arch, loaded.gpu->arch);
@@ -71,17 +71,17 @@ void chooseDevice(Workshop& workshop, const Choices& choices, LoadedCase& loaded
     loaded.notes.push_back(mismatch);
     loaded.gpu.reset();
   }
-  loaded.rig.device = loaded.gpu ? Device::Gpu : Device::Emulator;
+  loaded.context.device = loaded.gpu ? Device::Gpu : Device::Emulator;
 }
 
 } // namespace
 
-std::optional<GpuDescription> findGpu(Workshop& workshop, const Choices& choices,
+std::optional<GpuDescription> findGpu(Workers& workers, const Choices& choices,
                                       const std::function<void(const std::string&)>& note) {
   if (choices.device == Device::Emulator)
     return std::nullopt;
   try {
-    return workshop.gpu();
+    return workers.gpu();
   } catch (const Error& error) {
     if (error.status() != ExitStatus::Lacking)
       throw;
@@ -93,14 +93,13 @@ std::optional<GpuDescription> findGpu(Workshop& workshop, const Choices& choices
   }
 }
 
-LoadedCase loadCase(Workshop& workshop, const fs::path& path, const Choices& choices,
-                    unsigned jobs) {
+LoadedCase loadCase(Workers& workers, const fs::path& path, const Choices& choices, unsigned jobs) {
   const CaseFile file(path, choices.trusted);
   Case outline = file.outline();
   std::optional<fs::path> confinedTo;
   if (!choices.trusted) {
     confinedTo = fs::absolute(file.path()).parent_path();
-    requireHarmlessSettings(outline, {*confinedTo, workshop.toolkit().includeFolder()});
+    requireHarmlessSettings(outline, {*confinedTo, workers.toolkit().includeFolder()});
     takeHostCompilerFlags(outline.compile.flags);
   }
   std::vector<std::string> notes;
@@ -113,9 +112,9 @@ LoadedCase loadCase(Workshop& workshop, const fs::path& path, const Choices& cho
 
   // A context takes as long to make as step zero does, so the two overlap where they can.
   if (choices.device != Device::Emulator)
-    workshop.warmUpGpu();
+    workers.warmUpGpu();
   if (outline.compile.arch.empty()) {
-    const std::optional<GpuDescription> gpu = findGpu(workshop, choices);
+    const std::optional<GpuDescription> gpu = findGpu(workers, choices);
     outline.compile.arch =
         archToJudge(outline.compile.flags, gpu ? gpu->arch : choices.fallbackArch);
   }
@@ -125,21 +124,21 @@ LoadedCase loadCase(Workshop& workshop, const fs::path& path, const Choices& cho
   if (confinedTo)
     ownFolders.push_back(*confinedTo);
   LoadedCase loaded{
-      workshop.stepZero(file.sourcePath(), outline, ownFolders),
+      workers.stepZero(file.sourcePath(), outline, ownFolders),
       file.path(),
-      {workshop, workshop.toolkit(), Device::Emulator, choices.maxSteps, choices.trusted}};
+      {workers, workers.toolkit(), Device::Emulator, choices.maxSteps, choices.trusted}};
   loaded.userSource = {file.sourcePath(), outline, confinedTo};
   if (jobs > 1)
-    workshop.warmUp(loaded.kernelCase, jobs);
-  loaded.notes = file.readValues(loaded.kernelCase, workshop.signatureOf(loaded.kernelCase));
+    workers.warmUp(loaded.kernelCase, jobs);
+  loaded.notes = file.readValues(loaded.kernelCase, workers.signatureOf(loaded.kernelCase));
   llvm::append_range(loaded.notes, notes);
 
   chooseHostCompiler(outline.compile, loaded);
-  chooseDevice(workshop, choices, loaded);
+  chooseDevice(workers, choices, loaded);
   return loaded;
 }
 
-LoadedCase adoptCase(Workshop& workshop, Case kernelCase, const fs::path& caseFile,
+LoadedCase adoptCase(Workers& workers, Case kernelCase, const fs::path& caseFile,
                      const Choices& choices) {
   // The environment's flags came in before step zero.
   Compile& compile = kernelCase.compile;
@@ -156,9 +155,9 @@ LoadedCase adoptCase(Workshop& workshop, Case kernelCase, const fs::path& caseFi
   LoadedCase loaded{
       std::move(kernelCase),
       caseFile,
-      {workshop, workshop.toolkit(), Device::Emulator, choices.maxSteps, choices.trusted}};
+      {workers, workers.toolkit(), Device::Emulator, choices.maxSteps, choices.trusted}};
   chooseHostCompiler(ofHost, loaded);
-  chooseDevice(workshop, choices, loaded);
+  chooseDevice(workers, choices, loaded);
   return loaded;
 }
 

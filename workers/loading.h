@@ -31,7 +31,7 @@ struct LoadedCase {
   /// After step zero, with its architecture set.
   Case kernelCase;
   fs::path caseFile;
-  Rig rig;
+  OracleContext context;
   /// Where the rig uses one.
   std::optional<GpuDescription> gpu;
   std::vector<std::string> notes;
@@ -39,16 +39,16 @@ struct LoadedCase {
 };
 
 /// `path` is a case file, or a folder that holds `case.toml`. `jobs` workers are warmed up.
-LoadedCase loadCase(Workshop& workshop, const fs::path& path, const Choices& choices,
+LoadedCase loadCase(Workers& workers, const fs::path& path, const Choices& choices,
                     unsigned jobs = 1);
 
 /// The same for a case that has been through step zero.
-LoadedCase adoptCase(Workshop& workshop, Case kernelCase, const fs::path& caseFile,
+LoadedCase adoptCase(Workers& workers, Case kernelCase, const fs::path& caseFile,
                      const Choices& choices);
 
 /// None where the choice is the emulator, or is open and no GPU can be used. `note` hears why not,
 /// where the machine does have one.
-std::optional<GpuDescription> findGpu(Workshop& workshop, const Choices& choices,
+std::optional<GpuDescription> findGpu(Workers& workers, const Choices& choices,
                                       const std::function<void(const std::string&)>& note = {});
 
 } // namespace cureduce

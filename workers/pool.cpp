@@ -27,7 +27,7 @@ WorkerPool::~WorkerPool() {
       idle.worker->kill();
 }
 
-std::unique_ptr<Worker> WorkerPool::hire(const std::string& role) {
+std::unique_ptr<Worker> WorkerPool::acquire(const std::string& role) {
   std::unique_lock lock(mutex_);
   const auto engage = [&](const Worker& worker) {
     if (halted_)
@@ -65,7 +65,7 @@ double WorkerPool::patienceFor(const std::string& role) {
 Reply WorkerPool::ask(const std::string& role, const Request& request,
                       std::optional<double> seconds) {
   const double patience = seconds ? *seconds : patienceFor(role);
-  std::unique_ptr<Worker> worker = hire(role);
+  std::unique_ptr<Worker> worker = acquire(role);
   const auto start = std::chrono::steady_clock::now();
   Reply reply = worker->ask(request, patience);
   const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;

@@ -41,7 +41,7 @@ private:
     std::optional<double> slowestSeconds;
   };
 
-  std::unique_ptr<Worker> hire(const std::string& role);
+  std::unique_ptr<Worker> acquire(const std::string& role);
   double patienceFor(const std::string& role);
 
   const fs::path program_;

@@ -9,7 +9,7 @@ namespace cureduce {
 /// An index into `transforms::allTransforms()`.
 using TransformId = std::uint32_t;
 
-struct Prompt {
+struct ProposalQuery {
   Case kernelCase;
   std::vector<TransformId> transforms;
   std::optional<WrongElement> wrongElement;

@@ -68,9 +68,9 @@ Proposal appraise(TransformId transform, Edit edit, const Source& source,
 
 } // namespace
 
-struct Proposer::Study {
-  Study(Frontend& frontend, Case studied)
-      : kernelCase(std::move(studied)), unit(frontend.parse(kernelCase)),
+struct Proposer::ParsedCase {
+  ParsedCase(Frontend& frontend, Case parsed)
+      : kernelCase(std::move(parsed)), unit(frontend.parse(kernelCase)),
         syntax(unit, kernelCase.source) {}
 
   Case kernelCase;
@@ -84,32 +84,32 @@ Proposer::Proposer(Frontend& frontend) : frontend_(frontend) {}
 
 Proposer::~Proposer() = default;
 
-std::vector<Proposal> Proposer::propose(const Prompt& prompt) {
-  const Case& kernelCase = prompt.kernelCase;
-  if (!study_ || study_->kernelCase != kernelCase)
-    study_ = std::make_unique<Study>(frontend_, kernelCase);
-  if (prompt.observed && !study_->observations)
-    study_->observations =
-        observe(frontend_, kernelCase, study_->unit, prompt.wrongElement, prompt.maxSteps);
-  if (prompt.hasFindings && !study_->findings) {
+std::vector<Proposal> Proposer::propose(const ProposalQuery& query) {
+  const Case& kernelCase = query.kernelCase;
+  if (!parsed_ || parsed_->kernelCase != kernelCase)
+    parsed_ = std::make_unique<ParsedCase>(frontend_, kernelCase);
+  if (query.observed && !parsed_->observations)
+    parsed_->observations =
+        observe(frontend_, kernelCase, parsed_->unit, query.wrongElement, query.maxSteps);
+  if (query.hasFindings && !parsed_->findings) {
     const Reference reference(frontend_, kernelCase);
     const emulator::Outcome outcome =
-        reference.run(bind(kernelCase, reference.signature()), {.maxSteps = prompt.maxSteps});
+        reference.run(bind(kernelCase, reference.signature()), {.maxSteps = query.maxSteps});
     // What repairs a fault also removes a blind spot of its kind.
-    llvm::append_range(study_->findings.emplace(outcome.findings), outcome.blindSpots);
+    llvm::append_range(parsed_->findings.emplace(outcome.findings), outcome.blindSpots);
   }
 
   const Observations noObservations;
   const std::vector<Finding> noFindings;
-  const transforms::Subject subject{study_->kernelCase, study_->unit.signature(), study_->syntax,
-                                    study_->observations ? *study_->observations : noObservations,
-                                    study_->findings ? *study_->findings : noFindings};
-  const std::set<std::uint32_t> types = typesIn(study_->syntax);
+  const transforms::Subject subject{parsed_->kernelCase, parsed_->unit.signature(), parsed_->syntax,
+                                    parsed_->observations ? *parsed_->observations : noObservations,
+                                    parsed_->findings ? *parsed_->findings : noFindings};
+  const std::set<std::uint32_t> types = typesIn(parsed_->syntax);
   std::vector<Proposal> proposals;
-  for (const TransformId id : prompt.transforms)
+  for (const TransformId id : query.transforms)
     for (Edit& edit : transforms::allTransforms().at(id).propose(subject))
       proposals.push_back(
-          appraise(id, std::move(edit), kernelCase.source, study_->syntax.tokens(), types));
+          appraise(id, std::move(edit), kernelCase.source, parsed_->syntax.tokens(), types));
   return proposals;
 }
 

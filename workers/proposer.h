@@ -12,13 +12,13 @@ public:
   explicit Proposer(Frontend& frontend);
   ~Proposer();
 
-  std::vector<Proposal> propose(const Prompt& prompt);
+  std::vector<Proposal> propose(const ProposalQuery& query);
 
 private:
-  struct Study;
+  struct ParsedCase;
 
   Frontend& frontend_;
-  std::unique_ptr<Study> study_;
+  std::unique_ptr<ParsedCase> parsed_;
 };
 
 } // namespace cureduce

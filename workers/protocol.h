@@ -36,7 +36,7 @@ struct AnalyseRequest {
 
 struct ProposeRequest {
   Toolkit toolkit;
-  Prompt prompt;
+  ProposalQuery query;
 };
 
 struct EmulateRequest {

@@ -64,7 +64,7 @@ public:
   Reply operator()(const ProposeRequest& request) {
     if (!proposer_)
       proposer_.emplace(frontend(request.toolkit));
-    return proposer_->propose(request.prompt);
+    return proposer_->propose(request.query);
   }
 
   Reply operator()(const CompileRequest& request) {

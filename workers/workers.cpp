@@ -32,11 +32,11 @@ std::string compilerRole(const Toolkit& toolkit, const Compile& compile) {
 
 } // namespace
 
-Workshop::Workshop(fs::path program, Toolkit toolkit, std::optional<double> patience)
+Workers::Workers(fs::path program, Toolkit toolkit, std::optional<double> patience)
     : toolkit_(std::move(toolkit)), pool_(std::move(program), patience) {}
 
-Reply Workshop::timed(double Effort::* account, const std::string& role, const Request& request,
-                      std::optional<double> seconds) {
+Reply Workers::timed(double Effort::* account, const std::string& role, const Request& request,
+                     std::optional<double> seconds) {
   const auto start = std::chrono::steady_clock::now();
   Reply reply = pool_.ask(role, request, seconds);
   const std::scoped_lock lock(effortMutex_);
@@ -45,18 +45,17 @@ Reply Workshop::timed(double Effort::* account, const std::string& role, const R
   return reply;
 }
 
-Effort Workshop::takeEffort() {
+Effort Workers::takeEffort() {
   const std::scoped_lock lock(effortMutex_);
   return std::exchange(effort_, {});
 }
 
-Analysis Workshop::analyse(const Case& kernelCase,
-                           const std::optional<emulator::Options>& options) {
+Analysis Workers::analyse(const Case& kernelCase, const std::optional<emulator::Options>& options) {
   return expect<Analysis>(referenceRole, timed(&Effort::reference, referenceRole,
                                                AnalyseRequest{toolkit_, kernelCase, options}));
 }
 
-Compilation Workshop::compile(const CompileRequest& request) {
+Compilation Workers::compile(const CompileRequest& request) {
   const auto attempt = [&]() -> Compilation {
     Reply reply = timed(&Effort::nvidia, compilerRole(request.toolkit, request.compile), request);
     if (auto* loss = std::get_if<Loss>(&reply))
@@ -70,14 +69,14 @@ Compilation Workshop::compile(const CompileRequest& request) {
   });
 }
 
-emulator::Outcome Workshop::emulate(const Module& module, const Inputs& inputs,
-                                    std::uint64_t maxSteps) {
+emulator::Outcome Workers::emulate(const Module& module, const Inputs& inputs,
+                                   std::uint64_t maxSteps) {
   return expect<emulator::Outcome>("the emulator", timed(&Effort::device, referenceRole,
                                                          EmulateRequest{module, inputs, maxSteps}));
 }
 
-std::vector<Tally> Workshop::launch(const Module& module, const Inputs& inputs, std::uint32_t runs,
-                                    double seconds) {
+std::vector<Tally> Workers::launch(const Module& module, const Inputs& inputs, std::uint32_t runs,
+                                   double seconds) {
   const std::scoped_lock lock(gpuMutex_);
   const LaunchRequest request{module, inputs, runs, seconds};
   std::vector<Tally> tallies = launchOnRunner(request);
@@ -89,7 +88,7 @@ std::vector<Tally> Workshop::launch(const Module& module, const Inputs& inputs, 
   return tallies;
 }
 
-std::vector<Tally> Workshop::launchOnRunner(const LaunchRequest& request) {
+std::vector<Tally> Workers::launchOnRunner(const LaunchRequest& request) {
   auto tallies =
       expect<std::vector<Tally>>(runnerRole, timed(&Effort::device, runnerRole, request,
                                                    graceSeconds + request.runs * request.seconds));
@@ -100,40 +99,39 @@ std::vector<Tally> Workshop::launchOnRunner(const LaunchRequest& request) {
   return tallies;
 }
 
-CommandResult Workshop::runScript(const Files& files, const std::string& command,
-                                  unsigned seconds) {
+CommandResult Workers::runScript(const Files& files, const std::string& command, unsigned seconds) {
   return expect<CommandResult>(scriptRole, timed(&Effort::device, scriptRole,
                                                  ScriptRequest{files, command, seconds},
                                                  graceSeconds + seconds));
 }
 
-Case Workshop::stepZero(const fs::path& source, const Case& outline,
-                        const std::vector<std::string>& confinedTo) {
+Case Workers::stepZero(const fs::path& source, const Case& outline,
+                       const std::vector<std::string>& confinedTo) {
   return expect<Case>("Clang", timed(&Effort::reference, referenceRole,
                                      PrepareRequest{toolkit_, source, outline, confinedTo}));
 }
 
-std::string Workshop::normalFormOf(const Case& kernelCase) {
+std::string Workers::normalFormOf(const Case& kernelCase) {
   return expect<std::string>(
       "Clang", timed(&Effort::reference, referenceRole, NormalFormRequest{toolkit_, kernelCase}));
 }
 
-Signature Workshop::signatureOf(const Case& kernelCase) {
+Signature Workers::signatureOf(const Case& kernelCase) {
   return expect<Signature>(
       "Clang", timed(&Effort::reference, referenceRole, SignatureRequest{toolkit_, kernelCase}));
 }
 
-std::vector<Proposal> Workshop::propose(const Prompt& prompt) {
+std::vector<Proposal> Workers::propose(const ProposalQuery& query) {
   return expect<std::vector<Proposal>>(
-      transformsRole, timed(&Effort::transforms, transformsRole, ProposeRequest{toolkit_, prompt}));
+      transformsRole, timed(&Effort::transforms, transformsRole, ProposeRequest{toolkit_, query}));
 }
 
-std::string Workshop::nvrtcVersion(const Toolkit& toolkit) {
+std::string Workers::nvrtcVersion(const Toolkit& toolkit) {
   return expect<std::string>("NVRTC",
                              pool_.ask(compilerRole(toolkit, {}), NvrtcVersionRequest{toolkit}));
 }
 
-GpuDescription Workshop::gpu() {
+GpuDescription Workers::gpu() {
   const std::scoped_lock lock(gpuMutex_);
   auto description =
       expect<GpuDescription>(runnerRole, pool_.ask(runnerRole, DescribeGpuRequest{}, graceSeconds));
@@ -141,9 +139,9 @@ GpuDescription Workshop::gpu() {
   return description;
 }
 
-void Workshop::warmUpGpu() { pool_.keepSpares(runnerRole, 1, DescribeGpuRequest{}); }
+void Workers::warmUpGpu() { pool_.keepSpares(runnerRole, 1, DescribeGpuRequest{}); }
 
-void Workshop::warmUp(const Case& kernelCase, unsigned jobs) {
+void Workers::warmUp(const Case& kernelCase, unsigned jobs) {
   const SignatureRequest parse{toolkit_,
                                {kernelCase.source, kernelCase.kernel, {}, kernelCase.compile}};
   pool_.keepSpares(transformsRole, 1, parse);
@@ -154,7 +152,7 @@ void Workshop::warmUp(const Case& kernelCase, unsigned jobs) {
         CompileRequest{toolkit_, kernelCase.compile, "__global__ void idle() {}", {"idle"}});
 }
 
-void Workshop::startAfresh() {
+void Workers::startAfresh() {
   modules_.clear();
   pool_.retireAllBut(runnerRole);
 }

@@ -17,10 +17,10 @@ struct Effort {
   double device = 0;
 };
 
-class Workshop : public Tools {
+class Workers : public Tools {
 public:
   /// `program` is this program; `patience` as for `WorkerPool`.
-  Workshop(fs::path program, Toolkit toolkit, std::optional<double> patience = std::nullopt);
+  Workers(fs::path program, Toolkit toolkit, std::optional<double> patience = std::nullopt);
 
   Analysis analyse(const Case& kernelCase,
                    const std::optional<emulator::Options>& options) override;
@@ -36,7 +36,7 @@ public:
                 const std::vector<std::string>& confinedTo = {});
   std::string normalFormOf(const Case& kernelCase);
   Signature signatureOf(const Case& kernelCase);
-  std::vector<Proposal> propose(const Prompt& prompt);
+  std::vector<Proposal> propose(const ProposalQuery& query);
   std::string nvrtcVersion(const Toolkit& toolkit);
   /// Throws `Lacking` where there is none.
   virtual GpuDescription gpu();
@@ -72,6 +72,6 @@ private:
   Effort effort_;
 };
 
-using WorkshopMaker = std::function<std::unique_ptr<Workshop>()>;
+using WorkersMaker = std::function<std::unique_ptr<Workers>()>;
 
 } // namespace cureduce

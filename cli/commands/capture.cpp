@@ -38,7 +38,7 @@ void noteEnding(const Ending& ending) {
 }
 
 ExitStatus listLaunches(const Command& command, const Common& common) {
-  const Listing listing = listLaunches(command, common.workshop().toolkit(), printNote);
+  const Listing listing = listLaunches(command, common.workers().toolkit(), printNote);
   noteEnding(listing.ending);
   if (common.json) {
     Json launches = Json::array();
@@ -74,15 +74,15 @@ Order orderOf(const CaptureArguments& arguments, const Command& command, const C
 }
 
 ExitStatus record(const Order& order, const Common& common) {
-  Workshop workshop = common.workshop();
-  const Halter onInterrupt(workshop, std::nullopt);
-  const Captured captured = captureLaunch(workshop, order, printNote);
+  Workers workers = common.workers();
+  const Deadline onInterrupt(workers, std::nullopt);
+  const Captured captured = captureLaunch(workers, order, printNote);
   if (captured.ending)
     noteEnding(*captured.ending);
   else
     printNote("the kernel does not end, so the program was stopped");
 
-  const LoadedCase loaded = loadCase(workshop, order.output, {common.choices().device});
+  const LoadedCase loaded = loadCase(workers, order.output, {common.choices().device});
   const std::optional<std::string> difference = differenceOnReplay(loaded, captured.result);
   if (difference)
     printNote(fmt::format("the case does not replay as the launch ran in the program: {}. Either "
@@ -98,13 +98,13 @@ ExitStatus record(const Order& order, const Common& common) {
     fmt::print("Recorded launch {} ({}){}. Next: {}\n", captured.launch.number,
                captured.launch.kernel,
                difference ? ""
-                          : "; on the " + std::string(nameOf(loaded.rig.device)) +
+                          : "; on the " + std::string(nameOf(loaded.context.device)) +
                                 " it replays to the same result",
                shellLine({"cureduce", "check", order.output}));
   }
   // A launch with a mere finding is recorded, though none differs.
-  return captured.suspicion.level == Suspicion::Level::Findings ? ExitStatus::Negative
-                                                                : ExitStatus::Done;
+  return captured.assessment.level == LaunchAssessment::Level::Findings ? ExitStatus::Negative
+                                                                        : ExitStatus::Done;
 }
 
 ExitStatus captureCommand(const CaptureArguments& arguments, const Common& common) {

@@ -7,11 +7,11 @@ namespace cureduce::cli {
 namespace {
 
 ExitStatus check(const fs::path& path, const Common& common) {
-  Workshop workshop = common.workshop();
-  const CaseArgument argument(workshop, path, common);
+  Workers workers = common.workers();
+  const CaseArgument argument(workers, path, common);
   const LoadedCase loaded = argument.load();
   std::ranges::for_each(loaded.notes, printNote);
-  Assessment assessment = assess(loaded.rig, loaded.kernelCase);
+  Assessment assessment = assess(loaded.context, loaded.kernelCase);
   std::optional<capture::Coverage> coverage;
   if (argument.captured())
     coverage = capture::extendToProgram(assessment, *argument.captured());

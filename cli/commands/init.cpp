@@ -46,8 +46,8 @@ ExitStatus init(const InitArguments& arguments, const Common& common) {
   Compile chosen = outline.compile;
   outline.compile = withEnvironmentFlags(chosen);
 
-  Workshop workshop = common.workshop();
-  const Signature signature = workshop.signatureOf(workshop.stepZero(arguments.source, outline));
+  Workers workers = common.workers();
+  const Signature signature = workers.signatureOf(workers.stepZero(arguments.source, outline));
   const fs::path folder = fs::absolute(output).parent_path();
   fs::create_directories(folder);
   for (std::string& flag : chosen.flags)

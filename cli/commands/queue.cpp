@@ -25,10 +25,10 @@ void Allowance::addOptionsTo(CLI::App& command) {
 
 Limits Allowance::limits() const { return {secondsIn(caseTimeLimit), memoryLimit}; }
 
-WorkshopMaker workshopMakerOf(const Common& common) {
+WorkersMaker workersMakerOf(const Common& common) {
   requireTemporaryFolder();
   return [toolkit = common.toolkit(), patience = common.patience()] {
-    return std::make_unique<Workshop>(ownProgram, toolkit, patience);
+    return std::make_unique<Workers>(ownProgram, toolkit, patience);
   };
 }
 

@@ -26,7 +26,7 @@ struct Allowance {
   Limits limits() const;
 };
 
-WorkshopMaker workshopMakerOf(const Common& common);
+WorkersMaker workersMakerOf(const Common& common);
 
 /// `chosen`, or else one beside the database. It is created, and its path is without links.
 fs::path queueFolder(const Common& common, const std::optional<std::string>& chosen);

@@ -18,18 +18,18 @@ struct AddArguments {
   Allowance allowance;
 };
 
-Files snapshotOf(const Common& common, Workshop& workshop, const fs::path& path,
+Files snapshotOf(const Common& common, Workers& workers, const fs::path& path,
                  const Choices& choices) {
   if (!common.compileCommands && (path.extension() != ".cu" || fs::is_directory(path)))
-    return takeSnapshot(workshop, loadCase(workshop, path, choices));
+    return takeSnapshot(workers, loadCase(workers, path, choices));
   if (!choices.trusted)
     fail(ExitStatus::BadInput, "a program has to run, and compile commands may name any file; {}",
          needsTrust);
-  const CaseArgument argument(workshop, path, common);
+  const CaseArgument argument(workers, path, common);
   const LoadedCase loaded = argument.load();
   if (argument.captured())
     capture::requireStandsForProgram(loaded, *argument.captured());
-  return takeSnapshot(workshop, loaded);
+  return takeSnapshot(workers, loaded);
 }
 
 ExitStatus add(const AddArguments& arguments, const Common& common) {
@@ -43,7 +43,7 @@ ExitStatus add(const AddArguments& arguments, const Common& common) {
   Queue queue(database);
 
   Json json{{"added", Json::array()}, {"known", Json::array()}, {"refused", Json::array()}};
-  addCases(queue, cases, options, workshopMakerOf(common), [&](const Admission& admission) {
+  addCases(queue, cases, options, workersMakerOf(common), [&](const Admission& admission) {
     const auto& [path, added, refusal] = admission;
     Json item{{"id", added.id}, {"case", path.string()}};
     if (refusal) {

@@ -26,11 +26,11 @@ struct QueueRunArguments {
 };
 
 /// For work on this machine.
-ExaminerOptions examinerOptionsOf(const QueueRunArguments& arguments, const Common& common) {
-  ExaminerOptions options{common.choices(), arguments.allowance.limits(),
-                          queueFolder(common, arguments.output), common.otherToolkits()};
-  Workshop workshop = common.workshop();
-  options.gpu = findGpu(workshop, options.choices, printNote);
+ProcessorOptions processorOptionsOf(const QueueRunArguments& arguments, const Common& common) {
+  ProcessorOptions options{common.choices(), arguments.allowance.limits(),
+                           queueFolder(common, arguments.output), common.otherToolkits()};
+  Workers workers = common.workers();
+  options.gpu = findGpu(workers, options.choices, printNote);
   if (!options.gpu)
     options.choices.device = Device::Emulator;
   return options;
@@ -69,25 +69,25 @@ void printProgress(const QueueEntry& entry, Task task) {
 
 ExitStatus runQueue(const QueueRunArguments& arguments, const Common& common) {
   catchInterrupts();
-  ShiftOptions shiftOptions{.recheck = arguments.recheck, .report = printProgress};
+  QueueRunOptions shiftOptions{.recheck = arguments.recheck, .report = printProgress};
   if (arguments.timeLimit)
     shiftOptions.timeLimit = secondsIn(*arguments.timeLimit);
   Database database(common.databasePath());
-  Shift shift(database, std::move(shiftOptions));
+  QueueRun queueRun(database, std::move(shiftOptions));
   if (arguments.slurm) {
     const fs::path folder = queueFolder(common, arguments.output);
-    workOnSlurm(shift, {folder, taskCommandOf(arguments, common, folder), arguments.sbatchOptions,
-                        arguments.slurmTasks, printNote});
+    workOnSlurm(queueRun, {folder, taskCommandOf(arguments, common, folder),
+                           arguments.sbatchOptions, arguments.slurmTasks, printNote});
   } else {
     History history(database);
-    workLocally(shift, history, workshopMakerOf(common), examinerOptionsOf(arguments, common),
+    workLocally(queueRun, history, workersMakerOf(common), processorOptionsOf(arguments, common),
                 arguments.allowance.jobs);
   }
   if (interruptRequested())
     fail(ExitStatus::Interrupted, "interrupted; the next run goes on from here");
 
-  const std::vector<QueueEntry> handled = shift.handled();
-  const std::size_t newBugs = shift.newBugs();
+  const std::vector<QueueEntry> handled = queueRun.handled();
+  const std::size_t newBugs = queueRun.newBugs();
   const std::size_t waiting = Queue(database).unfinished();
   if (common.json)
     printJson({{"new_bugs", newBugs}, {"unfinished", waiting}, {"entries", jsonOf(handled)}});
@@ -99,14 +99,14 @@ ExitStatus runQueue(const QueueRunArguments& arguments, const Common& common) {
 
 ExitStatus runTask(const QueueRunArguments& arguments, const Common& common) {
   catchInterrupts();
-  const ExaminerOptions options = examinerOptionsOf(arguments, common);
+  const ProcessorOptions options = processorOptionsOf(arguments, common);
   // Where Slurm does not bind a task to its cores, all of the node's would seem free.
   unsigned jobs = arguments.allowance.jobs;
   if (const char* granted = std::getenv("SLURM_CPUS_ON_NODE"))
     if (unsigned cores = 0; llvm::to_integer(granted, cores))
       jobs = std::clamp(cores, 1U, jobs);
-  Examiner examiner(workshopMakerOf(common)(), options);
-  TaskFolder(arguments.taskFolder).workOff(examiner, jobs);
+  EntryProcessor processor(workersMakerOf(common)(), options);
+  TaskFolder(arguments.taskFolder).workOff(processor, jobs);
   return ExitStatus::Done;
 }
 

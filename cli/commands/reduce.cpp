@@ -40,7 +40,7 @@ fs::path capturedBeside(const fs::path& output) {
 }
 
 Json jsonOfReduction(const Reduction& reduction) {
-  Json json = jsonOf(reduction.conclusion.assessment, reduction.result);
+  Json json = jsonOf(reduction.reproducer.assessment, reduction.result);
   const Effort& effort = reduction.effort;
   json.update({{"complete", reduction.complete},
                {"tokens_before", reduction.before.tokens},
@@ -55,22 +55,22 @@ Json jsonOfReduction(const Reduction& reduction) {
                  {"transforms", effort.transforms},
                  {"nvidia", effort.nvidia},
                  {"device", effort.device}}},
-               {"repro", nameOf(reduction.conclusion.confirmation)},
+               {"repro", nameOf(reduction.reproducer.outcome)},
                {"ticket", jsonOf(reduction.measurements)},
                {"run", reduction.run},
                {"output", reduction.output.string()}});
   return json;
 }
 
-std::string_view describe(Confirmation confirmation) {
-  switch (confirmation) {
-  case Confirmation::Fails:
+std::string_view describe(ReproOutcome outcome) {
+  switch (outcome) {
+  case ReproOutcome::Fails:
     return "repro.cu, built by nvcc, shows the failure here\n";
-  case Confirmation::Passes:
+  case ReproOutcome::Passes:
     return "repro.cu passes when nvcc builds it: only NVRTC fails, as repro_nvrtc.cpp shows\n";
-  case Confirmation::Broken:
+  case ReproOutcome::Broken:
     return "repro.cu could not be built and run here\n";
-  case Confirmation::NotTried:
+  case ReproOutcome::NotTried:
     break;
   }
   return "";
@@ -86,8 +86,8 @@ void print(const Reduction& reduction) {
   constexpr std::uint64_t mostTokensShown = 400;
   if (reduction.after.tokens <= mostTokensShown)
     fmt::print("{}\n\n", llvm::StringRef(reduction.result.source.text).trim().str());
-  fmt::print("{}{}{}", explain(reduction.conclusion.assessment, reduction.result, Lines::Users),
-             describe(reduction.conclusion.confirmation), summaryOf(reduction.measurements));
+  fmt::print("{}{}{}", explain(reduction.reproducer.assessment, reduction.result, Lines::Users),
+             describe(reduction.reproducer.outcome), summaryOf(reduction.measurements));
   fmt::print("{} tokens to {} in {:.1f} s ({} candidates, {} compiles){}\nThe result is in {}\n",
              reduction.before.tokens, reduction.after.tokens, reduction.seconds,
              reduction.workload.candidates, reduction.workload.compiles,
@@ -105,13 +105,13 @@ ExitStatus reduceCase(const ReduceArguments& arguments, const Common& common) {
                            .otherToolkits = common.otherToolkits()};
   if (arguments.timeLimit)
     options.timeLimit = secondsIn(*arguments.timeLimit);
-  Workshop workshop = common.workshop();
-  const Halter onInterrupt(workshop, std::nullopt);
+  Workers workers = common.workers();
+  const Deadline onInterrupt(workers, std::nullopt);
   options.output = arguments.output ? fs::path(*arguments.output) : defaultOutput(arguments.path);
   ProgressLine line;
   if (fs::path(arguments.path).extension() == ".cu" && !arguments.resume)
     line.announceAbove("building and running the program");
-  const CaseArgument argument(workshop, arguments.path, common,
+  const CaseArgument argument(workers, arguments.path, common,
                               {{capturedBeside(options.output), arguments.resume}});
   line.announce("reading the case");
   LoadedCase loaded = argument.load(options.jobs);
@@ -123,7 +123,7 @@ ExitStatus reduceCase(const ReduceArguments& arguments, const Common& common) {
 
   Database database(common.databasePath());
   History history(database);
-  const Reduction reduction = reduce(workshop, history, loaded, options, clock,
+  const Reduction reduction = reduce(workers, history, loaded, options, clock,
                                      {[&](const std::string& note) {
                                         line.clear();
                                         printNote(note);

@@ -14,18 +14,19 @@ struct RunArguments {
   std::string output;
 };
 
-Execution runOnDevice(Trial& trial, const Rig& rig) {
+Execution runOnDevice(Trial& trial, const OracleContext& context) {
   const Compilation compilation =
-      trial.compile({rig.toolkit, trial.kernelCase().compile}, rig.device);
+      trial.compile({context.toolkit, trial.kernelCase().compile}, context.device);
   if (compilation.status != Compilation::Status::Compiled)
     fail(compilation.status == Compilation::Status::Crashed ? ExitStatus::Negative
                                                             : ExitStatus::BadInput,
          "NVIDIA's compiler fails: {}\n{}", compilation.crash, compilation.log);
   constexpr double patienceSeconds = 60;
   const Inputs& inputs = trial.analysis().inputs;
-  if (rig.device == Device::Gpu)
-    return rig.tools.launch(compilation.module, inputs, 1, patienceSeconds).front().execution;
-  const emulator::Outcome outcome = rig.tools.emulate(compilation.module, inputs, rig.maxSteps);
+  if (context.device == Device::Gpu)
+    return context.tools.launch(compilation.module, inputs, 1, patienceSeconds).front().execution;
+  const emulator::Outcome outcome =
+      context.tools.emulate(compilation.module, inputs, context.maxSteps);
   fmt::print(stderr, "{}", outcome.printed);
   return outcome.execution;
 }
@@ -72,13 +73,13 @@ Json writeBuffers(const LoadedCase& loaded, const Inputs& inputs, const Executio
 
 ExitStatus run(const RunArguments& arguments, const Common& common) {
   const bool onReference = arguments.on == "reference";
-  Workshop workshop = common.workshop();
-  const CaseArgument argument(workshop, arguments.path, common);
+  Workers workers = common.workers();
+  const CaseArgument argument(workers, arguments.path, common);
   const LoadedCase loaded =
       argument.load(1, arguments.on == "gpu" ? Device::Gpu : Device::Emulator);
   const Case& kernelCase = loaded.kernelCase;
 
-  Trial trial(workshop, kernelCase, onReference ? std::optional(common.maxSteps) : std::nullopt);
+  Trial trial(workers, kernelCase, onReference ? std::optional(common.maxSteps) : std::nullopt);
   Json report{{"on", arguments.on}, {"buffers", Json::object()}, {"findings", Json::array()}};
   fmt::print(stderr, "{}", trial.reference().printed);
   for (const Finding& finding : trial.reference().findings) {
@@ -86,7 +87,7 @@ ExitStatus run(const RunArguments& arguments, const Common& common) {
     report["findings"].push_back(jsonOf(finding, kernelCase));
   }
   const Execution execution =
-      onReference ? trial.reference().execution : runOnDevice(trial, loaded.rig);
+      onReference ? trial.reference().execution : runOnDevice(trial, loaded.context);
   requireFinished(execution, kernelCase.source.placeOf(trial.reference().location));
 
   report["buffers"] =

@@ -15,31 +15,31 @@ ExitStatus writeTicket(RewriteOptions options, const Common& common) {
   catchInterrupts();
   options.choices = common.choices();
   options.otherToolkits = common.otherToolkits();
-  Workshop workshop = common.workshop();
-  const Halter onInterrupt(workshop, std::nullopt);
+  Workers workers = common.workers();
+  const Deadline onInterrupt(workers, std::nullopt);
   Database database(common.databasePath());
   History history(database);
   options.loadOriginal = [&](const fs::path& caseFile, const std::string& arch) {
     Common asReduced = common;
     asReduced.arch = arch;
-    return CaseArgument(workshop, caseFile, asReduced).load();
+    return CaseArgument(workers, caseFile, asReduced).load();
   };
 
   ProgressLine line;
   options.announce = [&](std::string_view activity) { line.announce(activity); };
-  const auto [result, conclusion, ticket, anonymized] = rewriteTicket(workshop, history, options);
+  const auto [result, reproducer, ticket, anonymized] = rewriteTicket(workers, history, options);
   line.clear();
   std::ranges::for_each(ticket.notes, printNote);
   if (common.json) {
-    Json json = jsonOf(conclusion.assessment, result);
-    json.update({{"repro", nameOf(conclusion.confirmation)},
+    Json json = jsonOf(reproducer.assessment, result);
+    json.update({{"repro", nameOf(reproducer.outcome)},
                  {"anonymized", anonymized},
                  {"ticket", jsonOf(ticket.measurements)},
                  {"output", fs::weakly_canonical(fs::absolute(options.folder)).string()}});
     printJson(json);
   } else {
     fmt::print("{}{}ticket.md, ticket.zip and report.html are in {}\n",
-               explain(conclusion.assessment, result, Lines::Users), summaryOf(ticket.measurements),
+               explain(reproducer.assessment, result, Lines::Users), summaryOf(ticket.measurements),
                options.folder.string());
   }
   return ExitStatus::Done;

@@ -26,7 +26,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(EntryResult, verdict, stage, mes
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(QueueEntry, id, casePath, trusted, added, task, output, result,
                                    digest)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Assignment, entry, files)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, next, result, output, reproducer)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TaskOutcome, next, result, output, reproducer)
 
 namespace {
 
@@ -56,7 +56,7 @@ std::string nameOf(const QueueEntry& entry) {
 
 std::string packed(const EntryResult& result) { return cborOf(result); }
 std::string packed(const Assignment& assignment) { return cborOf(assignment); }
-std::string packed(const Outcome& outcome) { return cborOf(outcome); }
+std::string packed(const TaskOutcome& outcome) { return cborOf(outcome); }
 
 template <class Value>
 Value unpacked(std::string_view bytes) {
@@ -65,6 +65,6 @@ Value unpacked(std::string_view bytes) {
 
 template EntryResult unpacked(std::string_view bytes);
 template Assignment unpacked(std::string_view bytes);
-template Outcome unpacked(std::string_view bytes);
+template TaskOutcome unpacked(std::string_view bytes);
 
 } // namespace cureduce

@@ -94,7 +94,7 @@ struct Assignment {
 };
 
 /// What came of an assignment.
-struct Outcome {
+struct TaskOutcome {
   enum class Next {
     Reduce,
     /// The time for one case is up, so a later run goes on with it.
@@ -112,7 +112,7 @@ struct Outcome {
 /// As CBOR, for the database and for the folders of Slurm's tasks.
 std::string packed(const EntryResult& result);
 std::string packed(const Assignment& assignment);
-std::string packed(const Outcome& outcome);
+std::string packed(const TaskOutcome& outcome);
 template <class Value>
 Value unpacked(std::string_view bytes);
 

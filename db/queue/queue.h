@@ -1,4 +1,4 @@
-// The bug queue, as its keeper sees it. Runners use a `QueueSeat`.
+// The bug queue, as its keeper sees it. Runners use a `RunnerAccess`.
 #pragma once
 
 #include "db/queue/entry.h"

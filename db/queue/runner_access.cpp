@@ -59,8 +59,8 @@ QueueEntry held(SQLite::Database& sqlite, EntryId id, std::int64_t runner) {
   return std::move(found.front());
 }
 
-void advance(SQLite::Database& sqlite, QueueEntry& entry, const Outcome& outcome) {
-  using enum Outcome::Next;
+void advance(SQLite::Database& sqlite, QueueEntry& entry, const TaskOutcome& outcome) {
+  using enum TaskOutcome::Next;
   if (!outcome.output.empty())
     entry.output = outcome.output;
   if (!outcome.reproducer.empty()) {
@@ -87,22 +87,22 @@ void reclaimFromDeadRunners(Database& database) {
     });
 }
 
-QueueSeat::QueueSeat(Database& database)
+RunnerAccess::RunnerAccess(Database& database)
     : database_(database), runner_(database.write([](SQLite::Database& sqlite) {
         sqlite.exec("UPDATE last_runner SET number = number + 1");
         return sqlite.execAndGet("SELECT number FROM last_runner").getInt64();
       })),
       alive_(database.realPath(), purposeOfRunner(runner_)) {}
 
-std::string QueueSeat::queueTag() const {
+std::string RunnerAccess::queueTag() const {
   return digestOf(database_.realPath().native()).substr(0, 8);
 }
 
-bool QueueSeat::isDead(std::int64_t runner) const {
+bool RunnerAccess::isDead(std::int64_t runner) const {
   return runner != runner_ && isDeadRunner(database_, runner);
 }
 
-std::optional<Assignment> QueueSeat::claim(Task task, bool alone) {
+std::optional<Assignment> RunnerAccess::claim(Task task, bool alone) {
   reclaimFromDeadRunners(database_);
   const bool recheck = task == Task::Recheck;
   // Of the copies of one program, one is reduced and the others wait for its result.
@@ -128,7 +128,7 @@ std::optional<Assignment> QueueSeat::claim(Task task, bool alone) {
   });
 }
 
-std::vector<QueueEntry> QueueSeat::settle(EntryId id, const Outcome& outcome) {
+std::vector<QueueEntry> RunnerAccess::settle(EntryId id, const TaskOutcome& outcome) {
   return database_.write([&](SQLite::Database& sqlite) {
     QueueEntry entry = held(sqlite, id, runner_);
     entry.result = outcome.result;
@@ -139,7 +139,7 @@ std::vector<QueueEntry> QueueSeat::settle(EntryId id, const Outcome& outcome) {
     rows::update(sqlite, entry);
     if (rechecked)
       splitGroup(sqlite, entry.duplicateOf.value_or(id));
-    if (outcome.next != Outcome::Next::Reduce)
+    if (outcome.next != TaskOutcome::Next::Reduce)
       keepFromTonightsRunners(sqlite, id);
 
     std::vector<QueueEntry> changed = finishCopies(sqlite, entry.result.program);
@@ -149,7 +149,7 @@ std::vector<QueueEntry> QueueSeat::settle(EntryId id, const Outcome& outcome) {
   });
 }
 
-void QueueSeat::release(EntryId id) {
+void RunnerAccess::release(EntryId id) {
   database_.write([&](SQLite::Database& sqlite) {
     QueueEntry entry = held(sqlite, id, runner_);
     if (entry.state == EntryState::Running)
@@ -158,7 +158,7 @@ void QueueSeat::release(EntryId id) {
   });
 }
 
-QueueEntry QueueSeat::lose(EntryId id, const std::string& cause) {
+QueueEntry RunnerAccess::lose(EntryId id, const std::string& cause) {
   return database_.write([&](SQLite::Database& sqlite) {
     QueueEntry entry = held(sqlite, id, runner_);
     countDeath(sqlite, entry, cause);
@@ -166,13 +166,13 @@ QueueEntry QueueSeat::lose(EntryId id, const std::string& cause) {
   });
 }
 
-void QueueSeat::noteProgress(EntryId id) {
+void RunnerAccess::noteProgress(EntryId id) {
   database_.write([&](SQLite::Database& sqlite) {
     prepare(sqlite, "UPDATE entries SET deaths = 0 WHERE id = ?", id).exec();
   });
 }
 
-std::size_t QueueSeat::reductionsLeft() {
+std::size_t RunnerAccess::reductionsLeft() {
   return database_.read([&](SQLite::Database& sqlite) {
     SQLite::Statement query = prepare(sqlite,
                                       "SELECT count(DISTINCT program) FROM entries WHERE state IN "

@@ -1,4 +1,4 @@
-// One runner's place at the queue: it claims entries, and says what came of them.
+// One runner's access to the queue: it claims entries, and says what came of them.
 #pragma once
 
 #include "db/claim.h"
@@ -15,9 +15,9 @@ inline constexpr std::int64_t mostDeaths = 5;
 void reclaimFromDeadRunners(Database& database);
 
 /// All calls are safe from several threads.
-class QueueSeat {
+class RunnerAccess {
 public:
-  explicit QueueSeat(Database& database);
+  explicit RunnerAccess(Database& database);
 
   /// No two runners of a queue ever have the same number.
   std::int64_t runner() const { return runner_; }
@@ -30,7 +30,7 @@ public:
   std::optional<Assignment> claim(Task task, bool alone);
 
   /// Each of these three ends a claim. `settle` returns all entries that it changed.
-  std::vector<QueueEntry> settle(EntryId id, const Outcome& outcome);
+  std::vector<QueueEntry> settle(EntryId id, const TaskOutcome& outcome);
   void release(EntryId id);
   /// Counts a death, for a runner that lives on while its helper was lost.
   QueueEntry lose(EntryId id, const std::string& cause);

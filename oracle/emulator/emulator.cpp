@@ -30,8 +30,8 @@ void putCauseFirst(std::vector<Finding>& findings) {
 }
 
 /// Throws `Stop` where the run cannot even start.
-Outcome runOnce(const Setting& setting, Foresight& foresight) {
-  const auto machine = std::make_unique<Machine>(setting, foresight);
+Outcome runOnce(const Setting& setting, SharingProfile& profile) {
+  const auto machine = std::make_unique<Machine>(setting, profile);
   try {
     runLaunch(*machine);
   } catch (Stop& stop) {
@@ -44,13 +44,13 @@ Outcome runOnce(const Setting& setting, Foresight& foresight) {
 }
 
 /// Whether the marks of a first run are too few, or needlessly many.
-bool needsSecondRun(const Outcome& outcome, const Foresight& foresight) {
+bool needsSecondRun(const Outcome& outcome, const SharingProfile& profile) {
   if (outcome.execution.end != End::Finished)
     return false;
   const bool marked = llvm::any_of(outcome.marks, [](const Bytes& marks) {
     return llvm::any_of(marks, [](std::uint8_t mark) { return (mark & Order) != 0; });
   });
-  return llvm::any_of(llvm::make_second_range(foresight.objects), [&](const Sharing& sharing) {
+  return llvm::any_of(llvm::make_second_range(profile.objects), [&](const Sharing& sharing) {
     return sharing.lockOrdered || (marked && sharing.readAtomically && !sharing.contended);
   });
 }
@@ -84,12 +84,12 @@ Outcome Program::run(const Inputs& inputs, const Options& options,
   Setting setting{decoded_->code, decoded_->globalSymbols, inputs, options};
   if (options.check)
     setting.observers = observers;
-  Foresight foresight;
-  Outcome outcome = runOnce(setting, foresight);
-  if (needsSecondRun(outcome, foresight)) {
-    foresight.known = true;
+  SharingProfile profile;
+  Outcome outcome = runOnce(setting, profile);
+  if (needsSecondRun(outcome, profile)) {
+    profile.known = true;
     setting.observers = {};
-    Outcome second = runOnce(setting, foresight);
+    Outcome second = runOnce(setting, profile);
     outcome.marks = std::move(second.marks);
     outcome.decisionMarks = second.decisionMarks;
   }

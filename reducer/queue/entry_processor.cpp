@@ -11,7 +11,7 @@
 namespace cureduce {
 namespace {
 
-using enum Outcome::Next;
+using enum TaskOutcome::Next;
 
 /// Beyond twice the limit: for measuring the original, confirming the result and its ticket.
 constexpr double reductionGraceSeconds = 600;
@@ -42,7 +42,7 @@ EntryResult resultOf(const Assessment& assessment, const Case& kernelCase, const
 EntryResult resultAfter(const Reduction& reduction, const LoadedCase& loaded,
                         const EntryResult& before) {
   EntryResult result =
-      resultOf(reduction.conclusion.assessment, reduction.result, loaded, Lines::Own);
+      resultOf(reduction.reproducer.assessment, reduction.result, loaded, Lines::Own);
   if (result.verdict == before.verdict && result.stage == before.stage) {
     result.message = before.message;
     result.explanation = before.explanation;
@@ -63,13 +63,14 @@ bool isWorthReducing(const Assessment& assessment, const Oracle& oracle) {
 
 /// A run can go on only with the case, the compiler and the device that it began with. The history
 /// knows the compiler's path, and the folder its version.
-bool prepareToResume(Workshop& workshop, History& history, const LoadedCase& loaded,
+bool prepareToResume(Workers& workers, History& history, const LoadedCase& loaded,
                      const EntryFolder& folder, const std::string& setup) {
   const std::optional<RunRecord> earlier = history.lastRunInto(folder.result());
   const bool resume =
-      earlier && earlier->toolkit == loaded.rig.toolkit.nvrtcLibrary && folder.setup() == setup &&
+      earlier && earlier->toolkit == loaded.context.toolkit.nvrtcLibrary &&
+      folder.setup() == setup &&
       earlier->original ==
-          digestOf(filesOf(loaded.kernelCase, workshop.signatureOf(loaded.kernelCase)));
+          digestOf(filesOf(loaded.kernelCase, workers.signatureOf(loaded.kernelCase)));
   folder.prepare(setup, resume);
   return resume;
 }
@@ -86,20 +87,22 @@ std::optional<bool> stillFails(const Assessment& assessment, const EntryResult& 
 
 } // namespace
 
-Examiner::Examiner(std::unique_ptr<Workshop> workshop, ExaminerOptions options)
-    : workshop_(std::move(workshop)), options_(std::move(options)),
-      compiler_("NVRTC " + workshop_->nvrtcVersion(workshop_->toolkit())) {}
+EntryProcessor::EntryProcessor(std::unique_ptr<Workers> workers, ProcessorOptions options)
+    : workers_(std::move(workers)), options_(std::move(options)),
+      compiler_("NVRTC " + workers_->nvrtcVersion(workers_->toolkit())) {}
 
-Outcome Examiner::examine(const Assignment& assignment, const ReductionMeans& means,
-                          const std::stop_token& stop) {
+TaskOutcome EntryProcessor::process(const Assignment& assignment, const ReductionContext& context,
+                                    const std::stop_token& stop) {
   // A GPU that has gone must not leave the rest of the night to the emulator.
   if (options_.gpu)
-    workshop_->gpu();
+    workers_->gpu();
   Limits limits = options_.limits;
   if (assignment.entry.task == Task::Reduce)
     limits.seconds = 2 * limits.seconds + reductionGraceSeconds;
   try {
-    return Warden(*workshop_, limits, stop).supervise([&] { return perform(assignment, means); });
+    return LimitWatch(*workers_, limits, stop).supervise([&] {
+      return perform(assignment, context);
+    });
   } catch (const Error& error) {
     if (error.status() == ExitStatus::Interrupted || blamesStorage(error))
       throw;
@@ -111,23 +114,23 @@ Outcome Examiner::examine(const Assignment& assignment, const ReductionMeans& me
   }
 }
 
-Outcome Examiner::perform(const Assignment& assignment, const ReductionMeans& means) {
+TaskOutcome EntryProcessor::perform(const Assignment& assignment, const ReductionContext& context) {
   const Task task = assignment.entry.task;
-  Outcome outcome = task == Task::Triage   ? triage(assignment)
-                    : task == Task::Reduce ? reduce(assignment, means)
-                                           : recheck(assignment);
+  TaskOutcome outcome = task == Task::Triage   ? triage(assignment)
+                        : task == Task::Reduce ? reduce(assignment, context)
+                                               : recheck(assignment);
   if (outcome.result.verdict == nameOf(Verdict::CompilerCrash) ||
       outcome.result.verdict == nameOf(Verdict::Unsupported))
     requireRoom(options_.folder);
   return outcome;
 }
 
-Outcome Examiner::failureOf(const QueueEntry& entry, const std::string& reason) const {
+TaskOutcome EntryProcessor::failureOf(const QueueEntry& entry, const std::string& reason) const {
   // The case takes the blame only on a machine that works.
   requireRoom(options_.folder);
   if (options_.gpu)
-    tryGpu(*workshop_);
-  Outcome outcome{Failed, entry.result};
+    tryGpu(*workers_);
+  TaskOutcome outcome{Failed, entry.result};
   if (entry.task == Task::Recheck)
     outcome.result.recheck = fmt::format("{} cannot tell: {}", compiler_, reason);
   else
@@ -135,66 +138,65 @@ Outcome Examiner::failureOf(const QueueEntry& entry, const std::string& reason) 
   return outcome;
 }
 
-LoadedCase Examiner::load(const Assignment& assignment, const fs::path& folder) {
+LoadedCase EntryProcessor::load(const Assignment& assignment, const fs::path& folder) {
   Choices choices = options_.choices;
   choices.trusted = assignment.entry.trusted;
-  LoadedCase loaded = loadSnapshot(*workshop_, assignment.files, folder, choices);
+  LoadedCase loaded = loadSnapshot(*workers_, assignment.files, folder, choices);
   // Each set of flags has compilers of its own, which would pile up over a night.
   if (const auto& flags = loaded.kernelCase.compile.flags; std::exchange(flags_, flags) != flags)
-    workshop_->startAfresh();
+    workers_->startAfresh();
   return loaded;
 }
 
-std::string Examiner::setupOf(const LoadedCase& loaded) const {
+std::string EntryProcessor::setupOf(const LoadedCase& loaded) const {
   return loaded.gpu ? fmt::format("{} on {} (driver {})", compiler_, loaded.gpu->name,
                                   loaded.gpu->driverVersion)
                     : compiler_ + " on the emulator";
 }
 
-Outcome Examiner::triage(const Assignment& assignment) {
+TaskOutcome EntryProcessor::triage(const Assignment& assignment) {
   const TemporaryFolder originals;
   const LoadedCase loaded = load(assignment, originals.path());
   const Case& kernelCase = loaded.kernelCase;
-  const Assessment assessment = assess(loaded.rig, kernelCase);
-  Outcome outcome{Done, resultOf(assessment, kernelCase, loaded, Lines::Users)};
+  const Assessment assessment = assess(loaded.context, kernelCase);
+  TaskOutcome outcome{Done, resultOf(assessment, kernelCase, loaded, Lines::Users)};
   outcome.result.setup = setupOf(loaded);
   if (!isWorthReducing(assessment, kernelCase.oracle))
     return outcome;
 
   outcome.next = Reduce;
   outcome.output = EntryFolder::plannedResult(assignment, options_.folder);
-  outcome.result.program =
-      digestOf(programOf(kernelCase, workshop_->signatureOf(kernelCase),
-                         workshop_->normalFormOf(kernelCase)) +
-               outcome.result.setup + outcome.result.verdict + outcome.result.stage);
+  outcome.result.program = digestOf(
+      programOf(kernelCase, workers_->signatureOf(kernelCase), workers_->normalFormOf(kernelCase)) +
+      outcome.result.setup + outcome.result.verdict + outcome.result.stage);
   return outcome;
 }
 
-Outcome Examiner::reduce(const Assignment& assignment, const ReductionMeans& means) {
+TaskOutcome EntryProcessor::reduce(const Assignment& assignment, const ReductionContext& context) {
   const Stopwatch clock;
   const EntryFolder folder(assignment, options_.folder);
   const LoadedCase loaded = load(assignment, folder.original());
-  History& history = means.history(folder);
+  History& history = context.history(folder);
   const ReductionOptions options{
       .output = folder.result(),
-      .jobs = means.jobs,
+      .jobs = context.jobs,
       .timeLimit = options_.limits.seconds,
-      .resume = prepareToResume(*workshop_, history, loaded, folder, setupOf(loaded)),
+      .resume = prepareToResume(*workers_, history, loaded, folder, setupOf(loaded)),
       .otherToolkits = options_.otherToolkits};
   std::once_flag once;
   const auto onProgress = [&](const Progress& progress) {
     if (progress.workload.candidates > 0)
-      std::call_once(once, means.progressed);
+      std::call_once(once, context.progressed);
   };
   std::string lastNote;
   const Reduction reduction =
-      cureduce::reduce(*workshop_, history, loaded, options, clock,
+      cureduce::reduce(*workers_, history, loaded, options, clock,
                        {[&](const std::string& note) { lastNote = note; }, onProgress});
 
-  const Assessment& assessment = reduction.conclusion.assessment;
-  Outcome outcome{reduction.complete ? Done : Resume,
-                  resultAfter(reduction, loaded, assignment.entry.result), reduction.output,
-                  storedFilesOf(reduction.result, workshop_->signatureOf(reduction.result))};
+  const Assessment& assessment = reduction.reproducer.assessment;
+  TaskOutcome outcome{reduction.complete ? Done : Resume,
+                      resultAfter(reduction, loaded, assignment.entry.result), reduction.output,
+                      storedFilesOf(reduction.result, workers_->signatureOf(reduction.result))};
   EntryResult& result = outcome.result;
   if (assignment.entry.result.isBug() && !result.isBug())
     fail(ExitStatus::Negative, "the case showed a bug, but the verdict of its result in {} is {}",
@@ -209,15 +211,15 @@ Outcome Examiner::reduce(const Assignment& assignment, const ReductionMeans& mea
   result.tokensAfter = reduction.after.tokens;
   if (reduction.complete && result.isBug())
     result.traits =
-        traitsOf(assessment, reduction.measurements, workshop_->normalFormOf(reduction.result));
+        traitsOf(assessment, reduction.measurements, workers_->normalFormOf(reduction.result));
   return outcome;
 }
 
-Outcome Examiner::recheck(const Assignment& assignment) {
+TaskOutcome EntryProcessor::recheck(const Assignment& assignment) {
   const TemporaryFolder unused;
   const LoadedCase loaded = load(assignment, unused.path());
-  const Assessment assessment = assess(loaded.rig, loaded.kernelCase);
-  Outcome outcome{Done, assignment.entry.result};
+  const Assessment assessment = assess(loaded.context, loaded.kernelCase);
+  TaskOutcome outcome{Done, assignment.entry.result};
   EntryResult& result = outcome.result;
   const std::optional<bool> fails = stillFails(assessment, result, loaded.kernelCase.oracle);
   if (!fails) {

@@ -9,7 +9,7 @@
 
 namespace cureduce {
 
-struct ExaminerOptions {
+struct ProcessorOptions {
   Choices choices;
   /// For each case. A search stops when the time is up, and its result is still confirmed.
   Limits limits;
@@ -22,36 +22,36 @@ struct ExaminerOptions {
 };
 
 /// What a reduction needs beside its entry.
-struct ReductionMeans {
+struct ReductionContext {
   std::function<History&(const EntryFolder&)> history;
   unsigned jobs = 1;
   /// Called once, when the reduction has got further than any before it.
   std::function<void()> progressed;
 };
 
-class Examiner {
+class EntryProcessor {
 public:
   /// Throws `Lacking` where the machine lacks the compiler.
-  Examiner(std::unique_ptr<Workshop> workshop, ExaminerOptions options);
+  EntryProcessor(std::unique_ptr<Workers> workers, ProcessorOptions options);
 
   /// All that goes wrong with the case is an outcome. Throws `Interrupted` after an interrupt or a
   /// `stop`, and other errors where no other case would fare better, as on a full disk or a busy
   /// GPU.
-  Outcome examine(const Assignment& assignment, const ReductionMeans& means,
-                  const std::stop_token& stop = {});
+  TaskOutcome process(const Assignment& assignment, const ReductionContext& context,
+                      const std::stop_token& stop = {});
 
 private:
-  Outcome perform(const Assignment& assignment, const ReductionMeans& means);
-  Outcome triage(const Assignment& assignment);
-  Outcome reduce(const Assignment& assignment, const ReductionMeans& means);
-  Outcome recheck(const Assignment& assignment);
-  Outcome failureOf(const QueueEntry& entry, const std::string& reason) const;
+  TaskOutcome perform(const Assignment& assignment, const ReductionContext& context);
+  TaskOutcome triage(const Assignment& assignment);
+  TaskOutcome reduce(const Assignment& assignment, const ReductionContext& context);
+  TaskOutcome recheck(const Assignment& assignment);
+  TaskOutcome failureOf(const QueueEntry& entry, const std::string& reason) const;
 
   LoadedCase load(const Assignment& assignment, const fs::path& folder);
   std::string setupOf(const LoadedCase& loaded) const;
 
-  std::unique_ptr<Workshop> workshop_;
-  ExaminerOptions options_;
+  std::unique_ptr<Workers> workers_;
+  ProcessorOptions options_;
   std::string compiler_;
   /// Those of the last case.
   std::vector<std::string> flags_;

@@ -49,11 +49,11 @@ void search(const fs::path& folder, bool withinCase, std::vector<fs::path>& case
 /// A snapshot, or why there is none.
 using Taking = std::variant<Files, std::string>;
 
-Taking take(Workshop& workshop, const fs::path& path, const Choices& choices,
+Taking take(Workers& workers, const fs::path& path, const Choices& choices,
             const IntakeOptions& options) {
   try {
-    return Warden(workshop, options.limits).supervise([&] {
-      return options.snapshotOf(workshop, path, choices);
+    return LimitWatch(workers, options.limits).supervise([&] {
+      return options.snapshotOf(workers, path, choices);
     });
   } catch (const Error& error) {
     if (error.status() == ExitStatus::Interrupted || blamesStorage(error))
@@ -101,21 +101,21 @@ std::vector<fs::path> findCases(const std::vector<std::string>& paths) {
 }
 
 void addCases(Queue& queue, const std::vector<fs::path>& cases, const IntakeOptions& options,
-              const WorkshopMaker& makeWorkshop,
+              const WorkersMaker& makeWorkers,
               const std::function<void(const Admission&)>& report) {
-  // A workshop for each lane, so that halting one case leaves the others alone.
-  std::vector<std::unique_ptr<Workshop>> lanes(std::min<std::size_t>(options.jobs, cases.size()));
-  std::ranges::generate(lanes, makeWorkshop);
+  // Each job has workers of its own, so that halting one case leaves the others alone.
+  std::vector<std::unique_ptr<Workers>> pools(std::min<std::size_t>(options.jobs, cases.size()));
+  std::ranges::generate(pools, makeWorkers);
   Choices choices = options.choices;
-  if (const std::optional<GpuDescription> gpu = findGpu(*makeWorkshop(), choices))
+  if (const std::optional<GpuDescription> gpu = findGpu(*makeWorkers(), choices))
     choices.fallbackArch = gpu->arch;
   choices.device = Device::Emulator;
 
   std::deque<std::future<Taking>> underWay;
   for (std::size_t started = 0, admitted = 0; admitted < cases.size(); ++admitted) {
-    for (; started < cases.size() && underWay.size() < lanes.size(); ++started)
+    for (; started < cases.size() && underWay.size() < pools.size(); ++started)
       underWay.push_back(std::async(std::launch::async, take,
-                                    std::ref(*lanes[started % lanes.size()]), cases[started],
+                                    std::ref(*pools[started % pools.size()]), cases[started],
                                     choices, std::cref(options)));
     report(admit(queue, cases[admitted], underWay.front().get(), options));
     underWay.pop_front();

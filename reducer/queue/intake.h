@@ -18,7 +18,7 @@ struct IntakeOptions {
   Limits limits;
   unsigned jobs = 1;
   /// Called from several threads, with `choices` made cheap for a case that is only read.
-  std::function<Files(Workshop&, const fs::path&, const Choices&)> snapshotOf;
+  std::function<Files(Workers&, const fs::path&, const Choices&)> snapshotOf;
 };
 
 struct Admission {
@@ -30,7 +30,6 @@ struct Admission {
 
 /// Entries are numbered, and reported, in the order of `cases`.
 void addCases(Queue& queue, const std::vector<fs::path>& cases, const IntakeOptions& options,
-              const WorkshopMaker& makeWorkshop,
-              const std::function<void(const Admission&)>& report);
+              const WorkersMaker& makeWorkers, const std::function<void(const Admission&)>& report);
 
 } // namespace cureduce

@@ -5,28 +5,28 @@
 
 namespace cureduce {
 
-Warden::Warden(Workshop& workshop, const Limits& limits, std::stop_token stop)
-    : workshop_(workshop), limits_(limits), stop_(std::move(stop)),
+LimitWatch::LimitWatch(Workers& workers, const Limits& limits, std::stop_token stop)
+    : workers_(workers), limits_(limits), stop_(std::move(stop)),
       watcher_(startTicker(std::chrono::milliseconds(100), [this] { check(); })) {}
 
-Warden::~Warden() {
+LimitWatch::~LimitWatch() {
   watcher_ = {};
-  workshop_.resume();
+  workers_.resume();
 }
 
-bool Warden::isStopped() const { return stop_.stop_requested() || interruptRequested(); }
+bool LimitWatch::isStopped() const { return stop_.stop_requested() || interruptRequested(); }
 
-void Warden::check() {
+void LimitWatch::check() {
   if (breach_ == Breach::None)
-    breach_ = clock_.seconds() > limits_.seconds                    ? Breach::Time
-              : workshop_.mostResidentBytes() > limits_.memoryBytes ? Breach::Memory
-                                                                    : Breach::None;
-  // Again and again, since a reduction resumes its workshop when the search ends.
+    breach_ = clock_.seconds() > limits_.seconds                   ? Breach::Time
+              : workers_.mostResidentBytes() > limits_.memoryBytes ? Breach::Memory
+                                                                   : Breach::None;
+  // Again and again, since a reduction resumes its workers when the search ends.
   if (breach_ != Breach::None || isStopped())
-    workshop_.halt();
+    workers_.halt();
 }
 
-void Warden::raiseBreach() const {
+void LimitWatch::raiseBreach() const {
   if (isStopped())
     fail(ExitStatus::Interrupted, "interrupted");
   if (breach_ == Breach::Time)

@@ -15,14 +15,14 @@ struct Limits {
   std::uint64_t memoryBytes = 0;
 };
 
-/// While it lives, the workshop's calls throw `Interrupted` once a limit is passed, `stop` is
+/// While it lives, the workers' calls throw `Interrupted` once a limit is passed, `stop` is
 /// requested or an interrupt comes.
-class Warden {
+class LimitWatch {
 public:
-  Warden(Workshop& workshop, const Limits& limits, std::stop_token stop = {});
-  Warden(const Warden&) = delete;
-  Warden& operator=(const Warden&) = delete;
-  ~Warden();
+  LimitWatch(Workers& workers, const Limits& limits, std::stop_token stop = {});
+  LimitWatch(const LimitWatch&) = delete;
+  LimitWatch& operator=(const LimitWatch&) = delete;
+  ~LimitWatch();
 
   /// Runs `work`. In place of whatever that returns or throws, it throws `Interrupted` after a stop
   /// or an interrupt, and `BadInput` after a limit was passed.
@@ -45,7 +45,7 @@ private:
   void check();
   void raiseBreach() const;
 
-  Workshop& workshop_;
+  Workers& workers_;
   const Limits limits_;
   const std::stop_token stop_;
   const Stopwatch clock_;

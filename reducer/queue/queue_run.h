@@ -1,4 +1,4 @@
-// One `queue run`: its seat at the queue, its time, and the record of what it did.
+// One `queue run`: its access to the queue, its time, and the record of what it did.
 #pragma once
 
 #include "db/queue/runner_access.h"
@@ -9,7 +9,7 @@
 
 namespace cureduce {
 
-struct ShiftOptions {
+struct QueueRunOptions {
   std::optional<double> timeLimit;
   /// Replays finished reproducers in place of working off the queue.
   bool recheck = false;
@@ -18,18 +18,19 @@ struct ShiftOptions {
 };
 
 /// Safe from several threads.
-class Shift {
+class QueueRun {
 public:
-  Shift(Database& database, ShiftOptions options) : seat_(database), options_(std::move(options)) {}
+  QueueRun(Database& database, QueueRunOptions options)
+      : access_(database), options_(std::move(options)) {}
 
-  QueueSeat& seat() { return seat_; }
+  RunnerAccess& access() { return access_; }
 
   /// In the order in which they are done.
   std::vector<Task> tasks() const;
   /// Whether time is up, or an interrupt has come.
   bool isOver() const;
 
-  void settle(const QueueEntry& entry, const Outcome& outcome);
+  void settle(const QueueEntry& entry, const TaskOutcome& outcome);
   void lose(const QueueEntry& entry, const std::string& cause);
 
   /// The entries that have moved on, each as it is now.
@@ -40,8 +41,8 @@ public:
 private:
   void record(const QueueEntry& entry, Task task);
 
-  QueueSeat seat_;
-  const ShiftOptions options_;
+  RunnerAccess access_;
+  const QueueRunOptions options_;
   const Stopwatch clock_;
   mutable std::mutex mutex_;
   std::map<EntryId, QueueEntry> handled_;

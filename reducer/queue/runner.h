@@ -8,7 +8,7 @@ namespace cureduce {
 
 /// Returns when the shift is over, or nothing is left that no other runner holds. Throws where the
 /// machine cannot go on; the entries under way are queued again then too.
-void workLocally(Shift& shift, History& history, const WorkshopMaker& makeWorkshop,
-                 const ExaminerOptions& options, unsigned jobs);
+void workLocally(QueueRun& queueRun, History& history, const WorkersMaker& makeWorkers,
+                 const ProcessorOptions& options, unsigned jobs);
 
 } // namespace cureduce

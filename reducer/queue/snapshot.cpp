@@ -18,7 +18,7 @@ constexpr const char* settingsFile = "step_zero.json";
 class Sources {
 public:
   explicit Sources(const LoadedCase& loaded)
-      : user_(*loaded.userSource), toolkit_(loaded.rig.toolkit) {
+      : user_(*loaded.userSource), toolkit_(loaded.context.toolkit) {
     for (const std::string& flag : user_.outline.compile.flags)
       if (const std::optional<std::string> path = pathIn(flag))
         searchPath_.emplace_back(*path);
@@ -85,14 +85,14 @@ Flags withPaths(Flags flags, const std::function<std::string(const fs::path&)>& 
 
 } // namespace
 
-Files takeSnapshot(Workshop& workshop, LoadedCase loaded) {
+Files takeSnapshot(Workers& workers, LoadedCase loaded) {
   const Sources sources(loaded);
   const auto nameOf = std::bind_front(&Sources::nameOf, &sources);
   for (std::string& file : loaded.kernelCase.source.files)
     file = nameOf(file);
 
   const UserSource& user = *loaded.userSource;
-  Files snapshot = storedFilesOf(loaded.kernelCase, workshop.signatureOf(loaded.kernelCase));
+  Files snapshot = storedFilesOf(loaded.kernelCase, workers.signatureOf(loaded.kernelCase));
   snapshot.merge(sources.files());
   snapshot[settingsFile] = nlohmann::json{{"source", nameOf(user.path)},
                                           {"kernel", user.outline.kernel},
@@ -110,7 +110,7 @@ Files caseFilesIn(Files snapshot) {
   return snapshot;
 }
 
-LoadedCase loadSnapshot(Workshop& workshop, const Files& files, const fs::path& folder,
+LoadedCase loadSnapshot(Workers& workers, const Files& files, const fs::path& folder,
                         const Choices& choices) {
   Files flat;
   for (const auto& [name, content] : files)
@@ -127,11 +127,11 @@ LoadedCase loadSnapshot(Workshop& workshop, const Files& files, const fs::path& 
     } else {
       flat.emplace(name, content);
     }
-  Case kernelCase = restoreCase(workshop, flat);
+  Case kernelCase = restoreCase(workers, flat);
   for (std::string& file : kernelCase.source.files)
     if (files.contains(usersPrefix.str() + file))
       file = folder / file;
-  LoadedCase loaded = adoptCase(workshop, std::move(kernelCase), folder / "case.toml", choices);
+  LoadedCase loaded = adoptCase(workers, std::move(kernelCase), folder / "case.toml", choices);
 
   // A reproducer has no files of the user's.
   if (const auto stored = files.find(settingsFile); stored != files.end()) {

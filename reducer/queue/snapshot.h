@@ -7,7 +7,7 @@
 namespace cureduce {
 
 /// Equal for equal content, wherever it lies.
-Files takeSnapshot(Workshop& workshop, LoadedCase loaded);
+Files takeSnapshot(Workers& workers, LoadedCase loaded);
 
 /// Whether a snapshot's file is one of the user's. Its name then starts with "original/".
 bool isUsersFile(std::string_view name);
@@ -15,7 +15,7 @@ bool isUsersFile(std::string_view name);
 Files caseFilesIn(Files snapshot);
 
 /// Writes the user's files that `folder` lacks into it. The case's origins then point there.
-LoadedCase loadSnapshot(Workshop& workshop, const Files& files, const fs::path& folder,
+LoadedCase loadSnapshot(Workers& workers, const Files& files, const fs::path& folder,
                         const Choices& choices);
 
 } // namespace cureduce

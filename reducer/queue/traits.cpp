@@ -62,11 +62,11 @@ std::vector<Trait> traitsOf(const Assessment& assessment, const Measurements& me
     twins.insert(twin.kind);
   Words flags;
   for (const FlagTrial& trial : measurements.flags)
-    if (trial.showing == Showing::Passes)
+    if (trial.outcome == BuildOutcome::Passes)
       flags.insert(trial.flag);
   Words toolkits;
   for (const ToolkitTrial& trial : measurements.toolkits)
-    if (trial.showing == Showing::Passes)
+    if (trial.outcome == BuildOutcome::Passes)
       toolkits.insert(trial.version);
   const CodeDifference& code =
       assessment.stage == Stage::Ptxas && !measurements.sass.failing.empty() ? measurements.sass

@@ -7,10 +7,11 @@ namespace {
 constexpr unsigned reproSeconds = 300;
 
 /// Where the reference was not asked, only what the oracle itself saw can be said.
-Assessment assessUnchecked(const Rig& rig, const Goal& goal, const Case& result) {
-  Trial trial(rig.tools, result, std::nullopt);
-  Assessment assessment{
-      .verdict = Verdict::Unverified, .device = rig.device, .build = {rig.toolkit, result.compile}};
+Assessment assessUnchecked(const OracleContext& context, const Goal& goal, const Case& result) {
+  Trial trial(context.tools, result, std::nullopt);
+  Assessment assessment{.verdict = Verdict::Unverified,
+                        .device = context.device,
+                        .build = {context.toolkit, result.compile}};
   if (goal.kind == Oracle::Kind::CompilerCrash) {
     assessment.compilation = trial.compile(assessment.build, Device::Gpu);
     if (assessment.compilation.status == Compilation::Status::Crashed) {
@@ -18,7 +19,8 @@ Assessment assessUnchecked(const Rig& rig, const Goal& goal, const Case& result)
       assessment.stage = stageOfCrash(trial, assessment.build);
     }
   } else if (goal.kind == Oracle::Kind::Differential) {
-    if (const std::optional<Differential> difference = runDifferential(trial, rig.toolkit, goal))
+    if (const std::optional<Differential> difference =
+            runDifferential(trial, context.toolkit, goal))
       assessment.failure = trial.contrast(difference->runs).failure;
     if (goal.otherBuildFails)
       assessment.build = otherBuild(assessment.build, result.oracle);
@@ -60,55 +62,55 @@ Expectation expectationOf(const Assessment& assessment, const Oracle& oracle) {
   return expectation;
 }
 
-Confirmation confirm(const Rig& rig, const Build& build, const std::string& program) {
+ReproOutcome confirm(const OracleContext& context, const Build& build, const std::string& program) {
   // nvcc's own failure must not pass for the program's exit status of 1.
   const std::string command =
       buildCommandOf(shellLine(nvccCommandOf(build.toolkit)), build.compile, "repro") +
       " || exit 2; ./repro";
-  const int status = rig.tools.runScript({{"repro.cu", program}}, command, reproSeconds).status;
-  return status == 1   ? Confirmation::Fails
-         : status == 0 ? Confirmation::Passes
-                       : Confirmation::Broken;
+  const int status = context.tools.runScript({{"repro.cu", program}}, command, reproSeconds).status;
+  return status == 1   ? ReproOutcome::Fails
+         : status == 0 ? ReproOutcome::Passes
+                       : ReproOutcome::Broken;
 }
 
-Confirmation confirmCrash(const Rig& rig, Build build, const Case& result) {
+ReproOutcome confirmCrash(const OracleContext& context, Build build, const Case& result) {
   build.compile.compiler = Compiler::Nvcc;
   const Compilation::Status status =
-      Trial(rig.tools, result, std::nullopt).compile(build, Device::Gpu).status;
-  return status == Compilation::Status::Crashed    ? Confirmation::Fails
-         : status == Compilation::Status::Compiled ? Confirmation::Passes
-                                                   : Confirmation::Broken;
+      Trial(context.tools, result, std::nullopt).compile(build, Device::Gpu).status;
+  return status == Compilation::Status::Crashed    ? ReproOutcome::Fails
+         : status == Compilation::Status::Compiled ? ReproOutcome::Passes
+                                                   : ReproOutcome::Broken;
 }
 
 } // namespace
 
-std::string_view nameOf(Confirmation confirmation) {
-  return std::array{"not-tried", "fails", "passes", "broken"}.at(
-      static_cast<std::size_t>(confirmation));
+std::string_view nameOf(ReproOutcome outcome) {
+  return std::array{"not-tried", "fails", "passes", "broken"}.at(static_cast<std::size_t>(outcome));
 }
 
-Conclusion conclude(const Rig& rig, const Goal& goal, const Case& result) {
-  Conclusion conclusion{goal.checked ? assess(rig, result) : assessUnchecked(rig, goal, result)};
-  const Assessment& assessment = conclusion.assessment;
+Reproducer makeReproducer(const OracleContext& context, const Goal& goal, const Case& result) {
+  Reproducer reproducer{goal.checked ? assess(context, result)
+                                     : assessUnchecked(context, goal, result)};
+  const Assessment& assessment = reproducer.assessment;
   const Analysis& analysis = assessment.analysis;
   if (analysis.signature.kernel.empty())
-    return conclusion;
+    return reproducer;
 
   Case shown = result;
   shown.compile = assessment.build.compile;
-  const Expectation& expectation = conclusion.expectation =
+  const Expectation& expectation = reproducer.expectation =
       expectationOf(assessment, result.oracle);
-  const std::string& program = conclusion.files["repro.cu"] =
+  const std::string& program = reproducer.files["repro.cu"] =
       reproProgram(shown, analysis.signature, analysis.inputs, expectation);
-  if (assessment.failure && rig.device == Device::Gpu && rig.trusted &&
+  if (assessment.failure && context.device == Device::Gpu && context.trusted &&
       !assessment.build.toolkit.nvcc.empty())
-    conclusion.confirmation = confirm(rig, assessment.build, program);
+    reproducer.outcome = confirm(context, assessment.build, program);
   else if (assessment.verdict == Verdict::CompilerCrash && !assessment.build.toolkit.nvcc.empty())
-    conclusion.confirmation = confirmCrash(rig, assessment.build, result);
-  if (conclusion.confirmation == Confirmation::Passes)
-    conclusion.files["repro_nvrtc.cpp"] =
+    reproducer.outcome = confirmCrash(context, assessment.build, result);
+  if (reproducer.outcome == ReproOutcome::Passes)
+    reproducer.files["repro_nvrtc.cpp"] =
         nvrtcReproProgram(shown, analysis.signature, analysis.inputs, expectation);
-  return conclusion;
+  return reproducer;
 }
 
 } // namespace cureduce

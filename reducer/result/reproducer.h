@@ -7,7 +7,7 @@
 namespace cureduce {
 
 /// What became of `repro.cu`.
-enum class Confirmation {
+enum class ReproOutcome {
   /// There is no GPU or no nvcc, the case is not trusted, or the result has no failure to show.
   NotTried,
   Fails,
@@ -17,17 +17,17 @@ enum class Confirmation {
   Broken,
 };
 
-std::string_view nameOf(Confirmation confirmation);
+std::string_view nameOf(ReproOutcome outcome);
 
-struct Conclusion {
+struct Reproducer {
   Assessment assessment;
-  Confirmation confirmation = Confirmation::NotTried;
+  ReproOutcome outcome = ReproOutcome::NotTried;
   /// `repro.cu`, and `repro_nvrtc.cpp` where that is the one that fails.
   Files files;
   /// What these programs check.
   Expectation expectation;
 };
 
-Conclusion conclude(const Rig& rig, const Goal& goal, const Case& result);
+Reproducer makeReproducer(const OracleContext& context, const Goal& goal, const Case& result);
 
 } // namespace cureduce

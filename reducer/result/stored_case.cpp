@@ -26,14 +26,14 @@ Source storedSourceOf(const Files& files) {
   return source;
 }
 
-Case restoreCase(Workshop& workshop, const Files& files) {
+Case restoreCase(Workers& workers, const Files& files) {
   const TemporaryFolder folder;
   for (const auto& [name, content] : files)
     writeFile(folder.path() / fs::path(name).filename(), content);
   const CaseFile file(folder.path());
   Case restored = file.outline();
   restored.source = storedSourceOf(files);
-  file.readValues(restored, workshop.signatureOf(restored));
+  file.readValues(restored, workers.signatureOf(restored));
   return restored;
 }
 

@@ -10,6 +10,6 @@ inline constexpr const char* originsFile = "origins.json";
 
 Files storedFilesOf(const Case& kernelCase, const Signature& signature);
 Source storedSourceOf(const Files& files);
-Case restoreCase(Workshop& workshop, const Files& files);
+Case restoreCase(Workers& workers, const Files& files);
 
 } // namespace cureduce

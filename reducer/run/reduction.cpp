@@ -12,50 +12,50 @@ namespace {
 
 class Run {
 public:
-  Run(Workshop& workshop, History& history, const LoadedCase& loaded,
-      const ReductionOptions& options, const Stopwatch& clock, const ReductionListener& listener)
-      : workshop_(workshop), history_(history), loaded_(loaded), options_(options), clock_(clock),
+  Run(Workers& workers, History& history, const LoadedCase& loaded, const ReductionOptions& options,
+      const Stopwatch& clock, const ReductionListener& listener)
+      : workers_(workers), history_(history), loaded_(loaded), options_(options), clock_(clock),
         listener_(listener),
-        journal_(workshop, history, loaded, options.output, options.resume, clock) {}
+        stepLog_(workers, history, loaded, options.output, options.resume, clock) {}
 
   Reduction perform() {
-    if (options_.resume && !journal_.isResumed())
+    if (options_.resume && !stepLog_.isResumed())
       note(fmt::format("no run into {} is recorded, so a new one starts",
-                       journal_.folder().string()));
+                       stepLog_.folder().string()));
     announce("judging the original");
-    const Position original = measure();
+    const JudgedCase original = measure();
     Reduction reduction{
-        .run = journal_.begin(), .output = journal_.folder(), .before = original.ruling.size};
-    Ledger ledger(history_, reduction.run);
-    if (!resumeAtLastStep(ledger))
+        .run = stepLog_.begin(), .output = stepLog_.folder(), .before = original.assessment.size};
+    VerdictCache cache(history_, reduction.run);
+    if (!resumeAtLastStep(cache))
       takeStep(original, "step-zero");
 
     for (;;) {
       announce("looking for the first edits");
-      workshop_.takeEffort();
-      reduction.complete = search(ledger);
-      journal_.flush();
-      ledger.flush();
+      workers_.takeEffort();
+      reduction.complete = search(cache);
+      stepLog_.flush();
+      cache.flush();
       reduction.seconds = clock_.seconds();
-      reduction.effort = workshop_.takeEffort();
+      reduction.effort = workers_.takeEffort();
       announce("confirming the result");
-      workshop_.startAfresh();
-      reduction.conclusion = conclude(loaded_.rig, goal_, best_.kernelCase);
-      if (!shortcut_ || meets(reduction.conclusion.assessment, goal_))
+      workers_.startAfresh();
+      reduction.reproducer = makeReproducer(loaded_.context, goal_, best_.kernelCase);
+      if (!shortcut_ || meets(reduction.reproducer.assessment, goal_))
         break;
       note("the result was not confirmed, so the search goes back and now confirms each step");
       shortcut_.reset();
-      ledger.forget();
+      cache.forget();
       takeStep(lastConfirmedStep(original), "retreat");
     }
 
-    journal_.publish(best_, reduction.conclusion.files);
-    const Assessment& assessment = reduction.conclusion.assessment;
+    stepLog_.publish(best_, reduction.reproducer.files);
+    const Assessment& assessment = reduction.reproducer.assessment;
     history_.endRun(reduction.run, reduction.complete, std::string(nameOf(assessment.verdict)),
                     std::string(assessment.stage ? nameOf(*assessment.stage) : ""));
     reduction.result = best_.kernelCase;
-    reduction.after = best_.ruling.size;
-    reduction.workload = ledger.workload();
+    reduction.after = best_.assessment.size;
+    reduction.workload = cache.workload();
     if (options_.ticket)
       addTicket(reduction);
     reduction.secondsTotal = clock_.seconds();
@@ -74,9 +74,9 @@ private:
   }
 
   /// Sets the goal, and returns where the search starts.
-  Position measure() {
+  JudgedCase measure() {
     [[maybe_unused]] const std::future<void> ahead = compileAhead();
-    Start start = measureOriginal(loaded_.rig, loaded_.kernelCase, options_.checked);
+    Start start = measureOriginal(loaded_.context, loaded_.kernelCase, options_.checked);
     std::ranges::for_each(start.notes, std::bind_front(&Run::note, this));
     goal_ = std::move(start.goal);
     shortcut_ = shortcutTo(goal_);
@@ -89,107 +89,110 @@ private:
     if (options_.jobs == 1 || original.oracle.kind != Oracle::Kind::Reference)
       return {};
     // Here, and not beside the measuring: only one worker has read the headers yet.
-    Trial trial(workshop_, original, std::nullopt);
+    Trial trial(workers_, original, std::nullopt);
     return std::async(std::launch::async, [this, &original, trial = std::move(trial)] {
-      trial.compile(debugBuild({loaded_.rig.toolkit, original.compile}), loaded_.rig.device);
+      trial.compile(debugBuild({loaded_.context.toolkit, original.compile}),
+                    loaded_.context.device);
     });
   }
 
   /// The result is published by now, so a ticket that fails costs only itself.
   void addTicket(Reduction& reduction) {
-    Means means{workshop_, loaded_.rig, options_.jobs, std::bind_front(&Run::announce, this)};
+    TicketContext context{workers_, loaded_.context, options_.jobs,
+                          std::bind_front(&Run::announce, this)};
     if (options_.timeLimit)
-      means.secondsPerSearch = std::clamp(*options_.timeLimit / 10, 1.0, means.secondsPerSearch);
+      context.secondsPerSearch =
+          std::clamp(*options_.timeLimit / 10, 1.0, context.secondsPerSearch);
     try {
       Case shown = reduction.result;
-      Conclusion conclusion = reduction.conclusion;
-      if (journal_.wantsAnonymity()) {
-        anonymize(shown, conclusion, workshop_, loaded_.rig, goal_);
+      Reproducer reproducer = reduction.reproducer;
+      if (stepLog_.wantsAnonymity()) {
+        anonymize(shown, reproducer, workers_, loaded_.context, goal_);
         note(staysAnonymized);
       }
-      Ticket ticket = makeTicket(means, {shown, conclusion, loaded_.gpu, options_.otherToolkits,
-                                         pastOf(history_, reduction.run), [&] { return loaded_; },
-                                         journal_.wantsAnonymity()});
+      Ticket ticket = makeTicket(context, {shown, reproducer, loaded_.gpu, options_.otherToolkits,
+                                           recordedRunOf(history_, reduction.run),
+                                           [&] { return loaded_; }, stepLog_.wantsAnonymity()});
       std::ranges::for_each(ticket.notes, std::bind_front(&Run::note, this));
-      Files files = reduction.conclusion.files;
+      Files files = reduction.reproducer.files;
       files.merge(ticket.files);
-      journal_.publish(best_, std::move(files));
+      stepLog_.publish(best_, std::move(files));
       reduction.measurements = std::move(ticket.measurements);
     } catch (const std::exception& error) {
       if (interruptRequested())
         fail(ExitStatus::Interrupted, "interrupted; the result is in {}, without its ticket",
-             journal_.folder().string());
+             stepLog_.folder().string());
       note(fmt::format("the result has no ticket: {}", error.what()));
     }
   }
 
   const Goal& searchGoal() const { return shortcut_ ? *shortcut_ : goal_; }
 
-  Ruling rule(const Case& kernelCase) const {
-    return judge(loaded_.rig, searchGoal(), kernelCase, {loaded_.rig.maxSteps});
+  CandidateAssessment rule(const Case& kernelCase) const {
+    return judge(loaded_.context, searchGoal(), kernelCase, {loaded_.context.maxSteps});
   }
 
-  Position judgeOriginal(Case original) const {
+  JudgedCase judgeOriginal(Case original) const {
     // A failure that comes and goes can miss its own rate by chance.
-    Ruling ruling = rule(original);
-    for (int tries = 1; !ruling.kept() && goal_.failure.rate() < 1 && tries < 5; ++tries)
-      ruling = rule(original);
-    if (!ruling.kept())
+    CandidateAssessment assessment = rule(original);
+    for (int tries = 1; !assessment.kept() && goal_.failure.rate() < 1 && tries < 5; ++tries)
+      assessment = rule(original);
+    if (!assessment.kept())
       fail(ExitStatus::Negative, "nothing to reduce: the case does not satisfy its oracle ({})",
-           ruling.reason.empty() ? nameOf(ruling.outcome) : ruling.reason);
-    return {std::move(original), std::move(ruling)};
+           assessment.reason.empty() ? nameOf(assessment.verdict) : assessment.reason);
+    return {std::move(original), std::move(assessment)};
   }
 
-  bool resumeAtLastStep(const Ledger& ledger) {
-    if (journal_.steps() == 0)
+  bool resumeAtLastStep(const VerdictCache& cache) {
+    if (stepLog_.steps() == 0)
       return false;
-    Case last = journal_.caseAt(journal_.steps() - 1);
-    const std::optional<Ruling> known = ledger.find(identityOf(last));
-    const Ruling ruling = known ? *known : rule(last);
-    if (!ruling.kept())
+    Case last = stepLog_.caseAt(stepLog_.steps() - 1);
+    const std::optional<CandidateAssessment> known = cache.find(identityOf(last));
+    const CandidateAssessment assessment = known ? *known : rule(last);
+    if (!assessment.kept())
       return false;
-    best_ = {std::move(last), ruling};
-    journal_.publish(best_);
+    best_ = {std::move(last), assessment};
+    stepLog_.publish(best_);
     return true;
   }
 
   /// Bisects the run's steps, of which the last is known to miss the goal.
-  Position lastConfirmedStep(Position confirmed) {
-    for (std::uint32_t good = 0, bad = journal_.steps() - 1; good + 1 < bad;) {
+  JudgedCase lastConfirmedStep(JudgedCase confirmed) {
+    for (std::uint32_t good = 0, bad = stepLog_.steps() - 1; good + 1 < bad;) {
       const std::uint32_t middle = std::midpoint(good, bad);
-      Case stored = journal_.caseAt(middle);
-      Ruling ruling = rule(stored);
-      (ruling.kept() ? good : bad) = middle;
-      if (ruling.kept())
-        confirmed = {std::move(stored), std::move(ruling)};
+      Case stored = stepLog_.caseAt(middle);
+      CandidateAssessment assessment = rule(stored);
+      (assessment.kept() ? good : bad) = middle;
+      if (assessment.kept())
+        confirmed = {std::move(stored), std::move(assessment)};
     }
     return confirmed;
   }
 
-  std::uint32_t takeStep(Position position, const std::string& transform) {
-    const std::uint32_t step = journal_.addStep(position, transform);
-    best_ = std::move(position);
+  std::uint32_t takeStep(JudgedCase judged, const std::string& transform) {
+    const std::uint32_t step = stepLog_.addStep(judged, transform);
+    best_ = std::move(judged);
     return step;
   }
 
   /// False where time ran out.
-  bool search(Ledger& ledger) {
+  bool search(VerdictCache& cache) {
     const auto report = [&](const Lineage& lineage) {
       if (listener_.progress)
         listener_.progress(
-            {best_.ruling.size, ledger.workload(), lineage.transform, clock_.seconds()});
+            {best_.assessment.size, cache.workload(), lineage.transform, clock_.seconds()});
     };
-    const auto improved = [&](const Position& position, const Lineage& lineage) {
-      const std::uint32_t step = takeStep(position, lineage.transform);
+    const auto improved = [&](const JudgedCase& judged, const Lineage& lineage) {
+      const std::uint32_t step = takeStep(judged, lineage.transform);
       report(lineage);
       return step;
     };
     try {
-      const Halter halter(workshop_, options_.timeLimit
-                                         ? std::optional(*options_.timeLimit - clock_.seconds())
-                                         : std::nullopt);
-      Lanes lanes(loaded_.rig, searchGoal(), ledger, options_.jobs);
-      Search(workshop_, lanes, goal_, best_, journal_.steps() - 1, {improved, report}).run();
+      const Deadline deadline(workers_, options_.timeLimit
+                                            ? std::optional(*options_.timeLimit - clock_.seconds())
+                                            : std::nullopt);
+      CandidatePool pool(loaded_.context, searchGoal(), cache, options_.jobs);
+      Search(workers_, pool, goal_, best_, stepLog_.steps() - 1, {improved, report}).run();
       return true;
     } catch (const Error& error) {
       if (error.status() != ExitStatus::Interrupted)
@@ -198,29 +201,29 @@ private:
         fail(ExitStatus::Interrupted,
              "interrupted; the best case so far ({} tokens) is in {}, and --resume goes on from "
              "there",
-             best_.ruling.size.tokens, journal_.folder().string());
+             best_.assessment.size.tokens, stepLog_.folder().string());
       return false;
     }
   }
 
-  Workshop& workshop_;
+  Workers& workers_;
   History& history_;
   const LoadedCase& loaded_;
   const ReductionOptions& options_;
   const Stopwatch& clock_;
   const ReductionListener& listener_;
-  Journal journal_;
+  StepLog stepLog_;
   Goal goal_;
   std::optional<Goal> shortcut_;
-  Position best_;
+  JudgedCase best_;
 };
 
 } // namespace
 
-Reduction reduce(Workshop& workshop, History& history, const LoadedCase& loaded,
+Reduction reduce(Workers& workers, History& history, const LoadedCase& loaded,
                  const ReductionOptions& options, const Stopwatch& clock,
                  const ReductionListener& listener) {
-  return Run(workshop, history, loaded, options, clock, listener).perform();
+  return Run(workers, history, loaded, options, clock, listener).perform();
 }
 
 } // namespace cureduce

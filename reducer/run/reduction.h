@@ -40,7 +40,7 @@ struct Reduction {
   RunId run = 0;
   fs::path output;
   Case result;
-  Conclusion conclusion;
+  Reproducer reproducer;
   /// Empty without a ticket.
   Measurements measurements;
   /// False where the time limit stopped the search.
@@ -57,7 +57,7 @@ struct Reduction {
 
 /// Throws `Negative` where the case does not show its failure, and `Interrupted` after an
 /// interrupt, with the best case so far in the output folder.
-Reduction reduce(Workshop& workshop, History& history, const LoadedCase& loaded,
+Reduction reduce(Workers& workers, History& history, const LoadedCase& loaded,
                  const ReductionOptions& options, const Stopwatch& clock,
                  const ReductionListener& listener = {});
 

@@ -14,18 +14,18 @@ Files forTheUser(Files stored, const Source& source) {
 
 } // namespace
 
-Journal::Journal(Workshop& workshop, History& history, const LoadedCase& loaded,
+StepLog::StepLog(Workers& workers, History& history, const LoadedCase& loaded,
                  const fs::path& output, bool resume, const Stopwatch& clock)
-    : workshop_(workshop), history_(history), loaded_(loaded), clock_(clock),
-      original_(digestOf(filesOf(loaded.kernelCase, workshop.signatureOf(loaded.kernelCase)))),
+    : workers_(workers), history_(history), loaded_(loaded), clock_(clock),
+      original_(digestOf(filesOf(loaded.kernelCase, workers.signatureOf(loaded.kernelCase)))),
       folder_(output, original_) {
   const std::optional<RunRecord> earlier = resume ? history.lastRunInto(folder()) : std::nullopt;
   if (!earlier)
     return;
   if (earlier->original != original_)
     fail(ExitStatus::BadInput, "run {} cannot be resumed: the case has changed since", earlier->id);
-  if (earlier->device != nameOf(loaded.rig.device) ||
-      earlier->toolkit != loaded.rig.toolkit.nvrtcLibrary)
+  if (earlier->device != nameOf(loaded.context.device) ||
+      earlier->toolkit != loaded.context.toolkit.nvrtcLibrary)
     fail(ExitStatus::BadInput, "run {} cannot be resumed: it used the {} and {}", earlier->id,
          earlier->device, earlier->toolkit);
   run_ = earlier->id;
@@ -35,29 +35,29 @@ Journal::Journal(Workshop& workshop, History& history, const LoadedCase& loaded,
   }
 }
 
-RunId Journal::begin() {
+RunId StepLog::begin() {
   if (!run_)
     run_ = history_.beginRun({.started = std::time(nullptr),
                               .casePath = fs::absolute(loaded_.caseFile).lexically_normal(),
                               .output = folder(),
                               .original = original_,
-                              .device = std::string(nameOf(loaded_.rig.device)),
-                              .toolkit = loaded_.rig.toolkit.nvrtcLibrary});
+                              .device = std::string(nameOf(loaded_.context.device)),
+                              .toolkit = loaded_.context.toolkit.nvrtcLibrary});
   return *run_;
 }
 
-Case Journal::caseAt(std::uint32_t step) {
+Case StepLog::caseAt(std::uint32_t step) {
   flush();
-  return restoreCase(workshop_, history_.files(*run_, step));
+  return restoreCase(workers_, history_.files(*run_, step));
 }
 
-std::uint32_t Journal::addStep(const Position& position, const std::string& transform) {
+std::uint32_t StepLog::addStep(const JudgedCase& judged, const std::string& transform) {
   flush();
-  const Size& size = position.ruling.size;
+  const Size& size = judged.assessment.size;
   const StepRecord step{steps_, transform, size.tokens, size.threads,
                         earlierSeconds_ + clock_.seconds()};
-  writing_ = std::async(std::launch::async, [this, step, kernelCase = position.kernelCase,
-                                             signature = signatureOf(position)] {
+  writing_ = std::async(std::launch::async, [this, step, kernelCase = judged.kernelCase,
+                                             signature = signatureOf(judged)] {
     Files stored = storedFilesOf(kernelCase, signature);
     history_.addStep(*run_, step, stored);
     folder_.publish(forTheUser(std::move(stored), kernelCase.source));
@@ -65,22 +65,22 @@ std::uint32_t Journal::addStep(const Position& position, const std::string& tran
   return steps_++;
 }
 
-void Journal::flush() {
+void StepLog::flush() {
   if (writing_.valid())
     writing_.get();
 }
 
-void Journal::publish(const Position& position, Files others) {
+void StepLog::publish(const JudgedCase& judged, Files others) {
   flush();
-  const Case& kernelCase = position.kernelCase;
-  Files files = forTheUser(storedFilesOf(kernelCase, signatureOf(position)), kernelCase.source);
+  const Case& kernelCase = judged.kernelCase;
+  Files files = forTheUser(storedFilesOf(kernelCase, signatureOf(judged)), kernelCase.source);
   files.merge(others);
   folder_.publish(files);
 }
 
-Signature Journal::signatureOf(const Position& position) const {
-  return position.ruling.signature ? *position.ruling.signature
-                                   : workshop_.signatureOf(position.kernelCase);
+Signature StepLog::signatureOf(const JudgedCase& judged) const {
+  return judged.assessment.signature ? *judged.assessment.signature
+                                     : workers_.signatureOf(judged.kernelCase);
 }
 
 } // namespace cureduce

@@ -10,11 +10,11 @@
 
 namespace cureduce {
 
-class Journal {
+class StepLog {
 public:
   /// Claims the folder, and with `resume` finds the last run into it. Throws `BadInput` where that
   /// run had another case, device or toolkit. Nothing is written before `begin`.
-  Journal(Workshop& workshop, History& history, const LoadedCase& loaded, const fs::path& output,
+  StepLog(Workers& workers, History& history, const LoadedCase& loaded, const fs::path& output,
           bool resume, const Stopwatch& clock);
 
   const fs::path& folder() const { return folder_.path(); }
@@ -27,16 +27,16 @@ public:
 
   /// Returns the step's number. It is written while the search goes on, so the error of a write
   /// comes from the next call.
-  std::uint32_t addStep(const Position& position, const std::string& transform);
+  std::uint32_t addStep(const JudgedCase& judged, const std::string& transform);
   /// Waits until the last step is written.
   void flush();
   /// Fills the folder with that case, and `others` beside it.
-  void publish(const Position& position, Files others = {});
+  void publish(const JudgedCase& judged, Files others = {});
 
 private:
-  Signature signatureOf(const Position& position) const;
+  Signature signatureOf(const JudgedCase& judged) const;
 
-  Workshop& workshop_;
+  Workers& workers_;
   History& history_;
   const LoadedCase& loaded_;
   const Stopwatch& clock_;

@@ -7,55 +7,57 @@
 
 namespace cureduce {
 
-Lanes::Lanes(const Rig& rig, const Goal& goal, Ledger& ledger, unsigned count)
-    : rig_(rig), goal_(goal), ledger_(ledger), count_(count) {}
+CandidatePool::CandidatePool(const OracleContext& context, const Goal& goal, VerdictCache& cache,
+                             unsigned count)
+    : context_(context), goal_(goal), cache_(cache), count_(count) {}
 
-Lanes::~Lanes() {
-  for (auto& [ticket, running] : running_)
+CandidatePool::~CandidatePool() {
+  for (auto& [job, running] : running_)
     running.stale.request_stop();
 }
 
-Position Lanes::rule(Case candidate, const Lineage& lineage, const Demands& demands) {
+JudgedCase CandidatePool::rule(Case candidate, const Lineage& lineage,
+                               const CandidateLimits& limits) {
   const std::string identity = identityOf(candidate);
-  if (std::optional<Ruling> known = ledger_.find(identity))
+  if (std::optional<CandidateAssessment> known = cache_.find(identity))
     return {std::move(candidate), std::move(*known)};
   const Stopwatch watch;
-  Ruling ruling = judge(rig_, goal_, candidate, demands);
-  if (ruling.outcome != Ruling::Outcome::Dropped)
-    ledger_.record(identity, lineage, ruling, watch.seconds());
-  return {std::move(candidate), std::move(ruling)};
+  CandidateAssessment assessment = judge(context_, goal_, candidate, limits);
+  if (assessment.verdict != CandidateVerdict::Dropped)
+    cache_.record(identity, lineage, assessment, watch.seconds());
+  return {std::move(candidate), std::move(assessment)};
 }
 
-Lanes::Ticket Lanes::submit(Case candidate, Lineage lineage, Demands demands) {
-  const Ticket ticket = nextTicket_++;
-  Running& running = running_[ticket];
-  demands.stale = running.stale.get_token();
-  running.position = std::async(std::launch::async, [this, ticket, candidate = std::move(candidate),
-                                                     lineage = std::move(lineage),
-                                                     demands = std::move(demands)]() mutable {
-    const llvm::scope_exit announce([&] {
-      const std::scoped_lock lock(mutex_);
-      finished_.push_back(ticket);
-      finishing_.notify_one();
-    });
-    return rule(std::move(candidate), lineage, demands);
-  });
-  return ticket;
+JobId CandidatePool::submit(Case candidate, Lineage lineage, CandidateLimits limits) {
+  const JobId job = nextJob_++;
+  Running& running = running_[job];
+  limits.stale = running.stale.get_token();
+  running.judged = std::async(std::launch::async,
+                              [this, job, candidate = std::move(candidate),
+                               lineage = std::move(lineage), limits = std::move(limits)]() mutable {
+                                const llvm::scope_exit announce([&] {
+                                  const std::scoped_lock lock(mutex_);
+                                  finished_.push_back(job);
+                                  finishing_.notify_one();
+                                });
+                                return rule(std::move(candidate), lineage, limits);
+                              });
+  return job;
 }
 
-void Lanes::abandon(Ticket ticket) {
+void CandidatePool::abandon(JobId job) {
   // One whose result was an exception is gone already.
-  if (const auto found = running_.find(ticket); found != running_.end())
+  if (const auto found = running_.find(job); found != running_.end())
     found->second.stale.request_stop();
 }
 
-Lanes::Result Lanes::next() {
+CandidatePool::Result CandidatePool::next() {
   std::unique_lock lock(mutex_);
   finishing_.wait(lock, [&] { return !finished_.empty(); });
-  const Ticket ticket = finished_.front();
+  const JobId job = finished_.front();
   finished_.pop_front();
   lock.unlock();
-  return {ticket, running_.extract(ticket).mapped().position.get()};
+  return {job, running_.extract(job).mapped().judged.get()};
 }
 
 } // namespace cureduce

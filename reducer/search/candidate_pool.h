@@ -9,49 +9,51 @@
 
 namespace cureduce {
 
-/// A case, and the oracle's ruling on it.
-struct Position {
+/// A case, and the oracle's assessment of it.
+struct JudgedCase {
   Case kernelCase;
-  Ruling ruling;
+  CandidateAssessment assessment;
 };
 
-class Lanes {
-public:
-  using Ticket = std::uint64_t;
+using JobId = std::uint64_t;
 
+class CandidatePool {
+public:
   struct Result {
-    Ticket ticket = 0;
-    Position position;
+    JobId job = 0;
+    JudgedCase judged;
   };
 
-  Lanes(const Rig& rig, const Goal& goal, Ledger& ledger, unsigned count);
-  ~Lanes();
+  CandidatePool(const OracleContext& context, const Goal& goal, VerdictCache& cache,
+                unsigned count);
+  ~CandidatePool();
 
   bool hasRoom() const { return running_.size() < count_; }
 
-  Ticket submit(Case candidate, Lineage lineage, Demands demands);
-  /// It ends before its next costly step. Until then it keeps its lane, and its result still comes.
-  void abandon(Ticket ticket);
+  JobId submit(Case candidate, Lineage lineage, CandidateLimits limits);
+  /// It ends before its next costly step. Until then it keeps its thread, and its result still
+  /// comes.
+  void abandon(JobId job);
   /// Waits for one result, in any order. Throws what `judge` throws.
   Result next();
 
 private:
   struct Running {
     std::stop_source stale;
-    std::future<Position> position;
+    std::future<JudgedCase> judged;
   };
 
-  Position rule(Case candidate, const Lineage& lineage, const Demands& demands);
+  JudgedCase rule(Case candidate, const Lineage& lineage, const CandidateLimits& limits);
 
-  const Rig& rig_;
+  const OracleContext& context_;
   const Goal& goal_;
-  Ledger& ledger_;
+  VerdictCache& cache_;
   const unsigned count_;
-  Ticket nextTicket_ = 0;
+  JobId nextJob_ = 0;
   std::mutex mutex_;
   std::condition_variable finishing_;
-  std::deque<Ticket> finished_;
-  std::map<Ticket, Running> running_;
+  std::deque<JobId> finished_;
+  std::map<JobId, Running> running_;
 };
 
 } // namespace cureduce

@@ -10,14 +10,14 @@ constexpr double oddsAfterFailure = 0.1;
 
 } // namespace
 
-Chunker::Chunker(std::vector<Proposal> proposals, Experience& experience)
-    : proposals_(std::move(proposals)), items_(proposals_.size()), experience_(experience) {
+Chunker::Chunker(std::vector<Proposal> proposals, TransformStats& stats)
+    : proposals_(std::move(proposals)), items_(proposals_.size()), stats_(stats) {
   for (std::size_t index = 0; index < items_.size(); ++index)
-    items_[index].evidence = std::pow(oddsAfterFailure, experience.failuresAt(proposals_[index]));
+    items_[index].evidence = std::pow(oddsAfterFailure, stats.failuresAt(proposals_[index]));
 }
 
 double Chunker::chanceOf(std::size_t index) const {
-  const double prior = experience_.chanceOf(proposals_[index].transform);
+  const double prior = stats_.chanceOf(proposals_[index].transform);
   const double odds = prior / (1 - prior) * items_[index].evidence;
   return std::clamp(odds / (1 + odds), 1e-6, 0.999);
 }
@@ -93,7 +93,7 @@ Chunk Chunker::takeBeside(const Chunk& background, const Chunk& rivals) {
 void Chunker::succeeded(const Chunk& chunk) {
   for (const std::size_t index : chunk) {
     items_[index].state = State::Settled;
-    experience_.credit(proposals_[index].transform);
+    stats_.countKept(proposals_[index].transform);
   }
 }
 
@@ -111,11 +111,11 @@ void Chunker::failed(const Chunk& chunk) {
     item.evidence *= 1 - allHarmless / chances[member];
     item.state = chunk.size() == 1 ? State::Settled : State::Open;
     // An edit that was under suspicion already says little about its transform.
-    experience_.blame(proposals_[chunk[member]].transform,
-                      (1 - chances[member]) / risks * std::sqrt(chances[member]));
+    stats_.countRefused(proposals_[chunk[member]].transform,
+                        (1 - chances[member]) / risks * std::sqrt(chances[member]));
   }
   if (chunk.size() == 1)
-    experience_.remember(proposals_[chunk.front()]);
+    stats_.remember(proposals_[chunk.front()]);
 }
 
 void Chunker::giveBack(const Chunk& chunk) {

@@ -12,7 +12,7 @@ using Chunk = std::vector<std::size_t>;
 
 class Chunker {
 public:
-  Chunker(std::vector<Proposal> proposals, Experience& experience);
+  Chunker(std::vector<Proposal> proposals, TransformStats& stats);
 
   const Proposal& operator[](std::size_t index) const { return proposals_[index]; }
 
@@ -46,7 +46,7 @@ private:
 
   std::vector<Proposal> proposals_;
   std::vector<Item> items_;
-  Experience& experience_;
+  TransformStats& stats_;
 };
 
 } // namespace cureduce

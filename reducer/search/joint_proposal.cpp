@@ -5,11 +5,11 @@
 namespace cureduce {
 
 std::optional<Proposal> jointProposalOf(const std::vector<Proposal>& proposals,
-                                        const Experience& experience) {
+                                        const TransformStats& stats) {
   constexpr double leastChance = 0.3;
   const auto isLikely = [&](const Proposal& proposal) {
     return !proposal.edit.launch && !proposal.edit.replacements.empty() &&
-           experience.chanceOf(proposal.transform) >= leastChance;
+           stats.chanceOf(proposal.transform) >= leastChance;
   };
   if (proposals.empty() || !isLikely(proposals.front()))
     return std::nullopt;
@@ -24,7 +24,7 @@ std::optional<Proposal> jointProposalOf(const std::vector<Proposal>& proposals,
       // The later transform is the less promising, so a failure is held against it.
       joint.transform = other.transform;
     }
-  if (joint.edit == proposals.front().edit || experience.isPutOff(joint))
+  if (joint.edit == proposals.front().edit || stats.isPutOff(joint))
     return std::nullopt;
   return joint;
 }

@@ -9,6 +9,6 @@ namespace cureduce {
 /// The first proposal, joined with the first of each other likely transform that changes only the
 /// source and fits. Nothing where none does, or where the first changes the launch.
 std::optional<Proposal> jointProposalOf(const std::vector<Proposal>& proposals,
-                                        const Experience& experience);
+                                        const TransformStats& stats);
 
 } // namespace cureduce

@@ -1,4 +1,4 @@
-// The pass for edits that add up. Lanes try separate chunks at once, and each new candidate is
+// The pass for edits that add up. It tries separate chunks at once, and each new candidate is
 // built on all successes so far, so that one more success confirms them together.
 
 #include "reducer/search/chunker.h"
@@ -20,46 +20,47 @@ Chunk without(const Chunk& all, const Chunk& some) {
   return rest;
 }
 
-class Gathering : public Pass {
+class MergingPass : public Pass {
 public:
-  Gathering(Bench& bench, const Position& base, std::vector<Proposal> proposals)
-      : Pass(bench, base), chunker_(std::move(proposals), bench.experience) {}
+  MergingPass(PassContext& context, const JudgedCase& base, std::vector<Proposal> proposals)
+      : Pass(context, base), chunker_(std::move(proposals), context.stats) {}
 
   bool submitNext() override {
     if (hasHalved())
       return false;
-    const bool merging =
-        std::ranges::any_of(jobs_, [](const auto& entry) { return entry.second.chunk.empty(); });
-    Job job{hoped_};
+    const bool merging = std::ranges::any_of(
+        attempts_, [](const auto& entry) { return entry.second.chunk.empty(); });
+    Attempt attempt{hoped_};
     if (merging || hoped_ == confirmed_) {
-      job.chunk = chunker_.take(hoped_);
-      if (job.chunk.empty())
+      attempt.chunk = chunker_.take(hoped_);
+      if (attempt.chunk.empty())
         return false;
     }
-    job.lineage = lineageOfChunk(job.chunk.empty() ? without(hoped_, confirmed_) : job.chunk);
+    attempt.lineage =
+        lineageOfChunk(attempt.chunk.empty() ? without(hoped_, confirmed_) : attempt.chunk);
 
     std::vector<const Edit*> edits;
-    for (const std::size_t index : joined(job.background, job.chunk))
+    for (const std::size_t index : joined(attempt.background, attempt.chunk))
       edits.push_back(&chunker_[index].edit);
-    const Lanes::Ticket ticket = submit(applyEdits(base_.kernelCase, edits), job.lineage,
-                                        chunker_.chanceOf(job.chunk), current(), Growth::Forbidden);
-    jobs_.emplace(ticket, std::move(job));
+    const JobId job = submit(applyEdits(base_.kernelCase, edits), attempt.lineage,
+                             chunker_.chanceOf(attempt.chunk), current(), Growth::Forbidden);
+    attempts_.emplace(job, std::move(attempt));
     return true;
   }
 
 private:
-  struct Job {
+  struct Attempt {
     /// Sorted.
     Chunk background;
-    /// Empty where the job only checks that separate successes hold together.
+    /// Empty where the attempt only checks that separate successes hold together.
     Chunk chunk;
     Lineage lineage;
   };
 
-  const Position& current() const { return success_ ? success_->position : base_; }
+  const JudgedCase& current() const { return success_ ? success_->judged : base_; }
 
   bool hasHalved() const {
-    return success_ && 2 * current().ruling.size.tokens <= base_.ruling.size.tokens;
+    return success_ && 2 * current().assessment.size.tokens <= base_.assessment.size.tokens;
   }
 
   /// A chunk is named after the transform that gains most in it.
@@ -72,28 +73,28 @@ private:
     return lineageOf(top->first, chunk.size());
   }
 
-  void settle(Lanes::Ticket ticket, Position position) override {
-    const Job job = std::move(jobs_.extract(ticket).mapped());
-    bench_.judged(job.lineage);
-    const bool kept = position.ruling.kept();
-    const bool smaller = kept && position.ruling.size < current().ruling.size;
-    const bool upToDate = std::ranges::includes(job.background, confirmed_);
+  void settle(JobId job, JudgedCase judged) override {
+    const Attempt attempt = std::move(attempts_.extract(job).mapped());
+    context_.judged(attempt.lineage);
+    const bool kept = judged.assessment.kept();
+    const bool smaller = kept && judged.assessment.size < current().assessment.size;
+    const bool upToDate = std::ranges::includes(attempt.background, confirmed_);
 
     if (smaller || (kept && !upToDate))
-      chunker_.succeeded(job.chunk);
-    else if (!job.chunk.empty() && std::ranges::includes(hoped_, job.background))
-      chunker_.failed(job.chunk);
+      chunker_.succeeded(attempt.chunk);
+    else if (!attempt.chunk.empty() && std::ranges::includes(hoped_, attempt.background))
+      chunker_.failed(attempt.chunk);
     else
-      chunker_.giveBack(job.chunk);
+      chunker_.giveBack(attempt.chunk);
 
     if (smaller) {
-      confirm(joined(job.background, job.chunk));
-      success_ = Success{std::move(position), job.lineage};
-      abandonJobs([&](const Job&) { return hasHalved(); });
-    } else if (kept && !upToDate && chunker_.fits(job.chunk, hoped_)) {
-      hoped_ = joined(hoped_, job.chunk);
-    } else if (job.chunk.empty() && std::ranges::includes(hoped_, job.background) &&
-               !std::ranges::includes(confirmed_, job.background)) {
+      confirm(joined(attempt.background, attempt.chunk));
+      success_ = Success{std::move(judged), attempt.lineage};
+      abandonJobs([&](const Attempt&) { return hasHalved(); });
+    } else if (kept && !upToDate && chunker_.fits(attempt.chunk, hoped_)) {
+      hoped_ = joined(hoped_, attempt.chunk);
+    } else if (attempt.chunk.empty() && std::ranges::includes(hoped_, attempt.background) &&
+               !std::ranges::includes(confirmed_, attempt.background)) {
       dropHopes();
     }
   }
@@ -110,16 +111,18 @@ private:
   void dropHopes() {
     chunker_.clashed(without(hoped_, confirmed_));
     hoped_ = confirmed_;
-    abandonJobs([&](const Job& job) { return !std::ranges::includes(confirmed_, job.background); });
+    abandonJobs([&](const Attempt& attempt) {
+      return !std::ranges::includes(confirmed_, attempt.background);
+    });
   }
 
-  void abandonJobs(const std::function<bool(const Job&)>& isStale) {
-    std::erase_if(jobs_, [&](const auto& entry) {
-      const auto& [ticket, job] = entry;
-      if (!isStale(job))
+  void abandonJobs(const std::function<bool(const Attempt&)>& isStale) {
+    std::erase_if(attempts_, [&](const auto& entry) {
+      const auto& [job, attempt] = entry;
+      if (!isStale(attempt))
         return false;
-      abandon(ticket);
-      chunker_.giveBack(job.chunk);
+      abandon(job);
+      chunker_.giveBack(attempt.chunk);
       return true;
     });
   }
@@ -129,14 +132,14 @@ private:
   /// sorted.
   Chunk confirmed_;
   Chunk hoped_;
-  std::map<Lanes::Ticket, Job> jobs_;
+  std::map<JobId, Attempt> attempts_;
 };
 
 } // namespace
 
-std::unique_ptr<Pass> gathering(Bench& bench, const Position& base,
-                                std::vector<Proposal> proposals) {
-  return std::make_unique<Gathering>(bench, base, std::move(proposals));
+std::unique_ptr<Pass> mergingPass(PassContext& context, const JudgedCase& base,
+                                  std::vector<Proposal> proposals) {
+  return std::make_unique<MergingPass>(context, base, std::move(proposals));
 }
 
 } // namespace cureduce

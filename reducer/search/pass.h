@@ -1,4 +1,4 @@
-// A pass spends the edits of one parse: it makes candidates of them, and learns from the rulings.
+// A pass spends the edits of one parse: it makes candidates of them, and learns from the verdicts.
 #pragma once
 
 #include "reducer/search/candidate_pool.h"
@@ -7,23 +7,23 @@
 namespace cureduce {
 
 /// What a pass works with.
-struct Bench {
-  Lanes& lanes;
-  Experience& experience;
+struct PassContext {
+  CandidatePool& pool;
+  TransformStats& stats;
   /// The number of the best step so far.
   std::function<std::uint32_t()> currentStep;
   /// Hears of each result, kept or not.
   std::function<void(const Lineage&)> judged;
-  /// Hears of each position that the search moves to.
-  std::function<void(const Position&, const Lineage&)> reached;
-  /// Hears of a position that it will probably move to, while lanes are idle.
-  std::function<void(const Position&)> expected;
+  /// Hears of each case that the search moves to.
+  std::function<void(const JudgedCase&, const Lineage&)> reached;
+  /// Hears of a case that it will probably move to, while threads are idle.
+  std::function<void(const JudgedCase&)> expected;
 };
 
 enum class Growth { Forbidden, Allowed };
 
 struct Success {
-  Position position;
+  JudgedCase judged;
   Lineage lineage;
   /// Where one edit made it.
   std::optional<Proposal> proposal;
@@ -36,12 +36,12 @@ public:
   Pass& operator=(const Pass&) = delete;
   virtual ~Pass();
 
-  /// Needs a free lane. False where it has no candidate just now.
+  /// Needs room in the pool. False where it has no candidate just now.
   virtual bool submitNext() = 0;
-  bool awaits(Lanes::Ticket ticket) const { return chances_.contains(ticket); }
+  bool awaits(JobId job) const { return chances_.contains(job); }
   bool isWaiting() const { return !chances_.empty(); }
   /// Takes a result that it awaits.
-  void hear(Lanes::Result result);
+  void receive(CandidatePool::Result result);
 
   /// The best so far.
   const std::optional<Success>& success() const { return success_; }
@@ -49,32 +49,32 @@ public:
   double chanceOfNothing() const;
 
 protected:
-  Pass(Bench& bench, const Position& base) : bench_(bench), base_(base) {}
+  Pass(PassContext& context, const JudgedCase& base) : context_(context), base_(base) {}
 
-  virtual void settle(Lanes::Ticket ticket, Position position) = 0;
+  virtual void settle(JobId job, JudgedCase judged) = 0;
 
   Lineage lineageOf(TransformId transform, std::size_t edits = 1) const;
   /// The candidate must be smaller than `rival`, unless it may grow.
-  Lanes::Ticket submit(Case candidate, const Lineage& lineage, double chance, const Position& rival,
-                       Growth growth);
-  void abandon(Lanes::Ticket ticket);
+  JobId submit(Case candidate, const Lineage& lineage, double chance, const JudgedCase& rival,
+               Growth growth);
+  void abandon(JobId job);
 
-  Bench& bench_;
-  const Position& base_;
+  PassContext& context_;
+  const JudgedCase& base_;
   std::optional<Success> success_;
 
 private:
   /// Of each candidate under way, that it is kept.
-  std::map<Lanes::Ticket, double> chances_;
+  std::map<JobId, double> chances_;
 };
 
 /// Tries the edits one by one, and ends with the first in their order that is kept.
-std::unique_ptr<Pass> leap(Bench& bench, const Position& base, std::vector<Proposal> proposals,
-                           Growth growth);
+std::unique_ptr<Pass> firstSuccessPass(PassContext& context, const JudgedCase& base,
+                                       std::vector<Proposal> proposals, Growth growth);
 
 /// Tries the edits in chunks, and merges the successes. It stops early once the source has halved,
 /// as a new parse is worth more then.
-std::unique_ptr<Pass> gathering(Bench& bench, const Position& base,
-                                std::vector<Proposal> proposals);
+std::unique_ptr<Pass> mergingPass(PassContext& context, const JudgedCase& base,
+                                  std::vector<Proposal> proposals);
 
 } // namespace cureduce

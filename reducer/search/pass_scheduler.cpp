@@ -6,29 +6,30 @@ namespace {
 /// A compile cannot be taken back, so a pass starts early only if it is this likely to be needed.
 constexpr double leastChanceOfNeed = 0.5;
 
-class Relay {
+class PassScheduler {
 public:
-  Relay(Bench& bench, std::span<const PassMaker> passes) : bench_(bench), unstarted_(passes) {}
+  PassScheduler(PassContext& context, std::span<const PassMaker> passes)
+      : context_(context), unstarted_(passes) {}
 
   std::optional<Success> run() && {
-    for (bool goesOn = fillLanes(); goesOn || !open_.empty(); goesOn = fillLanes()) {
+    for (bool goesOn = fillPool(); goesOn || !open_.empty(); goesOn = fillPool()) {
       if (!open_.empty() && open_.front()->success()) {
         const Success& success = *open_.front()->success();
-        bench_.reached(success.position, success.lineage);
+        context_.reached(success.judged, success.lineage);
         if (!goesOn)
           return success;
-        if (bench_.lanes.hasRoom())
-          bench_.expected(success.position);
+        if (context_.pool.hasRoom())
+          context_.expected(success.judged);
       }
-      handOver(bench_.lanes.next());
+      handOver(context_.pool.next());
     }
     return std::nullopt;
   }
 
 private:
   /// Earlier passes go first. False once the first that is left has ended in success, or none is.
-  bool fillLanes() {
-    for (std::size_t index = 0; bench_.lanes.hasRoom();) {
+  bool fillPool() {
+    for (std::size_t index = 0; context_.pool.hasRoom();) {
       if (index == open_.size() && !startNextPass())
         return !open_.empty();
       Pass& pass = *open_[index];
@@ -55,25 +56,25 @@ private:
     return true;
   }
 
-  void handOver(Lanes::Result result) {
+  void handOver(CandidatePool::Result result) {
     const auto owner =
-        std::ranges::find_if(open_, [&](const auto& pass) { return pass->awaits(result.ticket); });
+        std::ranges::find_if(open_, [&](const auto& pass) { return pass->awaits(result.job); });
     if (owner == open_.end())
       return;
-    (*owner)->hear(std::move(result));
+    (*owner)->receive(std::move(result));
     if ((*owner)->success())
       open_.erase(std::next(owner), open_.end());
   }
 
-  Bench& bench_;
+  PassContext& context_;
   std::span<const PassMaker> unstarted_;
   std::deque<std::unique_ptr<Pass>> open_;
 };
 
 } // namespace
 
-std::optional<Success> relay(Bench& bench, const std::vector<PassMaker>& passes) {
-  return Relay(bench, passes).run();
+std::optional<Success> runPasses(PassContext& context, const std::vector<PassMaker>& passes) {
+  return PassScheduler(context, passes).run();
 }
 
 } // namespace cureduce

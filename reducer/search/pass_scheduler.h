@@ -8,8 +8,8 @@ namespace cureduce {
 using PassMaker = std::function<std::unique_ptr<Pass>()>;
 
 /// A pass has only a few candidates once the case is small, and most passes then end with nothing.
-/// So lanes that a pass leaves idle start on the next ones, whose successes count only if all
+/// So threads that a pass leaves idle start on the next ones, whose successes count only if all
 /// before them fail.
-std::optional<Success> relay(Bench& bench, const std::vector<PassMaker>& passes);
+std::optional<Success> runPasses(PassContext& context, const std::vector<PassMaker>& passes);
 
 } // namespace cureduce

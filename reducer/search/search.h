@@ -6,22 +6,22 @@
 
 namespace cureduce {
 
-class Workshop;
+class Workers;
 
 /// Hears of the search's progress, on the search's own thread.
 struct SearchListener {
   /// A new best case; returns the number of its step.
-  std::function<std::uint32_t(const Position&, const Lineage&)> improved;
+  std::function<std::uint32_t(const JudgedCase&, const Lineage&)> improved;
   std::function<void(const Lineage&)> judged;
 };
 
 class Search {
 public:
   /// `start` is step `startStep` of its run.
-  Search(Workshop& workshop, Lanes& lanes, const Goal& goal, Position start,
+  Search(Workers& workers, CandidatePool& pool, const Goal& goal, JudgedCase start,
          std::uint32_t startStep, SearchListener listener);
 
-  /// Throws `Interrupted` once the workshop is halted.
+  /// Throws `Interrupted` once the workers are halted.
   void run();
 
 private:
@@ -29,40 +29,40 @@ private:
 
   enum class Approach {
     /// The big steps that values guide come first.
-    Leaps,
+    BigSteps,
     /// The same, but a grown case gets every edit anew.
     Growing,
     /// That too, and once a single thread is left, the big steps wait.
     SmallSteps,
   };
 
-  void descend(Position position);
-  void shrink(Position& position);
-  bool step(Position& position);
-  bool advance(Position& position, const std::vector<PassMaker>& passes);
-  bool grow(Position& position);
-  void sweep(Position& grown, const Size& toBeat);
+  void descend(JudgedCase judged);
+  void shrink(JudgedCase& judged);
+  bool step(JudgedCase& judged);
+  bool advance(JudgedCase& judged, const std::vector<PassMaker>& passes);
+  bool grow(JudgedCase& judged);
+  void sweep(JudgedCase& grown, const Size& toBeat);
   void polish();
 
-  PassMaker leapOf(const Position& position, Phase phase);
-  PassMaker gatheringOf(const Position& position, std::vector<TransformId> transforms);
-  std::optional<Success> firstKept(const Position& position,
+  PassMaker firstSuccessPassOf(const JudgedCase& judged, Phase phase);
+  PassMaker mergingPassOf(const JudgedCase& judged, std::vector<TransformId> transforms);
+  std::optional<Success> firstKept(const JudgedCase& judged,
                                    const std::vector<Proposal>& proposals);
 
-  std::vector<Proposal> propose(const Position& position, Phase phase);
-  std::vector<Proposal> propose(const Position& position, std::vector<TransformId> transforms,
+  std::vector<Proposal> propose(const JudgedCase& judged, Phase phase);
+  std::vector<Proposal> propose(const JudgedCase& judged, std::vector<TransformId> transforms,
                                 bool observed);
-  void study(const Position& position);
-  void reach(const Position& position, const Lineage& lineage);
+  void prepare(const JudgedCase& judged);
+  void reach(const JudgedCase& judged, const Lineage& lineage);
 
-  Workshop& workshop_;
+  Workers& workers_;
   const Goal& goal_;
   SearchListener listener_;
-  Position best_;
+  JudgedCase best_;
   std::uint32_t step_;
-  Approach approach_ = Approach::Leaps;
-  Experience experience_;
-  Bench bench_;
+  Approach approach_ = Approach::BigSteps;
+  TransformStats stats_;
+  PassContext context_;
 };
 
 } // namespace cureduce

@@ -4,7 +4,7 @@
 
 namespace cureduce {
 
-double Experience::chanceOf(TransformId transform) const {
+double TransformStats::chanceOf(TransformId transform) const {
   // What the transform says of itself weighs as much as this many tries.
   constexpr double priorTries = 6;
   const double chance = transforms::allTransforms().at(transform).chance;
@@ -14,18 +14,18 @@ double Experience::chanceOf(TransformId transform) const {
   return (prior.kept + seen.kept) / (prior.kept + prior.refused + seen.kept + seen.refused);
 }
 
-void Experience::fade(TransformId transform) {
+void TransformStats::fade(TransformId transform) {
   Tally& tally = tallies_[transform];
   tally.kept /= 2;
   tally.refused /= 2;
 }
 
-void Experience::remember(const Proposal& proposal) {
+void TransformStats::remember(const Proposal& proposal) {
   recentSites_.insert(proposal.site);
   ++failedSites_[proposal.site];
 }
 
-unsigned Experience::failuresAt(const Proposal& proposal) const {
+unsigned TransformStats::failuresAt(const Proposal& proposal) const {
   const auto found = failedSites_.find(proposal.site);
   return found == failedSites_.end() ? 0 : found->second;
 }

@@ -8,23 +8,23 @@
 
 namespace cureduce {
 
-class Experience {
+class TransformStats {
 public:
   /// The chance that an untried edit of this transform is kept.
   double chanceOf(TransformId transform) const;
-  void credit(TransformId transform) { tallies_[transform].kept += 1; }
+  void countKept(TransformId transform) { tallies_[transform].kept += 1; }
   /// A chunk's failure is shared out among its edits.
-  void blame(TransformId transform, double share) { tallies_[transform].refused += share; }
+  void countRefused(TransformId transform, double share) { tallies_[transform].refused += share; }
   /// Rates fall as a case shrinks, so older passes count for less.
   void fade(TransformId transform);
 
   /// Notes that this edit failed by itself.
   void remember(const Proposal& proposal);
   unsigned failuresAt(const Proposal& proposal) const;
-  /// An edit at a place where one like it has failed is put off until `forgive`.
+  /// An edit at a place where one like it has failed is put off until `allowRetries`.
   bool isPutOff(const Proposal& proposal) const { return recentSites_.contains(proposal.site); }
   /// It may work now that the rest has changed.
-  void forgive() { recentSites_.clear(); }
+  void allowRetries() { recentSites_.clear(); }
 
 private:
   struct Tally {

@@ -23,34 +23,34 @@ std::uint64_t startOfKey(llvm::StringRef key) {
 }
 
 /// Only a kept candidate is built on, so the others need none.
-std::string detailsOf(const Ruling& ruling) {
+std::string detailsOf(const CandidateAssessment& assessment) {
   nlohmann::json details = nlohmann::json::object();
-  if (ruling.kept())
-    details = {{"size", ruling.size}, {"steps", ruling.steps}};
-  if (ruling.kept() && ruling.wrongElement)
-    details["wrongElement"] = *ruling.wrongElement;
+  if (assessment.kept())
+    details = {{"size", assessment.size}, {"steps", assessment.steps}};
+  if (assessment.kept() && assessment.wrongElement)
+    details["wrongElement"] = *assessment.wrongElement;
   return details.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
-Ruling rulingIn(const CandidateRecord& record) {
+CandidateAssessment assessmentIn(const CandidateRecord& record) {
   const auto details = nlohmann::json::parse(record.details);
-  Ruling ruling{.outcome = outcomeNamed(record.verdict),
-                .size = details.value("size", Size{.tokens = record.tokens}),
-                .compiled = record.compiled,
-                .steps = details.value("steps", std::uint64_t{0})};
+  CandidateAssessment assessment{.verdict = verdictNamed(record.verdict),
+                                 .size = details.value("size", Size{.tokens = record.tokens}),
+                                 .compiled = record.compiled,
+                                 .steps = details.value("steps", std::uint64_t{0})};
   if (details.contains("wrongElement"))
-    ruling.wrongElement = details["wrongElement"].get<WrongElement>();
-  return ruling;
+    assessment.wrongElement = details["wrongElement"].get<WrongElement>();
+  return assessment;
 }
 
 } // namespace
 
-Ledger::Ledger(History& history, RunId run, std::string release)
+VerdictCache::VerdictCache(History& history, RunId run, std::string release)
     : history_(history), run_(run), rules_(std::move(release)) {
   history.forEachCandidate(run, [&](const CandidateRecord& record) { remember(record); });
 }
 
-Ledger::~Ledger() {
+VerdictCache::~VerdictCache() {
   try {
     flush();
   } catch (const std::exception&) { // NOLINT(bugprone-empty-catch)
@@ -58,19 +58,19 @@ Ledger::~Ledger() {
   }
 }
 
-bool Ledger::remember(const CandidateRecord& record) {
+bool VerdictCache::remember(const CandidateRecord& record) {
   const std::uint64_t start = startOfKey(record.identity);
-  const Ruling::Outcome outcome = outcomeNamed(record.verdict);
+  const CandidateVerdict outcome = verdictNamed(record.verdict);
   const Brief brief{static_cast<std::uint32_t>(record.tokens), static_cast<std::uint8_t>(outcome),
                     record.compiled};
   if (!briefs_.try_emplace(start, brief).second)
     return false;
-  if (outcome == Ruling::Outcome::Kept)
-    kept_.emplace(start, rulingIn(record));
+  if (outcome == CandidateVerdict::Kept)
+    kept_.emplace(start, assessmentIn(record));
   return true;
 }
 
-std::optional<Ruling> Ledger::find(const std::string& identity) const {
+std::optional<CandidateAssessment> VerdictCache::find(const std::string& identity) const {
   const std::uint64_t start = startOfKey(keyOf(identity));
   const std::scoped_lock lock(mutex_);
   if (const auto kept = kept_.find(start); kept != kept_.end())
@@ -79,21 +79,21 @@ std::optional<Ruling> Ledger::find(const std::string& identity) const {
   if (found == briefs_.end())
     return std::nullopt;
   const auto& [tokens, outcome, compiled] = found->second;
-  return Ruling{.outcome = static_cast<Ruling::Outcome>(outcome),
-                .size = {.tokens = tokens},
-                .compiled = compiled};
+  return CandidateAssessment{.verdict = static_cast<CandidateVerdict>(outcome),
+                             .size = {.tokens = tokens},
+                             .compiled = compiled};
 }
 
-void Ledger::record(const std::string& identity, const Lineage& lineage, const Ruling& ruling,
-                    double seconds) {
+void VerdictCache::record(const std::string& identity, const Lineage& lineage,
+                          const CandidateAssessment& assessment, double seconds) {
   CandidateRecord record{
-      lineage.parentStep, lineage.transform,  lineage.edits,
-      keyOf(identity),    ruling.size.tokens, std::string(nameOf(ruling.outcome)),
-      ruling.reason,      ruling.compiled,    seconds,
-      detailsOf(ruling)};
+      lineage.parentStep,   lineage.transform,      lineage.edits,
+      keyOf(identity),      assessment.size.tokens, std::string(nameOf(assessment.verdict)),
+      assessment.reason,    assessment.compiled,    seconds,
+      detailsOf(assessment)};
   const std::scoped_lock lock(mutex_);
   ++workload_.candidates;
-  workload_.compiles += ruling.compiled ? 1 : 0;
+  workload_.compiles += assessment.compiled ? 1 : 0;
   // Two edits can lead to one candidate at the same time.
   if (remember(record))
     unwritten_.push_back(std::move(record));
@@ -102,7 +102,7 @@ void Ledger::record(const std::string& identity, const Lineage& lineage, const R
 }
 
 /// Throws the error of the last write.
-void Ledger::startWriting() {
+void VerdictCache::startWriting() {
   if (writing_.valid())
     writing_.get();
   nextWrite_ = std::numeric_limits<double>::infinity();
@@ -115,13 +115,13 @@ void Ledger::startWriting() {
   });
 }
 
-void Ledger::flush() {
+void VerdictCache::flush() {
   const std::scoped_lock lock(mutex_);
   startWriting();
   writing_.get();
 }
 
-Workload Ledger::workload() const {
+Workload VerdictCache::workload() const {
   const std::scoped_lock lock(mutex_);
   return workload_;
 }

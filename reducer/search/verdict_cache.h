@@ -27,20 +27,21 @@ struct Workload {
 };
 
 /// Safe from any thread.
-class Ledger {
+class VerdictCache {
 public:
-  Ledger(History& history, RunId run, std::string release = releaseVersion);
-  Ledger(const Ledger&) = delete;
-  Ledger& operator=(const Ledger&) = delete;
-  ~Ledger();
+  VerdictCache(History& history, RunId run, std::string release = releaseVersion);
+  VerdictCache(const VerdictCache&) = delete;
+  VerdictCache& operator=(const VerdictCache&) = delete;
+  ~VerdictCache();
 
-  std::optional<Ruling> find(const std::string& identity) const;
-  void record(const std::string& identity, const Lineage& lineage, const Ruling& ruling,
-              double seconds);
+  std::optional<CandidateAssessment> find(const std::string& identity) const;
+  void record(const std::string& identity, const Lineage& lineage,
+              const CandidateAssessment& assessment, double seconds);
   /// A write waits for the disk, so `record` starts one only now and then, in the background.
   /// This writes the rest.
   void flush();
-  /// For when the goal gets stricter, and no lane is at work: earlier rulings no longer count.
+  /// For when the goal gets stricter, and no candidate is under way: earlier verdicts no longer
+  /// count.
   void forget() { rules_ += '+'; }
   Workload workload() const;
 
@@ -65,7 +66,7 @@ private:
   Workload workload_;
   /// Both are by the start of the key.
   llvm::DenseMap<std::uint64_t, Brief> briefs_;
-  std::map<std::uint64_t, Ruling> kept_;
+  std::map<std::uint64_t, CandidateAssessment> kept_;
   std::vector<CandidateRecord> unwritten_;
   Stopwatch clock_;
   /// By that clock. It is infinite while a write is under way.

@@ -66,9 +66,9 @@ Case renamedBy(const Case& kernelCase, const std::vector<const Edit*>& edits) {
   return renamed;
 }
 
-bool compiles(Workshop& workshop, const Case& kernelCase) {
+bool compiles(Workers& workers, const Case& kernelCase) {
   try {
-    workshop.analyse(kernelCase, std::nullopt);
+    workers.analyse(kernelCase, std::nullopt);
     return true;
   } catch (const Error& error) {
     if (error.status() != ExitStatus::BadInput)
@@ -77,16 +77,16 @@ bool compiles(Workshop& workshop, const Case& kernelCase) {
   }
 }
 
-Case anonymized(Workshop& workshop, const Case& kernelCase) {
+Case anonymized(Workers& workers, const Case& kernelCase) {
   Case blanked = kernelCase;
-  for (const Edit& edit : editsOf(workshop, kernelCase, transforms::anonymizeStrings))
+  for (const Edit& edit : editsOf(workers, kernelCase, transforms::anonymizeStrings))
     blanked = applyEdit(kernelCase, edit);
 
-  const std::vector<Edit> edits = editsOf(workshop, blanked, transforms::anonymizeNames);
+  const std::vector<Edit> edits = editsOf(workers, blanked, transforms::anonymizeNames);
   std::vector<const Edit*> accepted;
   for (const Edit& edit : edits) {
     accepted.push_back(&edit);
-    if (!compiles(workshop, renamedBy(blanked, accepted)))
+    if (!compiles(workers, renamedBy(blanked, accepted)))
       accepted.pop_back();
   }
   Case result = renamedBy(blanked, accepted);
@@ -96,12 +96,12 @@ Case anonymized(Workshop& workshop, const Case& kernelCase) {
 
 } // namespace
 
-void anonymize(Case& result, Conclusion& conclusion, Workshop& workshop, const Rig& rig,
+void anonymize(Case& result, Reproducer& reproducer, Workers& workers, const OracleContext& context,
                const Goal& goal) {
-  result = anonymized(workshop, result);
-  const Assessment before = conclusion.assessment;
-  conclusion = conclude(rig, goal, result);
-  const Assessment& after = conclusion.assessment;
+  result = anonymized(workers, result);
+  const Assessment before = reproducer.assessment;
+  reproducer = makeReproducer(context, goal, result);
+  const Assessment& after = reproducer.assessment;
   if (after.verdict != before.verdict || after.stage != before.stage)
     fail(
         ExitStatus::Negative,

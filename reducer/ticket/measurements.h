@@ -10,7 +10,7 @@
 namespace cureduce {
 
 /// Whether one build shows the failure.
-enum class Showing {
+enum class BuildOutcome {
   Fails,
   Passes,
   /// It does not compile, or the device cannot run it.
@@ -18,7 +18,7 @@ enum class Showing {
 };
 
 /// "fails", "passes" or "unknown".
-std::string_view nameOf(Showing showing);
+std::string_view nameOf(BuildOutcome outcome);
 
 /// The result with a small edit that keeps its meaning, and with which the device gets it right.
 struct Twin {
@@ -32,13 +32,13 @@ struct Twin {
 struct FlagTrial {
   /// As for nvcc: "-G", "-Xptxas=-O1", "-arch=sm_80".
   std::string flag;
-  Showing showing = Showing::Unknown;
+  BuildOutcome outcome = BuildOutcome::Unknown;
 };
 
 struct ToolkitTrial {
   /// Such as "13.0".
   std::string version;
-  Showing showing = Showing::Unknown;
+  BuildOutcome outcome = BuildOutcome::Unknown;
 };
 
 /// How the failing build's PTX or SASS differs from that of the first twin.
@@ -72,7 +72,7 @@ struct Measurements {
   /// Oldest first, with the one that reduced.
   std::vector<ToolkitTrial> toolkits;
   /// With nvcc in NVRTC's place. Measured only where `repro.cu` could not be run.
-  Showing nvcc = Showing::Unknown;
+  BuildOutcome nvcc = BuildOutcome::Unknown;
   std::optional<Workaround> workaround;
   /// Why none was looked for; empty where one was. It may name the user's files.
   std::string whyNoSearch;

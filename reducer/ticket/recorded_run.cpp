@@ -8,19 +8,20 @@
 
 namespace cureduce {
 
-Past pastOf(History& history, RunId run) {
-  Past past{.run = history.run(run), .candidates = history.candidates(run)};
+RecordedRun recordedRunOf(History& history, RunId run) {
+  RecordedRun recorded{.run = history.run(run), .candidates = history.candidates(run)};
   for (const StepRecord& step : history.steps(run)) {
-    past.result = history.files(run, step.number);
-    if (past.steps.empty())
-      past.original = past.result;
-    past.steps.push_back({step, storedSourceOf(past.result), past.result.at("case.toml")});
+    recorded.result = history.files(run, step.number);
+    if (recorded.steps.empty())
+      recorded.original = recorded.result;
+    recorded.steps.push_back(
+        {step, storedSourceOf(recorded.result), recorded.result.at("case.toml")});
   }
-  return past;
+  return recorded;
 }
 
-std::optional<Past> findPast(History& history, const fs::path& folder, const std::string& original,
-                             const std::string& source) {
+std::optional<RecordedRun> findRecordedRun(History& history, const fs::path& folder,
+                                           const std::string& original, const std::string& source) {
   std::vector<RunRecord> runs = history.runs();
   std::ranges::sort(runs, {},
                     [&](const RunRecord& run) { return std::pair(run.output == folder, run.id); });
@@ -29,7 +30,7 @@ std::optional<Past> findPast(History& history, const fs::path& folder, const std
       continue;
     const std::vector<StepRecord> steps = history.steps(run.id);
     if (!steps.empty() && history.files(run.id, steps.back().number).at("kernel.cu") == source)
-      return pastOf(history, run.id);
+      return recordedRunOf(history, run.id);
   }
   return std::nullopt;
 }
@@ -47,10 +48,10 @@ std::set<LineId> linesIn(const Source& source) {
   return lines;
 }
 
-std::map<LineId, std::size_t> lifetimesOf(const Past& past) {
+std::map<LineId, std::size_t> lifetimesOf(const RecordedRun& recorded) {
   std::map<LineId, std::size_t> lifetimes;
-  for (std::size_t step = 0; step < past.steps.size(); ++step)
-    for (const LineId& line : linesIn(past.steps[step].source))
+  for (std::size_t step = 0; step < recorded.steps.size(); ++step)
+    for (const LineId& line : linesIn(recorded.steps[step].source))
       lifetimes[line] = step;
   return lifetimes;
 }

@@ -7,7 +7,7 @@
 
 namespace cureduce {
 
-struct Past {
+struct RecordedRun {
   struct Step : StepRecord {
     Source source;
     /// The text of its case file.
@@ -23,12 +23,12 @@ struct Past {
   Files result;
 };
 
-Past pastOf(History& history, RunId run);
+RecordedRun recordedRunOf(History& history, RunId run);
 
 /// The last run of the case `original` that ended with this source, wherever its folder is by now.
 /// One that wrote `folder` comes first, as a copy of the case may have given the same result.
-std::optional<Past> findPast(History& history, const fs::path& folder, const std::string& original,
-                             const std::string& source);
+std::optional<RecordedRun> findRecordedRun(History& history, const fs::path& folder,
+                                           const std::string& original, const std::string& source);
 
 /// A line of the user's, by the index of its file, which is the same in all steps.
 using LineId = std::pair<std::uint32_t, std::uint32_t>;
@@ -37,6 +37,6 @@ LineId lineAt(const Source& source, std::uint32_t offset);
 /// The lines that the source's tokens came from.
 std::set<LineId> linesIn(const Source& source);
 /// For each line, the last step that still has something of it.
-std::map<LineId, std::size_t> lifetimesOf(const Past& past);
+std::map<LineId, std::size_t> lifetimesOf(const RecordedRun& recorded);
 
 } // namespace cureduce

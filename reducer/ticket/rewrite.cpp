@@ -7,28 +7,29 @@
 namespace cureduce {
 namespace {
 
-Goal goalFor(const Case& result, const Rig& rig, const std::optional<Past>& past) {
-  const bool unverified = past && past->run.verdict == nameOf(Verdict::Unverified);
+Goal goalFor(const Case& result, const OracleContext& context,
+             const std::optional<RecordedRun>& recorded) {
+  const bool unverified = recorded && recorded->run.verdict == nameOf(Verdict::Unverified);
   return {.kind = result.oracle.kind,
           .checked = !unverified && result.oracle.kind != Oracle::Kind::CompilerCrash,
-          .device = rig.device};
+          .device = context.device};
 }
 
 /// Only a script's own command knows its failure.
-bool showsFailure(const Conclusion& conclusion, const Goal& goal) {
-  const Assessment& assessment = conclusion.assessment;
+bool showsFailure(const Reproducer& reproducer, const Goal& goal) {
+  const Assessment& assessment = reproducer.assessment;
   return assessment.failure || assessment.verdict == Verdict::CompilerCrash ||
          assessment.verdict == Verdict::Undefined || goal.kind == Oracle::Kind::Script;
 }
 
 /// The toolkit that reduced comes first, where it is among them.
-std::vector<Toolkit> toolkitsOf(const Workshop& workshop, const RewriteOptions& options,
-                                const std::optional<Past>& past) {
+std::vector<Toolkit> toolkitsOf(const Workers& workers, const RewriteOptions& options,
+                                const std::optional<RecordedRun>& recorded) {
   std::vector<Toolkit> toolkits = options.otherToolkits;
-  toolkits.insert(toolkits.begin(), workshop.toolkit());
-  if (past && fs::exists(past->run.toolkit)) {
+  toolkits.insert(toolkits.begin(), workers.toolkit());
+  if (recorded && fs::exists(recorded->run.toolkit)) {
     const auto reduced = [&](const Toolkit& toolkit) {
-      return fs::equivalent(toolkit.nvrtcLibrary, past->run.toolkit);
+      return fs::equivalent(toolkit.nvrtcLibrary, recorded->run.toolkit);
     };
     if (const Toolkit usual = findToolkit(); reduced(usual))
       toolkits.push_back(usual);
@@ -38,21 +39,22 @@ std::vector<Toolkit> toolkitsOf(const Workshop& workshop, const RewriteOptions& 
   return toolkits;
 }
 
-/// Leaves the first toolkit that shows the failure in `rig`.
-Conclusion confirm(Rig& rig, const Goal& goal, const Case& result,
+/// Leaves the first toolkit that shows the failure in `context`.
+Reproducer confirm(OracleContext& context, const Goal& goal, const Case& result,
                    const std::vector<Toolkit>& toolkits) {
   for (const Toolkit& toolkit : toolkits) {
-    rig.toolkit = toolkit;
-    if (Conclusion conclusion = conclude(rig, goal, result); showsFailure(conclusion, goal))
-      return conclusion;
+    context.toolkit = toolkit;
+    if (Reproducer reproducer = makeReproducer(context, goal, result);
+        showsFailure(reproducer, goal))
+      return reproducer;
   }
   fail(ExitStatus::Negative, "the result does not fail here, so its ticket stays as it is{}",
-       rig.device == Device::Emulator ? "; a bug of ptxas shows only on a GPU" : "");
+       context.device == Device::Emulator ? "; a bug of ptxas shows only on a GPU" : "");
 }
 
 } // namespace
 
-Rewritten rewriteTicket(Workshop& workshop, History& history, const RewriteOptions& options) {
+Rewritten rewriteTicket(Workers& workers, History& history, const RewriteOptions& options) {
   const std::string original = OutputFolder::originalOf(options.folder);
   OutputFolder folder(options.folder, original);
   for (const char* name : {"ticket.md", "ticket.zip", "report.html"})
@@ -62,29 +64,30 @@ Rewritten rewriteTicket(Workshop& workshop, History& history, const RewriteOptio
     folder.setAnonymized(*options.anonymize);
   options.announce("judging the result again");
   LoadedCase loaded =
-      loadCase(workshop, folder.path(),
+      loadCase(workers, folder.path(),
                {.device = options.choices.device, .maxSteps = options.choices.maxSteps});
-  std::optional<Past> past = findPast(history, folder.path(), original, files["kernel.cu"]);
+  std::optional<RecordedRun> recorded =
+      findRecordedRun(history, folder.path(), original, files["kernel.cu"]);
 
-  Rewritten rewritten{past ? restoreCase(workshop, past->result) : loaded.kernelCase};
-  const Goal goal = goalFor(rewritten.result, loaded.rig, past);
-  const std::vector<Toolkit> toolkits = toolkitsOf(workshop, options, past);
-  rewritten.conclusion = confirm(loaded.rig, goal, rewritten.result, toolkits);
-  Files fresh = rewritten.conclusion.files;
+  Rewritten rewritten{recorded ? restoreCase(workers, recorded->result) : loaded.kernelCase};
+  const Goal goal = goalFor(rewritten.result, loaded.context, recorded);
+  const std::vector<Toolkit> toolkits = toolkitsOf(workers, options, recorded);
+  rewritten.reproducer = confirm(loaded.context, goal, rewritten.result, toolkits);
+  Files fresh = rewritten.reproducer.files;
   rewritten.anonymized = folder.isAnonymized();
   if (rewritten.anonymized)
-    anonymize(rewritten.result, rewritten.conclusion, workshop, loaded.rig, goal);
+    anonymize(rewritten.result, rewritten.reproducer, workers, loaded.context, goal);
   if (rewritten.anonymized && !options.anonymize)
     loaded.notes.emplace_back(staysAnonymized);
 
   const auto loadOriginal = [&] {
-    return options.loadOriginal(past->run.casePath, rewritten.result.compile.arch);
+    return options.loadOriginal(recorded->run.casePath, rewritten.result.compile.arch);
   };
   rewritten.ticket =
-      makeTicket({workshop, loaded.rig, options.jobs, options.announce},
-                 {rewritten.result, rewritten.conclusion, loaded.gpu, toolkits, past, loadOriginal,
-                  rewritten.anonymized, files.contains("workaround.patch")});
-  if (!past)
+      makeTicket({workers, loaded.context, options.jobs, options.announce},
+                 {rewritten.result, rewritten.reproducer, loaded.gpu, toolkits, recorded,
+                  loadOriginal, rewritten.anonymized, files.contains("workaround.patch")});
+  if (!recorded)
     loaded.notes.emplace_back(
         "the history does not hold this run, so the report lacks the original "
         "and the steps; --db names another history");

@@ -11,7 +11,7 @@ struct RewriteOptions {
   Choices choices;
   /// With the user's flags, as `reduce` had them.
   std::function<LoadedCase(const fs::path& caseFile, const std::string& arch)> loadOriginal;
-  /// Beside the workshop's own.
+  /// Beside the workers' own.
   std::vector<Toolkit> otherToolkits;
   unsigned jobs = 1;
   /// Without a choice, the ticket stays as anonymous as the last one was.
@@ -22,13 +22,13 @@ struct RewriteOptions {
 struct Rewritten {
   /// As the ticket shows it.
   Case result;
-  Conclusion conclusion;
+  Reproducer reproducer;
   Ticket ticket;
   bool anonymized = false;
 };
 
 /// The result is judged again first. Throws `Negative`, and changes nothing, where no toolkit shows
 /// its failure on this machine, or where anonymising loses it.
-Rewritten rewriteTicket(Workshop& workshop, History& history, const RewriteOptions& options);
+Rewritten rewriteTicket(Workers& workers, History& history, const RewriteOptions& options);
 
 } // namespace cureduce

@@ -12,104 +12,104 @@ namespace cureduce {
 namespace {
 
 /// The result with the failing build's flags, and with this source.
-Case caseOf(const Dossier& dossier, const std::string& source) {
-  Case edited = dossier.result;
+Case caseOf(const TicketData& data, const std::string& source) {
+  Case edited = data.result;
   edited.source = Source::verbatim(source);
-  edited.compile = dossier.assessment().build.compile;
+  edited.compile = data.assessment().build.compile;
   return edited;
 }
 
 /// A self-checking program for the compiler that fails, which its first line builds.
-std::string programOf(Tools& tools, const Dossier& dossier, const std::string& source,
+std::string programOf(Tools& tools, const TicketData& data, const std::string& source,
                       std::string_view name) {
-  const Case shown = caseOf(dossier, source);
+  const Case shown = caseOf(data, source);
   const Analysis analysis = tools.analyse(shown, std::nullopt);
-  return (dossier.onlyNvrtcFails() ? nvrtcReproProgram : reproProgram)(
-      shown, analysis.signature, analysis.inputs, dossier.conclusion.expectation, name);
+  return (data.onlyNvrtcFails() ? nvrtcReproProgram : reproProgram)(
+      shown, analysis.signature, analysis.inputs, data.reproducer.expectation, name);
 }
 
-Files twinPrograms(Tools& tools, const Dossier& dossier) {
+Files twinPrograms(Tools& tools, const TicketData& data) {
   Files programs;
-  for (const Twin& twin : dossier.measurements.twins)
-    programs[dossier.programNameOf(twin)] = programOf(tools, dossier, twin.source, twin.kind);
+  for (const Twin& twin : data.measurements.twins)
+    programs[data.programNameOf(twin)] = programOf(tools, data, twin.source, twin.kind);
   return programs;
 }
 
 /// Fills in the differences, and returns the listings in full.
-Files compareListings(Tools& tools, Dossier& dossier) {
-  Measurements& measured = dossier.measurements;
+Files compareListings(Tools& tools, TicketData& data) {
+  Measurements& measured = data.measurements;
   Files files;
   const auto list = [&](const std::string& name, const Case& kernelCase) {
-    Listing listing = listingOf(tools, kernelCase, dossier.assessment().build);
+    Listing listing = listingOf(tools, kernelCase, data.assessment().build);
     files.insert({{name + ".ptx.txt", listing.ptx}, {name + ".sass.txt", listing.sass}});
     return listing;
   };
-  const Listing failing = list("repro", dossier.result);
+  const Listing failing = list("repro", data.result);
   const Listing passing =
       measured.twins.empty()
           ? Listing()
-          : list(measured.twins.front().kind, caseOf(dossier, measured.twins.front().source));
+          : list(measured.twins.front().kind, caseOf(data, measured.twins.front().source));
   measured.ptx = differenceOf(failing.ptx, passing.ptx);
   measured.sass = differenceOf(failing.sass, passing.sass);
   std::erase_if(files, [](const auto& file) { return file.second.empty(); });
   return files;
 }
 
-void addWorkaround(const Means& means, const TicketRequest& request, Dossier& dossier) {
+void addWorkaround(const TicketContext& context, const TicketRequest& request, TicketData& data) {
   try {
-    if (!request.past)
+    if (!request.recorded)
       fail(ExitStatus::BadInput, "the history does not hold the original");
-    dossier.measurements.workaround =
-        findWorkaround(means, request.loadOriginal(), *request.past, request.conclusion,
-                       dossier.measurements.twins);
+    data.measurements.workaround =
+        findWorkaround(context, request.loadOriginal(), *request.recorded, request.reproducer,
+                       data.measurements.twins);
   } catch (const Error& error) {
     if (error.status() == ExitStatus::Interrupted)
       throw;
-    dossier.measurements.whyNoSearch = error.what();
+    data.measurements.whyNoSearch = error.what();
   }
 }
 
 } // namespace
 
-Ticket makeTicket(const Means& means, const TicketRequest& request) {
-  const Toolkit& toolkit = request.conclusion.assessment.build.toolkit;
-  Dossier dossier{.result = request.result,
-                  .conclusion = request.conclusion,
-                  .version = means.workshop.nvrtcVersion(toolkit),
+Ticket makeTicket(const TicketContext& context, const TicketRequest& request) {
+  const Toolkit& toolkit = request.reproducer.assessment.build.toolkit;
+  TicketData data{.result = request.result,
+                  .reproducer = request.reproducer,
+                  .version = context.workers.nvrtcVersion(toolkit),
                   .anonymized = request.anonymized,
                   .hadWorkaround = request.hadWorkaround};
-  dossier.environment = environmentOf(request.gpu, toolkit, dossier.version);
+  data.environment = environmentOf(request.gpu, toolkit, data.version);
 
   Files forVendor{{"kernel.cu", request.result.source.text}};
-  if (dossier.blamesCompiler()) {
-    means.announce("ticket: looking for twins, flags and toolkits that pass");
-    dossier.measurements =
-        measureBoundaries(means, request.result, request.conclusion, request.otherToolkits);
-    if (dossier.onlyNvrtcFails())
-      dossier.conclusion.files[dossier.programName()] =
-          programOf(means.workshop, dossier, request.result.source.text, "repro_nvrtc");
-    means.announce("ticket: comparing the generated code");
-    forVendor.merge(twinPrograms(means.workshop, dossier));
-    forVendor.merge(compareListings(means.workshop, dossier));
-    means.announce("ticket: looking for a workaround");
-    addWorkaround(means, request, dossier);
+  if (data.blamesCompiler()) {
+    context.announce("ticket: looking for twins, flags and toolkits that pass");
+    data.measurements =
+        measureBoundaries(context, request.result, request.reproducer, request.otherToolkits);
+    if (data.onlyNvrtcFails())
+      data.reproducer.files[data.programName()] =
+          programOf(context.workers, data, request.result.source.text, "repro_nvrtc");
+    context.announce("ticket: comparing the generated code");
+    forVendor.merge(twinPrograms(context.workers, data));
+    forVendor.merge(compareListings(context.workers, data));
+    context.announce("ticket: looking for a workaround");
+    addWorkaround(context, request, data);
   }
-  forVendor.insert(dossier.conclusion.files.begin(), dossier.conclusion.files.end());
+  forVendor.insert(data.reproducer.files.begin(), data.reproducer.files.end());
 
-  Ticket ticket{dossier.measurements};
-  ticket.files["ticket.md"] = forVendor["ticket.md"] = ticketText(dossier);
+  Ticket ticket{data.measurements};
+  ticket.files["ticket.md"] = forVendor["ticket.md"] = ticketText(data);
   ticket.files["ticket.zip"] = zipOf(forVendor);
-  ticket.files["report.html"] = reportPage(dossier, request.past);
-  if (dossier.measurements.workaround)
-    ticket.files["workaround.patch"] = dossier.measurements.workaround->patch;
-  if (dossier.onlyNvrtcFails())
+  ticket.files["report.html"] = reportPage(data, request.recorded);
+  if (data.measurements.workaround)
+    ticket.files["workaround.patch"] = data.measurements.workaround->patch;
+  if (data.onlyNvrtcFails())
     ticket.notes.emplace_back(
         "built by nvcc the result passes, so the ticket's programs use NVRTC");
-  if (!dossier.measurements.whyNoSearch.empty())
+  if (!data.measurements.whyNoSearch.empty())
     ticket.notes.push_back(fmt::format("{}: {}",
                                        request.hadWorkaround ? "workaround.patch stays as it is"
                                                              : "no workaround was looked for",
-                                       dossier.measurements.whyNoSearch));
+                                       data.measurements.whyNoSearch));
   return ticket;
 }
 

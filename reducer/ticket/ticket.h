@@ -9,11 +9,11 @@ namespace cureduce {
 
 struct TicketRequest {
   const Case& result;
-  const Conclusion& conclusion;
+  const Reproducer& reproducer;
   std::optional<GpuDescription> gpu;
   std::vector<Toolkit> otherToolkits;
   /// Both are needed for a workaround.
-  std::optional<Past> past;
+  std::optional<RecordedRun> recorded;
   std::function<LoadedCase()> loadOriginal;
   bool anonymized = false;
   /// An earlier ticket found one, which stays.
@@ -28,6 +28,6 @@ struct Ticket {
   std::vector<std::string> notes;
 };
 
-Ticket makeTicket(const Means& means, const TicketRequest& request);
+Ticket makeTicket(const TicketContext& context, const TicketRequest& request);
 
 } // namespace cureduce

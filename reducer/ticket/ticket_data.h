@@ -9,9 +9,9 @@ namespace cureduce {
 /// A label and its value.
 using Fact = std::pair<std::string, std::string>;
 
-struct Dossier {
+struct TicketData {
   Case result;
-  Conclusion conclusion;
+  Reproducer reproducer;
   Measurements measurements;
   /// Of the NVRTC that judged, such as "13.0".
   std::string version;
@@ -20,7 +20,7 @@ struct Dossier {
   bool anonymized = false;
   bool hadWorkaround = false;
 
-  const Assessment& assessment() const { return conclusion.assessment; }
+  const Assessment& assessment() const { return reproducer.assessment; }
   /// Whether the fault is that of NVIDIA's compiler, and so one for the vendor.
   bool blamesCompiler() const {
     return assessment().verdict == Verdict::Miscompile ||
@@ -28,8 +28,8 @@ struct Dossier {
   }
   bool onlyNvrtcFails() const {
     return assessment().build.compile.compiler != Compiler::Nvcc &&
-           (conclusion.confirmation == Confirmation::Passes ||
-            measurements.nvcc == Showing::Passes);
+           (reproducer.outcome == ReproOutcome::Passes ||
+            measurements.nvcc == BuildOutcome::Passes);
   }
   /// The program that shows the failure.
   std::string programName() const { return onlyNvrtcFails() ? "repro_nvrtc.cpp" : "repro.cu"; }

@@ -29,8 +29,9 @@ std::size_t outputsOf(const std::string& body) {
   for (std::uint64_t seed = 0; seed < 12; ++seed) {
     sharedDevice().become(seed);
     const Module module =
-        trial.compile({loaded.rig.toolkit, loaded.kernelCase.compile}, loaded.rig.device).module;
-    const Execution execution = trial.run(module, loaded.rig.device).front().execution;
+        trial.compile({loaded.context.toolkit, loaded.kernelCase.compile}, loaded.context.device)
+            .module;
+    const Execution execution = trial.run(module, loaded.context.device).front().execution;
     EXPECT_EQ(execution.end, End::Finished) << execution.detail;
     outputs.insert(execution.buffers.at(0).bytes());
   }

@@ -10,7 +10,7 @@ using testing::HasSubstr;
 class Doctor : public testing::Test {
 protected:
   /// Its parts, by name.
-  std::map<std::string, nlohmann::json> examine(const std::string& line, int status) const {
+  std::map<std::string, nlohmann::json> process(const std::string& line, int status) const {
     const Invocation doctor = playground.shell(line + " --json");
     EXPECT_EQ(doctor.status, status) << doctor.out << doctor.err;
     const nlohmann::json report = doctor.json();
@@ -35,15 +35,15 @@ protected:
 };
 
 TEST_F(Doctor, IsContentWithoutAGpuUnlessOneIsAskedFor) {
-  auto parts = examine("cureduce doctor", 0);
+  auto parts = process("cureduce doctor", 0);
   EXPECT_THAT(parts["nvrtc"]["detail"], HasSubstr(findToolkit().nvrtcLibrary));
   EXPECT_EQ(parts["gpu"]["found"], false);
-  EXPECT_EQ(examine("cureduce doctor --device gpu", 3)["gpu"]["required"], true);
+  EXPECT_EQ(process("cureduce doctor --device gpu", 3)["gpu"]["required"], true);
 }
 
 TEST_F(Doctor, NamesEachPartThatARootLacks) {
   addPartialRoot({"include"});
-  auto parts = examine("cureduce doctor --toolkit cuda", 3);
+  auto parts = process("cureduce doctor --toolkit cuda", 3);
   EXPECT_EQ(parts["headers"]["found"], true);
   for (const char* name : {"nvrtc", "libdevice", "nvcc", "cupti"}) {
     EXPECT_EQ(parts[name]["detail"], "not in cuda");
@@ -60,7 +60,7 @@ TEST_F(Doctor, PrintsOneCommandForAllThatItGets) {
 }
 
 TEST_F(Doctor, NamesThePackageOfEachMissingProgram) {
-  auto parts = examine(fmt::format("mkdir bin; ln -s /bin/false bin/apt-get; CUDA_HOME='{}' "
+  auto parts = process(fmt::format("mkdir bin; ln -s /bin/false bin/apt-get; CUDA_HOME='{}' "
                                    "PATH=$PWD/bin '{}' doctor",
                                    findToolkit().root, builtFile("cureduce").string()),
                        0);
@@ -69,7 +69,7 @@ TEST_F(Doctor, NamesThePackageOfEachMissingProgram) {
 }
 
 TEST_F(Doctor, RefusesALibraryThatIsNoNvrtcAndADatabaseThatCannotBeMade) {
-  auto parts = examine("touch nvrtc.so; cureduce doctor --toolkit nvrtc.so --db nvrtc.so/h.db", 3);
+  auto parts = process("touch nvrtc.so; cureduce doctor --toolkit nvrtc.so --db nvrtc.so/h.db", 3);
   EXPECT_EQ(parts["nvrtc"]["found"], false);
   EXPECT_EQ(parts["database"]["found"], false);
 }

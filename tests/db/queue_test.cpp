@@ -10,10 +10,10 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
-using enum Outcome::Next;
+using enum TaskOutcome::Next;
 
-Outcome bug(Outcome::Next next, const std::string& program, const std::string& cure = "") {
-  Outcome outcome{next, {.verdict = "miscompile", .program = program}, "/queue/" + program};
+TaskOutcome bug(TaskOutcome::Next next, const std::string& program, const std::string& cure = "") {
+  TaskOutcome outcome{next, {.verdict = "miscompile", .program = program}, "/queue/" + program};
   if (next != Reduce)
     outcome.reproducer = {{"kernel.cu", "reduced " + program}};
   if (next == Done)
@@ -27,8 +27,8 @@ protected:
     return queue.add({.casePath = name, .priority = priority}, name, {{"kernel.cu", name}}).id;
   }
 
-  static EntryId claim(QueueSeat& seat, Task task, bool alone = true) {
-    const std::optional<Assignment> assignment = seat.claim(task, alone);
+  static EntryId claim(RunnerAccess& access, Task task, bool alone = true) {
+    const std::optional<Assignment> assignment = access.claim(task, alone);
     return assignment ? assignment->entry.id : 0;
   }
 
@@ -36,17 +36,17 @@ protected:
   EntryId reduceBug(const std::string& name, const std::string& cure,
                     const std::string& setup = "") {
     const EntryId id = add(name);
-    QueueSeat seat(database);
-    seat.settle(claim(seat, Task::Triage), bug(Reduce, name));
-    Outcome outcome = bug(Done, name, cure);
+    RunnerAccess access(database);
+    access.settle(claim(access, Task::Triage), bug(Reduce, name));
+    TaskOutcome outcome = bug(Done, name, cure);
     outcome.result.setup = setup;
-    seat.settle(claim(seat, Task::Reduce), outcome);
+    access.settle(claim(access, Task::Reduce), outcome);
     return id;
   }
 
   void dieOverTheNextEntry() {
-    QueueSeat seat(database);
-    ASSERT_NE(claim(seat, Task::Triage), 0);
+    RunnerAccess access(database);
+    ASSERT_NE(claim(access, Task::Triage), 0);
   }
 
   QueueEntry entry(EntryId id) {
@@ -77,8 +77,8 @@ TEST_F(QueueFile, HandsOutEachEntryOnceByPriorityWithItsFiles) {
   const Files files{{"in.bin", std::string("\0\xff", 2)}};
   const EntryId low = add("low");
   const EntryId high = queue.add({.priority = 5}, "high", files).id;
-  QueueSeat first(database);
-  QueueSeat second(database);
+  RunnerAccess first(database);
+  RunnerAccess second(database);
   const Assignment assignment = *first.claim(Task::Triage, true);
   EXPECT_EQ(assignment.entry.id, high);
   EXPECT_EQ(unpacked<Assignment>(packed(assignment)).files, files);
@@ -93,7 +93,7 @@ TEST_F(QueueFile, AnEntryThatKeepsKillingRunnersFailsAfterATryAlone) {
     dieOverTheNextEntry();
     EXPECT_EQ(entry(id).state, EntryState::Queued);
   }
-  QueueSeat busy(database);
+  RunnerAccess busy(database);
   EXPECT_EQ(claim(busy, Task::Triage, false), 0);
   dieOverTheNextEntry();
   EXPECT_EQ(entry(id).state, EntryState::Failed);
@@ -106,23 +106,23 @@ TEST_F(QueueFile, AnEntryThatKeepsKillingRunnersFailsAfterATryAlone) {
 TEST_F(QueueFile, NeitherProgressNorACleanStopCountsAsADeath) {
   const EntryId id = add("slow");
   for (int night = 0; night < 2 * mostDeaths; ++night) {
-    QueueSeat seat(database);
-    seat.release(claim(seat, Task::Triage));
-    seat.noteProgress(claim(seat, Task::Triage));
+    RunnerAccess access(database);
+    access.release(claim(access, Task::Triage));
+    access.noteProgress(claim(access, Task::Triage));
   }
   EXPECT_EQ(entry(id).state, EntryState::Queued);
 }
 
 TEST_F(QueueFile, ACaseWhoseTimeIsUpWaitsForTheNextRun) {
   const EntryId id = add("long");
-  QueueSeat tonight(database);
-  QueueSeat beside(database);
+  RunnerAccess tonight(database);
+  RunnerAccess beside(database);
   tonight.settle(claim(tonight, Task::Triage), bug(Reduce, "p"));
   tonight.settle(claim(tonight, Task::Reduce), bug(Resume, "p"));
   EXPECT_EQ(entry(id).ticket, "/queue/p");
   EXPECT_EQ(claim(tonight, Task::Reduce), 0);
   EXPECT_EQ(claim(beside, Task::Reduce), 0);
-  QueueSeat tomorrow(database);
+  RunnerAccess tomorrow(database);
   EXPECT_EQ(claim(tomorrow, Task::Reduce), id);
 }
 
@@ -137,11 +137,11 @@ TEST_F(QueueFile, GroupsOnlyEntriesWithEqualTraits) {
 TEST_F(QueueFile, GroupsEntriesOfWhichOneHasAllTheOthersWrongInstructions) {
   const auto groupOf = [&](const std::string& instructions) {
     const EntryId id = add(instructions);
-    QueueSeat seat(database);
-    seat.settle(claim(seat, Task::Triage), bug(Reduce, instructions));
-    Outcome done = bug(Done, instructions);
+    RunnerAccess access(database);
+    access.settle(claim(access, Task::Triage), bug(Reduce, instructions));
+    TaskOutcome done = bug(Done, instructions);
     done.result.traits.push_back({std::string(instructionsTrait), instructions});
-    seat.settle(claim(seat, Task::Reduce), done);
+    access.settle(claim(access, Task::Reduce), done);
     return entry(id).duplicateOf.value_or(id);
   };
   const EntryId first = groupOf("PRMT, SEL");
@@ -153,24 +153,24 @@ TEST_F(QueueFile, GroupsEntriesOfWhichOneHasAllTheOthersWrongInstructions) {
 
 TEST_F(QueueFile, AFixedGroupHidesNoBugOfAnotherCompiler) {
   const EntryId first = reduceBug("a", "volatile", "old");
-  QueueSeat seat(database);
-  Outcome fixed{Done, seat.claim(Task::Recheck, true)->entry.result};
+  RunnerAccess access(database);
+  TaskOutcome fixed{Done, access.claim(Task::Recheck, true)->entry.result};
   fixed.result.standing = Standing::Fixed;
-  seat.settle(first, fixed);
-  EXPECT_EQ(claim(seat, Task::Recheck), 0);
+  access.settle(first, fixed);
+  EXPECT_EQ(claim(access, Task::Recheck), 0);
   EXPECT_EQ(entry(reduceBug("b", "volatile", "new")).duplicateOf, std::nullopt);
   EXPECT_EQ(entry(reduceBug("c", "volatile", "old")).duplicateOf, first);
 }
 
 TEST_F(QueueFile, ADuplicateThatOutlivesItsGroupsFixLeavesIt) {
   const std::array ids{reduceBug("a", "x"), reduceBug("b", "x"), reduceBug("c", "x")};
-  QueueSeat seat(database);
-  while (const std::optional<Assignment> assignment = seat.claim(Task::Recheck, true)) {
-    Outcome outcome{Done, assignment->entry.result};
+  RunnerAccess access(database);
+  while (const std::optional<Assignment> assignment = access.claim(Task::Recheck, true)) {
+    TaskOutcome outcome{Done, assignment->entry.result};
     outcome.result.standing =
         assignment->entry.id == ids[1] ? Standing::StillFailing : Standing::Fixed;
     outcome.result.standingSetup = "new";
-    seat.settle(assignment->entry.id, outcome);
+    access.settle(assignment->entry.id, outcome);
   }
   EXPECT_EQ(entry(ids[1]).duplicateOf, std::nullopt);
   EXPECT_EQ(entry(ids[2]).duplicateOf, ids[0]);
@@ -178,13 +178,13 @@ TEST_F(QueueFile, ADuplicateThatOutlivesItsGroupsFixLeavesIt) {
 
 TEST_F(QueueFile, OfTheCopiesOfAProgramOnlyOneIsReduced) {
   const std::array ids{add("a"), add("b"), add("c")};
-  QueueSeat seat(database);
-  seat.settle(claim(seat, Task::Triage), bug(Reduce, "p"));
-  seat.settle(claim(seat, Task::Triage), bug(Reduce, "p"));
-  EXPECT_EQ(claim(seat, Task::Reduce), ids[0]);
-  EXPECT_EQ(claim(seat, Task::Reduce), 0);
-  EXPECT_EQ(seat.settle(ids[0], bug(Done, "p")).size(), 2);
-  seat.settle(claim(seat, Task::Triage), bug(Reduce, "p"));
+  RunnerAccess access(database);
+  access.settle(claim(access, Task::Triage), bug(Reduce, "p"));
+  access.settle(claim(access, Task::Triage), bug(Reduce, "p"));
+  EXPECT_EQ(claim(access, Task::Reduce), ids[0]);
+  EXPECT_EQ(claim(access, Task::Reduce), 0);
+  EXPECT_EQ(access.settle(ids[0], bug(Done, "p")).size(), 2);
+  access.settle(claim(access, Task::Triage), bug(Reduce, "p"));
   EXPECT_EQ(entry(ids[1]).duplicateOf, ids[0]);
   EXPECT_EQ(entry(ids[2]).duplicateOf, ids[0]);
   EXPECT_EQ(queue.unfinished(), 0);
@@ -202,8 +202,8 @@ TEST_F(QueueFile, AGroupKeepsItsTicketUntilItsLastEntryGoes) {
 
 TEST_F(QueueFile, LeavesAnEntryThatARunnerHolds) {
   const EntryId id = add("busy");
-  QueueSeat seat(database);
-  claim(seat, Task::Triage);
+  RunnerAccess access(database);
+  claim(access, Task::Triage);
   EXPECT_THAT(queue.remove({id}).ids, IsEmpty());
   EXPECT_THAT(queue.retry({id}), IsEmpty());
 }
@@ -211,14 +211,14 @@ TEST_F(QueueFile, LeavesAnEntryThatARunnerHolds) {
 TEST_F(QueueFile, PruningKeepsSnapshotsAndTheRunsThatWillBeResumed) {
   reduceBug("finished", "x");
   add("unfinished");
-  QueueSeat seat(database);
-  seat.settle(claim(seat, Task::Triage), bug(Reduce, "unfinished"));
+  RunnerAccess access(database);
+  access.settle(claim(access, Task::Triage), bug(Reduce, "unfinished"));
   History history(database);
   history.beginRun({.output = "/queue/finished"});
   const RunId kept = history.beginRun({.output = "/queue/unfinished"});
   EXPECT_EQ(history.prune(1), 1);
   EXPECT_EQ(history.runs().front().id, kept);
-  EXPECT_EQ(seat.claim(Task::Reduce, true)->files.at("kernel.cu"), "unfinished");
+  EXPECT_EQ(access.claim(Task::Reduce, true)->files.at("kernel.cu"), "unfinished");
 }
 
 TEST_F(QueueFile, ComesToADatabaseOfTheFirstSchema) {

@@ -5,8 +5,8 @@ namespace {
 
 using emulator::Mark;
 
-Comparison compareFloats(float expected, float actual, std::uint8_t marks = 0,
-                         const Oracle& oracle = {}) {
+BufferComparison compareFloats(float expected, float actual, std::uint8_t marks = 0,
+                               const Oracle& oracle = {}) {
   const auto blobOf = [](float number) {
     const auto bytes = std::bit_cast<std::array<std::uint8_t, 8>>(std::array{1.0F, number});
     return std::vector{Blob(Bytes(bytes.begin(), bytes.end()))};
@@ -15,18 +15,20 @@ Comparison compareFloats(float expected, float actual, std::uint8_t marks = 0,
   return compare(inputs, oracle, blobOf(expected), {Bytes(8, marks)}, blobOf(actual));
 }
 
-bool isEqual(const Comparison& comparison) { return !comparison.evidence && !comparison.excused; }
+bool isEqual(const BufferComparison& comparison) {
+  return !comparison.evidence && !comparison.excused;
+}
 
-TEST(Comparison, NamesTheFirstWrongElement) {
+TEST(BufferComparison, NamesTheFirstWrongElement) {
   EXPECT_EQ(describe(compareFloats(2.5, 3.5).evidence.value()), "out[1] is 3.5, not 2.5");
 }
 
-TEST(Comparison, TellsZerosApartButNotNans) {
+TEST(BufferComparison, TellsZerosApartButNotNans) {
   EXPECT_TRUE(compareFloats(0.0F, -0.0F).evidence);
   EXPECT_TRUE(isEqual(compareFloats(std::nanf("1"), -std::nanf("2"))));
 }
 
-TEST(Comparison, ExcusesMarkedElementsAndIgnoresUndefinedOnes) {
+TEST(BufferComparison, ExcusesMarkedElementsAndIgnoresUndefinedOnes) {
   for (const Mark mark : {Mark::Address, Mark::Order, Mark::Inexact}) {
     EXPECT_FALSE(compareFloats(1, 1e9, mark).evidence);
     EXPECT_EQ(compareFloats(1, 1e9, mark).excused.value().marks, mark);
@@ -34,7 +36,7 @@ TEST(Comparison, ExcusesMarkedElementsAndIgnoresUndefinedOnes) {
   EXPECT_TRUE(isEqual(compareFloats(1, 2, Mark::Undefined)));
 }
 
-TEST(Comparison, CountsInexactElementsOnlyBeyondTheUsersTolerance) {
+TEST(BufferComparison, CountsInexactElementsOnlyBeyondTheUsersTolerance) {
   const Oracle tolerant{.relativeTolerance = 0.1};
   EXPECT_TRUE(isEqual(compareFloats(100, 105, Mark::Inexact, tolerant)));
   EXPECT_TRUE(compareFloats(100, 120, Mark::Inexact, tolerant).evidence);
@@ -42,7 +44,7 @@ TEST(Comparison, CountsInexactElementsOnlyBeyondTheUsersTolerance) {
   EXPECT_FALSE(compareFloats(100, 120, Mark::Order, tolerant).evidence);
 }
 
-TEST(Comparison, LooksOnlyAtTheNamedOutputs) {
+TEST(BufferComparison, LooksOnlyAtTheNamedOutputs) {
   EXPECT_TRUE(isEqual(compareFloats(1, 2, 0, {.outputs = {"other"}})));
 }
 

@@ -1,5 +1,6 @@
 #include "output/own_files.h"
 
+#include "support/bytes.h"
 #include "support/error.h"
 
 #include <csignal>

@@ -54,14 +54,15 @@ TEST(Identity, ChangesWithTokensLaunchDataAndAnswers) {
   }
 }
 
-TEST(Ledger, BelievesOnlyTheVerdictsOfItsOwnRelease) {
+TEST(VerdictCache, BelievesOnlyTheVerdictsOfItsOwnRelease) {
   const TemporaryFolder folder;
   Database database(folder.path() / "history.db");
   History history(database);
   const RunId run = history.beginRun({});
-  Ledger(history, run, "7.0.0").record("candidate", {}, {.outcome = Ruling::Outcome::Kept}, 0);
-  EXPECT_TRUE(Ledger(history, run, "7.0.0").find("candidate"));
-  EXPECT_FALSE(Ledger(history, run, "7.0.1").find("candidate"));
+  VerdictCache(history, run, "7.0.0")
+      .record("candidate", {}, {.verdict = CandidateVerdict::Kept}, 0);
+  EXPECT_TRUE(VerdictCache(history, run, "7.0.0").find("candidate"));
+  EXPECT_FALSE(VerdictCache(history, run, "7.0.1").find("candidate"));
 }
 
 } // namespace

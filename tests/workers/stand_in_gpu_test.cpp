@@ -8,13 +8,13 @@ namespace {
 using testing::HasSubstr;
 
 /// A GPU that is the emulator, except that its ptxas gets some instruction wrong.
-class StandInGpu : public Workshop {
+class StandInGpu : public Workers {
 public:
   /// Spoils launch number `launch` of a module, or leaves it alone.
   using Bug = std::function<void(const std::string& ptx, std::uint64_t launch, Execution&)>;
 
   explicit StandInGpu(Bug bug)
-      : Workshop(builtFile("cureduce"), withoutNvcc()), bug_(std::move(bug)) {}
+      : Workers(builtFile("cureduce"), withoutNvcc()), bug_(std::move(bug)) {}
 
   GpuDescription gpu() override { return {"stand-in", "sm_90", "13.0"}; }
 
@@ -35,7 +35,7 @@ public:
   Compilation compile(const CompileRequest& request) override {
     if (refusesDebugBuilds && std::ranges::count(request.compile.flags, "-G") != 0)
       return {Compilation::Status::Rejected};
-    return Workshop::compile(request);
+    return Workers::compile(request);
   }
 
   bool refusesDebugBuilds = false;
@@ -101,7 +101,7 @@ TEST_F(OnAStandInGpu, AFaultIsReducedAndStaysTheSameFault) {
       execution = {End::Fault, "CUDA_ERROR_ILLEGAL_ADDRESS"};
   });
   const Reduction reduction = reduceOn(gpu);
-  const Assessment& assessment = reduction.conclusion.assessment;
+  const Assessment& assessment = reduction.reproducer.assessment;
   EXPECT_EQ(assessment.verdict, Verdict::Miscompile);
   EXPECT_EQ(assessment.stage, Stage::Ptxas);
   EXPECT_EQ(assessment.failure.value().fault, "CUDA_ERROR_ILLEGAL_INSTRUCTION");
@@ -114,7 +114,7 @@ TEST_F(OnAStandInGpu, AHangIsReduced) {
       execution = {End::Hang};
   });
   const Reduction reduction = reduceOn(gpu);
-  EXPECT_EQ(reduction.conclusion.assessment.failure.value().symptom, Symptom::Hang);
+  EXPECT_EQ(reduction.reproducer.assessment.failure.value().symptom, Symptom::Hang);
   EXPECT_THAT(reduction.result.source.text, HasSubstr("__popc"));
   EXPECT_LE(reduction.after.tokens, 30);
 }
@@ -126,8 +126,8 @@ TEST_F(OnAStandInGpu, AFailureInOneLaunchOfTwentyKeepsItsRate) {
       flipLastBuffer(execution);
   });
   const Reduction reduction = reduceOn(gpu);
-  EXPECT_EQ(reduction.conclusion.assessment.verdict, Verdict::Miscompile);
-  EXPECT_DOUBLE_EQ(reduction.conclusion.assessment.failure.value().rate(), 0.05);
+  EXPECT_EQ(reduction.reproducer.assessment.verdict, Verdict::Miscompile);
+  EXPECT_DOUBLE_EQ(reduction.reproducer.assessment.failure.value().rate(), 0.05);
   EXPECT_LE(reduction.after.tokens, 50);
 }
 
@@ -138,7 +138,7 @@ TEST_F(OnAStandInGpu, ASearchThatSlipsIntoADifferenceOfTheDebugBuildGoesBack) {
   });
   gpu.alsoInDebugBuild = [](const std::string& ptx) { return !uses(ptx, "popc"); };
   const Reduction reduction = reduceOn(gpu);
-  EXPECT_EQ(reduction.conclusion.assessment.verdict, Verdict::Miscompile);
+  EXPECT_EQ(reduction.reproducer.assessment.verdict, Verdict::Miscompile);
   EXPECT_THAT(reduction.result.source.text, HasSubstr("__popc"));
   EXPECT_LE(reduction.after.tokens, 50);
 }
@@ -148,7 +148,7 @@ TEST_F(OnAStandInGpu, AFailureThatTheDebugBuildSharesIsNoMiscompile) {
       [](const std::string&, std::uint64_t, Execution& execution) { flipLastBuffer(execution); });
   gpu.alsoInDebugBuild = [](const std::string&) { return true; };
   const LoadedCase loaded = load(gpu);
-  const Assessment assessment = assess(loaded.rig, loaded.kernelCase);
+  const Assessment assessment = assess(loaded.context, loaded.kernelCase);
   EXPECT_EQ(assessment.verdict, Verdict::Unsupported);
   EXPECT_THAT(assessment.reason, HasSubstr("debug build fails too"));
 }
@@ -158,7 +158,7 @@ TEST_F(OnAStandInGpu, AFailureThatNoDebugBuildConfirmsIsNoMiscompile) {
       [](const std::string&, std::uint64_t, Execution& execution) { flipLastBuffer(execution); });
   gpu.refusesDebugBuilds = true;
   const LoadedCase loaded = load(gpu);
-  const Assessment assessment = assess(loaded.rig, loaded.kernelCase);
+  const Assessment assessment = assess(loaded.context, loaded.kernelCase);
   EXPECT_EQ(assessment.verdict, Verdict::Unsupported);
   EXPECT_THAT(assessment.reason, HasSubstr("fails with -G"));
 }
@@ -168,13 +168,13 @@ TEST_F(OnAStandInGpu, AFaultMayNotComeToLieBehindABranchOnAnAddress) {
     execution = {End::Fault, "CUDA_ERROR_ILLEGAL_INSTRUCTION"};
   });
   const LoadedCase loaded = load(gpu);
-  const Goal goal = measureOriginal(loaded.rig, loaded.kernelCase, true).goal;
+  const Goal goal = measureOriginal(loaded.context, loaded.kernelCase, true).goal;
   const auto keepsBranchOn = [&](std::string_view condition) {
     Case candidate = loaded.kernelCase;
     candidate.source = Source::verbatim(fmt::format(
         "__global__ void mix(const unsigned* in, unsigned* out) {{ if ({}) *out = 0; }}",
         condition));
-    return judge(loaded.rig, goal, candidate, {loaded.rig.maxSteps}).kept();
+    return judge(loaded.context, goal, candidate, {loaded.context.maxSteps}).kept();
   };
   EXPECT_TRUE(keepsBranchOn("in[1] & 1"));
   EXPECT_FALSE(keepsBranchOn("(unsigned long long)in >> 20 & 1"));

@@ -23,27 +23,27 @@ std::string_view verbOf(Kind kind) {
 
 /// Makes records narrow enough for this access.
 void refine(const Touch& touch) {
-  History& history = touch.object.history;
+  AccessShadow& shadow = touch.object.shadow;
   std::uint64_t ends = touch.size;
   for (const unsigned lane : EachLane{touch.lanes})
     ends |= touch.offsets[lane];
   const unsigned shift = std::countr_zero(ends);
-  if (shift >= history.shift)
+  if (shift >= shadow.shift)
     return;
   const std::uint64_t count = (touch.object.size >> shift) + 1;
   for (Zeroed<AccessRecord>* records :
-       {&history.writes.latest, &history.writes.rival, &history.reads.latest, &history.reads.rival,
-        &history.writes.plain, &history.reads.plain, &history.nonCoherentReads}) {
+       {&shadow.writes.latest, &shadow.writes.rival, &shadow.reads.latest, &shadow.reads.rival,
+        &shadow.writes.plain, &shadow.reads.plain, &shadow.nonCoherentReads}) {
     if (!*records)
       continue;
     Zeroed<AccessRecord> finer(count);
     for (std::uint64_t index = 0; index < count; ++index)
-      if (const AccessRecord record = (*records)[index >> (history.shift - shift)];
+      if (const AccessRecord record = (*records)[index >> (shadow.shift - shift)];
           record.event != 0)
         finer[index] = record;
     *records = std::move(finer);
   }
-  history.shift = shift;
+  shadow.shift = shift;
 }
 
 std::uint32_t numberOf(AccessEvents& events, const AccessEvent& event) {
@@ -65,7 +65,7 @@ std::uint32_t numberOf(AccessEvents& events, const AccessEvent& event) {
 class Visit {
 public:
   Visit(Machine& machine, const Touch& touch)
-      : machine_(machine), touch_(touch), history_(touch.object.history),
+      : machine_(machine), touch_(touch), shadow_(touch.object.shadow),
         firstThread_(machine.firstThread()),
         firstOfBlock_(machine.block->number * machine.blockThreads),
         barrier_(machine.block->clock.barrier), isShared_(touch.object.space == Space::Shared),
@@ -80,11 +80,11 @@ public:
 
   LaneMask run() {
     if (touch_.form.nonCoherent)
-      forEachRecord<&Visit::readNonCoherently>(history_.nonCoherentReads);
+      forEachRecord<&Visit::readNonCoherently>(shadow_.nonCoherentReads);
     else if (touch_.kind == Kind::Read)
-      forEachRecord<&Visit::read>(history_.reads.latest);
+      forEachRecord<&Visit::read>(shadow_.reads.latest);
     else
-      forEachRecord<&Visit::write>(history_.writes.latest);
+      forEachRecord<&Visit::write>(shadow_.writes.latest);
     return reordered_;
   }
 
@@ -100,13 +100,13 @@ private:
 
   void ensure(Zeroed<AccessRecord>& records) const {
     if (!records)
-      records = Zeroed<AccessRecord>((touch_.object.size >> history_.shift) + 1);
+      records = Zeroed<AccessRecord>((touch_.object.size >> shadow_.shift) + 1);
   }
 
   template <void (Visit::*Step)(unsigned, std::uint64_t)>
   void forEachRecord(Zeroed<AccessRecord>& records) {
     ensure(records);
-    const unsigned shift = history_.shift;
+    const unsigned shift = shadow_.shift;
     for (unsigned part = 0; part < touch_.size >> shift; ++part)
       for (const unsigned lane : EachLane{touch_.lanes})
         (this->*Step)(lane, (touch_.offsets[lane] >> shift) + part);
@@ -143,36 +143,36 @@ private:
   }
 
   [[gnu::always_inline]] void read(unsigned lane, std::uint64_t index) {
-    const AccessRecord write = recordAt(history_.writes.latest, index);
+    const AccessRecord write = recordAt(shadow_.writes.latest, index);
     if (write.event != 0 && !(inWarp(write) && hasLane(eventOf(write).echoes, lane)))
-      compareAll(history_.writes, lane, index);
-    record(history_.reads, lane, index, number_);
+      compareAll(shadow_.writes, lane, index);
+    record(shadow_.reads, lane, index, number_);
   }
 
   void readNonCoherently(unsigned lane, std::uint64_t index) {
-    if (const AccessRecord write = recordAt(history_.writes.latest, index); write.event != 0)
+    if (const AccessRecord write = recordAt(shadow_.writes.latest, index); write.event != 0)
       report(FindingKind::ConstWrite, write, lane,
              "through the read-only cache, although {} has written it");
-    history_.nonCoherentReads[index] = {firstThread_ + lane, number_};
+    shadow_.nonCoherentReads[index] = {firstThread_ + lane, number_};
   }
 
   [[gnu::always_inline]] void write(unsigned lane, std::uint64_t index) {
-    if (const AccessRecord read = recordAt(history_.nonCoherentReads, index); read.event != 0)
+    if (const AccessRecord read = recordAt(shadow_.nonCoherentReads, index); read.event != 0)
       report(FindingKind::ConstWrite, read, lane, "which {} has read through the read-only cache");
-    const AccessRecord write = history_.writes.latest[index];
+    const AccessRecord write = shadow_.writes.latest[index];
     if (hasLane(touch_.unchanged, lane) && isEcho(write, lane)) {
-      record(history_.writes, lane, index, echoNumber(write));
+      record(shadow_.writes, lane, index, echoNumber(write));
       return;
     }
     if (touch_.kind == Kind::Write && write.thread == firstThread_ + lane && isAtomic(write) &&
-        isAtomic(recordAt(history_.writes.rival, index)))
+        isAtomic(recordAt(shadow_.writes.rival, index)))
       // The thread's own atomic has seen those before it, as when the last block resets a counter.
-      history_.writes.rival[index] = {};
+      shadow_.writes.rival[index] = {};
     if (write.event != 0)
-      compareAll(history_.writes, lane, index);
-    if (recordAt(history_.reads.latest, index).event != 0)
-      compareAll(history_.reads, lane, index);
-    record(history_.writes, lane, index, number_);
+      compareAll(shadow_.writes, lane, index);
+    if (recordAt(shadow_.reads.latest, index).event != 0)
+      compareAll(shadow_.reads, lane, index);
+    record(shadow_.writes, lane, index, number_);
   }
 
   /// Whether a store of the value that is there already is one of several by different threads.
@@ -259,7 +259,7 @@ private:
 
   Machine& machine_;
   const Touch& touch_;
-  History& history_;
+  AccessShadow& shadow_;
   const std::uint32_t firstThread_;
   const std::uint32_t firstOfBlock_;
   const Time barrier_;

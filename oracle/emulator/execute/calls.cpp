@@ -78,7 +78,7 @@ const Instruction* call(Machine& machine, const Instruction& instruction) {
     machine.stop(End::Unsupported, "a call that is " + limits::stackBytes.passed());
   callee.control = callee.inherited |= marks;
   passArguments(machine, call, callee);
-  for (Observer* observer : machine.audience.ofCalls)
+  for (Observer* observer : machine.listeners.ofCalls)
     observer->onCall(machine, function.name);
   return goOn(machine, callee, function.code.data());
 }
@@ -108,7 +108,7 @@ const Instruction* returnToCaller(Machine& machine, const Instruction& instructi
   if (callee.caller == nullptr)
     return exitThreads(machine, instruction);
   machine.countSteps(instruction);
-  for (Observer* observer : machine.audience.ofCalls)
+  for (Observer* observer : machine.listeners.ofCalls)
     observer->onReturn(machine);
   Frame& caller = *callee.caller;
   const FrameRange to = caller.function->calls[callee.call->detail].result;

@@ -34,7 +34,7 @@ const Instruction* accessAndTell(Machine& machine, const Instruction& instructio
   const std::uint32_t offset = machine.frame->base + instruction.offset;
   std::array<Target, warpSize> targets;
   targets.fill({Space::Local, 0, offset});
-  for (Observer* observer : machine.audience.ofLocalAccesses)
+  for (Observer* observer : machine.listeners.ofLocalAccesses)
     observer->onAccess(machine, {loads ? Access::Kind::Read : Access::Kind::Write,
                                  instruction.form->type.size(), machine.lanes.mask, targets});
   return loads ? load<true>(machine, instruction) : store<true>(machine, instruction);
@@ -78,7 +78,7 @@ const Instruction* allocate(Machine& machine, const Instruction& instruction) {
 void addFrameAccesses(Handlers& handlers, const Machine& machine) {
   handlers[Opcode::LoadFrame] = machine.options.check ? load<true> : load<false>;
   handlers[Opcode::StoreFrame] = machine.options.check ? store<true> : store<false>;
-  if (!machine.audience.ofLocalAccesses.empty())
+  if (!machine.listeners.ofLocalAccesses.empty())
     handlers[Opcode::LoadFrame] = handlers[Opcode::StoreFrame] = accessAndTell;
   handlers[Opcode::FrameAddress] = handlers[Opcode::DeclareLocal] = takeAddress;
   handlers[Opcode::Allocate] = allocate;

@@ -54,8 +54,8 @@ const Instruction* expectSet(Machine& machine, const Instruction& instruction) {
 
 [[gnu::noinline]] void tellObservers(Machine& machine, const Instruction& instruction,
                                      LaneMask lanes, Lanes* answer) {
-  const auto observers = machine.audience.ofMarkers.find(instruction.form);
-  if (observers == machine.audience.ofMarkers.end())
+  const auto observers = machine.listeners.ofMarkers.find(instruction.form);
+  if (observers == machine.listeners.ofMarkers.end())
     return;
   llvm::SmallVector<MarkerOperand, 6> operands;
   for (const Slot slot : instruction.operands().drop_back(instruction.endsWithPredicate)) {

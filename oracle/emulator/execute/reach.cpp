@@ -133,7 +133,7 @@ void findParts(Machine& machine, const Request& request, Reach& reach) {
 
 void tell(Machine& machine, const Request& request, const Reach& reach, bool locals) {
   const std::vector<Observer*>& observers =
-      locals ? machine.audience.ofLocalAccesses : machine.audience.ofAccesses;
+      locals ? machine.listeners.ofLocalAccesses : machine.listeners.ofAccesses;
   if (observers.empty())
     return;
   std::array<Target, warpSize> targets;

@@ -44,7 +44,7 @@ struct AccessLog {
   Zeroed<AccessRecord> plain;
 };
 
-struct History {
+struct AccessShadow {
   /// A record covers 2^shift bytes: as many as the narrowest access so far.
   unsigned shift = 3;
   AccessLog writes;

@@ -7,8 +7,8 @@
 
 namespace cureduce::emulator {
 
-Machine::Machine(const Setting& setting, Foresight& foresight)
-    : Setting(setting), memory(code, globalSymbols, inputs, options, foresight),
+Machine::Machine(const Setting& setting, SharingProfile& profile)
+    : Setting(setting), memory(code, globalSymbols, inputs, options, profile),
       frames(options.check), flow(code), blockThreads(inputs.launch.block.volume()),
       threadIds(llvm::divideCeil(blockThreads, warpSize)), constants_(code.constants.size()) {
   banks_[1] = constants_.data();
@@ -26,21 +26,21 @@ Machine::Machine(const Setting& setting, Foresight& foresight)
     y[number % warpSize] = id.y;
     z[number % warpSize] = id.z;
   }
-  findAudience();
+  sortObservers();
 }
 
-void Machine::findAudience() {
+void Machine::sortObservers() {
   for (Observer* observer : observers) {
     const Observer::Interests interests = observer->interests();
     if (interests.accesses)
-      audience.ofAccesses.push_back(observer);
+      listeners.ofAccesses.push_back(observer);
     if (interests.localAccesses)
-      audience.ofLocalAccesses.push_back(observer);
+      listeners.ofLocalAccesses.push_back(observer);
     if (interests.calls)
-      audience.ofCalls.push_back(observer);
+      listeners.ofCalls.push_back(observer);
     for (const Form& form : code.forms)
       if (form.opcode == Opcode::Notify && observer->wantsMarker(form.markerName()))
-        audience.ofMarkers[&form].push_back(observer);
+        listeners.ofMarkers[&form].push_back(observer);
   }
 }
 

@@ -21,7 +21,7 @@ struct Setting {
 };
 
 /// The observers, by what they ask for.
-struct Audience {
+struct ObserverLists {
   std::vector<Observer*> ofAccesses;
   std::vector<Observer*> ofLocalAccesses;
   std::vector<Observer*> ofCalls;
@@ -30,7 +30,7 @@ struct Audience {
 
 class Machine final : public WarpView, public Setting {
 public:
-  Machine(const Setting& setting, Foresight& foresight);
+  Machine(const Setting& setting, SharingProfile& profile);
 
   Block* block = nullptr;
   Warp* warp = nullptr;
@@ -46,7 +46,7 @@ public:
   Releases releases;
   AccessEvents events;
   Loops loops;
-  Audience audience;
+  ObserverLists listeners;
   /// The findings, the printed text and the steps so far.
   Outcome outcome;
   /// For a result that must not reach the idle lanes of its register.
@@ -156,7 +156,7 @@ public:
   std::vector<std::array<Lanes, 3>> threadIds;
 
 private:
-  void findAudience();
+  void sortObservers();
 
   std::vector<Register> constants_;
   std::vector<Register> spare_;

@@ -25,8 +25,8 @@ std::string sourceName(const ModuleVariable& variable) {
 } // namespace
 
 Memory::Memory(const Code& code, const std::map<std::string, std::string>& globalSymbols,
-               const Inputs& inputs, const Options& options, Foresight& foresight)
-    : options_(options), foresight_(foresight) {
+               const Inputs& inputs, const Options& options, SharingProfile& profile)
+    : options_(options), profile_(profile) {
   addBuffers(inputs);
   placeVariables(code, inputs.launch);
   std::map<std::string_view, const Region*> given;
@@ -72,8 +72,8 @@ Object& Memory::add(std::string name, std::uint64_t size, std::uint64_t alignmen
 }
 
 void Memory::foresee(Object& object) const {
-  object.sharing = &foresight_.objects[{object.space == Space::Shared, object.number}];
-  object.doubts = foresight_.known && object.sharing->lockOrdered ? Order : 0;
+  object.sharing = &profile_.objects[{object.space == Space::Shared, object.number}];
+  object.doubts = profile_.known && object.sharing->lockOrdered ? Order : 0;
 }
 
 void Memory::addBuffers(const Inputs& inputs) {

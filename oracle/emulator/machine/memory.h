@@ -12,7 +12,7 @@ namespace cureduce::emulator {
 /// How threads share each object. A first run fills it in, and marks all that atomics read; a
 /// second run, where one is needed, knows from its start which values depend on the order of
 /// threads.
-struct Foresight {
+struct SharingProfile {
   bool known = false;
   /// By whether the object is shared, and its number.
   std::map<std::pair<bool, std::uint32_t>, Sharing> objects;
@@ -22,7 +22,7 @@ class Memory {
 public:
   /// `globalSymbols` is that of the module. Throws `Stop` past a limit.
   Memory(const Code& code, const std::map<std::string, std::string>& globalSymbols,
-         const Inputs& inputs, const Options& options, Foresight& foresight);
+         const Inputs& inputs, const Options& options, SharingProfile& profile);
 
   /// The buffers come first.
   auto objects() const { return llvm::make_pointee_range(objects_); }
@@ -44,7 +44,7 @@ public:
 
   /// Whether what an atomic reads in this object may depend on the order of threads.
   bool mayBeContended(const Object& object) const {
-    return !foresight_.known || object.sharing->contended;
+    return !profile_.known || object.sharing->contended;
   }
 
   /// Counts a write. Two moments with one digest have the same memory.
@@ -71,7 +71,7 @@ private:
   void foresee(Object& object) const;
 
   const Options& options_;
-  Foresight& foresight_;
+  SharingProfile& profile_;
   std::vector<std::unique_ptr<Object>> objects_;
   std::vector<SharedPlan> sharedPlans_;
   /// Of each variable of the code, in its own state space.

@@ -27,7 +27,7 @@ public:
   /// Marks of all its bytes, now and later: another legal execution could write any of them.
   std::uint8_t doubts = 0;
   Sharing* sharing = nullptr;
-  History history;
+  AccessShadow shadow;
 
   /// Shares the blob until the first write. Zeros follow it.
   void fill(const Blob& content);

@@ -15,8 +15,8 @@ constexpr double cancellingSeconds = 60;
 constexpr std::size_t quickEntriesInTask = 8;
 
 /// Another queue may have its arrays in the same folder.
-std::string arrayPrefixOf(const QueueSeat& seat) {
-  return fmt::format("cureduce-array-{}-", seat.queueTag());
+std::string arrayPrefixOf(const RunnerAccess& access) {
+  return fmt::format("cureduce-array-{}-", access.queueTag());
 }
 
 /// squeue is asked less often the longer an array runs, to spare the controller.
@@ -29,11 +29,11 @@ void cancelAndAwait(const JobArray& array) {
 }
 
 /// The tasks of a coordinator that was killed would work on beside their successors.
-void cancelOrphans(const QueueSeat& seat, const SlurmOptions& options) {
+void cancelOrphans(const RunnerAccess& access, const SlurmOptions& options) {
   for (const fs::path& folder : std::set<fs::path>(fs::directory_iterator(options.folder), {})) {
     llvm::StringRef name = llvm::sys::path::filename(folder.native());
-    if (std::int64_t runner = 0; name.consume_front(arrayPrefixOf(seat)) &&
-                                 !name.consumeInteger(10, runner) && seat.isDead(runner)) {
+    if (std::int64_t runner = 0; name.consume_front(arrayPrefixOf(access)) &&
+                                 !name.consumeInteger(10, runner) && access.isDead(runner)) {
       cancelAndAwait(JobArray(folder));
       fs::remove_all(folder);
     }
@@ -43,18 +43,18 @@ void cancelOrphans(const QueueSeat& seat, const SlurmOptions& options) {
 /// One array, from claiming its entries to ending each claim.
 class Round {
 public:
-  Round(Shift& shift, const SlurmOptions& options)
-      : shift_(shift), options_(options),
+  Round(QueueRun& queueRun, const SlurmOptions& options)
+      : queueRun_(queueRun), options_(options),
         folder_(options.folder /
-                fmt::format("{}{}", arrayPrefixOf(shift.seat()), shift.seat().runner())),
+                fmt::format("{}{}", arrayPrefixOf(queueRun.access()), queueRun.access().runner())),
         array_(folder_.path()) {}
 
   /// False where there is nothing to do.
   bool claim() {
-    for (const Task task : shift_.tasks()) {
+    for (const Task task : queueRun_.tasks()) {
       const std::size_t share = task == Task::Reduce ? 1 : quickEntriesInTask;
       while (open_.size() < share * options_.mostTasks) {
-        const std::optional<Assignment> assignment = shift_.seat().claim(task, true);
+        const std::optional<Assignment> assignment = queueRun_.access().claim(task, true);
         if (!assignment)
           break;
         const std::size_t index = open_.size() / share;
@@ -76,7 +76,7 @@ public:
         fmt::format("Slurm's job {} has {} tasks for {} entries", job, tasks, open_.size()));
     await();
     merge();
-    if (!shift_.isOver())
+    if (!queueRun_.isOver())
       queueLostEntries();
     return started_;
   }
@@ -86,7 +86,7 @@ public:
     if (submitted_ && !open_.empty())
       cancelAndAwait(array_);
     for (const Claim& claim : std::exchange(open_, {}))
-      shift_.seat().release(claim.entry.id);
+      queueRun_.access().release(claim.entry.id);
   }
 
   std::string firstLog() const { return array_.logOf(0); }
@@ -99,7 +99,7 @@ private:
 
   void await() {
     const Stopwatch clock;
-    for (double nextLook = 0; !shift_.isOver();
+    for (double nextLook = 0; !queueRun_.isOver();
          std::this_thread::sleep_for(std::chrono::milliseconds(100)))
       if (clock.seconds() >= nextLook) {
         if (array_.hasEnded())
@@ -114,7 +114,7 @@ private:
       if (const auto outcome =
               TaskFolder(array_.taskFolder(claim->task)).outcomeOf(claim->entry.id)) {
         started_ = true;
-        shift_.settle(claim->entry, *outcome);
+        queueRun_.settle(claim->entry, *outcome);
         claim = open_.erase(claim);
       } else {
         ++claim;
@@ -126,19 +126,19 @@ private:
     for (const auto& [entry, task] : std::exchange(open_, {})) {
       const TaskFolder folder(array_.taskFolder(task));
       if (!folder.hasMark(entry.id, TaskFolder::Mark::Started)) {
-        shift_.seat().release(entry.id);
+        queueRun_.access().release(entry.id);
         continue;
       }
       started_ = true;
       if (folder.hasMark(entry.id, TaskFolder::Mark::Progressed))
-        shift_.seat().noteProgress(entry.id);
+        queueRun_.access().noteProgress(entry.id);
       options_.note(
           fmt::format("task {} was lost over entry {}: {}", task, entry.id, array_.logOf(task)));
-      shift_.lose(entry, "Slurm's task was lost");
+      queueRun_.lose(entry, "Slurm's task was lost");
     }
   }
 
-  Shift& shift_;
+  QueueRun& queueRun_;
   const SlurmOptions& options_;
   const TemporaryFolder folder_;
   const JobArray array_;
@@ -149,10 +149,10 @@ private:
 
 } // namespace
 
-void workOnSlurm(Shift& shift, const SlurmOptions& options) {
-  cancelOrphans(shift.seat(), options);
-  for (unsigned idleRounds = 0; !shift.isOver();) {
-    Round round(shift, options);
+void workOnSlurm(QueueRun& queueRun, const SlurmOptions& options) {
+  cancelOrphans(queueRun.access(), options);
+  for (unsigned idleRounds = 0; !queueRun.isOver();) {
+    Round round(queueRun, options);
     try {
       if (!round.claim())
         return;
@@ -162,7 +162,7 @@ void workOnSlurm(Shift& shift, const SlurmOptions& options) {
       throw;
     }
     round.abandon();
-    if (idleRounds == mostIdleRounds && !shift.isOver())
+    if (idleRounds == mostIdleRounds && !queueRun.isOver())
       fail(ExitStatus::Lacking,
            "Slurm's tasks end before they start on a case; do the nodes see {} and {}?\n{}",
            options.taskCommand.front(), options.folder.string(), round.firstLog());

@@ -19,6 +19,6 @@ struct SlurmOptions {
 };
 
 /// Submits one array after another, until nothing is left or the shift is over.
-void workOnSlurm(Shift& shift, const SlurmOptions& options);
+void workOnSlurm(QueueRun& queueRun, const SlurmOptions& options);
 
 } // namespace cureduce

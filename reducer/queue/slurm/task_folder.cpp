@@ -26,10 +26,10 @@ bool TaskFolder::holds(const fs::path& file) const {
   return std::set<fs::path>(fs::directory_iterator(path_, gone), {}).contains(file);
 }
 
-std::optional<Outcome> TaskFolder::outcomeOf(EntryId id) const {
+std::optional<TaskOutcome> TaskFolder::outcomeOf(EntryId id) const {
   const fs::path file = fileOf(id, "outcome");
   try {
-    return holds(file) ? std::optional(unpacked<Outcome>(readFile(file))) : std::nullopt;
+    return holds(file) ? std::optional(unpacked<TaskOutcome>(readFile(file))) : std::nullopt;
   } catch (const nlohmann::json::exception&) {
     // Its node went down before the content had reached the disk.
     return std::nullopt;
@@ -38,7 +38,7 @@ std::optional<Outcome> TaskFolder::outcomeOf(EntryId id) const {
 
 bool TaskFolder::hasMark(EntryId id, Mark mark) const { return holds(fileOf(id, mark)); }
 
-void TaskFolder::workOff(Examiner& examiner, unsigned jobs) const {
+void TaskFolder::workOff(EntryProcessor& processor, unsigned jobs) const {
   for (const fs::path& file : std::set<fs::path>(fs::directory_iterator(path_), {})) {
     if (file.extension() != ".assignment")
       continue;
@@ -55,7 +55,7 @@ void TaskFolder::workOff(Examiner& examiner, unsigned jobs) const {
       return history.emplace(database.emplace(folder.history()));
     };
     writeFile(fileOf(id, Mark::Started), "");
-    const Outcome outcome = examiner.examine(
+    const TaskOutcome outcome = processor.process(
         assignment, {openHistory, jobs, [&] { writeFile(fileOf(id, Mark::Progressed), ""); }});
     database.reset();
     writeFile(fileOf(id, "partial"), packed(outcome));

@@ -15,11 +15,11 @@ public:
 
   /// For the coordinator.
   void assign(const Assignment& assignment) const;
-  std::optional<Outcome> outcomeOf(EntryId id) const;
+  std::optional<TaskOutcome> outcomeOf(EntryId id) const;
   bool hasMark(EntryId id, Mark mark) const;
 
   /// For the task: examines each assignment that has no outcome yet.
-  void workOff(Examiner& examiner, unsigned jobs) const;
+  void workOff(EntryProcessor& processor, unsigned jobs) const;
 
 private:
   fs::path fileOf(EntryId id, std::string_view kind) const;

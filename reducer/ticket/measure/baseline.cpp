@@ -21,43 +21,47 @@ Answer answerOr(Answer fallback, Work work) {
 
 } // namespace
 
-std::vector<Edit> editsOf(Workshop& workshop, const Case& kernelCase, std::string_view transform) {
+std::vector<Edit> editsOf(Workers& workers, const Case& kernelCase, std::string_view transform) {
   const auto& all = transforms::allTransforms();
   const TransformId id =
       std::ranges::find(all, transform, &transforms::Transform::name) - all.begin();
   std::vector<Edit> edits;
-  for (Proposal& proposal : workshop.propose({kernelCase, {id}}))
+  for (Proposal& proposal : workers.propose({kernelCase, {id}}))
     edits.push_back(std::move(proposal.edit));
   return edits;
 }
 
-Baseline::Baseline(const Rig& rig, const Case& kernelCase, const Conclusion& failure)
-    : rig_(rig), aboutCrash_(failure.assessment.verdict == Verdict::CompilerCrash),
+Baseline::Baseline(const OracleContext& context, const Case& kernelCase, const Reproducer& failure)
+    : context_(context), aboutCrash_(failure.assessment.verdict == Verdict::CompilerCrash),
       launches_(std::max(failure.expectation.launches, fewestLaunches)),
-      trial_(rig.tools, kernelCase, aboutCrash_ ? std::nullopt : std::optional(rig.maxSteps)) {
+      trial_(context.tools, kernelCase,
+             aboutCrash_ ? std::nullopt : std::optional(context.maxSteps)) {
   if (!aboutCrash_)
     trial_.tryAnotherOrder();
 }
 
-Showing Baseline::showingOf(const Build& build) const {
-  return showingOf(trial_, build, reachesPtxas());
+BuildOutcome Baseline::outcomeOf(const Build& build) const {
+  return outcomeOf(trial_, build, reachesPtxas());
 }
 
-Showing Baseline::showingOfPtx(const Build& build) const { return showingOf(trial_, build, false); }
+BuildOutcome Baseline::outcomeOfPtx(const Build& build) const {
+  return outcomeOf(trial_, build, false);
+}
 
-Showing Baseline::showingOf(const Trial& trial, const Build& build, bool cubin) const {
-  return answerOr(Showing::Unknown, [&] {
+BuildOutcome Baseline::outcomeOf(const Trial& trial, const Build& build, bool cubin) const {
+  return answerOr(BuildOutcome::Unknown, [&] {
     const Compilation compilation = trial.compile(build, cubin ? Device::Gpu : Device::Emulator);
     if (compilation.status != Compilation::Status::Compiled)
-      return aboutCrash_ && compilation.status == Compilation::Status::Crashed ? Showing::Fails
-                                                                               : Showing::Unknown;
+      return aboutCrash_ && compilation.status == Compilation::Status::Crashed
+                 ? BuildOutcome::Fails
+                 : BuildOutcome::Unknown;
     if (aboutCrash_)
-      return Showing::Passes;
-    const Contrast contrast =
-        trial_.contrast(trial.run(compilation.module, rig_.device, launches_));
-    return contrast.failure    ? Showing::Fails
-           : contrast.passed() ? Showing::Passes
-                               : Showing::Unknown;
+      return BuildOutcome::Passes;
+    const RunComparison contrast =
+        trial_.contrast(trial.run(compilation.module, context_.device, launches_));
+    return contrast.failure    ? BuildOutcome::Fails
+           : contrast.passed() ? BuildOutcome::Passes
+                               : BuildOutcome::Unknown;
   });
 }
 
@@ -79,10 +83,10 @@ bool Baseline::isCuredBy(const Case& edited, const std::vector<Build>& builds) c
   const std::optional<std::uint64_t> steps =
       aboutCrash_ ? std::nullopt : std::optional(20 * trial_.reference().steps + 100'000);
   return answerOr(false, [&] {
-    const Trial trial(rig_.tools, edited, steps);
+    const Trial trial(context_.tools, edited, steps);
     return (aboutCrash_ || meansTheSame(trial)) &&
            std::ranges::all_of(builds, [&](const Build& build) {
-             return showingOf(trial, build, reachesPtxas()) == Showing::Passes;
+             return outcomeOf(trial, build, reachesPtxas()) == BuildOutcome::Passes;
            });
   });
 }

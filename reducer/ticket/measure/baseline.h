@@ -11,9 +11,9 @@ namespace cureduce {
 using Announce = std::function<void(std::string_view)>;
 
 /// What a ticket's searches may use.
-struct Means {
-  Workshop& workshop;
-  Rig rig;
+struct TicketContext {
+  Workers& workers;
+  OracleContext oracle;
   unsigned jobs = 1;
   Announce announce = [](std::string_view) {};
   /// After this long, a search for twins or for a workaround makes do with what it has.
@@ -21,32 +21,32 @@ struct Means {
 };
 
 /// The edits of the transform of this name.
-std::vector<Edit> editsOf(Workshop& workshop, const Case& kernelCase, std::string_view transform);
+std::vector<Edit> editsOf(Workers& workers, const Case& kernelCase, std::string_view transform);
 
 /// All calls may come from several threads. They throw only `Interrupted`.
 class Baseline {
 public:
   /// `failure` is how the reduced case fails, and so tells what to look for, and how long.
-  Baseline(const Rig& rig, const Case& kernelCase, const Conclusion& failure);
+  Baseline(const OracleContext& context, const Case& kernelCase, const Reproducer& failure);
 
   const Case& kernelCase() const { return trial_.kernelCase(); }
   bool isAboutCrash() const { return aboutCrash_; }
   /// Whether ptxas has a say in the answers.
-  bool reachesPtxas() const { return aboutCrash_ || rig_.device == Device::Gpu; }
+  bool reachesPtxas() const { return aboutCrash_ || context_.device == Device::Gpu; }
 
-  Showing showingOf(const Build& build) const;
+  BuildOutcome outcomeOf(const Build& build) const;
   /// With the PTX left to the driver, as for an architecture that is older than the GPU's.
-  Showing showingOfPtx(const Build& build) const;
+  BuildOutcome outcomeOfPtx(const Build& build) const;
 
   /// Whether `edited` has the same result on the reference, has no new kind of finding, and passes
   /// in all these builds.
   bool isCuredBy(const Case& edited, const std::vector<Build>& builds) const;
 
 private:
-  Showing showingOf(const Trial& trial, const Build& build, bool cubin) const;
+  BuildOutcome outcomeOf(const Trial& trial, const Build& build, bool cubin) const;
   bool meansTheSame(const Trial& edited) const;
 
-  Rig rig_;
+  OracleContext context_;
   bool aboutCrash_;
   std::uint32_t launches_;
   Trial trial_;

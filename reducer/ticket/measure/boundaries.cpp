@@ -22,21 +22,21 @@ Build withNvcc(Build build) {
 }
 
 /// The ticket's command is nvcc's, so where nvcc has the bug too it has the last word.
-std::vector<Build> buildsOf(const Conclusion& conclusion) {
-  std::vector<Build> builds{conclusion.assessment.build};
-  if (conclusion.confirmation == Confirmation::Fails &&
+std::vector<Build> buildsOf(const Reproducer& reproducer) {
+  std::vector<Build> builds{reproducer.assessment.build};
+  if (reproducer.outcome == ReproOutcome::Fails &&
       builds.front().compile.compiler != Compiler::Nvcc)
     builds.push_back(withNvcc(builds.front()));
   return builds;
 }
 
-std::optional<Twin> findTwin(const Means& means, const Baseline& baseline,
+std::optional<Twin> findTwin(const TicketContext& context, const Baseline& baseline,
                              const std::vector<Build>& builds, const transforms::TwinKind& kind,
                              const Stopwatch& clock) {
   const std::vector<Edit> edits =
-      editsOf(means.workshop, baseline.kernelCase(), kind.transform.name);
+      editsOf(context.workers, baseline.kernelCase(), kind.transform.name);
   for (std::size_t index = 0; index < std::min(edits.size(), mostEditsOfAKind); ++index) {
-    if (clock.seconds() > means.secondsPerSearch)
+    if (clock.seconds() > context.secondsPerSearch)
       break;
     if (const Case twin = applyEdit(baseline.kernelCase(), edits[index]);
         baseline.isCuredBy(twin, builds))
@@ -69,10 +69,11 @@ std::vector<FlagTrial> flagsToTry(const Baseline& baseline, const Compile& compi
   return flags;
 }
 
-Showing showingWith(const Baseline& baseline, Build build, const std::string& flag, bool onGpu) {
+BuildOutcome outcomeWith(const Baseline& baseline, Build build, const std::string& flag,
+                         bool onGpu) {
   addFlags(build.compile, {flag});
-  return onGpu && flag.starts_with("-arch") ? baseline.showingOfPtx(build)
-                                            : baseline.showingOf(build);
+  return onGpu && flag.starts_with("-arch") ? baseline.outcomeOfPtx(build)
+                                            : baseline.outcomeOf(build);
 }
 
 std::vector<Toolkit> distinctFrom(const Toolkit& own, const std::vector<Toolkit>& others) {
@@ -86,13 +87,14 @@ std::vector<Toolkit> distinctFrom(const Toolkit& own, const std::vector<Toolkit>
 
 } // namespace
 
-Measurements measureBoundaries(const Means& means, const Case& result, const Conclusion& conclusion,
+Measurements measureBoundaries(const TicketContext& context, const Case& result,
+                               const Reproducer& reproducer,
                                const std::vector<Toolkit>& otherToolkits) {
   const Stopwatch clock;
-  const Baseline baseline(means.rig, result, conclusion);
-  const std::vector<Build> builds = buildsOf(conclusion);
+  const Baseline baseline(context.oracle, result, reproducer);
+  const std::vector<Build> builds = buildsOf(reproducer);
   const Build& own = builds.front();
-  const bool onGpu = means.rig.device == Device::Gpu && !baseline.isAboutCrash();
+  const bool onGpu = context.oracle.device == Device::Gpu && !baseline.isAboutCrash();
   Measurements measured{.flags = flagsToTry(baseline, own.compile, onGpu)};
   Tasks tasks;
 
@@ -102,25 +104,25 @@ Measurements measureBoundaries(const Means& means, const Case& result, const Con
   for (std::size_t index = kinds.size(); index-- > 0;)
     if (kinds[index].alwaysSafe || !baseline.isAboutCrash())
       tasks.emplace_back(
-          [&, index] { twins[index] = findTwin(means, baseline, builds, kinds[index], clock); });
+          [&, index] { twins[index] = findTwin(context, baseline, builds, kinds[index], clock); });
 
   for (FlagTrial& trial : measured.flags)
     tasks.emplace_back(
-        [&] { trial.showing = showingWith(baseline, builds.back(), trial.flag, onGpu); });
+        [&] { trial.outcome = outcomeWith(baseline, builds.back(), trial.flag, onGpu); });
 
-  if (conclusion.confirmation == Confirmation::NotTried && !own.toolkit.nvcc.empty())
-    tasks.emplace_back([&] { measured.nvcc = baseline.showingOf(withNvcc(own)); });
+  if (reproducer.outcome == ReproOutcome::NotTried && !own.toolkit.nvcc.empty())
+    tasks.emplace_back([&] { measured.nvcc = baseline.outcomeOf(withNvcc(own)); });
 
   const std::vector<Toolkit> others = distinctFrom(own.toolkit, otherToolkits);
   measured.toolkits.resize(others.size());
-  measured.toolkits.push_back({means.workshop.nvrtcVersion(own.toolkit), Showing::Fails});
+  measured.toolkits.push_back({context.workers.nvrtcVersion(own.toolkit), BuildOutcome::Fails});
   for (std::size_t index = 0; index < others.size(); ++index)
     tasks.emplace_back([&, index] {
-      measured.toolkits[index] = {means.workshop.nvrtcVersion(others[index]),
-                                  baseline.showingOf({others[index], own.compile})};
+      measured.toolkits[index] = {context.workers.nvrtcVersion(others[index]),
+                                  baseline.outcomeOf({others[index], own.compile})};
     });
 
-  runInParallel(tasks, means.jobs);
+  runInParallel(tasks, context.jobs);
   measured.twins = bestFirst(twins);
   std::ranges::sort(measured.toolkits, [](const auto& first, const auto& second) {
     return llvm::StringRef(first.version).compare_numeric(second.version) < 0;

@@ -6,7 +6,8 @@
 namespace cureduce {
 
 /// Fills in the twins, the flags, the toolkits and nvcc. Only for a fault of NVIDIA's compiler.
-Measurements measureBoundaries(const Means& means, const Case& result, const Conclusion& conclusion,
+Measurements measureBoundaries(const TicketContext& context, const Case& result,
+                               const Reproducer& reproducer,
                                const std::vector<Toolkit>& otherToolkits);
 
 } // namespace cureduce

@@ -41,28 +41,28 @@ std::string tableOf(std::string_view heading, const std::vector<Fact>& rows) {
   return rows.empty() ? "" : text + "\n";
 }
 
-std::string reproduction(const Dossier& dossier) {
-  const std::string name = dossier.programName();
-  const auto program = dossier.conclusion.files.find(name);
+std::string reproduction(const TicketData& data) {
+  const std::string name = data.programName();
+  const auto program = data.reproducer.files.find(name);
   // A fault that shows only on the reference has no program that could tell of it.
-  const bool showsNothing = dossier.assessment().verdict == Verdict::Undefined &&
-                            dossier.assessment().analysis.outcome.execution.end == End::Finished &&
-                            !dossier.assessment().failure;
-  if (program == dossier.conclusion.files.end() || showsNothing)
+  const bool showsNothing = data.assessment().verdict == Verdict::Undefined &&
+                            data.assessment().analysis.outcome.execution.end == End::Finished &&
+                            !data.assessment().failure;
+  if (program == data.reproducer.files.end() || showsNothing)
     return "";
   const llvm::StringRef command = llvm::StringRef(program->second).split('\n').first.ltrim("/ ");
   return fmt::format("{}`{}` needs no other file:\n\n{}", fenced("sh", command), name,
                      fenced("cpp", firstLines(program->second, mostProgramLines)));
 }
 
-std::string twinsOf(const Dossier& dossier) {
-  if (dossier.measurements.twins.empty())
+std::string twinsOf(const TicketData& data) {
+  if (data.measurements.twins.empty())
     return "No small change to the source was found with which it passes.\n\n";
   std::string text =
       fmt::format("{} Each is attached as a program like the one above.\n\n", whatTwinsAre);
-  for (const Twin& twin : dossier.measurements.twins)
-    text += fmt::format("It passes with {} (`{}`):\n\n{}", twin.change, dossier.programNameOf(twin),
-                        fenced("diff", diffOf(twin, dossier.result)));
+  for (const Twin& twin : data.measurements.twins)
+    text += fmt::format("It passes with {} (`{}`):\n\n{}", twin.change, data.programNameOf(twin),
+                        fenced("diff", diffOf(twin, data.result)));
   return text;
 }
 
@@ -90,9 +90,9 @@ std::string differenceText(std::string_view language, const CodeDifference& diff
                      fenced("diff", firstLines(difference.diff, mostDiffLines)));
 }
 
-std::string boundariesOf(const Dossier& dossier) {
-  const Measurements& measured = dossier.measurements;
-  std::string text = section("Passing twins", twinsOf(dossier)) +
+std::string boundariesOf(const TicketData& data) {
+  const Measurements& measured = data.measurements;
+  std::string text = section("Passing twins", twinsOf(data)) +
                      section("Flags", tableOf("with this flag", flagTableOf(measured)));
   if (measured.toolkits.size() > 1)
     text += section("Toolkits", tableOf("NVRTC", toolkitTableOf(measured)) +
@@ -101,36 +101,34 @@ std::string boundariesOf(const Dossier& dossier) {
     text += section("Generated code",
                     differenceText("PTX", measured.ptx, measured.twins.front()) +
                         differenceText("SASS", measured.sass, measured.twins.front()));
-  if (const std::vector<std::string> checks = checksPassedBy(dossier); !checks.empty())
+  if (const std::vector<std::string> checks = checksPassedBy(data); !checks.empty())
     text += section("Checks that the kernel passed",
                     fmt::format("- {}\n\n", fmt::join(checks, "\n- ")));
-  return text + section("Workaround", workaroundSummaryOf(dossier) + "\n\n");
+  return text + section("Workaround", workaroundSummaryOf(data) + "\n\n");
 }
 
-std::string findingsOf(const Dossier& dossier) {
+std::string findingsOf(const TicketData& data) {
   std::string text;
-  for (const Finding& finding : dossier.assessment().findings())
-    text += fenced("text", explain(finding, dossier.result, Lines::Own));
+  for (const Finding& finding : data.assessment().findings())
+    text += fenced("text", explain(finding, data.result, Lines::Own));
   return text;
 }
 
 } // namespace
 
-std::string ticketText(const Dossier& dossier) {
-  const std::string caveat = caveatOf(dossier);
-  std::string text = fmt::format("# {}\n\n{}", titleOf(dossier),
+std::string ticketText(const TicketData& data) {
+  const std::string caveat = caveatOf(data);
+  std::string text = fmt::format("# {}\n\n{}", titleOf(data),
                                  caveat.empty() ? "" : fmt::format("> **{}**\n\n", caveat));
-  text +=
-      section("Kernel", fenced("cpp", firstLines(dossier.result.source.text, mostProgramLines)));
-  text += listOf(symptomsOf(dossier));
-  text += section("Findings", findingsOf(dossier));
-  text += section("To reproduce", reproduction(dossier));
-  if (dossier.blamesCompiler())
-    text += boundariesOf(dossier);
-  text += section("Environment", listOf(dossier.environment));
+  text += section("Kernel", fenced("cpp", firstLines(data.result.source.text, mostProgramLines)));
+  text += listOf(symptomsOf(data));
+  text += section("Findings", findingsOf(data));
+  text += section("To reproduce", reproduction(data));
+  if (data.blamesCompiler())
+    text += boundariesOf(data);
+  text += section("Environment", listOf(data.environment));
   return text + fmt::format("Reduced{} with cureduce {}.\n",
-                            dossier.anonymized ? ", anonymised and judged again" : "",
-                            releaseVersion);
+                            data.anonymized ? ", anonymised and judged again" : "", releaseVersion);
 }
 
 } // namespace cureduce

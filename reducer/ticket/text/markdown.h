@@ -6,6 +6,6 @@
 namespace cureduce {
 
 /// It names none of the user's files.
-std::string ticketText(const Dossier& dossier);
+std::string ticketText(const TicketData& data);
 
 } // namespace cureduce

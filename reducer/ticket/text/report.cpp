@@ -62,55 +62,56 @@ std::string columns(const std::string& left, const std::string& right) {
   return fmt::format("<div class=\"columns\"><div>\n{}</div><div>\n{}</div></div>\n", left, right);
 }
 
-std::string verdictOf(const Dossier& dossier, const std::optional<Past>& past) {
-  const Assessment& assessment = dossier.assessment();
+std::string verdictOf(const TicketData& data, const std::optional<RecordedRun>& recorded) {
+  const Assessment& assessment = data.assessment();
   // An anonymised result no longer knows where its lines came from.
-  const Lines lines = past && !dossier.anonymized ? Lines::Users : Lines::Own;
-  std::string html = element("h1", titleOf(dossier));
+  const Lines lines = recorded && !data.anonymized ? Lines::Users : Lines::Own;
+  std::string html = element("h1", titleOf(data));
   html += fmt::format("<p><span id=\"verdict\" class=\"badge bad\">{}</span> {}.</p>\n",
                       nameOf(assessment.verdict),
-                      escapeHtml(headlineOf(assessment, dossier.result.source, lines)));
-  if (const std::string caveat = caveatOf(dossier); !caveat.empty())
+                      escapeHtml(headlineOf(assessment, data.result.source, lines)));
+  if (const std::string caveat = caveatOf(data); !caveat.empty())
     html += fmt::format("<p class=\"notice\">{}</p>\n", escapeHtml(caveat));
   for (const Finding& finding : assessment.findings())
-    html += element("pre", explain(finding, dossier.result, lines));
+    html += element("pre", explain(finding, data.result, lines));
 
-  std::vector<Fact> facts = symptomsOf(dossier);
-  if (past)
-    facts.emplace_back(
-        "Size", fmt::format("{} tokens to {}, after {} candidates{}", past->steps.front().tokens,
-                            past->steps.back().tokens, past->candidates.size(),
-                            past->run.complete ? "" : "; the search did not finish"));
-  return html + columns(tableOf(facts), tableOf(dossier.environment));
+  std::vector<Fact> facts = symptomsOf(data);
+  if (recorded)
+    facts.emplace_back("Size",
+                       fmt::format("{} tokens to {}, after {} candidates{}",
+                                   recorded->steps.front().tokens, recorded->steps.back().tokens,
+                                   recorded->candidates.size(),
+                                   recorded->run.complete ? "" : "; the search did not finish"));
+  return html + columns(tableOf(facts), tableOf(data.environment));
 }
 
-std::string sourcesOf(const Dossier& dossier, const std::optional<Past>& past) {
-  const std::span<const Finding> findings = dossier.assessment().findings();
+std::string sourcesOf(const TicketData& data, const std::optional<RecordedRun>& recorded) {
+  const std::span<const Finding> findings = data.assessment().findings();
   return columns(fmt::format("<h2>Result</h2>\n<pre id=\"result\">{}</pre>\n",
-                             escapeHtml(llvm::StringRef(dossier.result.source.text).trim())),
+                             escapeHtml(llvm::StringRef(data.result.source.text).trim())),
                  "<h2>Original</h2>\n" +
-                     (past ? report::originalView(
-                                 *past, findings.empty() ? Location() : findings.front().location) +
-                                 "<p class=\"muted\">Without comments, macros and host code. "
-                                 "Something of each marked line survives in the result.</p>\n"
-                           : element("p", "The history does not hold this run, so the original "
-                                          "and the steps cannot be shown.")));
+                     (recorded ? report::originalView(*recorded, findings.empty()
+                                                                     ? Location()
+                                                                     : findings.front().location) +
+                                     "<p class=\"muted\">Without comments, macros and host code. "
+                                     "Something of each marked line survives in the result.</p>\n"
+                               : element("p", "The history does not hold this run, so the original "
+                                              "and the steps cannot be shown.")));
 }
 
-std::string twinsSection(const Dossier& dossier) {
+std::string twinsSection(const TicketData& data) {
   std::string html = element("h2", "Passing twins") + element("p", whatTwinsAre);
-  for (const Twin& twin : dossier.measurements.twins)
+  for (const Twin& twin : data.measurements.twins)
     html += elementWithCode("p", fmt::format("It passes with {}:", twin.change)) +
-            diffView(diffOf(twin, dossier.result));
-  return dossier.measurements.twins.empty() ? html + element("p", "None was found.") : html;
+            diffView(diffOf(twin, data.result));
+  return data.measurements.twins.empty() ? html + element("p", "None was found.") : html;
 }
 
-std::string workaroundOf(const Dossier& dossier) {
-  std::string html =
-      element("h2", "Workaround") + elementWithCode("p", workaroundSummaryOf(dossier));
-  if (!dossier.measurements.whyNoSearch.empty())
-    html += element("p", fmt::format("Reason: {}.", dossier.measurements.whyNoSearch));
-  const std::optional<Workaround>& workaround = dossier.measurements.workaround;
+std::string workaroundOf(const TicketData& data) {
+  std::string html = element("h2", "Workaround") + elementWithCode("p", workaroundSummaryOf(data));
+  if (!data.measurements.whyNoSearch.empty())
+    html += element("p", fmt::format("Reason: {}.", data.measurements.whyNoSearch));
+  const std::optional<Workaround>& workaround = data.measurements.workaround;
   return workaround ? html + diffView(workaround->patch) : html;
 }
 
@@ -124,13 +125,13 @@ std::string buildsOf(const Measurements& measured) {
 
 } // namespace
 
-std::string reportPage(const Dossier& dossier, const std::optional<Past>& past) {
-  std::string body = verdictOf(dossier, past) + sourcesOf(dossier, past);
-  if (dossier.blamesCompiler())
-    body += columns(twinsSection(dossier), workaroundOf(dossier) + buildsOf(dossier.measurements));
-  if (past)
-    body += report::runSections(*past);
-  return htmlPage(titleOf(dossier), body, reportStyle);
+std::string reportPage(const TicketData& data, const std::optional<RecordedRun>& recorded) {
+  std::string body = verdictOf(data, recorded) + sourcesOf(data, recorded);
+  if (data.blamesCompiler())
+    body += columns(twinsSection(data), workaroundOf(data) + buildsOf(data.measurements));
+  if (recorded)
+    body += report::runSections(*recorded);
+  return htmlPage(titleOf(data), body, reportStyle);
 }
 
 } // namespace cureduce

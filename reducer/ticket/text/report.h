@@ -6,6 +6,6 @@
 
 namespace cureduce {
 
-std::string reportPage(const Dossier& dossier, const std::optional<Past>& past);
+std::string reportPage(const TicketData& data, const std::optional<RecordedRun>& recorded);
 
 } // namespace cureduce

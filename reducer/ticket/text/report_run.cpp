@@ -35,12 +35,12 @@ show(1);
 )";
 
 /// The drawing stretches with the page, so its labels are HTML and keep their size.
-std::string sizeChart(const Past& past) {
-  const double most = std::ranges::max(past.steps, {}, &Past::Step::tokens).tokens;
-  const double start = past.steps.front().seconds;
-  const double seconds = past.steps.back().seconds - start;
-  std::string path = fmt::format("M0 {:.2f}", 100 - 100 * past.steps.front().tokens / most);
-  for (const Past::Step& step : past.steps)
+std::string sizeChart(const RecordedRun& recorded) {
+  const double most = std::ranges::max(recorded.steps, {}, &RecordedRun::Step::tokens).tokens;
+  const double start = recorded.steps.front().seconds;
+  const double seconds = recorded.steps.back().seconds - start;
+  std::string path = fmt::format("M0 {:.2f}", 100 - 100 * recorded.steps.front().tokens / most);
+  for (const RecordedRun::Step& step : recorded.steps)
     path += fmt::format("H{:.2f}V{:.2f}", seconds > 0 ? 100 * (step.seconds - start) / seconds : 0,
                         100 - 100 * step.tokens / most);
   return fmt::format(R"(<div class="chart muted">
@@ -59,15 +59,15 @@ struct Yield {
   std::size_t candidates = 0;
 };
 
-std::vector<Yield> yieldsOf(const Past& past) {
+std::vector<Yield> yieldsOf(const RecordedRun& recorded) {
   std::map<std::string, Yield> byName;
-  for (const CandidateRecord& candidate : past.candidates)
+  for (const CandidateRecord& candidate : recorded.candidates)
     ++byName[candidate.transform].candidates;
-  for (std::size_t index = 1; index < past.steps.size(); ++index) {
-    Yield& yield = byName[past.steps[index].transform];
+  for (std::size_t index = 1; index < recorded.steps.size(); ++index) {
+    Yield& yield = byName[recorded.steps[index].transform];
     ++yield.steps;
     yield.tokens +=
-        static_cast<std::int64_t>(past.steps[index - 1].tokens - past.steps[index].tokens);
+        static_cast<std::int64_t>(recorded.steps[index - 1].tokens - recorded.steps[index].tokens);
   }
   std::vector<Yield> yields;
   for (auto& [name, yield] : byName)
@@ -77,7 +77,7 @@ std::vector<Yield> yieldsOf(const Past& past) {
   return yields;
 }
 
-std::string yieldTable(const Past& past) {
+std::string yieldTable(const RecordedRun& recorded) {
   std::string rows;
   Yield fruitless;
   const auto addRow = [&](const Yield& yield) {
@@ -85,7 +85,7 @@ std::string yieldTable(const Past& past) {
                         "<td class=\"number\">{}</td></tr>\n",
                         escapeHtml(yield.transform), yield.tokens, yield.steps, yield.candidates);
   };
-  for (const Yield& yield : yieldsOf(past)) {
+  for (const Yield& yield : yieldsOf(recorded)) {
     if (yield.steps != 0)
       addRow(yield);
     else
@@ -117,17 +117,17 @@ LineId faultyLineOf(const Source& result, Location fault) {
   return most == shares.end() ? lineAt(result, 0) : most->first;
 }
 
-std::string stepViews(const Past& past) {
+std::string stepViews(const RecordedRun& recorded) {
   std::string views;
-  for (std::size_t index = 1; index < past.steps.size(); ++index) {
-    const Past::Step& before = past.steps[index - 1];
-    const Past::Step& step = past.steps[index];
+  for (std::size_t index = 1; index < recorded.steps.size(); ++index) {
+    const RecordedRun::Step& before = recorded.steps[index - 1];
+    const RecordedRun::Step& step = recorded.steps[index];
     const std::string code = unifiedDiff(before.source.text, step.source.text);
     const std::string settings = unifiedDiff(before.settings, step.settings, 1);
     views += fmt::format(
         "<section class=\"step\"><h3>Step {} of {}: {}</h3>\n"
         "<p class=\"muted\">Tokens: {} to {}. Threads: {}. After {:.1f} s.{}</p>\n{}{}</section>\n",
-        index, past.steps.size() - 1, escapeHtml(step.transform), before.tokens, step.tokens,
+        index, recorded.steps.size() - 1, escapeHtml(step.transform), before.tokens, step.tokens,
         step.threads, step.seconds, code.empty() && settings.empty() ? " Only data changed." : "",
         diffView(code), diffView(settings));
   }
@@ -152,10 +152,10 @@ std::string diffView(std::string_view diff) {
   return fmt::format("<pre class=\"lines\"><code>{}</code></pre>\n", lines);
 }
 
-std::string originalView(const Past& past, Location fault) {
-  const LineId focus = faultyLineOf(past.steps.back().source, fault);
-  const Source& original = past.steps.front().source;
-  const std::set<LineId> survivors = linesIn(past.steps.back().source);
+std::string originalView(const RecordedRun& recorded, Location fault) {
+  const LineId focus = faultyLineOf(recorded.steps.back().source, fault);
+  const Source& original = recorded.steps.front().source;
+  const std::set<LineId> survivors = linesIn(recorded.steps.back().source);
   std::string lines;
   std::optional<std::uint32_t> file;
   for (const llvm::StringRef line : llvm::split(original.text, '\n')) {
@@ -176,7 +176,7 @@ pane.scrollTop = (pane.querySelector("[data-fault]")?.offsetTop ?? 0) - pane.cli
                      lines);
 }
 
-std::string runSections(const Past& past) {
+std::string runSections(const RecordedRun& recorded) {
   return fmt::format(R"(<div class="columns">
 <div><h2>Size over time</h2>
 {}</div>
@@ -184,7 +184,7 @@ std::string runSections(const Past& past) {
 {}</div></div>
 <h2>Step by step</h2>
 {})",
-                     sizeChart(past), yieldTable(past), stepViews(past));
+                     sizeChart(recorded), yieldTable(recorded), stepViews(recorded));
 }
 
 } // namespace cureduce::report

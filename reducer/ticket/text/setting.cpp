@@ -60,8 +60,8 @@ std::string argumentText(const Inputs& inputs, const Region& parameter) {
 
 } // namespace
 
-std::vector<Fact> settingOf(const Dossier& dossier) {
-  const Inputs& inputs = dossier.assessment().analysis.inputs;
+std::vector<Fact> settingOf(const TicketData& data) {
+  const Inputs& inputs = data.assessment().analysis.inputs;
   std::vector<std::string> arguments;
   arguments.reserve(inputs.parameters.size());
   for (const Region& parameter : inputs.parameters)
@@ -70,8 +70,8 @@ std::vector<Fact> settingOf(const Dossier& dossier) {
   std::vector<Fact> facts;
   if (!arguments.empty())
     facts.emplace_back("Arguments", fmt::to_string(fmt::join(arguments, ", ")));
-  facts.emplace_back("Launch", launchText(dossier.result.launch));
-  if (const Flags flags = nvccOptions(dossier.assessment().build.compile.flags); !flags.empty())
+  facts.emplace_back("Launch", launchText(data.result.launch));
+  if (const Flags flags = nvccOptions(data.assessment().build.compile.flags); !flags.empty())
     facts.emplace_back("Flags", fmt::format("`{}`", shellLine(flags)));
   return facts;
 }

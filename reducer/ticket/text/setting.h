@@ -6,6 +6,6 @@
 namespace cureduce {
 
 /// The arguments, the launch, and any flags.
-std::vector<Fact> settingOf(const Dossier& dossier);
+std::vector<Fact> settingOf(const TicketData& data);
 
 } // namespace cureduce

@@ -51,43 +51,43 @@ std::vector<Fact> outcomesOf(const Failure& failure) {
 }
 
 /// What fell short of running the program on a GPU.
-std::string extentOf(const Dossier& dossier) {
-  const Assessment& assessment = dossier.assessment();
+std::string extentOf(const TicketData& data) {
+  const Assessment& assessment = data.assessment();
   if (assessment.verdict == Verdict::Miscompile && assessment.device == Device::Emulator)
     return fmt::format("Seen only on an emulator, not on a GPU. All results below come from "
                        "running NVIDIA's PTX on the PTX emulator of cureduce; {} has not been run.",
-                       dossier.programName());
-  switch (dossier.conclusion.confirmation) {
-  case Confirmation::NotTried:
+                       data.programName());
+  switch (data.reproducer.outcome) {
+  case ReproOutcome::NotTried:
     return fmt::format("The kernel was compiled and tried on its own. {} has not been run.",
-                       dossier.programName());
-  case Confirmation::Broken:
+                       data.programName());
+  case ReproOutcome::Broken:
     return "The kernel was compiled and tried on its own. repro.cu could not be built and run "
            "here.";
-  case Confirmation::Passes:
-    return dossier.onlyNvrtcFails()
+  case ReproOutcome::Passes:
+    return data.onlyNvrtcFails()
                ? ""
                : "The kernel fails when it is launched on its own, but repro.cu passed here.";
-  case Confirmation::Fails:
+  case ReproOutcome::Fails:
     break;
   }
   return "";
 }
 
-std::string_view remarkOnNvcc(const Dossier& dossier) {
-  if (dossier.onlyNvrtcFails())
+std::string_view remarkOnNvcc(const TicketData& data) {
+  if (data.onlyNvrtcFails())
     return "This shows only through NVRTC: built by nvcc, the same kernel passes.";
-  return dossier.measurements.nvcc == Showing::Fails
+  return data.measurements.nvcc == BuildOutcome::Fails
              ? "The code from nvcc was tried, and shows the failure."
              : "";
 }
 
 } // namespace
 
-std::string titleOf(const Dossier& dossier) {
-  const Assessment& assessment = dossier.assessment();
-  const std::string setting = fmt::format("{} {}, {}", dossier.onlyNvrtcFails() ? "NVRTC" : "CUDA",
-                                          dossier.version, assessment.build.compile.arch);
+std::string titleOf(const TicketData& data) {
+  const Assessment& assessment = data.assessment();
+  const std::string setting = fmt::format("{} {}, {}", data.onlyNvrtcFails() ? "NVRTC" : "CUDA",
+                                          data.version, assessment.build.compile.arch);
   switch (assessment.verdict) {
   case Verdict::Miscompile:
     return fmt::format("{} generates wrong code ({}): {}", culpritOf(assessment), setting,
@@ -104,22 +104,22 @@ std::string titleOf(const Dossier& dossier) {
   }
 }
 
-std::string caveatOf(const Dossier& dossier) {
-  const Assessment& assessment = dossier.assessment();
+std::string caveatOf(const TicketData& data) {
+  const Assessment& assessment = data.assessment();
   if (assessment.verdict == Verdict::Undefined)
     return "This is not one for the vendor. The kernel breaks a rule of CUDA C++, so the compiler "
            "may give it any result.";
-  if (!dossier.blamesCompiler())
+  if (!data.blamesCompiler())
     return fmt::format("This does not show a bug of the compiler: {}.",
-                       headlineOf(assessment, dossier.result.source, Lines::Own));
-  const std::string extent = extentOf(dossier);
-  const std::string_view compilers = remarkOnNvcc(dossier);
+                       headlineOf(assessment, data.result.source, Lines::Own));
+  const std::string extent = extentOf(data);
+  const std::string_view compilers = remarkOnNvcc(data);
   return fmt::format("{}{}{}", extent, extent.empty() || compilers.empty() ? "" : " ", compilers);
 }
 
-std::vector<Fact> symptomsOf(const Dossier& dossier) {
-  const Assessment& assessment = dossier.assessment();
-  std::vector<Fact> facts = settingOf(dossier);
+std::vector<Fact> symptomsOf(const TicketData& data) {
+  const Assessment& assessment = data.assessment();
+  std::vector<Fact> facts = settingOf(data);
   if (assessment.verdict == Verdict::CompilerCrash) {
     // The kernel never runs, so its setting would only distract.
     facts = {{"Expected", "the kernel compiles"}, {"Actual", crashOf(assessment)}};
@@ -130,13 +130,13 @@ std::vector<Fact> symptomsOf(const Dossier& dossier) {
                                                       failure->failures, failure->launches)
                                         : "every time on the emulator, which is deterministic");
   }
-  if (dossier.blamesCompiler())
+  if (data.blamesCompiler())
     facts.emplace_back("Stage", stageOf(assessment));
   return facts;
 }
 
-std::vector<std::string> checksPassedBy(const Dossier& dossier) {
-  const Assessment& assessment = dossier.assessment();
+std::vector<std::string> checksPassedBy(const TicketData& data) {
+  const Assessment& assessment = data.assessment();
   if (assessment.verdict != Verdict::Miscompile)
     return {};
   std::vector<std::string_view> clean = findingKindNames();
@@ -171,17 +171,17 @@ std::string diffOf(const Twin& twin, const Case& result) {
 
 std::vector<Fact> flagTableOf(const Measurements& measurements) {
   std::vector<Fact> rows;
-  for (const auto& [flag, showing] : measurements.flags)
-    if (showing != Showing::Unknown)
-      rows.emplace_back(flag, nameOf(showing));
+  for (const auto& [flag, outcome] : measurements.flags)
+    if (outcome != BuildOutcome::Unknown)
+      rows.emplace_back(flag, nameOf(outcome));
   return rows;
 }
 
 std::vector<Fact> toolkitTableOf(const Measurements& measurements) {
   std::vector<Fact> rows;
   rows.reserve(measurements.toolkits.size());
-  for (const auto& [version, showing] : measurements.toolkits)
-    rows.emplace_back(version, nameOf(showing));
+  for (const auto& [version, outcome] : measurements.toolkits)
+    rows.emplace_back(version, nameOf(outcome));
   return rows;
 }
 
@@ -192,14 +192,14 @@ std::string toolkitSummaryOf(const Measurements& measurements) {
                      fixed ? "the first fixed one is " + *fixed : "no later one has a fix");
 }
 
-std::string workaroundSummaryOf(const Dossier& dossier) {
-  if (!dossier.measurements.whyNoSearch.empty())
-    return dossier.hadWorkaround
+std::string workaroundSummaryOf(const TicketData& data) {
+  if (!data.measurements.whyNoSearch.empty())
+    return data.hadWorkaround
                ? "When it was reduced, the original source passed with a small change."
                : "No workaround for the original source was looked for.";
-  return dossier.measurements.workaround
+  return data.measurements.workaround
              ? fmt::format("The original source, before its reduction, passes with {}.",
-                           dossier.measurements.workaround->change)
+                           data.measurements.workaround->change)
              : "No workaround for the original source was found.";
 }
 

@@ -5,16 +5,16 @@
 
 namespace cureduce {
 
-std::string titleOf(const Dossier& dossier);
+std::string titleOf(const TicketData& data);
 
 /// What a reader must know before all else; empty where there is nothing.
-std::string caveatOf(const Dossier& dossier);
+std::string caveatOf(const TicketData& data);
 
 /// The setting, expected against actual, how often, and the stage.
-std::vector<Fact> symptomsOf(const Dossier& dossier);
+std::vector<Fact> symptomsOf(const TicketData& data);
 
 /// Why the kernel itself is not to blame. Empty unless the verdict is `miscompile`.
-std::vector<std::string> checksPassedBy(const Dossier& dossier);
+std::vector<std::string> checksPassedBy(const TicketData& data);
 
 inline constexpr std::string_view whatTwinsAre =
     "A twin is the kernel with one small change that keeps the expected result.";
@@ -28,6 +28,6 @@ std::vector<Fact> toolkitTableOf(const Measurements& measurements);
 /// The first bad and the first fixed toolkit.
 std::string toolkitSummaryOf(const Measurements& measurements);
 
-std::string workaroundSummaryOf(const Dossier& dossier);
+std::string workaroundSummaryOf(const TicketData& data);
 
 } // namespace cureduce

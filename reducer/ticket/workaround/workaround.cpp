@@ -32,10 +32,11 @@ constexpr std::size_t growth = 6;
 Build failingBuild(const Baseline& baseline, const Toolkit& toolkit) {
   const Case& original = baseline.kernelCase();
   Build build{toolkit, original.compile};
-  if (baseline.showingOf(build) == Showing::Fails)
+  if (baseline.outcomeOf(build) == BuildOutcome::Fails)
     return build;
   if (original.oracle.kind == Oracle::Kind::Differential)
-    if (build = otherBuild(build, original.oracle); baseline.showingOf(build) == Showing::Fails)
+    if (build = otherBuild(build, original.oracle);
+        baseline.outcomeOf(build) == BuildOutcome::Fails)
       return build;
   fail(ExitStatus::Negative, "the original does not fail here");
 }
@@ -85,15 +86,16 @@ std::vector<fs::path> systemFoldersOf(const Toolkit& toolkit, const Flags& flags
 
 class WorkaroundSearch {
 public:
-  WorkaroundSearch(const Means& means, const UserSource& user, const Case& original,
-                   const Conclusion& conclusion)
-      : means_(means), user_(user), original_(original),
-        files_(original.source, systemFoldersOf(means.rig.toolkit, user.outline.compile.flags)),
-        baseline_(means.rig, original, conclusion),
-        builds_{failingBuild(baseline_, means.rig.toolkit)} {}
+  WorkaroundSearch(const TicketContext& context, const UserSource& user, const Case& original,
+                   const Reproducer& reproducer)
+      : context_(context), user_(user), original_(original),
+        files_(original.source,
+               systemFoldersOf(context.oracle.toolkit, user.outline.compile.flags)),
+        baseline_(context.oracle, original, reproducer),
+        builds_{failingBuild(baseline_, context.oracle.toolkit)} {}
 
-  std::optional<Workaround> run(const Past& past, const std::vector<Twin>& twins) {
-    const std::map<LineId, std::size_t> lifetimes = lifetimesOf(past);
+  std::optional<Workaround> run(const RecordedRun& recorded, const std::vector<Twin>& twins) {
+    const std::map<LineId, std::size_t> lifetimes = lifetimesOf(recorded);
     std::vector<Remedy> remedies;
     for (const transforms::TwinKind& kind : safeKinds(twins))
       remedies.push_back({kind.change, rankedEdits(kind.transform.name, lifetimes)});
@@ -115,7 +117,7 @@ private:
   std::vector<Edit> rankedEdits(std::string_view transform,
                                 const std::map<LineId, std::size_t>& lifetimes) const {
     std::multimap<std::size_t, Edit, std::greater<>> ranked;
-    for (Edit& edit : editsOf(means_.workshop, original_, transform))
+    for (Edit& edit : editsOf(context_.workers, original_, transform))
       if (files_.canCarry(edit)) {
         const auto known =
             lifetimes.find(lineAt(original_.source, edit.replacements.back().range.begin));
@@ -130,15 +132,15 @@ private:
   }
 
   std::optional<std::size_t> firstCure(std::span<const Attempt> attempts) const {
-    return findInParallel(attempts.size(), means_.jobs, [&](std::size_t index) {
-      return clock_.seconds() < means_.secondsPerSearch && cures(attempts[index].edits);
+    return findInParallel(attempts.size(), context_.jobs, [&](std::size_t index) {
+      return clock_.seconds() < context_.secondsPerSearch && cures(attempts[index].edits);
     });
   }
 
   /// A cure that was found late gets as long again, since it is of no use until it is shrunk.
   std::optional<EditSet> neededOf(const EditSet& cure) const {
-    return neededEdits(cure, means_.jobs, std::bind_front(&WorkaroundSearch::cures, this),
-                       [&] { return clock_.seconds() >= 2 * means_.secondsPerSearch; });
+    return neededEdits(cure, context_.jobs, std::bind_front(&WorkaroundSearch::cures, this),
+                       [&] { return clock_.seconds() >= 2 * context_.secondsPerSearch; });
   }
 
   /// From the user's own files once more, as macros may make them say something else.
@@ -153,7 +155,7 @@ private:
     Case patched = original_;
     try {
       patched.source =
-          means_.workshop.stepZero(overlay.reach(user_.path), outline, confinedTo).source;
+          context_.workers.stepZero(overlay.reach(user_.path), outline, confinedTo).source;
     } catch (const Error& error) {
       if (error.status() != ExitStatus::BadInput)
         throw;
@@ -165,7 +167,7 @@ private:
     return baseline_.isCuredBy(patched, builds);
   }
 
-  const Means& means_;
+  const TicketContext& context_;
   const UserSource& user_;
   const Case& original_;
   const UserFiles files_;
@@ -176,15 +178,15 @@ private:
 
 } // namespace
 
-std::optional<Workaround> findWorkaround(const Means& means, const LoadedCase& original,
-                                         const Past& past, const Conclusion& conclusion,
+std::optional<Workaround> findWorkaround(const TicketContext& context, const LoadedCase& original,
+                                         const RecordedRun& recorded, const Reproducer& reproducer,
                                          const std::vector<Twin>& twins) {
   if (!original.userSource)
     fail(ExitStatus::BadInput, "the original's own files are not at hand");
   // The patch is for the files as they are now; the history has the flags that show the failure.
   Case failing = original.kernelCase;
-  failing.compile = restoreCase(means.workshop, past.original).compile;
-  return WorkaroundSearch(means, *original.userSource, failing, conclusion).run(past, twins);
+  failing.compile = restoreCase(context.workers, recorded.original).compile;
+  return WorkaroundSearch(context, *original.userSource, failing, reproducer).run(recorded, twins);
 }
 
 } // namespace cureduce

@@ -9,8 +9,8 @@ namespace cureduce {
 
 /// Its patch was tried on the reference and on the device; none where no edit helps. Throws
 /// `BadInput` or `Negative` where the search cannot be made. The kinds of `twins` go first.
-std::optional<Workaround> findWorkaround(const Means& means, const LoadedCase& original,
-                                         const Past& past, const Conclusion& conclusion,
+std::optional<Workaround> findWorkaround(const TicketContext& context, const LoadedCase& original,
+                                         const RecordedRun& recorded, const Reproducer& reproducer,
                                          const std::vector<Twin>& twins);
 
 } // namespace cureduce

@@ -31,7 +31,7 @@ LoadedCase load(Device& device, const Files& files, const fs::path& folder) {
     writeFile(folder / name, content);
   LoadedCase loaded = loadCase(device, folder, {});
   // repro.cu cannot run on this device.
-  loaded.rig.toolkit.nvcc.clear();
+  loaded.context.toolkit.nvcc.clear();
   return loaded;
 }
 
@@ -39,7 +39,7 @@ TrialResult checkCorrectKernel(Device& device, const Recipe& recipe) {
   const TemporaryFolder folder;
   const LoadedCase loaded = load(device, generateCase(recipe).files, folder.path());
   device.become(recipe.seed);
-  const Assessment assessment = assess(loaded.rig, loaded.kernelCase);
+  const Assessment assessment = assess(loaded.context, loaded.kernelCase);
   const bool blames = assessment.verdict == Verdict::Miscompile || !assessment.findings().empty();
   return {assessment.verdict,
           blames ? withCase(recipe, explain(assessment), loaded.kernelCase) : ""};
@@ -50,20 +50,20 @@ std::optional<TrialResult> reduceToOwnBug(Device& device, const Recipe& recipe) 
   const GeneratedCase generated = generateCase(recipe);
   const LoadedCase loaded = load(device, generated.files, folder.path());
   device.become(recipe.seed, generated.bait);
-  if (!assess(loaded.rig, loaded.kernelCase).failure)
+  if (!assess(loaded.context, loaded.kernelCase).failure)
     return std::nullopt;
 
   Database database(folder.path() / "history.db");
   History history(database);
   const Reduction reduction =
       reduce(device, history, loaded, {.output = folder.path() / "result", .ticket = false}, {});
-  const Assessment& last = reduction.conclusion.assessment;
+  const Assessment& last = reduction.reproducer.assessment;
   const Case& result = reduction.result;
   if (last.verdict != Verdict::Miscompile)
     return TrialResult{last.verdict, withCase(recipe, "it ends as " + explain(last), result)};
   for (unsigned other = 0; other <= otherDevices; ++other) {
     device.become(recipe.seed + other);
-    if (const Assessment sound = assess(loaded.rig, result); sound.failure)
+    if (const Assessment sound = assess(loaded.context, result); sound.failure)
       return TrialResult{last.verdict,
                          withCase(recipe, "without the bug it is still " + explain(sound), result)};
   }

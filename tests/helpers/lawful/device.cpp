@@ -44,7 +44,7 @@ Compilation Device::compile(const CompileRequest& request) {
   // Once NVVM has fused a sum, nothing tells it from a call of fma.
   if (seed_ % 3 == 0)
     addFlags(ptxOnly.compile, {"--fmad=false"});
-  return Workshop::compile(ptxOnly);
+  return Workers::compile(ptxOnly);
 }
 
 std::vector<Tally> Device::launch(const Module& module, const Inputs& inputs, std::uint32_t runs,

@@ -7,10 +7,10 @@ namespace cureduce::lawful {
 
 /// Its debug builds take no freedom and have no bug. So the second opinion always sides with the
 /// reference, and only the oracle's own rules stand between a freedom and a false `miscompile`.
-class Device : public Workshop {
+class Device : public Workers {
 public:
   /// `program` is cureduce.
-  explicit Device(const fs::path& program) : Workshop(program, findToolkit()) {}
+  explicit Device(const fs::path& program) : Workers(program, findToolkit()) {}
 
   /// Until the next call, all launches take the same freedoms, as those of one real build would.
   /// For `bug`, see `Rewriting`.

@@ -9,8 +9,6 @@
 namespace cureduce::lawful {
 namespace {
 
-namespace ptx = emulator::ptx;
-
 /// How many ulps each may be moved from the emulator's result, which is the nearest to the truth.
 constexpr std::pair<llvm::StringRef, int> allowedUlps[] = {
     {"ex2.approx", 1}, {"lg2.approx", 1}, {"div.approx", 1},    {"div.full", 1},

@@ -14,9 +14,9 @@ protected:
     Night(const fs::path& home, const std::string& name)
         : results(home / "results"), database(home / (name + ".db")) {
       queue.add({.casePath = "/bug"}, name, {{"kernel.cu", name}, {"original/src/k.cu", name}});
-      assignment = seat.claim(Task::Triage, true).value();
+      assignment = access.claim(Task::Triage, true).value();
       assignment.entry.output = EntryFolder::plannedResult(assignment, results);
-      seat.settle(1, {Outcome::Next::Reduce, {}, assignment.entry.output});
+      access.settle(1, {TaskOutcome::Next::Reduce, {}, assignment.entry.output});
     }
 
     /// Writes what a reduction would, and returns the entry's folder.
@@ -28,8 +28,8 @@ protected:
       OutputFolder(folder.result(), assignment.entry.digest)
           .publish({{"kernel.cu", assignment.entry.digest}, {"ticket.md", "ticket"}});
       assignment.entry.output = folder.result();
-      if (seat.claim(Task::Reduce, true))
-        seat.settle(1, {Outcome::Next::Done, {}, folder.result()});
+      if (access.claim(Task::Reduce, true))
+        access.settle(1, {TaskOutcome::Next::Done, {}, folder.result()});
       return folder.result().parent_path();
     }
 
@@ -38,7 +38,7 @@ protected:
     const fs::path results;
     Database database;
     Queue queue{database};
-    QueueSeat seat{database};
+    RunnerAccess access{database};
     Assignment assignment;
   };
 

@@ -13,8 +13,8 @@ struct Outcome {
 };
 
 Outcome exhaust(std::vector<Proposal> proposals, const std::set<std::size_t>& harmful) {
-  Experience experience;
-  Chunker chunker(std::move(proposals), experience);
+  TransformStats stats;
+  Chunker chunker(std::move(proposals), stats);
   Outcome outcome;
   for (Chunk chunk; !(chunk = chunker.take({outcome.kept.begin(), outcome.kept.end()})).empty();
        ++outcome.tries) {

@@ -12,8 +12,8 @@ Proposal removal(std::string_view transform, Range range) {
   return {static_cast<TransformId>(id), Edit().remove(range), 1, range.begin + 1};
 }
 
-Edit jointEditOf(const std::vector<Proposal>& proposals, const Experience& experience = {}) {
-  return jointProposalOf(proposals, experience).value_or(Proposal{}).edit;
+Edit jointEditOf(const std::vector<Proposal>& proposals, const TransformStats& stats = {}) {
+  return jointProposalOf(proposals, stats).value_or(Proposal{}).edit;
 }
 
 TEST(JointProposal, TakesTheFirstEditOfEachLikelyTransform) {
@@ -31,9 +31,9 @@ TEST(JointProposal, IsNotMadeOfEditsThatClashOrAddNothing) {
 
 TEST(JointProposal, IsNotOfferedAgainAfterItHasFailed) {
   const std::vector proposals{removal("slice-failure", {0, 2}), removal("drop-unreached", {4, 6})};
-  Experience experience;
-  experience.remember(jointProposalOf(proposals, experience).value_or(Proposal{}));
-  EXPECT_EQ(jointEditOf(proposals, experience), Edit{});
+  TransformStats stats;
+  stats.remember(jointProposalOf(proposals, stats).value_or(Proposal{}));
+  EXPECT_EQ(jointEditOf(proposals, stats), Edit{});
 }
 
 } // namespace

@@ -25,25 +25,25 @@ public:
 };
 
 /// Its source is the alphabet, one token for each letter.
-class Relay : public testing::Test {
+class PassScheduler : public testing::Test {
 protected:
-  Relay() {
+  PassScheduler() {
     std::string text;
     for (char letter = 'a'; letter <= 'z'; ++letter)
       text += {letter, ' '};
     base.kernelCase.source = Source::verbatim(text);
-    base.ruling = {.outcome = Ruling::Outcome::Kept, .size = {.tokens = 26}};
+    base.assessment = {.verdict = CandidateVerdict::Kept, .size = {.tokens = 26}};
   }
 
   /// One edit for each letter, of a transform that seldom succeeds.
   static std::vector<Proposal> removalsOf(std::string_view letters) {
     const auto& all = transforms::allTransforms();
-    const auto longShot = static_cast<TransformId>(
+    const auto unlikely = static_cast<TransformId>(
         std::ranges::min_element(all, {}, &transforms::Transform::chance) - all.begin());
     std::vector<Proposal> proposals;
     for (const char letter : letters) {
       const std::uint32_t offset = 2 * (letter - 'a');
-      proposals.push_back({longShot, Edit().remove({offset, offset + 1}), 1, offset});
+      proposals.push_back({unlikely, Edit().remove({offset, offset + 1}), 1, offset});
     }
     return proposals;
   }
@@ -51,20 +51,20 @@ protected:
   /// The letters that are gone after the passes, which are leaps unless `gather` is set.
   std::string lostTo(const std::vector<std::string>& passes, unsigned laneCount,
                      bool gather = false) {
-    Ledger ledger(history, history.beginRun({}));
-    Lanes lanes(rig, goal, ledger, laneCount);
-    Experience experience;
-    Bench bench{lanes,        experience,          [] { return 0U; },
-                [](auto&) {}, [](auto&, auto&) {}, [](auto&) {}};
+    VerdictCache cache(history, history.beginRun({}));
+    CandidatePool pool(context, goal, cache, laneCount);
+    TransformStats stats;
+    PassContext context{pool,        stats, [] { return 0U; }, [](auto&) {}, [](auto&, auto&) {},
+                        [](auto&) {}};
     std::vector<PassMaker> makers;
     makers.reserve(passes.size());
     for (const std::string& letters : passes)
       makers.emplace_back([&] {
-        return gather ? gathering(bench, base, removalsOf(letters))
-                      : leap(bench, base, removalsOf(letters), Growth::Forbidden);
+        return gather ? mergingPass(context, base, removalsOf(letters))
+                      : firstSuccessPass(context, base, removalsOf(letters), Growth::Forbidden);
       });
-    const std::optional<Success> success = relay(bench, makers);
-    return success ? missingFrom(success->position.kernelCase.source.text) : "";
+    const std::optional<Success> success = runPasses(context, makers);
+    return success ? missingFrom(success->judged.kernelCase.source.text) : "";
   }
 
   static std::string missingFrom(const std::string& text) {
@@ -76,15 +76,15 @@ protected:
   }
 
   TextOracle oracle;
-  const Rig rig{oracle};
+  const OracleContext context{oracle};
   const Goal goal{.kind = Oracle::Kind::Script, .checked = false};
   const TemporaryFolder folder;
   Database database{folder.path() / "history.db"};
   History history{database};
-  Position base;
+  JudgedCase base;
 };
 
-TEST_F(Relay, AnIdleLaneStartsTheNextPassWhoseSuccessYieldsToAnEarlierOne) {
+TEST_F(PassScheduler, AnIdleLaneStartsTheNextPassWhoseSuccessYieldsToAnEarlierOne) {
   std::promise<void> laterIsJudged;
   oracle.keeps = [&](const std::string& text) {
     if (missingFrom(text) == "b")
@@ -96,15 +96,15 @@ TEST_F(Relay, AnIdleLaneStartsTheNextPassWhoseSuccessYieldsToAnEarlierOne) {
   EXPECT_EQ(lostTo({"a", "b"}, 2), "a");
 }
 
-TEST_F(Relay, ALaterPassCountsOnceAllBeforeItHaveFailed) {
+TEST_F(PassScheduler, ALaterPassCountsOnceAllBeforeItHaveFailed) {
   oracle.keeps = [](const std::string& text) { return missingFrom(text) >= "d"; };
-  for (const unsigned lanes : {1, 2, 8}) {
-    EXPECT_EQ(lostTo({"ab", "", "cde", "f"}, lanes), "d");
-    EXPECT_EQ(lostTo({"ab", "", "c"}, lanes), "");
+  for (const unsigned pool : {1, 2, 8}) {
+    EXPECT_EQ(lostTo({"ab", "", "cde", "f"}, pool), "d");
+    EXPECT_EQ(lostTo({"ab", "", "c"}, pool), "");
   }
 }
 
-TEST_F(Relay, OneLaneJudgesNothingAhead) {
+TEST_F(PassScheduler, OneLaneJudgesNothingAhead) {
   std::vector<std::string> judged;
   oracle.keeps = [&](const std::string& text) {
     return judged.emplace_back(missingFrom(text)) == "b";
@@ -113,7 +113,7 @@ TEST_F(Relay, OneLaneJudgesNothingAhead) {
   EXPECT_THAT(judged, testing::ElementsAre("a", "b"));
 }
 
-TEST_F(Relay, AGatheringMergesEveryHarmlessEditOnAnyNumberOfLanes) {
+TEST_F(PassScheduler, AGatheringMergesEveryHarmlessEditOnAnyNumberOfLanes) {
   std::mt19937 random(1);
   for (unsigned round = 0; round < 24; ++round) {
     // Fewer than half, so that the pass does not stop early.

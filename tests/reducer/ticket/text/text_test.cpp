@@ -1,4 +1,4 @@
-// What `ticket.md` and `report.html` say of a made-up dossier.
+// What `ticket.md` and `report.html` say of made-up data.
 #include "reducer/ticket/text/markdown.h"
 #include "reducer/ticket/text/report.h"
 #include "tests/helpers/playground.h"
@@ -6,7 +6,7 @@
 namespace cureduce {
 namespace {
 
-using enum Showing;
+using enum BuildOutcome;
 using testing::AllOf;
 using testing::HasSubstr;
 using testing::Not;
@@ -14,50 +14,49 @@ using testing::Not;
 const std::string hostile =
     "puts(\"</script></pre><script>document.title = 'taken'</script> ``` ${x}\");";
 
-Dossier miscompile(Device device, Confirmation confirmation) {
-  Dossier dossier{.result = {Source::verbatim(hostile + "\n")}, .version = "13.0"};
-  dossier.conclusion = {
+TicketData miscompile(Device device, ReproOutcome outcome) {
+  TicketData data{.result = {Source::verbatim(hostile + "\n")}, .version = "13.0"};
+  data.reproducer = {
       {.verdict = Verdict::Miscompile,
        .stage = Stage::Nvvm,
        .device = device,
        .failure = Failure{.symptom = Symptom::Hang, .failures = 3, .launches = 200}},
-      confirmation,
+      outcome,
       {{"repro.cu", "// nvcc repro.cu\n"}, {"repro_nvrtc.cpp", "// nvcc -lnvrtc\n"}}};
-  return dossier;
+  return data;
 }
 
 TEST(TicketText, OfAFailureThatNvccShowsOnTheGpuHasNoCaveat) {
-  EXPECT_THAT(ticketText(miscompile(Device::Gpu, Confirmation::Fails)),
+  EXPECT_THAT(ticketText(miscompile(Device::Gpu, ReproOutcome::Fails)),
               AllOf(HasSubstr("```sh\nnvcc repro.cu\n```"), HasSubstr("3 of 200 launches"),
                     HasSubstr("No workaround for the original source was found"),
                     Not(HasSubstr("\n> "))));
 }
 
 TEST(TicketText, SaysAtTheTopThatOnlyTheEmulatorRan) {
-  const std::string text = ticketText(miscompile(Device::Emulator, Confirmation::NotTried));
+  const std::string text = ticketText(miscompile(Device::Emulator, ReproOutcome::NotTried));
   EXPECT_THAT(text.substr(0, text.find("## ")), HasSubstr("only on an emulator"));
 }
 
 TEST(TicketText, GivesTheNvrtcProgramWhereNvccPasses) {
-  EXPECT_THAT(ticketText(miscompile(Device::Gpu, Confirmation::Passes)),
+  EXPECT_THAT(ticketText(miscompile(Device::Gpu, ReproOutcome::Passes)),
               AllOf(HasSubstr("only through NVRTC"), HasSubstr("```sh\nnvcc -lnvrtc\n```")));
 }
 
 TEST(TicketText, DoesNotBlameNvrtcForWhatNvccBuilt) {
-  Dossier dossier = miscompile(Device::Gpu, Confirmation::Passes);
-  dossier.conclusion.assessment.build.compile.compiler = Compiler::Nvcc;
-  EXPECT_THAT(ticketText(dossier),
-              AllOf(HasSubstr("repro.cu passed here"), Not(HasSubstr("NVRTC"))));
+  TicketData data = miscompile(Device::Gpu, ReproOutcome::Passes);
+  data.reproducer.assessment.build.compile.compiler = Compiler::Nvcc;
+  EXPECT_THAT(ticketText(data), AllOf(HasSubstr("repro.cu passed here"), Not(HasSubstr("NVRTC"))));
 }
 
 TEST(TicketText, ShowsTheArgumentsTheLaunchAndTheFlagsBesideTheKernel) {
-  Dossier dossier = miscompile(Device::Gpu, Confirmation::Fails);
-  dossier.result.launch = {.grid = {2, 3}, .block = {32}, .sharedBytes = 64};
-  dossier.conclusion.assessment.build.compile.flags = {"--fmad=false"};
+  TicketData data = miscompile(Device::Gpu, ReproOutcome::Fails);
+  data.result.launch = {.grid = {2, 3}, .block = {32}, .sharedBytes = 64};
+  data.reproducer.assessment.build.compile.flags = {"--fmad=false"};
   const auto pointer = [](std::string name, std::uint32_t buffer, std::uint64_t offset) {
     return Region{std::move(name), 1, 8, {}, {{0, buffer, offset}}};
   };
-  dossier.conclusion.assessment.analysis.inputs = {
+  data.reproducer.assessment.analysis.inputs = {
       .types = {{.kind = Type::Kind::Signed, .spelling = "short", .size = 2},
                 {.kind = Type::Kind::Pointer, .size = 8}},
       .parameters = {{"a", 0, 2, Blob({0xfe, 0xff})},
@@ -67,7 +66,7 @@ TEST(TicketText, ShowsTheArgumentsTheLaunchAndTheFlagsBesideTheKernel) {
                      {"mask", 1, 8}},
       .buffers = {{"in", 0, 6, Blob({5, 0, 7})}, {"out", 0, 200}}};
   EXPECT_THAT(
-      ticketText(dossier),
+      ticketText(data),
       HasSubstr("- **Arguments:** `a = -2`, `in = {5, 7, 0}`, `out = short[100]{}`, `tail = "
                 "(char*)out + 6`, `mask = nullptr`\n"
                 "- **Launch:** grid (2, 3, 1), block 32, 64 bytes of dynamic shared memory\n"
@@ -75,18 +74,18 @@ TEST(TicketText, ShowsTheArgumentsTheLaunchAndTheFlagsBesideTheKernel) {
 }
 
 TEST(TicketText, OfACrashNamesNoFolder) {
-  Dossier dossier = miscompile(Device::Gpu, Confirmation::Fails);
-  Assessment& assessment = dossier.conclusion.assessment;
+  TicketData data = miscompile(Device::Gpu, ReproOutcome::Fails);
+  Assessment& assessment = data.reproducer.assessment;
   assessment.verdict = Verdict::CompilerCrash;
   assessment.compilation.crash =
       R"(Segmentation fault /home/zq/bin/cicc --src "/scratch/my zq/kernel.cu" -I/zq/include a/b)";
-  EXPECT_THAT(ticketText(dossier),
+  EXPECT_THAT(ticketText(data),
               AllOf(HasSubstr(R"(Segmentation fault cicc --src "kernel.cu" -Iinclude a/b)"),
                     Not(HasSubstr("zq"))));
 }
 
 TEST(TicketText, KeepsBackticksInsideTheirBlock) {
-  EXPECT_THAT(ticketText(miscompile(Device::Gpu, Confirmation::Fails)),
+  EXPECT_THAT(ticketText(miscompile(Device::Gpu, ReproOutcome::Fails)),
               HasSubstr("````cpp\n" + hostile + "\n````\n"));
 }
 
@@ -130,14 +129,14 @@ nlohmann::json seenInChromium(const std::string& page, int width) {
 }
 
 TEST(ReportPage, WorksInChromiumWideAndNarrowAndKeepsSourceAsText) {
-  const Dossier dossier = miscompile(Device::Gpu, Confirmation::Fails);
+  const TicketData data = miscompile(Device::Gpu, ReproOutcome::Fails);
   const std::string wide = "int " + std::string(300, 'w') + ";\n";
-  const Past past{
+  const RecordedRun recorded{
       .steps = {{{0, "step-zero", 30}, Source::verbatim(hostile + "\nint a;\n" + wide, "<b>.cu")},
                 {{1, "remove-unused", 20, 1, 1}, Source::verbatim(hostile + "\nint a;\n")},
-                {{2, "remove-statement", 10, 1, 2}, dossier.result.source}}};
+                {{2, "remove-statement", 10, 1, 2}, data.result.source}}};
   for (const int width : {1300, 500}) {
-    const nlohmann::json seen = seenInChromium(reportPage(dossier, past), width);
+    const nlohmann::json seen = seenInChromium(reportPage(data, recorded), width);
     EXPECT_THAT(seen["title"], HasSubstr("NVVM generates wrong code"));
     EXPECT_EQ(seen["result"], nlohmann::json({hostile}));
     EXPECT_EQ(seen["marked"], nlohmann::json({hostile + "\n"}));
@@ -156,9 +155,9 @@ TEST(ReportPage, OpensTheOriginalAtTheFaultyLine) {
   const Source result{"__global__ void k(int* out, int a, int b) {\n*out = a;\n}",
                       {"k.cu"},
                       {{0, 0, 1}, {44, 0, 100}, {54, 0, 200}}};
-  const Past past{.steps = {{{0, "step-zero", 999}, Source::verbatim(original + "}")},
-                            {{1, "remove-statement", 20, 1, 1}, result}}};
-  const std::string page = reportPage(miscompile(Device::Gpu, Confirmation::Fails), past);
+  const RecordedRun recorded{.steps = {{{0, "step-zero", 999}, Source::verbatim(original + "}")},
+                                       {{1, "remove-statement", 20, 1, 1}, result}}};
+  const std::string page = reportPage(miscompile(Device::Gpu, ReproOutcome::Fails), recorded);
   EXPECT_EQ(seenInChromium(page, 1300)["inView"], nlohmann::json({false, true, false}));
 }
 

@@ -1,5 +1,5 @@
-// The long form of the lawful device's campaign (docs/testing.md). Prints each fault that it finds
-// and how often each verdict came, and exits 1 after a fault.
+// The long form of the lawful device's campaign (docs/internals/testing.md). Prints each fault that
+// it finds and how often each verdict came, and exits 1 after a fault.
 //
 //   lawful check|reduce COUNT JOBS [FIRST_SEED]
 

@@ -1,4 +1,4 @@
-// Holds the includes to the one direction that docs/architecture.md states.
+// Holds the includes to the one direction that docs/internals/architecture.md states.
 #include "support/files.h"
 
 #include <gmock/gmock.h>

@@ -70,8 +70,9 @@ Page::Page(const fs::path& path) {
 
 std::vector<std::string> allPages() {
   std::set<std::string> pages{"README.md"};
-  for (const fs::directory_entry& entry : fs::directory_iterator("docs"))
-    pages.insert(entry.path());
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator("docs"))
+    if (entry.is_regular_file())
+      pages.insert(entry.path());
   return {pages.begin(), pages.end()};
 }
 

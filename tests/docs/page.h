@@ -24,7 +24,7 @@ struct Page {
   std::set<std::string> anchors;
 };
 
-/// README.md, and all in docs/.
+/// README.md, and all under docs/.
 std::vector<std::string> allPages();
 
 } // namespace cureduce

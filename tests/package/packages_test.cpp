@@ -34,7 +34,7 @@ protected:
         "lib/cureduce/(libcureduce_inject.so|libfmt.so.9|libtomlplusplus.so.3)|"
         "share/(man/man1|bash-completion/completions|zsh/[a-z-]+|fish/[a-z_.]+)/_?cureduce[^/]*|"
         "share/doc/cureduce/(README.md|CHANGELOG.md|LICENSE|NOTICE|copyright|changelog.gz|docs/"
-        "[a-z-]+.md|"
+        "(internals/)?[a-z-]+.md|"
         "third-party/[^/]+.txt))$");
     for (const fs::directory_entry& entry : fs::recursive_directory_iterator(playground / prefix)) {
       const std::string name = entry.path().lexically_relative(playground / prefix);

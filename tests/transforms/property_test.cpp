@@ -79,7 +79,7 @@ TEST(AllTransforms, NineInTenRandomEditsCompile) {
 }
 
 TEST(AllTransforms, HaveNamesOfTheirOwnThatTheDocsList) {
-  const std::string docs = readFile("docs/transforms.md");
+  const std::string docs = readFile("docs/internals/transforms.md");
   std::set<std::string_view> names;
   for (const Transform& transform : allTransforms()) {
     EXPECT_TRUE(names.insert(transform.name).second) << transform.name;

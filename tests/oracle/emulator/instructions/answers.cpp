@@ -64,7 +64,7 @@ Answers readAnswers() {
 }
 
 void writeAnswers(const Answers& answers, std::string_view device) {
-  std::string text = fmt::format("# Recorded on {}. See docs/instructions.md.\n", device);
+  std::string text = fmt::format("# Recorded on {}. See docs/internals/instructions.md.\n", device);
   for (const auto& [name, answer] : answers)
     text += fmt::format("{}\t{}\n", name, answer);
   writeFile(answersFile, text);

@@ -171,6 +171,11 @@ private:
       return "the device faults on an array that is not declared with the alignment of its widest "
              "access; add alignas";
     }
+    for (const Warning& warning : trial_.analysis().warnings)
+      if (warning.name == "movable-asm" && !failure.mismatch) {
+        result_.location = warning.location;
+        return fmt::format("{}, but {}", describe(failure), warning.message);
+      }
     std::optional<std::string> doubt = consultDebugBuild();
     for (const Finding& spot : trial_.reference().blindSpots)
       if (!isAllowed(spot, trial_.kernelCase().oracle)) {

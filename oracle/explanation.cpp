@@ -135,7 +135,7 @@ std::vector<Warning> warningsOf(const Assessment& assessment) {
     const auto isSame = [&](const Warning& other) {
       return other.location == warning.location && other.message == warning.message;
     };
-    if ((warning.name == "under-aligned" || warning.name == "unset-shuffle") &&
+    if (llvm::is_contained({"under-aligned", "unset-shuffle", "movable-asm"}, warning.name) &&
         llvm::none_of(warnings, isSame))
       warnings.push_back(warning);
   }

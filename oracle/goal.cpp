@@ -192,7 +192,7 @@ std::set<std::string> suspiciousWarnings(const std::vector<Warning>& clangWarnin
                                          std::string_view nvidiaLog) {
   static const llvm::Regex suspicious("shift-(count|neg|sign)|overflow|conversion|uninitialized|"
                                       "unset|unsequenced|return-type|zero|bounds|null|"
-                                      "aligned|missing-declarations");
+                                      "aligned|movable-asm|missing-declarations");
   std::set<std::string> names;
   for (const Warning& warning : clangWarnings)
     if (suspicious.match(warning.name))

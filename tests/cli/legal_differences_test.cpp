@@ -75,6 +75,15 @@ const std::vector<Difference> differences{
     {"StepToNull", "out-of-bounds", "*out = (char*)(size_t)n - 4 == nullptr;"},
     {"AsmOperandsShareARegister", "blind spot",
      R"(int a = n; asm("add.u32 %0, %0, 1; add.u32 %0, %0, %1;" : "+r"(a) : "r"(n)); *out = a;)"},
+    {"AsmOutputFeedsItsInput", "blind spot", R"(int x = n;
+      _Pragma("unroll 1") for (int i = 0; i < n; ++i) {
+        int r; asm("mul.lo.s32 %0, %1, 3; add.s32 %0, %0, %1;" : "=r"(r) : "r"(x)); x = r; }
+      *out = x;)"},
+    {"AsmLoadsAheadOfItsGuard", "add volatile", R"(int s = 0;
+      for (int i = 0; i < n; ++i) { if (out[i] > 9) s += load(out + 100000); s += i; }
+      *out = s;)",
+     R"(__device__ int load(const int* p) {
+        int v; asm("ld.global.nc.s32 %0, [%1];" : "=r"(v) : "l"(p)); return v; })"},
     {"OverflowWithoutChecks", "blind spot", "*out = grows(n / 4 * 0x7fffffff);",
      "__device__ __attribute__((nodebug)) int grows(int n) { return n + 1 > n; }"},
     {"TypesThatAreNotToldApart", "agrees", "*out = last((long*)out + 1, (long long*)out + n / 4);",

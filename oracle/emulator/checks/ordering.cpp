@@ -1,3 +1,16 @@
+// Each block has a clock that ticks at every barrier, `__syncwarp` and fence, and each access bears
+// the time at which it was made. Warps and lanes note the last time at which they have met each
+// other, and an access that is older than such a meeting comes first in every execution. Atomics
+// order accesses too, but only in this execution: an atomic write after a fence publishes what its
+// thread had done or seen by then, and a thread that reads that address atomically acquires it.
+// Barriers and exchanges between lanes pass on what has been acquired.
+//
+// To stay small, a thread keeps only the number of the newest release at its last atomic read, and
+// 64 bits that stand for the hashes of the addresses that it has read. So it can be credited with
+// a release that it never saw: one through an address with the same hash, or a later one through an
+// address that it read earlier. No fence is demanded of the reader either. Each of these can hide a
+// race, and none can invent one.
+
 #include "oracle/emulator/checks/ordering.h"
 
 namespace cureduce::emulator {

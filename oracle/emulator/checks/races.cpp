@@ -1,3 +1,17 @@
+// Each part of an object remembers a few earlier reads and writes: the latest, one rival that
+// nothing orders before the latest, and the last plain access that an atomic has followed. A new
+// access is compared with those records, and ordering.cpp says whether each came before it. If one
+// did not and either of the two writes, that is a race, unless both are atomic or volatile and
+// their scopes reach each other. Threads that store the value that another has just stored are
+// accepted. As the check asks about order and not about timing, the race need not go wrong in this
+// run to be found.
+//
+// It sees only the accesses that this run makes, so it misses a race on a path that only other
+// inputs or another order of threads would take. Where three or more unordered threads touch one
+// place, only two are remembered: the latest, and the one farthest from it (another block before
+// another warp, before the same warp). A later access that is ordered after those two, and not
+// after a forgotten one, passes.
+
 #include "oracle/emulator/checks/races.h"
 
 #include "oracle/emulator/checks/ordering.h"

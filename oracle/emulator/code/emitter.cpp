@@ -328,9 +328,10 @@ void Emitter::expectSet(Slot slot, std::string_view name) {
 }
 
 Slot Emitter::carry() {
-  if (!carry_)
-    carry_ = draft_.newRegister(1);
-  return *carry_;
+  std::optional<Slot>& flag = inAsm_ ? asmCarry_ : carry_;
+  if (!flag)
+    flag = draft_.newRegister(1);
+  return *flag;
 }
 
 FrameRange Emitter::parameterOf(const ptx::Term& term) {

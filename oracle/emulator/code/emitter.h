@@ -61,6 +61,8 @@ private:
   bool inAsm_ = false;
   std::uint32_t uncountedSteps_ = 0;
   std::optional<Slot> carry_;
+  /// The user's asm has a flag of its own, so that Clang's code cannot overwrite it.
+  std::optional<Slot> asmCarry_;
   /// The labels of each `.branchtargets`.
   llvm::StringMap<std::vector<std::uint32_t>> tables_;
 };

@@ -8,8 +8,9 @@ namespace cureduce::checks {
 Instrumentation instrument(const Unit& unit, const Case& kernelCase) {
   Instrumenter instrumenter(unit, kernelCase);
   checkHostCalls(instrumenter, kernelCase.compile);
-  for (const auto check : {checkSanitized, checkConstants, checkUnsetScalars, checkSequencing,
-                           checkInlineAsm, checkConstVariables, checkPreconditions})
+  for (const auto check :
+       {checkSanitized, checkConstants, checkUnsetScalars, checkSequencing, checkAsmCarries,
+        checkInlineAsm, checkConstVariables, checkPreconditions})
     check(instrumenter);
   RestrictPlan restricted = labelRestrictPointers(instrumenter);
   declareLifetimes(instrumenter);

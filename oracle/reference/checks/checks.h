@@ -18,6 +18,7 @@ void checkSanitized(Instrumenter& instrumenter);
 void checkConstants(Instrumenter& instrumenter);
 void checkUnsetScalars(Instrumenter& instrumenter);
 void checkSequencing(Instrumenter& instrumenter);
+void checkAsmCarries(Instrumenter& instrumenter);
 void checkInlineAsm(Instrumenter& instrumenter);
 void checkConstVariables(Instrumenter& instrumenter);
 /// Calls that demand something of their arguments: builtins, `abs`, `memcpy`, function pointers.

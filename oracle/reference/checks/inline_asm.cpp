@@ -10,32 +10,6 @@ namespace {
 
 using enum FindingKind;
 
-bool takesCarry(const AsmInstruction& step) { return step.isAnyOf({"addc", "subc", "madc"}); }
-
-bool touchesCarry(const AsmInstruction& step) { return takesCarry(step) || step.has("cc"); }
-
-bool takesCarryFromOutside(const AsmStatement& statement) {
-  const auto first = llvm::find_if(statement.instructions, touchesCarry);
-  return first != statement.instructions.end() && takesCarry(*first);
-}
-
-bool leavesCarry(const AsmStatement& statement) {
-  const auto steps = llvm::reverse(statement.instructions);
-  const auto last = llvm::find_if(steps, touchesCarry);
-  return last != steps.end() && last->has("cc");
-}
-
-/// Only `volatile` keeps statements in order and alive for the sake of the carry flag.
-void checkCarries(Instrumenter& instrumenter, const std::vector<AsmStatement>& statements) {
-  if (llvm::none_of(statements, takesCarryFromOutside))
-    return;
-  for (const AsmStatement& statement : statements)
-    if (!statement.text.hasSideEffects() &&
-        (takesCarryFromOutside(statement) || leavesCarry(statement)))
-      instrumenter.report(statement.call, {InlineAsm, "a carry passes between asm statements, and "
-                                                      "this one is not volatile"});
-}
-
 std::vector<llvm::StringRef> wordsOf(llvm::StringRef text) {
   llvm::SmallVector<llvm::StringRef> words;
   llvm::SplitString(text, words, " \t\r\n,;{}[]()<>@!|+-");
@@ -74,6 +48,47 @@ void checkSharedRegisters(Instrumenter& instrumenter, const std::vector<AsmState
       break;
     }
   }
+}
+
+/// Both compilers name their own registers with one of these prefixes and a number.
+bool hasCompilersPrefix(llvm::StringRef name) {
+  return llvm::is_contained({"p", "h", "rs", "r", "rd", "rq", "f", "fd"}, name.rtrim("0123456789"));
+}
+
+/// Such a register hides the compiler's, for which an operand may stand.
+void checkRegisterNames(Instrumenter& instrumenter, const AsmStatement& statement) {
+  for (const llvm::StringRef name : registersDeclaredBy(statement)) {
+    const bool isNumbered =
+        llvm::isDigit(name.back()) || statement.text.getAsmString().contains(name.str() + "<");
+    if (isNumbered && name.starts_with('%') && hasCompilersPrefix(name.drop_front()))
+      instrumenter.report(statement.call,
+                          {.kind = InlineAsm,
+                           .wording = fmt::format("the asm declares {}, which may hide one of the "
+                                                  "compiler's own registers",
+                                                  name.str()),
+                           .standing = Standing::BlindSpot});
+  }
+}
+
+/// Renames the registers that would hide Clang's. In IR, no operand is spelled with `%`.
+std::string withOwnRegisterNames(llvm::StringRef text) {
+  std::string renamed = text.split('%').first.str();
+  for (const llvm::StringRef rest : llvm::drop_begin(llvm::split(text, '%')))
+    renamed += (hasCompilersPrefix(rest.take_while(llvm::isAlnum)) ? "%asm_" : "%") + rest.str();
+  return renamed;
+}
+
+/// The compiler takes asm that is not volatile to be harmless, and may run it ahead of the
+/// condition that guards it. So this counts even if no thread gets to the statement.
+void checkSpeculation(Instrumenter& instrumenter, const AsmStatement& statement) {
+  const bool mayFail = statement.loops || statement.text.getAsmString().contains('[') ||
+                       llvm::any_of(statement.instructions, [](const AsmInstruction& step) {
+                         return step.isAnyOf({"trap", "brkpt", "call"});
+                       });
+  if (mayFail && !statement.text.hasSideEffects())
+    instrumenter.warn({"movable-asm", cureduce::locationOf(statement.call),
+                       "the asm can fault or hang, and the compiler may run it where the source "
+                       "does not; add volatile"});
 }
 
 void checkEffects(Instrumenter& instrumenter, const AsmStatement& statement) {
@@ -115,33 +130,40 @@ void checkEarlyClobber(Instrumenter& instrumenter, llvm::CallInst& call, unsigne
                      input)});
 }
 
-/// A `+` output without `&` shares its register with any input that the compiler knows to be equal.
-/// It can know that only of values that are equal in all lanes.
-void checkEqualInputs(Instrumenter& instrumenter, const AsmStatement& statement, unsigned output,
-                      unsigned input) {
-  llvm::Value* start = statement.inputOf(output);
-  llvm::Value* other = statement.inputOf(input);
-  if (start == nullptr || start->getType() != other->getType() ||
-      start->getType()->getScalarSizeInBits() > 64 ||
-      statement.text.ParseConstraints()[input].Codes.front() == "n")
+/// Equal for constraints whose registers have the same width.
+llvm::StringRef registerClassOf(const llvm::InlineAsm::ConstraintInfo& constraint) {
+  const llvm::StringRef code = constraint.Codes.front();
+  return code == "f" ? "r" : code == "d" ? "l" : code;
+}
+
+emulator::LaneMask equalLanes(std::span<const emulator::MarkerOperand> operands) {
+  emulator::LaneMask lanes = 0;
+  for (unsigned lane = 0; lane < emulator::warpSize; ++lane)
+    if ((*operands[0].values)[lane] == (*operands[1].values)[lane])
+      lanes |= 1U << lane;
+  return lanes;
+}
+
+/// An `=` output without `&` may get the register of any input. A `+` output may get that of an
+/// input which the compiler knows to be equal, as it can only of values that are so in all lanes.
+void checkSharing(Instrumenter& instrumenter, const AsmStatement& statement, unsigned output,
+                  unsigned input) {
+  const auto constraints = statement.text.ParseConstraints();
+  if (registerClassOf(constraints[output]) != registerClassOf(constraints[input]))
     return;
-  const auto equal = [](std::span<const emulator::MarkerOperand> operands) {
-    emulator::LaneMask lanes = 0;
-    for (unsigned lane = 0; lane < emulator::warpSize; ++lane)
-      if ((*operands[0].values)[lane] == (*operands[1].values)[lane])
-        lanes |= 1U << lane;
-    return lanes;
-  };
-  instrumenter.report(
-      statement.call,
-      {.kind = InlineAsm,
-       .wording = fmt::format("the asm writes %{}, which lacks \"&\", before it reads %{}; they "
-                              "start equal, so they may share a register",
-                              output, input),
-       .operands = {start, other},
-       .lanes = equal,
-       .needsAllLanes = true,
-       .standing = Standing::BlindSpot});
+  llvm::Value* start = statement.inputOf(output);
+  Fault fault{.kind = InlineAsm,
+              .wording =
+                  fmt::format("the asm writes %{}, which lacks \"&\", before it reads %{}; "
+                              "they {}may share a register",
+                              output, input, start != nullptr ? "start equal, so they " : ""),
+              .needsAllLanes = true,
+              .standing = Standing::BlindSpot};
+  if (start != nullptr) {
+    fault.operands = {start, statement.inputOf(input)};
+    fault.lanes = equalLanes;
+  }
+  instrumenter.report(statement.call, std::move(fault));
 }
 
 void checkOperands(Instrumenter& instrumenter, const AsmStatement& statement) {
@@ -160,7 +182,7 @@ void checkOperands(Instrumenter& instrumenter, const AsmStatement& statement) {
       for (const unsigned output : writtenEarly)
         if (checked.emplace(output, input).second) {
           checkEarlyClobber(instrumenter, statement.call, output, input, outputs);
-          checkEqualInputs(instrumenter, statement, output, input);
+          checkSharing(instrumenter, statement, output, input);
         }
     for (const unsigned operand : step.written)
       if (isInput(operand))
@@ -170,6 +192,13 @@ void checkOperands(Instrumenter& instrumenter, const AsmStatement& statement) {
       else if (operand < outputs && !constraints[operand].isEarlyClobber)
         writtenEarly.insert(operand);
   }
+  // In a loop, any read may come after any write.
+  if (statement.loops)
+    for (const AsmInstruction& step : statement.instructions)
+      for (const unsigned input : llvm::make_filter_range(step.read, isInput))
+        for (const unsigned output : writtenEarly)
+          if (checked.emplace(output, input).second)
+            checkSharing(instrumenter, statement, output, input);
 }
 
 /// An output that is declared with `=` starts with no value, whatever its variable held. The
@@ -192,23 +221,22 @@ void watchRegisters(Instrumenter& instrumenter, const AsmStatement& statement) {
            fmt::format("the asm reads %{}, which it declares with \"=\" and not \"+\"", output)});
   }
   // With a marker at its very start, the statement would pass for one.
-  statement.call.setCalledOperand(
-      llvm::InlineAsm::get(text.getFunctionType(),
-                           fmt::format("\ncureduce.asm {};\n{}\ncureduce.endasm;",
-                                       fmt::join(outputs, ", "), text.getAsmString().str()),
-                           text.getConstraintString(), text.hasSideEffects()));
+  statement.call.setCalledOperand(llvm::InlineAsm::get(
+      text.getFunctionType(),
+      fmt::format("\ncureduce.asm {};\n{}\ncureduce.endasm;", fmt::join(outputs, ", "),
+                  withOwnRegisterNames(text.getAsmString())),
+      text.getConstraintString(), text.hasSideEffects()));
 }
 
 } // namespace
 
 void checkInlineAsm(Instrumenter& instrumenter) {
-  std::vector<AsmStatement> statements;
-  for (const UserFunction& function : instrumenter.functions())
-    std::ranges::move(asmStatementsOf(function.ir), std::back_inserter(statements));
-  checkCarries(instrumenter, statements);
+  const std::vector<AsmStatement> statements = asmStatementsOf(instrumenter);
   checkSharedRegisters(instrumenter, statements);
   for (const AsmStatement& statement : statements) {
     checkEffects(instrumenter, statement);
+    checkSpeculation(instrumenter, statement);
+    checkRegisterNames(instrumenter, statement);
     checkOperands(instrumenter, statement);
     watchRegisters(instrumenter, statement);
   }

@@ -50,6 +50,12 @@ AsmInstruction parse(llvm::StringRef text) {
   return instruction;
 }
 
+/// `branch` is the text of one instruction within `all`.
+bool branchesBack(llvm::StringRef branch, llvm::StringRef all) {
+  const llvm::StringRef target = firstWord(firstWord(fromOpcode(branch)).second).first;
+  return all.take_front(branch.end() - all.begin()).contains(target.str() + ":");
+}
+
 } // namespace
 
 bool AsmInstruction::isAnyOf(std::initializer_list<llvm::StringRef> mnemonics) const {
@@ -81,10 +87,21 @@ std::vector<AsmStatement> asmStatementsOf(llvm::Function& function) {
     if (!call->isInlineAsm() || !markerNameOf(*call).empty())
       continue;
     AsmStatement statement{*call, *llvm::cast<llvm::InlineAsm>(call->getCalledOperand())};
-    for (const llvm::StringRef text : llvm::split(statement.text.getAsmString(), ';'))
-      statement.instructions.push_back(parse(text));
+    const llvm::StringRef all = statement.text.getAsmString();
+    for (const llvm::StringRef text : llvm::split(all, ';')) {
+      const AsmInstruction& step = statement.instructions.emplace_back(parse(text));
+      statement.loops |=
+          step.isAnyOf({"brx"}) || (step.isAnyOf({"bra"}) && branchesBack(text, all));
+    }
     statements.push_back(std::move(statement));
   }
+  return statements;
+}
+
+std::vector<AsmStatement> asmStatementsOf(const Instrumenter& instrumenter) {
+  std::vector<AsmStatement> statements;
+  for (const UserFunction& function : instrumenter.functions())
+    std::ranges::move(asmStatementsOf(function.ir), std::back_inserter(statements));
   return statements;
 }
 

@@ -1,6 +1,8 @@
 // What the instructions of an asm statement do with its operands, as far as their text tells.
 #pragma once
 
+#include "oracle/reference/instrument/instrumenter.h"
+
 #include <llvm/IR/Instructions.h>
 
 namespace cureduce::checks {
@@ -21,6 +23,8 @@ struct AsmStatement {
   llvm::CallInst& call;
   const llvm::InlineAsm& text;
   std::vector<AsmInstruction> instructions;
+  /// Whether it may branch backwards.
+  bool loops = false;
 
   /// Whether the compiler may move it, merge it with its like, or drop it where nothing uses it.
   bool isMovable() const;
@@ -30,5 +34,7 @@ struct AsmStatement {
 
 /// Without markers.
 std::vector<AsmStatement> asmStatementsOf(llvm::Function& function);
+/// Those in the user's functions.
+std::vector<AsmStatement> asmStatementsOf(const Instrumenter& instrumenter);
 
 } // namespace cureduce::checks

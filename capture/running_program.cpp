@@ -1,15 +1,11 @@
 #include "capture/running_program.h"
 
-#include "support/error.h"
 #include "toolkit/toolkit_parts.h"
 #include "workers/deadline.h"
 
 #include <csignal>
 #include <cstring>
-#include <fcntl.h>
 #include <poll.h>
-#include <spawn.h>
-#include <sys/wait.h>
 
 namespace cureduce::capture {
 namespace {
@@ -31,38 +27,6 @@ fs::path injectedLibrary() {
   return *library;
 }
 
-std::vector<std::string> environmentWith(const std::map<std::string, std::string>& additions) {
-  std::vector<std::string> all;
-  for (char** entry = environ; *entry != nullptr; ++entry)
-    if (!additions.contains(llvm::StringRef(*entry).split('=').first.str()))
-      all.emplace_back(*entry);
-  for (const auto& [name, value] : additions)
-    all.push_back(name + "=" + value);
-  return all;
-}
-
-std::vector<char*> pointersTo(std::vector<std::string>& texts) {
-  std::vector<char*> pointers(texts.size() + 1);
-  std::ranges::transform(texts, pointers.begin(), [](std::string& text) { return text.data(); });
-  return pointers;
-}
-
-pid_t spawn(Command command, const Descriptor& inherited) {
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, inherited.number(), inherited.number());
-  if (command.divertOutput)
-    posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
-  std::vector<std::string> environment = environmentWith(command.environment);
-  pid_t process = 0;
-  const int error = posix_spawnp(&process, command.words.front().c_str(), &actions, nullptr,
-                                 pointersTo(command.words).data(), pointersTo(environment).data());
-  posix_spawn_file_actions_destroy(&actions);
-  if (error != 0)
-    fail(ExitStatus::BadInput, "cannot start {}: {}", command.words.front(), std::strerror(error));
-  return process;
-}
-
 } // namespace
 
 std::string describe(const Ending& ending) {
@@ -78,20 +42,22 @@ RunningProgram::RunningProgram(Command command, const Toolkit& toolkit) {
   if (const std::optional<fs::path> cupti = cuptiOf(toolkit))
     command.environment[cuptiVariable] = *cupti;
 
-  std::array<int, 2> ends{};
-  if (pipe2(ends.data(), O_CLOEXEC) != 0)
-    fail(ExitStatus::Lacking, "cannot make a pipe: {}", std::strerror(errno));
-  lifeline_ = Descriptor(ends[0]);
-  process_ = spawn(std::move(command), Descriptor(ends[1]));
+  Descriptor inherited;
+  std::tie(lifeline_, inherited) = makePipe();
+  ProcessSetup setup{
+      command.words, {{inherited.number(), inherited.number()}}, command.environment};
+  if (command.divertOutput)
+    setup.descriptors[STDOUT_FILENO] = STDERR_FILENO;
+  try {
+    process_.emplace(setup);
+  } catch (const NotRunnable& error) {
+    throw Error(ExitStatus::BadInput, error.what());
+  }
 }
 
 RunningProgram::~RunningProgram() {
-  if (launcher_ != 0 && launcher_ != process_)
+  if (launcher_ != 0)
     kill(launcher_, SIGKILL);
-  if (!ending_) {
-    kill(process_, SIGKILL);
-    waitpid(process_, nullptr, 0);
-  }
 }
 
 void RunningProgram::listen() {
@@ -113,10 +79,7 @@ bool RunningProgram::awaitCall() {
   for (;;) {
     if (interruptRequested())
       fail(ExitStatus::Interrupted, "interrupted");
-    if (int status = 0; !ending_ && waitpid(process_, &status, WNOHANG) == process_)
-      ending_ =
-          WIFSIGNALED(status) ? Ending{true, WTERMSIG(status)} : Ending{false, WEXITSTATUS(status)};
-    const bool ended = ending_ && lifeline_.number() < 0;
+    const bool ended = lifeline_.number() < 0 && process_->hasEnded();
 
     std::array<pollfd, 2> watched{{{listener_.number(), POLLIN}, {lifeline_.number(), 0}}};
     poll(watched.data(), watched.size(), ended ? 0 : tickMilliseconds);
@@ -157,7 +120,7 @@ std::optional<HeldLaunch> RunningProgram::nextLaunch() {
 Ending RunningProgram::finish() {
   listener_ = Descriptor();
   awaitCall();
-  return *ending_;
+  return process_->wait();
 }
 
 } // namespace cureduce::capture

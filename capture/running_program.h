@@ -2,7 +2,7 @@
 #pragma once
 
 #include "capture/held_launch.h"
-#include "support/files.h"
+#include "support/process.h"
 #include "toolkit/toolkit.h"
 
 namespace cureduce::capture {
@@ -14,16 +14,6 @@ struct Command {
   std::map<std::string, std::string> environment;
   /// Sends its standard output to standard error.
   bool divertOutput = false;
-};
-
-/// How a process ended.
-struct Ending {
-  bool bySignal = false;
-  int number = 0;
-
-  bool isClean() const { return !bySignal && number == 0; }
-  /// As a shell gives it.
-  int status() const { return bySignal ? 128 + number : number; }
 };
 
 /// "exited with status 1", or "was killed by signal 9 (Killed)"
@@ -59,10 +49,9 @@ private:
   Descriptor listener_;
   /// A pipe that the program's processes inherit. It closes when the last of them ends.
   Descriptor lifeline_;
-  pid_t process_ = 0;
+  std::optional<Process> process_;
   /// The process that made the latest launch, while it may be waiting for that.
   pid_t launcher_ = 0;
-  std::optional<Ending> ending_;
   bool usedCuda_ = false;
   std::uint64_t launches_ = 0;
   /// The number of each launch, by its process and its serial there.

@@ -5,20 +5,18 @@
 
 #include "support/command.h"
 
-#include "support/error.h"
+#include "support/process.h"
 #include "support/stopwatch.h"
 #include "support/temporary_space.h"
 
 #include <array>
 #include <charconv>
 #include <csignal>
-#include <cstring>
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
 namespace cureduce {
 namespace {
@@ -44,20 +42,6 @@ bool killChildren() {
   return end != list.data();
 }
 
-[[noreturn]] void becomeCommand(char* const* line, int output, pid_t group) {
-  setpgid(0, group);
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
-  dup2(output, STDOUT_FILENO);
-  dup2(output, STDERR_FILENO);
-  dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
-  fcntl(STDIN_FILENO, F_SETFD, 0);
-  sigset_t none;
-  sigemptyset(&none);
-  sigprocmask(SIG_SETMASK, &none, nullptr);
-  execv("/usr/bin/env", line);
-  _exit(127);
-}
-
 /// Returns the command's wait status, or nothing once the reader of standard output is gone.
 std::optional<int> awaitCommand(pid_t command) {
   sigset_t ended;
@@ -75,19 +59,24 @@ std::optional<int> awaitCommand(pid_t command) {
   return std::nullopt;
 }
 
-/// Ends as the command did. `group` is the command's process group, or 0 for a new one.
-[[noreturn]] void becomeGuard(char* const* line, int output, pid_t group) {
+/// Forks, and returns in the process that is to become the command. The other one is the guard,
+/// which ends as the command did. `group` is the command's process group, or 0 for a new one.
+void forkGuard(pid_t group) {
   // What kills the caller, by its group or by its name, must leave the guard to do its work.
-  sigset_t all;
-  sigfillset(&all);
-  sigprocmask(SIG_SETMASK, &all, nullptr);
+  sigset_t blocked;
+  sigfillset(&blocked);
+  sigprocmask(SIG_SETMASK, &blocked, nullptr);
   setpgid(0, 0);
   prctl(PR_SET_NAME, "command-guard");
   prctl(PR_SET_CHILD_SUBREAPER, 1);
   const pid_t command = fork();
-  if (command == 0)
-    becomeCommand(line, output, group);
-  dup2(output, STDOUT_FILENO);
+  if (command == 0) {
+    setpgid(0, group);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    sigemptyset(&blocked);
+    sigprocmask(SIG_SETMASK, &blocked, nullptr);
+    return;
+  }
   close(STDIN_FILENO);
   closefrom(STDERR_FILENO);
 
@@ -102,15 +91,15 @@ std::optional<int> awaitCommand(pid_t command) {
 }
 
 /// Until the last writer is gone, or the time is up.
-std::string readOutput(int pipe, unsigned seconds) {
+std::string readOutput(const Descriptor& pipe, unsigned seconds) {
   const Stopwatch clock;
   std::string output;
   std::vector<char> buffer(1 << 16);
-  for (pollfd readable{pipe, POLLIN, 0}; seconds == 0 || clock.seconds() < seconds;) {
+  for (pollfd readable{pipe.number(), POLLIN, 0}; seconds == 0 || clock.seconds() < seconds;) {
     constexpr int tickMilliseconds = 100;
     if (poll(&readable, 1, tickMilliseconds) <= 0)
       continue;
-    const ssize_t size = read(pipe, buffer.data(), buffer.size());
+    const ssize_t size = read(pipe.number(), buffer.data(), buffer.size());
     if (size <= 0)
       break;
     output.append(buffer.data(), std::min<std::size_t>(size, mostOutputBytes - output.size()));
@@ -121,31 +110,28 @@ std::string readOutput(int pipe, unsigned seconds) {
 } // namespace
 
 CommandResult runCommand(const std::vector<std::string>& arguments, const fs::path& folder,
-                         unsigned seconds) {
-  std::vector<std::string> words{"env", "-C", folder};
-  words.insert(words.end(), arguments.begin(), arguments.end());
-  std::vector<char*> line(words.size() + 1);
-  std::ranges::transform(words, line.begin(), [](std::string& word) { return word.data(); });
-
+                         unsigned seconds) try {
   // A compiler counts towards its worker's memory, which goes by group. A script may `kill 0`.
   const pid_t group = seconds == 0 ? getpgrp() : 0;
-  std::array ends{-1, -1};
-  const pid_t guard = pipe2(ends.data(), O_CLOEXEC) == 0 ? fork() : -1;
-  if (guard == 0)
-    becomeGuard(line.data(), ends[1], group);
-  const int cause = errno;
-  close(ends[1]);
-  std::string output = guard > 0 ? readOutput(ends[0], seconds) : "";
-  close(ends[0]);
-  if (guard < 0)
-    fail(ExitStatus::Lacking, "cannot start {}: {}", arguments.front(), std::strerror(cause));
+  const Descriptor nothing = openDescriptor("/dev/null", O_RDONLY);
+  auto [reader, writer] = makePipe();
+  const Process guard({.words = arguments,
+                       .descriptors = {{STDIN_FILENO, nothing.number()},
+                                       {STDOUT_FILENO, writer.number()},
+                                       {STDERR_FILENO, writer.number()}},
+                       .folder = folder,
+                       .beforeExec = [group] { forkGuard(group); }});
+  writer = Descriptor();
+  std::string output = readOutput(reader, seconds);
+  reader = Descriptor();
 
-  int status = 0;
-  while (waitpid(guard, &status, 0) < 0 && errno == EINTR)
-    ;
-  if (status != 0)
+  const Ending ending = guard.wait();
+  if (!ending.isClean())
     requireDiskNotAtFault(fs::path(arguments.front()).filename().native(), output);
-  return {WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status), std::move(output)};
+  return {ending.bySignal ? -ending.number : ending.number, std::move(output)};
+} catch (const NotRunnable& error) {
+  constexpr int statusInAShell = 127;
+  return {statusInAShell, error.what()};
 }
 
 } // namespace cureduce

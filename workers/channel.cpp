@@ -2,7 +2,6 @@
 
 #include <poll.h>
 #include <sys/socket.h>
-#include <unistd.h>
 
 namespace cureduce {
 namespace {
@@ -18,11 +17,9 @@ std::size_t moved(ssize_t result) {
 
 } // namespace
 
-Channel::~Channel() { close(socket_); }
-
 void Channel::await(short event) const {
   constexpr int tickMilliseconds = 100;
-  pollfd waiting{socket_, event, 0};
+  pollfd waiting{socket_.number(), event, 0};
   while (poll(&waiting, 1, deadline_ == Clock::time_point::max() ? -1 : tickMilliseconds) <= 0)
     if (expired())
       fail(ExitStatus::Internal, "the other process does not answer");
@@ -30,14 +27,14 @@ void Channel::await(short event) const {
 
 std::size_t Channel::receiveSome(std::span<std::byte> bytes) {
   await(POLLIN);
-  return moved(recv(socket_, bytes.data(), bytes.size(), MSG_DONTWAIT));
+  return moved(recv(socket_.number(), bytes.data(), bytes.size(), MSG_DONTWAIT));
 }
 
 void Channel::sendAll(std::span<const std::byte> bytes) {
   while (!bytes.empty()) {
     await(POLLOUT);
     bytes = bytes.subspan(
-        moved(send(socket_, bytes.data(), bytes.size(), MSG_DONTWAIT | MSG_NOSIGNAL)));
+        moved(send(socket_.number(), bytes.data(), bytes.size(), MSG_DONTWAIT | MSG_NOSIGNAL)));
   }
 }
 

@@ -1,6 +1,7 @@
 // One end of the socket between the coordinator and a worker.
 #pragma once
 
+#include "support/descriptor.h"
 #include "workers/protocol.h"
 
 #include <chrono>
@@ -13,9 +14,6 @@ public:
 
   /// Takes over the descriptor.
   explicit Channel(int socket) : socket_(socket) {}
-  Channel(const Channel&) = delete;
-  Channel& operator=(const Channel&) = delete;
-  ~Channel() override;
 
   /// Reading and writing throw once it has passed.
   void setDeadline(Clock::time_point deadline) { deadline_ = deadline; }
@@ -32,7 +30,7 @@ private:
   std::size_t receiveSome(std::span<std::byte> bytes);
   void sendAll(std::span<const std::byte> bytes);
 
-  int socket_;
+  const Descriptor socket_;
   Clock::time_point deadline_ = Clock::time_point::max();
   std::vector<std::byte> outgoing_;
   std::vector<std::byte> incoming_ = std::vector<std::byte>(bufferSize);

@@ -1,5 +1,7 @@
 #include "workers/pool.h"
 
+#include "support/stopwatch.h"
+
 namespace cureduce {
 namespace {
 
@@ -7,7 +9,7 @@ namespace {
 constexpr double firstPatience = 600;
 constexpr double leastPatience = 60;
 
-bool spoilsWorker(const Request& request, const Reply& reply) {
+bool leavesWorkerUnfit(const Request& request, const Reply& reply) {
   if (const auto* tallies = std::get_if<std::vector<Tally>>(&reply))
     return !tallies->empty() && tallies->back().execution.end != End::Finished;
   const auto* refusal = std::get_if<Refusal>(&reply);
@@ -29,7 +31,7 @@ WorkerPool::~WorkerPool() {
 
 std::unique_ptr<Worker> WorkerPool::acquire(const std::string& role) {
   std::unique_lock lock(mutex_);
-  const auto engage = [&](const Worker& worker) {
+  const auto markBusy = [&](const Worker& worker) {
     if (halted_)
       fail(ExitStatus::Interrupted, "interrupted");
     busy_.insert(&worker);
@@ -38,10 +40,10 @@ std::unique_ptr<Worker> WorkerPool::acquire(const std::string& role) {
     // The one that was used last has the warmest caches.
     Idle spare = std::move(idle.back());
     idle.pop_back();
-    engage(*spare.worker);
+    markBusy(*spare.worker);
     if (spare.warmingUp) {
       lock.unlock();
-      spare.worker->hear(firstPatience);
+      spare.worker->receive(firstPatience);
       lock.lock();
     }
     // A death before the request must not count as a crash on it.
@@ -52,7 +54,7 @@ std::unique_ptr<Worker> WorkerPool::acquire(const std::string& role) {
   lock.unlock();
   auto worker = std::make_unique<Worker>(program_);
   lock.lock();
-  engage(*worker);
+  markBusy(*worker);
   return worker;
 }
 
@@ -66,17 +68,17 @@ Reply WorkerPool::ask(const std::string& role, const Request& request,
                       std::optional<double> seconds) {
   const double patience = seconds ? *seconds : patienceFor(role);
   std::unique_ptr<Worker> worker = acquire(role);
-  const auto start = std::chrono::steady_clock::now();
+  const Stopwatch clock;
   Reply reply = worker->ask(request, patience);
-  const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
+  const double taken = clock.seconds();
 
   const std::scoped_lock lock(mutex_);
   busy_.erase(worker.get());
   if (halted_)
     fail(ExitStatus::Interrupted, "interrupted");
-  if (!worker->hasEnded() && !spoilsWorker(request, reply)) {
+  if (!worker->hasEnded() && !leavesWorkerUnfit(request, reply)) {
     Role& own = roles_[role];
-    own.slowestSeconds = std::max(own.slowestSeconds.value_or(0), taken.count());
+    own.slowestSeconds = std::max(own.slowestSeconds.value_or(0), taken);
     own.idle.push_back({std::move(worker)});
   }
   return reply;
@@ -87,7 +89,7 @@ void WorkerPool::keepSpares(const std::string& role, std::size_t count, const Re
   std::vector<Idle>& idle = roles_[role].idle;
   while (idle.size() < count) {
     auto worker = std::make_unique<Worker>(program_);
-    worker->tell(warmUp, leastPatience);
+    worker->send(warmUp, leastPatience);
     idle.insert(idle.begin(), {std::move(worker), true});
   }
 }

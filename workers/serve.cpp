@@ -9,6 +9,7 @@
 #include "oracle/nvidia/nvcc.h"
 #include "oracle/nvidia/nvrtc.h"
 #include "oracle/reference/reference.h"
+#include "support/process.h"
 #include "workers/case_identity.h"
 #include "workers/channel.h"
 #include "workers/proposer.h"
@@ -18,7 +19,6 @@
 #include <malloc.h>
 #include <poll.h>
 #include <sys/resource.h>
-#include <unistd.h>
 
 namespace cureduce {
 namespace {
@@ -48,7 +48,7 @@ public:
       const Unit unit = frontend(request.toolkit).parse(kernelCase);
       return Analysis{unit.signature(), unit.warnings(), bind(kernelCase, unit.signature())};
     }
-    // A winner comes back at once, to be run in another order.
+    // A candidate that fails comes back at once, to be run in another order.
     if (std::string identity = identityOf(kernelCase) + kernelCase.source.text;
         !reference_ || identity != referenceIdentity_) {
       reference_.reset();
@@ -154,7 +154,7 @@ void serveAsWorker(const fs::path& scratch) {
   mallopt(M_TRIM_THRESHOLD, 64 << 20);
   mallopt(M_MMAP_THRESHOLD, 16 << 20);
   const int socket = fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-  close(STDIN_FILENO);
+  dup2(openDescriptor("/dev/null", O_RDONLY).number(), STDIN_FILENO);
 
   setenv("TMPDIR", scratch.c_str(), 1);
   std::thread watchdog(endWithCoordinator, socket, scratch);

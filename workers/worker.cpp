@@ -1,21 +1,14 @@
 #include "workers/worker.h"
 
 #include "frontend/parse/budget.h"
-#include "support/resident_memory.h"
-#include "workers/channel.h"
 #include "workers/serve.h"
 
-#include <boost/asio/io_context.hpp>
-#include <boost/process/v2/process.hpp>
-#include <boost/process/v2/stdio.hpp>
 #include <csignal>
+#include <fcntl.h>
 #include <sys/socket.h>
-#include <sys/wait.h>
 
 namespace cureduce {
 namespace {
-
-namespace bp = boost::process::v2;
 
 std::array<int, 2> socketPair() {
   std::array<int, 2> ends{};
@@ -24,102 +17,72 @@ std::array<int, 2> socketPair() {
   return ends;
 }
 
-pid_t spawn(const fs::path& program, const fs::path& scratch, int socket) {
-  // Boost's launcher tells its context of each fork, which only one thread may do at a time.
-  static std::mutex launching;
-  static boost::asio::io_context context;
-  const std::scoped_lock lock(launching);
-  try {
-    return bp::process(context, program.string(), std::vector<std::string>{workerArgument, scratch},
-                       bp::process_stdio{socket, nullptr, bp::filesystem::path(scratch / "log")})
-        .detach()
-        .id();
-  } catch (const boost::system::system_error& error) {
-    fail(ExitStatus::Lacking, "cannot start {} as a worker: {}", program.string(), error.what());
-  }
+Process startWorker(const fs::path& program, const fs::path& scratch, const Descriptor& socket) {
+  const Descriptor nothing = openDescriptor("/dev/null", O_WRONLY);
+  const Descriptor log = openDescriptor(scratch / "log", O_WRONLY | O_CREAT);
+  return Process({.words = {program, workerArgument, scratch},
+                  .descriptors = {{STDIN_FILENO, socket.number()},
+                                  {STDOUT_FILENO, nothing.number()},
+                                  {STDERR_FILENO, log.number()}}});
 }
 
 } // namespace
 
-struct Worker::Process {
-  Process(const fs::path& program, std::array<int, 2> ends) : channel(ends[0]) {
-    const Channel workersEnd(ends[1]);
-    id = spawn(program, scratch.path(), ends[1]);
-  }
+Worker::Worker(const fs::path& program) : Worker(program, socketPair()) {}
 
-  void setPatience(double seconds) {
-    channel.setDeadline(Channel::Clock::now() + std::chrono::ceil<Channel::Clock::duration>(
-                                                    std::chrono::duration<double>(seconds)));
-  }
+Worker::Worker(const fs::path& program, std::array<int, 2> sockets)
+    : channel_(sockets[0]),
+      process_(startWorker(program, scratch_.path(), Descriptor(sockets[1]))) {}
 
-  /// The process is left unreaped until its handle goes, so that its id cannot be reused.
-  siginfo_t awaitEnd(int options) const {
-    siginfo_t end{};
-    while (waitid(P_PID, id, &end, WEXITED | options) != 0 && errno == EINTR)
-      ;
-    return end;
-  }
-
-  TemporaryFolder scratch;
-  Channel channel;
-  pid_t id = 0;
-};
-
-Worker::Worker(const fs::path& program)
-    : process_(std::make_unique<Process>(program, socketPair())) {}
-
-Worker::~Worker() {
-  kill();
-  process_->awaitEnd(0);
+void Worker::setTimeLimit(double seconds) {
+  channel_.setDeadline(Channel::Clock::now() + std::chrono::ceil<Channel::Clock::duration>(
+                                                   std::chrono::duration<double>(seconds)));
 }
 
-bool Worker::hasEnded() const { return process_->awaitEnd(WNOWAIT | WNOHANG).si_pid != 0; }
-
 void Worker::kill() const {
-  ::kill(process_->id, SIGKILL);
-  ::kill(-process_->id, SIGKILL);
+  ::kill(process_.id(), SIGKILL);
+  ::kill(-process_.id(), SIGKILL);
 }
 
 std::uint64_t Worker::residentBytes() const {
   std::uint64_t bytes = 0;
   for (const fs::path& process : fs::directory_iterator("/proc"))
     if (pid_t id = 0;
-        llvm::to_integer(process.filename().native(), id) && getpgid(id) == process_->id)
+        llvm::to_integer(process.filename().native(), id) && getpgid(id) == process_.id())
       bytes += residentBytesOf(id);
   return bytes;
 }
 
 Reply Worker::ask(const Request& request, double seconds) {
-  tell(request, seconds);
-  return hear(seconds);
+  send(request, seconds);
+  return receive(seconds);
 }
 
-void Worker::tell(const Request& request, double seconds) {
-  process_->setPatience(seconds);
+void Worker::send(const Request& request, double seconds) {
+  setTimeLimit(seconds);
   try {
-    encode(process_->channel, request);
-    process_->channel.flush();
+    encode(channel_, request);
+    channel_.flush();
   } catch (const Error&) {
-    // `hear` says what became of it.
+    // `receive` says what became of it.
     kill();
   }
 }
 
-Reply Worker::hear(double seconds) {
-  process_->setPatience(seconds);
+Reply Worker::receive(double seconds) {
+  setTimeLimit(seconds);
   try {
-    return decodeReply(process_->channel);
+    return decodeReply(channel_);
   } catch (const Error&) {
-    const bool hung = process_->channel.expired();
+    const bool hung = channel_.expired();
     kill();
-    const siginfo_t end = process_->awaitEnd(WNOWAIT);
-    const std::string log = readFile(process_->scratch.path() / "log");
-    if (end.si_code == CLD_EXITED && end.si_status == frontend::pastLimitStatus)
+    const Ending end = process_.wait();
+    const std::string log = readFile(scratch_.path() / "log");
+    if (!end.bySignal && end.number == frontend::pastLimitStatus)
       return Refusal{ExitStatus::BadInput, llvm::StringRef(log).rtrim().rsplit('\n').second.str()};
-    return Loss{hung ? "a hang"
-                : end.si_code == CLD_EXITED
-                    ? fmt::format("exit status {}", end.si_status)
-                    : fmt::format("signal {} ({})", end.si_status, strsignal(end.si_status)),
+    return Loss{hung            ? "a hang"
+                : !end.bySignal ? fmt::format("exit status {}", end.number)
+                                : fmt::format("signal {} ({})", end.number, strsignal(end.number)),
                 llvm::StringRef(log).take_back(2000).trim().str()};
   }
 }

@@ -1,7 +1,8 @@
 // The coordinator's handle on one worker process.
 #pragma once
 
-#include "workers/protocol.h"
+#include "support/process.h"
+#include "workers/channel.h"
 
 namespace cureduce {
 
@@ -9,17 +10,17 @@ class Worker {
 public:
   explicit Worker(const fs::path& program);
   /// Kills the process, and all that it started.
-  ~Worker();
+  ~Worker() { kill(); }
 
   /// Returns a `Loss` where the process dies, or takes longer than `seconds`; it is of no use then.
   Reply ask(const Request& request, double seconds);
 
   /// The two halves of `ask`, so that a spare can warm up while nobody waits.
-  void tell(const Request& request, double seconds);
-  Reply hear(double seconds);
+  void send(const Request& request, double seconds);
+  Reply receive(double seconds);
 
   /// Also after a `Refusal`, where the source was past a limit.
-  bool hasEnded() const;
+  bool hasEnded() const { return process_.hasEnded(); }
 
   /// Makes a call in another thread return.
   void kill() const;
@@ -28,8 +29,12 @@ public:
   std::uint64_t residentBytes() const;
 
 private:
-  struct Process;
-  std::unique_ptr<Process> process_;
+  Worker(const fs::path& program, std::array<int, 2> sockets);
+  void setTimeLimit(double seconds);
+
+  TemporaryFolder scratch_;
+  Channel channel_;
+  Process process_;
 };
 
 } // namespace cureduce

@@ -1,13 +1,13 @@
 // A Unix socket between cureduce and the injected library, which can use none of our dependencies.
 #pragma once
 
+#include "support/descriptor.h"
+
 #include <cerrno>
 #include <span>
 #include <string>
 #include <sys/socket.h>
 #include <sys/un.h>
-#include <unistd.h>
-#include <utility>
 #include <vector>
 
 namespace cureduce::capture {
@@ -15,25 +15,6 @@ namespace cureduce::capture {
 /// Thrown where the other side has gone, or does not answer in time.
 struct HungUp {
   bool timedOut = false;
-};
-
-class Descriptor {
-public:
-  explicit Descriptor(int number = -1) : number_(number) {}
-  Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
-  Descriptor& operator=(Descriptor&& other) noexcept {
-    std::swap(number_, other.number_);
-    return *this;
-  }
-  ~Descriptor() {
-    if (number_ >= 0)
-      close(number_);
-  }
-
-  int number() const { return number_; }
-
-private:
-  int number_;
 };
 
 inline sockaddr_un socketAddressOf(const std::string& path) {

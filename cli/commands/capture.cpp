@@ -34,7 +34,7 @@ std::string textOf(const Dim3& size) { return fmt::format("{}x{}x{}", size.x, si
 
 void noteEnding(const Ending& ending) {
   if (!ending.isClean())
-    printNote("the program " + describe(ending));
+    printNote("the program " + capture::describe(ending));
 }
 
 ExitStatus listLaunches(const Command& command, const Common& common) {

@@ -1,5 +1,5 @@
 #include "frontend/parse/budget.h"
-#include "support/resident_memory.h"
+#include "support/process.h"
 
 #include <csignal>
 #include <future>

@@ -5,7 +5,7 @@
 
 #include "db/database.h"
 #include "reducer/search/search.h"
-#include "support/resident_memory.h"
+#include "support/process.h"
 #include "workers/loading.h"
 
 #include <fstream>
@@ -42,7 +42,8 @@ void soak(const fs::path& casePath, std::uint64_t candidates, unsigned jobs) {
   VerdictCache cache(history, history.beginRun({}));
   CandidatePool pool(loaded.context, goal, cache, jobs);
   const SearchListener deaf{[](const JudgedCase&, const Lineage&) { return 0U; },
-                            [](const Lineage&) {}};
+                            [](const Lineage&) {}, [](const Lineage&, const std::string&) {}};
+  std::set<TransformId> crashed;
 
   fmt::print("| candidates | coordinator MB | workers | largest MB | all workers MB |\n");
   for (std::uint64_t round = 1, judged = 0; judged < candidates; ++round) {
@@ -50,7 +51,7 @@ void soak(const fs::path& casePath, std::uint64_t candidates, unsigned jobs) {
     start.original.oracle.timeoutSeconds = round;
     const CandidateAssessment assessment =
         judge(loaded.context, goal, start.original, {loaded.context.maxSteps});
-    Search(workers, pool, goal, {start.original, assessment}, 0, deaf).run();
+    Search(workers, pool, goal, {start.original, assessment}, 0, crashed, deaf).run();
     if (const std::uint64_t before = std::exchange(judged, cache.workload().candidates);
         judged / 1000 != before / 1000)
       printMemory(judged);

@@ -31,6 +31,8 @@ void addCaseOptions(CLI::App& command, Common& common) {
   option("--worker-timeout", common.workerTimeout, "TIME",
          "When a compiler counts as hung; by default after 20 times its slowest answer, and at "
          "least 60 s");
+  // For the project's own tests.
+  command.add_flag("--strict", common.strict)->envname("CUREDUCE_STRICT")->group("");
 }
 
 void addOutputOptions(CLI::App& command, Common& common) {

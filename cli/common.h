@@ -19,6 +19,7 @@ struct Common {
   std::optional<std::string> workerTimeout;
   std::optional<std::string> database;
   bool json = false;
+  bool strict = false;
 
   Choices choices() const;
   fs::path databasePath() const;

@@ -37,8 +37,8 @@ std::set<std::uint32_t> typesIn(const transforms::Syntax& syntax) {
 }
 
 /// An edit's site outlasts other edits, so it leaves out types, whose spelling often changes.
-Proposal appraise(TransformId transform, Edit edit, const Source& source,
-                  const std::vector<Range>& tokens, const std::set<std::uint32_t>& types) {
+Proposal proposalOf(TransformId transform, Edit edit, const Source& source,
+                    const std::vector<Range>& tokens, const std::set<std::uint32_t>& types) {
   std::int32_t gain = 0;
   std::string site =
       fmt::format("{} {}", transform, edit.replacements.empty() ? settingsOf(edit) : "");
@@ -109,7 +109,7 @@ std::vector<Proposal> Proposer::propose(const ProposalQuery& query) {
   for (const TransformId id : query.transforms)
     for (Edit& edit : transforms::allTransforms().at(id).propose(subject))
       proposals.push_back(
-          appraise(id, std::move(edit), kernelCase.source, parsed_->syntax.tokens(), types));
+          proposalOf(id, std::move(edit), kernelCase.source, parsed_->syntax.tokens(), types));
   return proposals;
 }
 

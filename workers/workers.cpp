@@ -6,7 +6,7 @@ namespace cureduce {
 namespace {
 
 const std::string referenceRole = "the reference";
-const std::string transformsRole = "a transform";
+const std::string transformsRole = "the worker for transforms";
 const std::string runnerRole = "the GPU's runner";
 const std::string scriptRole = "the oracle's command";
 
@@ -15,14 +15,25 @@ constexpr double graceSeconds = 120;
 constexpr unsigned mostSpareRunners = 4;
 constexpr unsigned repeatsOfSharedFault = 2;
 
-template <class Answer>
-Answer expect(std::string_view role, Reply reply) {
-  if (const auto* refusal = std::get_if<Refusal>(&reply))
+/// Throws an error that is not about the request, such as a missing toolkit.
+template <class Value>
+Answer<Value> answerOf(std::string_view role, Reply reply) {
+  if (const auto* refusal = std::get_if<Refusal>(&reply)) {
+    if (refusal->status == ExitStatus::BadInput)
+      return NoAnswer{NoAnswer::Kind::Refusal, refusal->message};
+    if (refusal->status == ExitStatus::Internal)
+      return NoAnswer{NoAnswer::Kind::Loss, refusal->message};
     throw Error(refusal->status, refusal->message);
+  }
   if (const auto* loss = std::get_if<Loss>(&reply))
-    fail(ExitStatus::Internal, "{} ended with {}{}{}", role, loss->cause,
-         loss->log.empty() ? "" : ": ", loss->log);
-  return std::get<Answer>(std::move(reply));
+    return NoAnswer{NoAnswer::Kind::Loss, fmt::format("{} ended with {}{}{}", role, loss->cause,
+                                                      loss->log.empty() ? "" : ": ", loss->log)};
+  return std::get<Value>(std::move(reply));
+}
+
+template <class Value>
+Value expect(std::string_view role, Reply reply) {
+  return answerOf<Value>(role, std::move(reply)).orFail();
 }
 
 /// One compile can spoil later ones with other flags in the same process, so they never share one.
@@ -121,8 +132,8 @@ Signature Workers::signatureOf(const Case& kernelCase) {
       "Clang", timed(&Effort::reference, referenceRole, SignatureRequest{toolkit_, kernelCase}));
 }
 
-std::vector<Proposal> Workers::propose(const ProposalQuery& query) {
-  return expect<std::vector<Proposal>>(
+Answer<std::vector<Proposal>> Workers::propose(const ProposalQuery& query) {
+  return answerOf<std::vector<Proposal>>(
       transformsRole, timed(&Effort::transforms, transformsRole, ProposeRequest{toolkit_, query}));
 }
 

@@ -1,6 +1,7 @@
 // All work that needs Clang, NVIDIA's compiler, the emulator or the GPU, done by worker processes.
 #pragma once
 
+#include "support/answer.h"
 #include "workers/pool.h"
 #include "workers/recent_modules.h"
 
@@ -36,7 +37,7 @@ public:
                 const std::vector<std::string>& confinedTo = {});
   std::string normalFormOf(const Case& kernelCase);
   Signature signatureOf(const Case& kernelCase);
-  std::vector<Proposal> propose(const ProposalQuery& query);
+  virtual Answer<std::vector<Proposal>> propose(const ProposalQuery& query);
   std::string nvrtcVersion(const Toolkit& toolkit);
   /// Throws `Lacking` where there is none.
   virtual GpuDescription gpu();

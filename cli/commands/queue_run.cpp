@@ -28,7 +28,8 @@ struct QueueRunArguments {
 /// For work on this machine.
 ProcessorOptions processorOptionsOf(const QueueRunArguments& arguments, const Common& common) {
   ProcessorOptions options{common.choices(), arguments.allowance.limits(),
-                           queueFolder(common, arguments.output), common.otherToolkits()};
+                           queueFolder(common, arguments.output), common.otherToolkits(),
+                           common.strict};
   Workers workers = common.workers();
   options.gpu = findGpu(workers, options.choices, printNote);
   if (!options.gpu)

@@ -102,7 +102,8 @@ ExitStatus reduceCase(const ReduceArguments& arguments, const Common& common) {
                            .resume = arguments.resume,
                            .checked = !arguments.unchecked,
                            .ticket = !arguments.noTicket,
-                           .otherToolkits = common.otherToolkits()};
+                           .otherToolkits = common.otherToolkits(),
+                           .strict = common.strict};
   if (arguments.timeLimit)
     options.timeLimit = secondsIn(*arguments.timeLimit);
   Workers workers = common.workers();

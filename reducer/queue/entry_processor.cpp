@@ -93,7 +93,7 @@ EntryProcessor::EntryProcessor(std::unique_ptr<Workers> workers, ProcessorOption
 
 TaskOutcome EntryProcessor::process(const Assignment& assignment, const ReductionContext& context,
                                     const std::stop_token& stop) {
-  // A GPU that has gone must not leave the rest of the night to the emulator.
+  // A GPU that has gone must not leave the remaining entries to the emulator.
   if (options_.gpu)
     workers_->gpu();
   Limits limits = options_.limits;
@@ -142,7 +142,7 @@ LoadedCase EntryProcessor::load(const Assignment& assignment, const fs::path& fo
   Choices choices = options_.choices;
   choices.trusted = assignment.entry.trusted;
   LoadedCase loaded = loadSnapshot(*workers_, assignment.files, folder, choices);
-  // Each set of flags has compilers of its own, which would pile up over a night.
+  // Each set of flags has compilers of its own, which would pile up in a long run.
   if (const auto& flags = loaded.kernelCase.compile.flags; std::exchange(flags_, flags) != flags)
     workers_->startAfresh();
   return loaded;
@@ -182,7 +182,8 @@ TaskOutcome EntryProcessor::reduce(const Assignment& assignment, const Reduction
       .jobs = context.jobs,
       .timeLimit = options_.limits.seconds,
       .resume = prepareToResume(*workers_, history, loaded, folder, setupOf(loaded)),
-      .otherToolkits = options_.otherToolkits};
+      .otherToolkits = options_.otherToolkits,
+      .strict = options_.strict};
   std::once_flag once;
   const auto onProgress = [&](const Progress& progress) {
     if (progress.workload.candidates > 0)

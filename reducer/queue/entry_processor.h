@@ -17,6 +17,8 @@ struct ProcessorOptions {
   fs::path folder;
   /// For the tickets to compare.
   std::vector<Toolkit> otherToolkits;
+  /// As in `ReductionOptions`.
+  bool strict = false;
   /// Found once for the whole run. Without one, `choices` name the emulator.
   std::optional<GpuDescription> gpu;
 };

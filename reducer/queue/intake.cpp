@@ -4,8 +4,8 @@
 #include "reducer/queue/full_disk.h"
 
 #include <fstream>
-#include <future>
 #include <llvm/Support/Regex.h>
+#include <llvm/Support/ThreadPool.h>
 
 namespace cureduce {
 namespace {
@@ -46,11 +46,10 @@ void search(const fs::path& folder, bool withinCase, std::vector<fs::path>& case
   }
 }
 
-/// A snapshot, or why there is none.
-using Taking = std::variant<Files, std::string>;
+using SnapshotOrRefusal = std::variant<Files, std::string>;
 
-Taking take(Workers& workers, const fs::path& path, const Choices& choices,
-            const IntakeOptions& options) {
+SnapshotOrRefusal trySnapshot(Workers& workers, const fs::path& path, const Choices& choices,
+                              const IntakeOptions& options) {
   try {
     return LimitWatch(workers, options.limits).supervise([&] {
       return options.snapshotOf(workers, path, choices);
@@ -64,7 +63,7 @@ Taking take(Workers& workers, const fs::path& path, const Choices& choices,
   }
 }
 
-Admission admit(Queue& queue, const fs::path& path, const Taking& taking,
+Admission admit(Queue& queue, const fs::path& path, const SnapshotOrRefusal& read,
                 const IntakeOptions& options) {
   const fs::path folder = fs::absolute(path).lexically_normal();
   QueueEntry entry{.casePath = folder.has_filename() ? folder : folder.parent_path(),
@@ -72,10 +71,10 @@ Admission admit(Queue& queue, const fs::path& path, const Taking& taking,
                    .priority = options.priority,
                    .trusted = options.choices.trusted,
                    .added = std::time(nullptr)};
-  if (const auto* snapshot = std::get_if<Files>(&taking))
+  if (const auto* snapshot = std::get_if<Files>(&read))
     return {path, queue.add(entry, digestOf(*snapshot), *snapshot)};
 
-  const auto& refusal = std::get<std::string>(taking);
+  const auto& refusal = std::get<std::string>(read);
   entry.state = EntryState::Failed;
   entry.finished = entry.added;
   entry.result.message = refusal;
@@ -104,19 +103,19 @@ void addCases(Queue& queue, const std::vector<fs::path>& cases, const IntakeOpti
               const WorkersMaker& makeWorkers,
               const std::function<void(const Admission&)>& report) {
   // Each job has workers of its own, so that halting one case leaves the others alone.
-  std::vector<std::unique_ptr<Workers>> pools(std::min<std::size_t>(options.jobs, cases.size()));
-  std::ranges::generate(pools, makeWorkers);
+  std::vector<std::unique_ptr<Workers>> workers(std::min<std::size_t>(options.jobs, cases.size()));
+  std::ranges::generate(workers, makeWorkers);
   Choices choices = options.choices;
   if (const std::optional<GpuDescription> gpu = findGpu(*makeWorkers(), choices))
     choices.fallbackArch = gpu->arch;
   choices.device = Device::Emulator;
 
-  std::deque<std::future<Taking>> underWay;
+  llvm::StdThreadPool threads(llvm::hardware_concurrency(options.jobs));
+  std::deque<std::shared_future<SnapshotOrRefusal>> underWay;
   for (std::size_t started = 0, admitted = 0; admitted < cases.size(); ++admitted) {
-    for (; started < cases.size() && underWay.size() < pools.size(); ++started)
-      underWay.push_back(std::async(std::launch::async, take,
-                                    std::ref(*pools[started % pools.size()]), cases[started],
-                                    choices, std::cref(options)));
+    for (; started < cases.size() && underWay.size() < workers.size(); ++started)
+      underWay.push_back(threads.async(trySnapshot, std::ref(*workers[started % workers.size()]),
+                                       cases[started], choices, std::cref(options)));
     report(admit(queue, cases[admitted], underWay.front().get(), options));
     underWay.pop_front();
   }

@@ -13,7 +13,7 @@ struct QueueRunOptions {
   std::optional<double> timeLimit;
   /// Replays finished reproducers in place of working off the queue.
   bool recheck = false;
-  /// Hears of each entry that has moved on, and after which task.
+  /// Is told of each entry that has moved on, and after which task.
   std::function<void(const QueueEntry&, Task)> report;
 };
 

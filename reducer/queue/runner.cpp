@@ -1,6 +1,8 @@
 #include "reducer/queue/runner.h"
 
-#include <condition_variable>
+#include "support/ticker.h"
+
+#include <llvm/Support/ThreadPool.h>
 
 namespace cureduce {
 namespace {
@@ -16,17 +18,17 @@ public:
   Runner(QueueRun& queueRun, History& history, const WorkersMaker& makeWorkers,
          const ProcessorOptions& options, unsigned jobs)
       : queueRun_(queueRun), history_(history), makeWorkers_(makeWorkers), options_(options),
-        jobs_(jobs), threads_(threadsFor(jobs, options.gpu)), living_(threads_) {}
+        jobs_(jobs), threads_(threadsFor(jobs, options.gpu)) {}
 
   void run() {
-    std::vector<std::jthread> threads;
-    threads.reserve(threads_);
-    for (unsigned thread = 0; thread < threads_; ++thread)
-      threads.emplace_back(&Runner::runThread, this);
-    std::unique_lock lock(mutex_);
-    while (!changed_.wait_for(lock, std::chrono::milliseconds(50), [&] { return living_ == 0; }))
+    const std::jthread watcher = startTicker(std::chrono::milliseconds(50), [this] {
       if (queueRun_.isOver())
         stop_.request_stop();
+    });
+    llvm::StdThreadPool threads(llvm::hardware_concurrency(threads_));
+    for (unsigned thread = 0; thread < threads_; ++thread)
+      threads.async([this] { runThread(); });
+    threads.wait();
     if (error_)
       std::rethrow_exception(error_);
   }
@@ -40,7 +42,7 @@ private:
         work(processor, *assignment);
         const std::scoped_lock lock(mutex_);
         --busy_;
-        solitary_ = false;
+        runsAlone_ = false;
         changed_.notify_all();
       }
     } catch (...) {
@@ -51,7 +53,6 @@ private:
       error_ = error;
     // A thread ends only when all are idle, or when none can go on.
     stop_.request_stop();
-    --living_;
     changed_.notify_all();
   }
 
@@ -59,12 +60,12 @@ private:
   std::optional<Assignment> next() {
     std::unique_lock lock(mutex_);
     for (; !stop_.stop_requested() && !queueRun_.isOver(); changed_.wait(lock)) {
-      if (solitary_)
+      if (runsAlone_)
         continue;
       for (const Task task : queueRun_.tasks())
         if (std::optional<Assignment> assignment = queueRun_.access().claim(task, busy_ == 0)) {
           ++busy_;
-          solitary_ = assignment->entry.deaths + 1 == mostDeaths;
+          runsAlone_ = assignment->entry.deaths + 1 == mostDeaths;
           return assignment;
         }
       if (busy_ == 0)
@@ -107,10 +108,9 @@ private:
 
   std::mutex mutex_;
   std::condition_variable changed_;
-  unsigned living_;
   unsigned busy_ = 0;
   /// Whether the one entry under way must stay the only one.
-  bool solitary_ = false;
+  bool runsAlone_ = false;
   std::exception_ptr error_;
 };
 

@@ -6,8 +6,8 @@
 
 namespace cureduce {
 
-/// Returns when the shift is over, or nothing is left that no other runner holds. Throws where the
-/// machine cannot go on; the entries under way are queued again then too.
+/// Returns when the queue run is over, or nothing is left that no other runner holds. Throws where
+/// the machine cannot go on; the entries under way are queued again then too.
 void workLocally(QueueRun& queueRun, History& history, const WorkersMaker& makeWorkers,
                  const ProcessorOptions& options, unsigned jobs);
 

@@ -187,12 +187,23 @@ private:
       report(lineage);
       return step;
     };
+    const auto crashed = [&](const Lineage& lineage, const std::string& how) {
+      cache.record(
+          "a crash of " + lineage.transform, lineage,
+          {.verdict = CandidateVerdict::Broke, .size = best_.assessment.size, .reason = how}, 0);
+      if (options_.strict)
+        fail(ExitStatus::Internal, "the transform {} failed: {}", lineage.transform, how);
+      note(fmt::format("the transform {} has a bug, so the run goes on without it: {}",
+                       lineage.transform, llvm::StringRef(how).split('\n').first.str()));
+    };
     try {
       const Deadline deadline(workers_, options_.timeLimit
                                             ? std::optional(*options_.timeLimit - clock_.seconds())
                                             : std::nullopt);
       CandidatePool pool(loaded_.context, searchGoal(), cache, options_.jobs);
-      Search(workers_, pool, goal_, best_, stepLog_.steps() - 1, {improved, report}).run();
+      Search(workers_, pool, goal_, best_, stepLog_.steps() - 1, crashedTransforms_,
+             {improved, report, crashed})
+          .run();
       return true;
     } catch (const Error& error) {
       if (error.status() != ExitStatus::Interrupted)
@@ -216,6 +227,7 @@ private:
   Goal goal_;
   std::optional<Goal> shortcut_;
   JudgedCase best_;
+  std::set<TransformId> crashedTransforms_;
 };
 
 } // namespace

@@ -19,6 +19,8 @@ struct ReductionOptions {
   /// Whether the run ends with the ticket, and the toolkits to compare there beside its own.
   bool ticket = true;
   std::vector<Toolkit> otherToolkits;
+  /// Whether a transform that crashes ends the run. Otherwise it is switched off.
+  bool strict = false;
 };
 
 struct Progress {

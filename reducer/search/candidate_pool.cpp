@@ -8,16 +8,16 @@
 namespace cureduce {
 
 CandidatePool::CandidatePool(const OracleContext& context, const Goal& goal, VerdictCache& cache,
-                             unsigned count)
-    : context_(context), goal_(goal), cache_(cache), count_(count) {}
+                             unsigned jobs)
+    : context_(context), goal_(goal), cache_(cache), threads_(llvm::hardware_concurrency(jobs)) {}
 
 CandidatePool::~CandidatePool() {
   for (auto& [job, running] : running_)
     running.stale.request_stop();
 }
 
-JudgedCase CandidatePool::rule(Case candidate, const Lineage& lineage,
-                               const CandidateLimits& limits) {
+JudgedCase CandidatePool::assess(Case candidate, const Lineage& lineage,
+                                 const CandidateLimits& limits) {
   const std::string identity = identityOf(candidate);
   if (std::optional<CandidateAssessment> known = cache_.find(identity))
     return {std::move(candidate), std::move(*known)};
@@ -32,21 +32,21 @@ JobId CandidatePool::submit(Case candidate, Lineage lineage, CandidateLimits lim
   const JobId job = nextJob_++;
   Running& running = running_[job];
   limits.stale = running.stale.get_token();
-  running.judged = std::async(std::launch::async,
-                              [this, job, candidate = std::move(candidate),
-                               lineage = std::move(lineage), limits = std::move(limits)]() mutable {
-                                const llvm::scope_exit announce([&] {
-                                  const std::scoped_lock lock(mutex_);
-                                  finished_.push_back(job);
-                                  finishing_.notify_one();
-                                });
-                                return rule(std::move(candidate), lineage, limits);
-                              });
+  running.judged =
+      threads_.async([this, job, candidate = std::move(candidate), lineage = std::move(lineage),
+                      limits = std::move(limits)]() mutable {
+        const llvm::scope_exit announce([&] {
+          const std::scoped_lock lock(mutex_);
+          finished_.push_back(job);
+          finishing_.notify_one();
+        });
+        return assess(std::move(candidate), lineage, limits);
+      });
   return job;
 }
 
 void CandidatePool::abandon(JobId job) {
-  // One whose result was an exception is gone already.
+  // A job whose result was an exception is gone already.
   if (const auto found = running_.find(job); found != running_.end())
     found->second.stale.request_stop();
 }

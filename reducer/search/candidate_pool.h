@@ -3,9 +3,7 @@
 
 #include "reducer/search/verdict_cache.h"
 
-#include <condition_variable>
-#include <deque>
-#include <future>
+#include <llvm/Support/ThreadPool.h>
 
 namespace cureduce {
 
@@ -24,15 +22,13 @@ public:
     JudgedCase judged;
   };
 
-  CandidatePool(const OracleContext& context, const Goal& goal, VerdictCache& cache,
-                unsigned count);
+  CandidatePool(const OracleContext& context, const Goal& goal, VerdictCache& cache, unsigned jobs);
   ~CandidatePool();
 
-  bool hasRoom() const { return running_.size() < count_; }
+  bool hasRoom() const { return running_.size() < threads_.getMaxConcurrency(); }
 
   JobId submit(Case candidate, Lineage lineage, CandidateLimits limits);
-  /// It ends before its next costly step. Until then it keeps its thread, and its result still
-  /// comes.
+  /// The job ends before its next costly step, and its result still comes.
   void abandon(JobId job);
   /// Waits for one result, in any order. Throws what `judge` throws.
   Result next();
@@ -40,20 +36,21 @@ public:
 private:
   struct Running {
     std::stop_source stale;
-    std::future<JudgedCase> judged;
+    std::shared_future<JudgedCase> judged;
   };
 
-  JudgedCase rule(Case candidate, const Lineage& lineage, const CandidateLimits& limits);
+  JudgedCase assess(Case candidate, const Lineage& lineage, const CandidateLimits& limits);
 
   const OracleContext& context_;
   const Goal& goal_;
   VerdictCache& cache_;
-  const unsigned count_;
   JobId nextJob_ = 0;
   std::mutex mutex_;
   std::condition_variable finishing_;
   std::deque<JobId> finished_;
   std::map<JobId, Running> running_;
+  /// Last, as it waits for the jobs, which use the other members.
+  llvm::StdThreadPool threads_;
 };
 
 } // namespace cureduce

@@ -57,7 +57,7 @@ Chunk Chunker::take(const Chunk& background) {
   return chunk.empty() && !trying.empty() ? takeBeside(background, {}) : chunk;
 }
 
-Chunk Chunker::takeBeside(const Chunk& background, const Chunk& rivals) {
+Chunk Chunker::takeBeside(const Chunk& background, const Chunk& underWay) {
   std::vector<std::pair<double, std::size_t>> ranking;
   for (std::size_t index = 0; index < items_.size(); ++index) {
     // Gain for each unit of risk; the negative sorts the best first.
@@ -77,7 +77,7 @@ Chunk Chunker::takeBeside(const Chunk& background, const Chunk& rivals) {
     const bool hidesAnother = std::ranges::any_of(chunk, [&](std::size_t member) {
       return swallows(proposals_[index].edit, proposals_[member].edit);
     });
-    if (hidesAnother || excludedBy(chunk) || excludedBy(rivals))
+    if (hidesAnother || excludedBy(chunk) || excludedBy(underWay))
       continue;
     if (excludedBy(background)) {
       items_[index].state = State::Settled;

@@ -39,7 +39,7 @@ private:
     double evidence = 1;
   };
 
-  Chunk takeBeside(const Chunk& background, const Chunk& rivals);
+  Chunk takeBeside(const Chunk& background, const Chunk& underWay);
   double chanceOf(std::size_t index) const;
   double gainOf(std::size_t index) const;
   bool excludes(std::size_t other, std::size_t index) const;

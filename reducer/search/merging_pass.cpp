@@ -30,14 +30,14 @@ public:
       return false;
     const bool merging = std::ranges::any_of(
         attempts_, [](const auto& entry) { return entry.second.chunk.empty(); });
-    Attempt attempt{hoped_};
-    if (merging || hoped_ == confirmed_) {
-      attempt.chunk = chunker_.take(hoped_);
+    Attempt attempt{assumed_};
+    if (merging || assumed_ == confirmed_) {
+      attempt.chunk = chunker_.take(assumed_);
       if (attempt.chunk.empty())
         return false;
     }
     attempt.lineage =
-        lineageOfChunk(attempt.chunk.empty() ? without(hoped_, confirmed_) : attempt.chunk);
+        lineageOfChunk(attempt.chunk.empty() ? without(assumed_, confirmed_) : attempt.chunk);
 
     std::vector<const Edit*> edits;
     for (const std::size_t index : joined(attempt.background, attempt.chunk))
@@ -82,7 +82,7 @@ private:
 
     if (smaller || (kept && !upToDate))
       chunker_.succeeded(attempt.chunk);
-    else if (!attempt.chunk.empty() && std::ranges::includes(hoped_, attempt.background))
+    else if (!attempt.chunk.empty() && std::ranges::includes(assumed_, attempt.background))
       chunker_.failed(attempt.chunk);
     else
       chunker_.giveBack(attempt.chunk);
@@ -91,26 +91,26 @@ private:
       confirm(joined(attempt.background, attempt.chunk));
       success_ = Success{std::move(judged), attempt.lineage};
       abandonJobs([&](const Attempt&) { return hasHalved(); });
-    } else if (kept && !upToDate && chunker_.fits(attempt.chunk, hoped_)) {
-      hoped_ = joined(hoped_, attempt.chunk);
-    } else if (attempt.chunk.empty() && std::ranges::includes(hoped_, attempt.background) &&
+    } else if (kept && !upToDate && chunker_.fits(attempt.chunk, assumed_)) {
+      assumed_ = joined(assumed_, attempt.chunk);
+    } else if (attempt.chunk.empty() && std::ranges::includes(assumed_, attempt.background) &&
                !std::ranges::includes(confirmed_, attempt.background)) {
-      dropHopes();
+      dropAssumptions();
     }
   }
 
-  /// The successes that the new best lacks are hoped to hold on top of it.
+  /// The successes that the new best lacks are assumed to hold on top of it.
   void confirm(Chunk edits) {
-    const Chunk others = without(hoped_, edits);
-    confirmed_ = hoped_ = std::move(edits);
+    const Chunk others = without(assumed_, edits);
+    confirmed_ = assumed_ = std::move(edits);
     for (const std::size_t index : others)
       if (chunker_.fits({index}, confirmed_))
-        hoped_ = joined(hoped_, {index});
+        assumed_ = joined(assumed_, {index});
   }
 
-  void dropHopes() {
-    chunker_.clashed(without(hoped_, confirmed_));
-    hoped_ = confirmed_;
+  void dropAssumptions() {
+    chunker_.clashed(without(assumed_, confirmed_));
+    assumed_ = confirmed_;
     abandonJobs([&](const Attempt& attempt) {
       return !std::ranges::includes(confirmed_, attempt.background);
     });
@@ -128,10 +128,10 @@ private:
   }
 
   Chunker chunker_;
-  /// The edits in `success_`; and those with the successes that are not yet merged. Both are
-  /// sorted.
+  /// The edits in `success_`, sorted.
   Chunk confirmed_;
-  Chunk hoped_;
+  /// Those, and the edits of the successes that are not merged yet, sorted.
+  Chunk assumed_;
   std::map<JobId, Attempt> attempts_;
 };
 

@@ -26,12 +26,12 @@ Lineage Pass::lineageOf(TransformId transform, std::size_t edits) const {
           static_cast<std::uint32_t>(edits)};
 }
 
-JobId Pass::submit(Case candidate, const Lineage& lineage, double chance, const JudgedCase& rival,
+JobId Pass::submit(Case candidate, const Lineage& lineage, double chance, const JudgedCase& toBeat,
                    Growth growth) {
   // Room for an edit that lengthens a loop, but little time for one that never ends.
-  CandidateLimits limits{4 * rival.assessment.steps + 200'000};
+  CandidateLimits limits{4 * toBeat.assessment.steps + 200'000};
   if (growth == Growth::Forbidden)
-    limits.smallerThan = rival.assessment.size;
+    limits.smallerThan = toBeat.assessment.size;
   const JobId job = context_.pool.submit(std::move(candidate), lineage, limits);
   chances_[job] = chance;
   return job;

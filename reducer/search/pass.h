@@ -1,4 +1,4 @@
-// A pass spends the edits of one parse: it makes candidates of them, and learns from the verdicts.
+// A pass makes candidates of the edits of one parse, and learns from their verdicts.
 #pragma once
 
 #include "reducer/search/candidate_pool.h"
@@ -12,11 +12,11 @@ struct PassContext {
   TransformStats& stats;
   /// The number of the best step so far.
   std::function<std::uint32_t()> currentStep;
-  /// Hears of each result, kept or not.
+  /// Is told of each result, kept or not.
   std::function<void(const Lineage&)> judged;
-  /// Hears of each case that the search moves to.
+  /// Is told of each case that the search moves to.
   std::function<void(const JudgedCase&, const Lineage&)> reached;
-  /// Hears of a case that it will probably move to, while threads are idle.
+  /// Is told of a case that it will probably move to, while threads are idle.
   std::function<void(const JudgedCase&)> expected;
 };
 
@@ -25,7 +25,7 @@ enum class Growth { Forbidden, Allowed };
 struct Success {
   JudgedCase judged;
   Lineage lineage;
-  /// Where one edit made it.
+  /// The edit, where the success came from a single one.
   std::optional<Proposal> proposal;
 };
 
@@ -45,7 +45,7 @@ public:
 
   /// The best so far.
   const std::optional<Success>& success() const { return success_; }
-  /// The chance that the candidates under way leave it without one.
+  /// The chance that the candidates under way leave it without a success.
   double chanceOfNothing() const;
 
 protected:
@@ -54,8 +54,8 @@ protected:
   virtual void settle(JobId job, JudgedCase judged) = 0;
 
   Lineage lineageOf(TransformId transform, std::size_t edits = 1) const;
-  /// The candidate must be smaller than `rival`, unless it may grow.
-  JobId submit(Case candidate, const Lineage& lineage, double chance, const JudgedCase& rival,
+  /// The candidate must be smaller than `toBeat`, unless it may grow.
+  JobId submit(Case candidate, const Lineage& lineage, double chance, const JudgedCase& toBeat,
                Growth growth);
   void abandon(JobId job);
 
@@ -64,7 +64,7 @@ protected:
   std::optional<Success> success_;
 
 private:
-  /// Of each candidate under way, that it is kept.
+  /// For each candidate under way, the chance that it is kept.
   std::map<JobId, double> chances_;
 };
 

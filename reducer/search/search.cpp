@@ -1,3 +1,14 @@
+// The search is a greedy descent. It asks the transforms of a phase for all their edits of the
+// current case, and a pass makes candidates of those: one edit at a time where they are
+// alternatives, and in chunks where they add up. Once the oracle keeps a smaller candidate, that is
+// the current case, and the phases start again from the first. An edit that failed alone is put
+// off. When no edit helps, the search tries edits that grow the case, and keeps one only if
+// shrinking then ends below the size before it. Then come edits of bare tokens, and then the edits
+// that were put off. The size falls with each step, so a descent ends, though only in a local
+// minimum. A result that is still large therefore gets two more descents (see `Approach`), and the
+// smallest case that was seen wins. Last, its names and layout are polished. With one job, the
+// order of candidates depends only on the verdicts.
+
 #include "reducer/search/search.h"
 
 #include "reducer/search/joint_proposal.h"
@@ -24,14 +35,13 @@ std::vector<TransformId> transformsOf(Phase phase) {
 } // namespace
 
 Search::Search(Workers& workers, CandidatePool& pool, const Goal& goal, JudgedCase start,
-               std::uint32_t startStep, SearchListener listener)
-    : workers_(workers), goal_(goal), listener_(std::move(listener)), best_(std::move(start)),
-      step_(startStep), context_{pool,
-                                 stats_,
-                                 [this] { return step_; },
-                                 listener_.judged,
-                                 std::bind_front(&Search::reach, this),
-                                 std::bind_front(&Search::prepare, this)} {}
+               std::uint32_t startStep, std::set<TransformId>& crashed, SearchListener listener)
+    : workers_(workers), goal_(goal), crashed_(crashed), listener_(std::move(listener)),
+      best_(std::move(start)), step_(startStep),
+      context_{pool, stats_, [this] { return step_; }, listener_.judged,
+               std::bind_front(&Search::keepIfBest, this),
+               // The worker keeps its last parse, which is most of a proposal's cost.
+               [this](const JudgedCase& next) { propose(next, {}, goal_.checked); }} {}
 
 void Search::run() {
   const JudgedCase start = best_;
@@ -51,31 +61,31 @@ void Search::run() {
   polish();
 }
 
-void Search::descend(JudgedCase judged) {
-  shrink(judged);
+void Search::descend(JudgedCase current) {
+  shrink(current);
   // A second chance for every edit costs a compile each, so it is given again only where the last
   // one has removed tokens.
   for (std::optional<std::uint64_t> tokensAtRetry;;) {
-    if (grow(judged) || advance(judged, {mergingPassOf(judged, transformsOf(Phase::Last))})) {
-      shrink(judged);
+    if (grow(current) || advance(current, {mergingPassOf(current, transformsOf(Phase::Last))})) {
+      shrink(current);
       continue;
     }
-    if (tokensAtRetry && judged.assessment.size.tokens >= *tokensAtRetry)
+    if (tokensAtRetry && current.assessment.size.tokens >= *tokensAtRetry)
       break;
-    tokensAtRetry = judged.assessment.size.tokens;
+    tokensAtRetry = current.assessment.size.tokens;
     stats_.allowRetries();
-    shrink(judged);
+    shrink(current);
   }
 }
 
-void Search::shrink(JudgedCase& judged) {
-  while (step(judged))
+void Search::shrink(JudgedCase& current) {
+  while (step(current))
     ;
 }
 
-bool Search::step(JudgedCase& judged) {
+bool Search::step(JudgedCase& current) {
   using enum Phase;
-  const Size& size = judged.assessment.size;
+  const Size& size = current.assessment.size;
   const bool bigStepsWait = approach_ == Approach::SmallSteps && size.threads == 1;
   std::vector<TransformId> promising;
   std::vector<TransformId> unlikely;
@@ -91,65 +101,65 @@ bool Search::step(JudgedCase& judged) {
 
   std::vector<PassMaker> passes;
   if (size.findings != 0)
-    passes.push_back(firstSuccessPassOf(judged, Repair));
+    passes.push_back(firstSuccessPassOf(current, Repair));
   if (!bigStepsWait)
-    passes.push_back(firstSuccessPassOf(judged, Focus));
-  passes.push_back(mergingPassOf(judged, transformsOf(Coarse)));
-  passes.push_back(mergingPassOf(judged, std::move(promising)));
+    passes.push_back(firstSuccessPassOf(current, Focus));
+  passes.push_back(mergingPassOf(current, transformsOf(Coarse)));
+  passes.push_back(mergingPassOf(current, std::move(promising)));
   if (bigStepsWait)
-    passes.push_back(firstSuccessPassOf(judged, Focus));
+    passes.push_back(firstSuccessPassOf(current, Focus));
   // These wait, as the likelier edits remove much of the text that they are about.
-  passes.push_back(mergingPassOf(judged, std::move(unlikely)));
-  return advance(judged, passes);
+  passes.push_back(mergingPassOf(current, std::move(unlikely)));
+  return advance(current, passes);
 }
 
-bool Search::advance(JudgedCase& judged, const std::vector<PassMaker>& passes) {
+bool Search::advance(JudgedCase& current, const std::vector<PassMaker>& passes) {
   std::optional<Success> success = runPasses(context_, passes);
   if (success)
-    judged = std::move(success->judged);
+    current = std::move(success->judged);
   return success.has_value();
 }
 
-PassMaker Search::firstSuccessPassOf(const JudgedCase& judged, Phase phase) {
-  return [this, &judged, phase] {
-    std::vector<Proposal> proposals = propose(judged, phase);
+PassMaker Search::firstSuccessPassOf(const JudgedCase& current, Phase phase) {
+  return [this, &current, phase] {
+    std::vector<Proposal> proposals = propose(current, phase);
     if (phase == Phase::Focus)
       if (std::optional<Proposal> joint = jointProposalOf(proposals, stats_))
         proposals.insert(proposals.begin(), std::move(*joint));
-    return firstSuccessPass(context_, judged, std::move(proposals), Growth::Forbidden);
+    return firstSuccessPass(context_, current, std::move(proposals), Growth::Forbidden);
   };
 }
 
-PassMaker Search::mergingPassOf(const JudgedCase& judged, std::vector<TransformId> transforms) {
-  return [this, &judged, transforms = std::move(transforms)] {
+PassMaker Search::mergingPassOf(const JudgedCase& current, std::vector<TransformId> transforms) {
+  return [this, &current, transforms = std::move(transforms)] {
     for (const TransformId id : transforms)
       stats_.fade(id);
-    std::vector<Proposal> proposals = propose(judged, transforms, goal_.checked);
+    std::vector<Proposal> proposals = propose(current, transforms, goal_.checked);
     std::erase_if(proposals, [](const Proposal& proposal) {
       return proposal.gain < 0 && changesOnlySource(proposal.edit);
     });
-    return mergingPass(context_, judged, std::move(proposals));
+    return mergingPass(context_, current, std::move(proposals));
   };
 }
 
 /// The edit that it takes is not offered again.
-std::optional<Success> Search::firstKept(const JudgedCase& judged,
+std::optional<Success> Search::firstKept(const JudgedCase& current,
                                          const std::vector<Proposal>& proposals) {
   std::optional<Success> success = runPasses(
-      context_, {[&] { return firstSuccessPass(context_, judged, proposals, Growth::Allowed); }});
+      context_, {[&] { return firstSuccessPass(context_, current, proposals, Growth::Allowed); }});
   if (success)
     stats_.remember(*success->proposal);
   return success;
 }
 
-bool Search::grow(JudgedCase& judged) {
-  std::vector<Proposal> proposals = propose(judged, Phase::Grow);
-  while (std::optional<Success> grown = firstKept(judged, proposals)) {
+bool Search::grow(JudgedCase& current) {
+  std::vector<Proposal> proposals = propose(current, Phase::Grow);
+  while (std::optional<Success> grown = firstKept(current, proposals)) {
     shrink(grown->judged);
     if (approach_ != Approach::BigSteps)
-      sweep(grown->judged, judged.assessment.size);
-    if (grown->judged.assessment.size < judged.assessment.size) {
-      judged = std::move(grown->judged);
+      shrinkWithRetries(grown->judged, current.assessment.size);
+    if (grown->judged.assessment.size < current.assessment.size) {
+      current = std::move(grown->judged);
       return true;
     }
     std::erase_if(proposals, [&](const Proposal& proposal) { return stats_.isPutOff(proposal); });
@@ -157,7 +167,7 @@ bool Search::grow(JudgedCase& judged) {
   return false;
 }
 
-void Search::sweep(JudgedCase& grown, const Size& toBeat) {
+void Search::shrinkWithRetries(JudgedCase& grown, const Size& toBeat) {
   // Copies of a statement share its place, and so would share its failures.
   const TransformStats before = stats_;
   for (std::uint64_t tokens = 0;
@@ -184,41 +194,47 @@ void Search::polish() {
     }
 }
 
-std::vector<Proposal> Search::propose(const JudgedCase& judged, Phase phase) {
-  return propose(judged, transformsOf(phase), goal_.checked);
+std::vector<Proposal> Search::propose(const JudgedCase& current, Phase phase) {
+  return propose(current, transformsOf(phase), goal_.checked);
 }
 
-std::vector<Proposal> Search::propose(const JudgedCase& judged, std::vector<TransformId> transforms,
-                                      bool observed) {
-  try {
-    const CandidateAssessment& assessment = judged.assessment;
-    std::vector<Proposal> proposals =
-        workers_.propose({judged.kernelCase, transforms, assessment.wrongElement, observed,
-                          assessment.size.findings != 0, 20 * assessment.steps + 1'000'000});
-    std::erase_if(proposals, [&](const Proposal& proposal) { return stats_.isPutOff(proposal); });
-    return proposals;
-  } catch (const Error& error) {
-    if (error.status() != ExitStatus::Internal && error.status() != ExitStatus::BadInput)
-      throw;
+std::vector<Proposal> Search::propose(const JudgedCase& current,
+                                      std::vector<TransformId> transforms, bool observed) {
+  const CandidateAssessment& assessment = current.assessment;
+  const auto ask = [&](std::vector<TransformId> some) {
+    return workers_.propose({current.kernelCase, std::move(some), assessment.wrongElement, observed,
+                             assessment.size.findings != 0, 20 * assessment.steps + 1'000'000});
+  };
+  std::erase_if(transforms, [&](TransformId id) { return crashed_.contains(id); });
+  std::vector<Proposal> proposals;
+  if (Answer<std::vector<Proposal>> all = ask(transforms)) {
+    proposals = std::move(*all);
+  } else if (!ask({})) {
+    // No transform is at fault, but the parse or the run that observes the case.
+    return observed ? propose(current, std::move(transforms), false) : proposals;
+  } else {
+    for (const TransformId id : transforms) {
+      // A worker can also be killed from outside, so a crash counts only if it repeats.
+      Answer<std::vector<Proposal>> own = ask({id});
+      if (!own)
+        own = ask({id});
+      if (own) {
+        llvm::append_range(proposals, *own);
+        continue;
+      }
+      crashed_.insert(id);
+      listener_.crashed({step_, std::string(transforms::allTransforms()[id].name), 0},
+                        own.why().message);
+    }
   }
-
-  // Clang, a transform or the observing run crashed. Halving finds which, and saves the others.
-  if (transforms.size() <= 1)
-    return observed ? propose(judged, std::move(transforms), false) : std::vector<Proposal>{};
-  const auto middle = transforms.begin() + std::ssize(transforms) / 2;
-  std::vector<Proposal> proposals = propose(judged, {transforms.begin(), middle}, observed);
-  std::ranges::move(propose(judged, {middle, transforms.end()}, observed),
-                    std::back_inserter(proposals));
+  std::erase_if(proposals, [&](const Proposal& proposal) { return stats_.isPutOff(proposal); });
   return proposals;
 }
 
-/// The worker keeps its last parse and observations, which are most of a proposal's cost.
-void Search::prepare(const JudgedCase& judged) { propose(judged, {}, goal_.checked); }
-
-void Search::reach(const JudgedCase& judged, const Lineage& lineage) {
-  if (!(judged.assessment.size < best_.assessment.size))
+void Search::keepIfBest(const JudgedCase& current, const Lineage& lineage) {
+  if (!(current.assessment.size < best_.assessment.size))
     return;
-  best_ = judged;
+  best_ = current;
   step_ = listener_.improved(best_, lineage);
 }
 

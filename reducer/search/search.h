@@ -8,18 +8,21 @@ namespace cureduce {
 
 class Workers;
 
-/// Hears of the search's progress, on the search's own thread.
+/// Is told of the search's progress, on the search's own thread.
 struct SearchListener {
   /// A new best case; returns the number of its step.
   std::function<std::uint32_t(const JudgedCase&, const Lineage&)> improved;
   std::function<void(const Lineage&)> judged;
+  /// The lineage names a transform that crashes or hangs, and the text says how.
+  std::function<void(const Lineage&, const std::string&)> crashed;
 };
 
 class Search {
 public:
-  /// `start` is step `startStep` of its run.
+  /// `start` is step `startStep` of its run. The transforms in `crashed` are never asked, and the
+  /// search adds to them.
   Search(Workers& workers, CandidatePool& pool, const Goal& goal, JudgedCase start,
-         std::uint32_t startStep, SearchListener listener);
+         std::uint32_t startStep, std::set<TransformId>& crashed, SearchListener listener);
 
   /// Throws `Interrupted` once the workers are halted.
   void run();
@@ -36,27 +39,27 @@ private:
     SmallSteps,
   };
 
-  void descend(JudgedCase judged);
-  void shrink(JudgedCase& judged);
-  bool step(JudgedCase& judged);
-  bool advance(JudgedCase& judged, const std::vector<PassMaker>& passes);
-  bool grow(JudgedCase& judged);
-  void sweep(JudgedCase& grown, const Size& toBeat);
+  void descend(JudgedCase current);
+  void shrink(JudgedCase& current);
+  bool step(JudgedCase& current);
+  bool advance(JudgedCase& current, const std::vector<PassMaker>& passes);
+  bool grow(JudgedCase& current);
+  void shrinkWithRetries(JudgedCase& grown, const Size& toBeat);
   void polish();
 
-  PassMaker firstSuccessPassOf(const JudgedCase& judged, Phase phase);
-  PassMaker mergingPassOf(const JudgedCase& judged, std::vector<TransformId> transforms);
-  std::optional<Success> firstKept(const JudgedCase& judged,
+  PassMaker firstSuccessPassOf(const JudgedCase& current, Phase phase);
+  PassMaker mergingPassOf(const JudgedCase& current, std::vector<TransformId> transforms);
+  std::optional<Success> firstKept(const JudgedCase& current,
                                    const std::vector<Proposal>& proposals);
 
-  std::vector<Proposal> propose(const JudgedCase& judged, Phase phase);
-  std::vector<Proposal> propose(const JudgedCase& judged, std::vector<TransformId> transforms,
+  std::vector<Proposal> propose(const JudgedCase& current, Phase phase);
+  std::vector<Proposal> propose(const JudgedCase& current, std::vector<TransformId> transforms,
                                 bool observed);
-  void prepare(const JudgedCase& judged);
-  void reach(const JudgedCase& judged, const Lineage& lineage);
+  void keepIfBest(const JudgedCase& current, const Lineage& lineage);
 
   Workers& workers_;
   const Goal& goal_;
+  std::set<TransformId>& crashed_;
   SearchListener listener_;
   JudgedCase best_;
   std::uint32_t step_;

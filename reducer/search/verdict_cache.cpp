@@ -60,12 +60,12 @@ VerdictCache::~VerdictCache() {
 
 bool VerdictCache::remember(const CandidateRecord& record) {
   const std::uint64_t start = startOfKey(record.identity);
-  const CandidateVerdict outcome = verdictNamed(record.verdict);
-  const Brief brief{static_cast<std::uint32_t>(record.tokens), static_cast<std::uint8_t>(outcome),
-                    record.compiled};
-  if (!briefs_.try_emplace(start, brief).second)
+  const CandidateVerdict verdict = verdictNamed(record.verdict);
+  const Summary summary{static_cast<std::uint32_t>(record.tokens),
+                        static_cast<std::uint8_t>(verdict), record.compiled};
+  if (!summaries_.try_emplace(start, summary).second)
     return false;
-  if (outcome == CandidateVerdict::Kept)
+  if (verdict == CandidateVerdict::Kept)
     kept_.emplace(start, assessmentIn(record));
   return true;
 }
@@ -75,11 +75,11 @@ std::optional<CandidateAssessment> VerdictCache::find(const std::string& identit
   const std::scoped_lock lock(mutex_);
   if (const auto kept = kept_.find(start); kept != kept_.end())
     return kept->second;
-  const auto found = briefs_.find(start);
-  if (found == briefs_.end())
+  const auto found = summaries_.find(start);
+  if (found == summaries_.end())
     return std::nullopt;
-  const auto& [tokens, outcome, compiled] = found->second;
-  return CandidateAssessment{.verdict = static_cast<CandidateVerdict>(outcome),
+  const auto& [tokens, verdict, compiled] = found->second;
+  return CandidateAssessment{.verdict = static_cast<CandidateVerdict>(verdict),
                              .size = {.tokens = tokens},
                              .compiled = compiled};
 }

@@ -47,9 +47,9 @@ public:
 
 private:
   /// All that is needed of most candidates. It is small, as a long run has millions.
-  struct Brief {
+  struct Summary {
     std::uint32_t tokens = 0;
-    std::uint8_t outcome = 0;
+    std::uint8_t verdict = 0;
     bool compiled = false;
   };
 
@@ -65,7 +65,7 @@ private:
   mutable std::mutex mutex_;
   Workload workload_;
   /// Both are by the start of the key.
-  llvm::DenseMap<std::uint64_t, Brief> briefs_;
+  llvm::DenseMap<std::uint64_t, Summary> summaries_;
   std::map<std::uint64_t, CandidateAssessment> kept_;
   std::vector<CandidateRecord> unwritten_;
   Stopwatch clock_;

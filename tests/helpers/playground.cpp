@@ -31,6 +31,7 @@ Invocation Playground::shell(const std::string& line) const {
       "-C",
       folder_.path(),
       "CUDA_VISIBLE_DEVICES=",
+      "CUREDUCE_STRICT=1",
       "XDG_STATE_HOME=" + (*this / "state").string(),
       fmt::format("PATH={}:{}", builtFile("").string(), std::getenv("PATH")),
       "REAL_NVRTC=" + nvrtc,

@@ -87,7 +87,8 @@ protected:
   Reduction reduceOn(StandInGpu& gpu) const {
     Database database(playground / "history.db");
     History history(database);
-    return reduce(gpu, history, load(gpu), {.output = playground / "out", .jobs = 2}, {});
+    return reduce(gpu, history, load(gpu),
+                  {.output = playground / "out", .jobs = 2, .strict = true}, {});
   }
 
   const Playground playground;

@@ -26,7 +26,7 @@ std::vector<Edit> editsOf(Workers& workers, const Case& kernelCase, std::string_
   const TransformId id =
       std::ranges::find(all, transform, &transforms::Transform::name) - all.begin();
   std::vector<Edit> edits;
-  for (Proposal& proposal : workers.propose({kernelCase, {id}}))
+  for (Proposal& proposal : workers.propose({kernelCase, {id}}).orFail())
     edits.push_back(std::move(proposal.edit));
   return edits;
 }

@@ -1,40 +1,33 @@
 #include "reducer/ticket/measure/parallel.h"
 
-#include <future>
-#include <mutex>
+#include <llvm/ADT/ScopeExit.h>
+#include <llvm/Support/ThreadPool.h>
 
 namespace cureduce {
 
 std::optional<std::size_t> findInParallel(std::size_t count, unsigned jobs,
                                           const std::function<bool(std::size_t)>& holds) {
-  std::mutex mutex;
-  std::size_t next = 0;
-  std::size_t end = count;
-  const auto take = [&] {
-    const std::scoped_lock lock(mutex);
-    return next < end ? std::optional(next++) : std::nullopt;
-  };
-  const auto endAt = [&](std::size_t index) {
-    const std::scoped_lock lock(mutex);
-    end = std::min(end, index);
-  };
-  const auto work = [&] {
-    try {
-      while (const std::optional<std::size_t> index = take())
-        if (holds(*index))
-          endAt(*index);
-    } catch (...) {
-      endAt(0);
-      throw;
-    }
+  // An index that held or threw. Those above it need no answer.
+  std::atomic<std::size_t> last = count;
+  const auto test = [&](std::size_t index) {
+    if (index > last)
+      return false;
+    llvm::scope_exit skipTheRest([&] { last = index; });
+    if (holds(index))
+      return true;
+    skipTheRest.release();
+    return false;
   };
 
-  std::vector<std::future<void>> lanes(std::min<std::size_t>(jobs, count));
-  for (std::future<void>& lane : lanes)
-    lane = std::async(std::launch::async, work);
-  for (std::future<void>& lane : lanes)
-    lane.get();
-  return end < count ? std::optional(end) : std::nullopt;
+  llvm::StdThreadPool threads(llvm::hardware_concurrency(jobs));
+  std::vector<std::shared_future<bool>> answers(count);
+  for (std::size_t index = 0; index < count; ++index)
+    answers[index] = threads.async(test, index);
+  threads.wait();
+  for (std::size_t index = 0; index < count; ++index)
+    if (answers[index].get())
+      return index;
+  return std::nullopt;
 }
 
 void runInParallel(const std::vector<std::function<void()>>& tasks, unsigned jobs) {

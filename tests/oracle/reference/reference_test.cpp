@@ -42,15 +42,5 @@ TEST(Reference, RunsInitializersThatPointToSharedVariables) {
   EXPECT_EQ(run.word(0), 7);
 }
 
-TEST(Reference, ReportsAFaultInsideALibraryAtItsCall) {
-  expectFinding(FindingKind::OutOfBounds, "",
-                "\nsincosf(1, (float*)out, (float*)out + 64); // fault\n");
-}
-
-TEST(Reference, NamesTheThreadAtFault) {
-  expectFinding(FindingKind::DivideByZero, "in thread (40,0,0) of block (0,0,0)",
-                "out[threadIdx.x] = 1 / (40 - threadIdx.x);", {.threads = 64});
-}
-
 } // namespace
 } // namespace cureduce

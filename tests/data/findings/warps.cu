@@ -1,0 +1,82 @@
+// --- Masks: may not name lanes that go on without them
+// fails: block = 64, n = 16
+__global__ void k(int* out, int n) {
+  if (threadIdx.x < n)
+    n = __any_sync(~0u, n); // expect: warp-mask "the lanes 0xffff0000 go on"
+  out[threadIdx.x] = n;
+}
+
+// ---
+// fails: block = 64, n = 16
+__global__ void k(int* out, int n) {
+  out[threadIdx.x] = threadIdx.x < n ? __any_sync(~0u, n) : 0; // expect: warp-mask "go on"
+}
+
+// ---
+// fails: block = 64, n = 16
+__global__ void k(int* out, int n) {
+  out[threadIdx.x] = threadIdx.x < n && __any_sync(~0u, n); // expect: warp-mask "go on"
+}
+
+// ---
+// passes: block = 64, n = 16
+__global__ void k(int* out, int n) {
+  if (threadIdx.x < n)
+    n = __any_sync(0xffff, n);
+  out[threadIdx.x] = n;
+}
+
+// ---
+// passes: block = 64, n = 16
+__global__ void k(int* out, int n) {
+  if (threadIdx.x >= n)
+    return;
+  out[threadIdx.x] = __any_sync(~0u, n);
+}
+
+// --- Shuffles: need a width that is a power of two
+// fails: n = 0
+// passes: n = 1
+// passes: n = 8
+// passes: n = 32
+__global__ void k(int* out, int n) {
+  *out = __shfl_sync(1, 7, 0, n); // expect: warp-mask "width is 0"
+}
+
+// ---
+// fails: n = 6
+__global__ void k(int* out, int n) {
+  *out = __shfl_sync(1, 7, 0, n); // expect: warp-mask "width is 6"
+}
+
+// ---
+// fails: n = 64
+__global__ void k(int* out, int n) {
+  *out = __shfl_sync(1, 7, 0, n); // expect: warp-mask "width is 64"
+}
+
+// --- Masks: may name lanes that come from another place
+// passes: block = 64, n = 16
+__device__ void meet(bool now) {
+  if (now)
+    __syncwarp();
+}
+__global__ void k(int* out, int n) {
+  int t = threadIdx.x % 32;
+  meet(t < n);
+  meet(t >= n);
+  out[threadIdx.x] = 1;
+}
+
+// ---
+// fails: block = 64, n = 16
+__device__ void meet(bool now) {
+  if (now)
+    __syncwarp(); // expect: warp-mask "go on"
+}
+__global__ void k(int* out, int n) {
+  int t = threadIdx.x % 32;
+  meet(true);
+  meet(t < n);
+  out[threadIdx.x] = 1;
+}

@@ -69,8 +69,9 @@ TEST_F(FirstUse, TheLaunchFromInitKeepsWithinLaunchBounds) {
             "template <int N> __global__ void __launch_bounds__(N) k(int* out) {\n"
             "  out[threadIdx.x] = 1;\n}\n");
   for (const auto& [bound, threads] : {std::pair{8, 8}, {256, 32}, {0, 32}}) {
-    const Invocation check = run(fmt::format(
-        "rm -f case.toml; cureduce init bounded.cu --kernel 'k<{}>' && cureduce check .", bound));
+    const Invocation check = run(fmt::format("rm -f case.toml; cureduce init bounded.cu --kernel "
+                                             "'k<{}>' && cureduce check . --toolkit $REAL_NVRTC",
+                                             bound));
     EXPECT_EQ(check.status, 0) << check.out << check.err;
     EXPECT_THAT(check.err, HasSubstr("still the stand-in"));
     EXPECT_THAT(readFile(playground / "mine/case.toml"),

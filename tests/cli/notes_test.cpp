@@ -26,7 +26,8 @@ TEST(Warnings, OfTheReferenceArePrintedWithTheirLine) {
   playground.addCase("wide",
                      "__global__ void k(int* out, int n) {\n  char c[16];\n"
                      "  *(int4*)c = int4{};\n  *out = c[n];\n}",
-                     "[launch]\ngrid = 1\nblock = 1\n[args]\nout = { count = 1 }\nn = 1\n");
+                     "[launch]\ngrid = 1\nblock = 1\n[compile]\ncompiler = \"nvrtc\"\n[args]\nout "
+                     "= { count = 1 }\nn = 1\n");
   EXPECT_THAT(playground.shell("cureduce check wide").out,
               testing::ContainsRegex(R"(kernel.cu:3: warning: .*alignas\(16\) \[under-aligned)"));
   EXPECT_EQ(playground.shell("cureduce check wide --json").json()["warnings"][0]["line"], 3);

@@ -15,8 +15,9 @@ __global__ void mix(const unsigned* in, unsigned* out) {
   out[0] = sum;
   out[1] = twist(in[0]) + __popc(in[1]);
 })";
-const std::string mixerLaunch = "[launch]\ngrid = 1\nblock = 1\n[args]\n"
-                                "in = { values = [1, 2, 3, 4] }\nout = { count = 2 }\n[oracle]\n";
+const std::string mixerLaunch =
+    "[launch]\ngrid = 1\nblock = 1\n[compile]\ncompiler = \"nvrtc\"\n[args]\n"
+    "in = { values = [1, 2, 3, 4] }\nout = { count = 2 }\n[oracle]\n";
 
 class OracleKind : public testing::Test {
 protected:
@@ -55,7 +56,9 @@ TEST_F(OracleKind, DifferentialKeepsTwoBuildsApart) {
 }
 
 TEST_F(OracleKind, DifferentialWithoutTheReferenceIsUnverified) {
-  copyExample("kind = \"differential\"\nother_flags = [\"-G\"]\n");
+  playground.addCase("case", "__global__ void k(int a, int* out) { *out = __mul24(a, a) >> 24; }",
+                     "[launch]\ngrid = 1\nblock = 1\n[args]\na = 577090037\nout = { count = 1 }\n"
+                     "[oracle]\nkind = \"differential\"\nother_flags = [\"-G\"]\n");
   const nlohmann::json answer = reduce("--unchecked --time-limit 5 case");
   EXPECT_EQ(answer["verdict"], "unverified");
   EXPECT_FALSE(answer["mismatch"].is_null());
@@ -164,13 +167,15 @@ TEST_F(OracleKind, ARepairThatOnlyHidesAFindingIsRefused) {
 TEST_F(OracleKind, TheLastBlockMayResetItsCounter) {
   playground.addCase(
       "case", "__global__ void k(unsigned* count) { if (atomicInc(count, 9) == 3) *count = 0; }",
-      "[launch]\ngrid = 4\nblock = 1\n[args]\ncount = { count = 1 }\n");
+      "[launch]\ngrid = 4\nblock = 1\n[compile]\ncompiler = \"nvrtc\"\n[args]\ncount = { count = 1 "
+      "}\n");
   EXPECT_TRUE(playground.shell("cureduce check --json case").json().at("findings").empty());
 }
 
 TEST_F(OracleKind, AllowedFindingsAreListedButGiveNoVerdict) {
   playground.addCase("case", "__global__ void k(int* out) { float f = 1; *out = *(int*)&f; }",
-                     "[launch]\ngrid = 1\nblock = 1\n[args]\nout = { count = 1 }\n"
+                     "[launch]\ngrid = 1\nblock = 1\n[compile]\ncompiler = \"nvrtc\"\n[args]\nout "
+                     "= { count = 1 }\n"
                      "[oracle]\nallow = [\"aliasing\"]\n");
   const nlohmann::json answer = playground.shell("cureduce check --json case").json();
   EXPECT_EQ(answer["verdict"], "agrees");

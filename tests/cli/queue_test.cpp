@@ -142,7 +142,7 @@ TEST_F(QueueCommands, PatchesTheSnapshotsOwnFilesForTheTicket) {
                                          "int product = __mul24(a, a);\n  return product;\n}\n");
   queue("add inbox");
   fs::rename(folder, playground / "moved");
-  queue("run", 1);
+  queue("run --toolkit $REAL_NVRTC", 1);
   const Invocation patched =
       playground.shell(fmt::format("cd moved && git apply {}/workaround.patch && cureduce check .",
                                    entries().at("headers")["output"].get<std::string>()));

@@ -8,7 +8,8 @@ using testing::Not;
 
 const std::string example = fs::absolute("examples/miscompile");
 const std::string rightKernel = "__global__ void k(int* out) { *out = 1; }";
-const std::string oneThread = "[launch]\ngrid = 1\nblock = 1\n[args]\nout = { count = 1 }\n";
+const std::string oneThread =
+    "[launch]\ngrid = 1\nblock = 1\n[compile]\ncompiler = \"nvrtc\"\n[args]\nout = { count = 1 }\n";
 
 /// A shell line that returns once the run has judged some candidates.
 constexpr const char* awaitCandidates = "until [ \"$(cureduce history 1 --candidates 2>/dev/null | "
@@ -30,7 +31,7 @@ protected:
 };
 
 TEST_F(Reduce, LeavesATinyCaseThatStillShowsTheBug) {
-  const nlohmann::json result = succeed("cureduce reduce -j2 " + example);
+  const nlohmann::json result = succeed("cureduce reduce --no-ticket -j2 " + example);
   EXPECT_EQ(result["verdict"], "miscompile");
   EXPECT_EQ(result["stage"], "nvvm");
   EXPECT_EQ(result["complete"], true);
@@ -45,13 +46,34 @@ TEST_F(Reduce, LeavesATinyCaseThatStillShowsTheBug) {
             readFile(playground / "miscompile.reduced/kernel.cu"));
 }
 
-TEST_F(Reduce, WithOneJobIsDeterministicAndWithinItsBudget) {
-  constexpr int budgetOfCompiles = 250;
-  const nlohmann::json first = succeed("cureduce reduce --no-ticket -j1 -o first " + example);
-  const nlohmann::json second = succeed("cureduce reduce --no-ticket -j1 -o second " + example);
-  EXPECT_LE(first["compiles"], budgetOfCompiles);
-  EXPECT_EQ(first["compiles"], second["compiles"]);
-  EXPECT_EQ(readFile(playground / "first/kernel.cu"), readFile(playground / "second/kernel.cu"));
+/// What a reduction with one job takes. It may take a tenth more; after a gain, lower these.
+struct Pinned {
+  std::string name;
+  double tokens;
+  double compiles;
+  double steps;
+};
+
+TEST_F(Reduce, WithOneJobIsDeterministicAndWithinItsPinnedCounts) {
+  constexpr double slack = 1.1;
+  const auto reduce = [&](const std::string& name, const std::string& output) {
+    return succeed(
+        fmt::format("cureduce reduce --no-ticket -j1 -o {} {}", output, knownCase(name)));
+  };
+  nlohmann::json result;
+  const std::vector<Pinned> pins{{"reports/vec_lane_dup", 53, 72, 24},
+                                 {"generated/k1720", 25, 48, 15}};
+  for (const Pinned& pinned : pins) {
+    SCOPED_TRACE(pinned.name);
+    result = reduce(pinned.name, fs::path(pinned.name).filename());
+    EXPECT_EQ(result["verdict"], "miscompile");
+    EXPECT_LE(result["tokens_after"].get<double>(), slack * pinned.tokens);
+    EXPECT_LE(result["compiles"].get<double>(), slack * pinned.compiles);
+    EXPECT_LE(succeed("cureduce history " + result["run"].dump())["steps"].size(),
+              slack * pinned.steps);
+  }
+  EXPECT_EQ(reduce("generated/k1720", "again")["compiles"], result["compiles"]);
+  EXPECT_EQ(readFile(playground / "again/kernel.cu"), readFile(playground / "k1720/kernel.cu"));
 }
 
 TEST_F(Reduce, AfterAKillLeavesNoWorkerAndResumesWithoutJudgingAnythingTwice) {
@@ -84,18 +106,23 @@ TEST_F(Reduce, OnAnInterruptLeavesTheBestCaseSoFar) {
 }
 
 TEST_F(Reduce, AtItsTimeLimitEndsWithAnIncompleteResult) {
-  const nlohmann::json result = succeed("cureduce reduce --time-limit 0.001 -o out " + example);
+  const nlohmann::json result =
+      succeed("cureduce reduce --no-ticket --time-limit 0.001 -o out " + example);
   EXPECT_EQ(result["complete"], false);
   EXPECT_EQ(result["verdict"], "miscompile");
   EXPECT_TRUE(fs::exists(playground / "out/repro.cu"));
 }
 
 TEST_F(Reduce, LosesOnlyACandidateToACompilerThatCrashes) {
+  playground.addCase("bug",
+                     "__global__ void k(int* out, int table) { *out = table + 7; *out = "
+                     "__mul24(table, table) >> 24; }",
+                     oneThread + "table = 577090037\n");
   // The stand-in crashes on every candidate that has lost the name `table`.
-  const nlohmann::json result = succeed(
-      "CRASH_ON=void UNLESS=table cureduce reduce --no-ticket -j2 --toolkit $STAND_IN " + example);
+  const nlohmann::json result =
+      succeed("CRASH_ON=void UNLESS=table cureduce reduce --no-ticket -j2 --toolkit $STAND_IN bug");
   EXPECT_EQ(result["verdict"], "miscompile");
-  EXPECT_LE(result["tokens_after"], 150);
+  EXPECT_THAT(readFile(playground / "bug.reduced/kernel.cu"), Not(HasSubstr("+ 7")));
   EXPECT_THAT(playground.shell("cureduce history 1 --candidates").out,
               HasSubstr("broke: NVIDIA's compiler: signal 11"));
 }
@@ -147,7 +174,7 @@ TEST_F(Reduce, TakesAWholeProgramAsTheSource) {
       playground.shell(fmt::format("cp -r {} app && sed -i s/kernel.cu/main.cu/ app/case.toml",
                                    knownCase("applications/film_grain")));
   ASSERT_EQ(copy.status, 0);
-  const nlohmann::json result = succeed("cureduce reduce -j2 app");
+  const nlohmann::json result = succeed("cureduce reduce --no-ticket -j2 app");
   EXPECT_EQ(result["verdict"], "miscompile");
   EXPECT_LE(result["tokens_after"], 120);
   EXPECT_THAT(readFile(playground / "app.reduced/kernel.cu"), Not(HasSubstr("#include")));

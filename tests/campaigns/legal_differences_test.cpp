@@ -1,6 +1,7 @@
 // The ways in which Clang and NVIDIA's compiler may differ with neither wrong, from end to end.
 
-#include "tests/helpers/playground.h"
+#include "oracle/explanation.h"
+#include "tests/campaigns/shared_workers.h"
 
 namespace cureduce {
 namespace {
@@ -103,15 +104,16 @@ TEST_P(LegalDifference, IsNoMiscompile) {
                                  difference.declarations, difference.body),
                      "[launch]\ngrid = 1\nblock = 1\nshared_bytes = 4\n"
                      "[compile]\ncompiler = \"nvrtc\"\n[args]\nout = { count = 8 }\nn = 4\n");
-  const Invocation check = playground.shell("cureduce check --json case");
-  SCOPED_TRACE(check.out + check.err);
-  const nlohmann::json answer = check.json();
+  const LoadedCase loaded = loadOnEmulator(playground / "case");
+  const Assessment assessment = assess(loaded.context, loaded.kernelCase);
+  SCOPED_TRACE(explain(assessment, loaded.kernelCase, Lines::Users));
 
-  const std::string verdict = answer.at("verdict");
-  EXPECT_NE(verdict, "miscompile");
-  const std::string defence = verdict == "undefined"     ? answer["findings"][0].value("kind", "")
-                              : verdict == "unsupported" ? answer.value("message", "")
-                                                         : verdict;
+  EXPECT_NE(assessment.verdict, Verdict::Miscompile);
+  std::string defence(nameOf(assessment.verdict));
+  if (assessment.verdict == Verdict::Undefined)
+    defence = nameOf(assessment.findings().at(0).kind);
+  else if (assessment.verdict == Verdict::Unsupported)
+    defence = assessment.reason;
   EXPECT_THAT(defence, testing::HasSubstr(difference.defence));
 }
 

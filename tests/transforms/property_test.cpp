@@ -3,6 +3,9 @@
 
 #include "frontend/step_zero/step_zero.h"
 #include "kernel/case_file/case_file.h"
+#include "kernel/values/binding.h"
+#include "oracle/reference/observe/observe.h"
+#include "oracle/reference/reference.h"
 #include "transforms/syntax/syntax.h"
 
 namespace cureduce::transforms::test {
@@ -14,7 +17,10 @@ int stepsFor(const Case& kernelCase) { return kernelCase.source.text.size() > 80
 struct Tally {
   int proposed = 0;
   int compiled = 0;
+  std::string failures;
 };
+
+using Tallies = std::map<std::string_view, Tally>;
 
 std::vector<fs::path> caseFiles() {
   std::vector<fs::path> files;
@@ -25,11 +31,23 @@ std::vector<fs::path> caseFiles() {
   return files;
 }
 
-Case load(const fs::path& path) {
+/// With what the reference finds and observes, as if the first byte of its last buffer were wrong.
+Example load(const fs::path& path) {
+  constexpr std::uint64_t maxSteps = 2'000'000;
   const CaseFile file(path);
-  Case loaded = stepZero(sharedFrontend(), file.sourcePath(), file.outline());
-  file.readValues(loaded, sharedFrontend().parse(loaded).signature());
-  return loaded;
+  Example example("");
+  Case& loaded = example.kernelCase;
+  loaded = stepZero(sharedFrontend(), file.sourcePath(), file.outline());
+  const Unit unit = sharedFrontend().parse(loaded);
+  file.readValues(loaded, unit.signature());
+  const Inputs inputs = cureduce::bind(loaded, unit.signature());
+  if (readFile(path.parent_path() / "expect.toml").find("\"undefined\"") != std::string::npos)
+    example.findings =
+        Reference(sharedFrontend(), loaded).run(inputs, {.maxSteps = maxSteps}).findings;
+  else if (!inputs.buffers.empty())
+    example.observations = observe(sharedFrontend(), loaded, unit,
+                                   WrongElement{inputs.buffers.back().name, 0, 1}, maxSteps);
+  return example;
 }
 
 struct Proposal {
@@ -38,44 +56,58 @@ struct Proposal {
 };
 
 /// The token pass is left out: it is not meant to know what compiles.
-std::vector<Proposal> proposalsFor(const Case& kernelCase) {
-  const Unit unit = sharedFrontend().parse(kernelCase);
-  const Syntax syntax(unit, kernelCase.source);
+std::vector<Proposal> proposalsFor(const Example& example) {
+  const Unit unit = sharedFrontend().parse(example.kernelCase);
+  const Syntax syntax(unit, example.kernelCase.source);
+  const Subject subject{example.kernelCase, unit.signature(), syntax, example.observations,
+                        example.findings};
   std::vector<Proposal> proposals;
   for (const Transform& transform : allTransforms())
-    if (Edits edits = transform.propose({kernelCase, unit.signature(), syntax, {}, {}});
+    if (Edits edits = transform.propose(subject);
         !edits.empty() && transform.name != "remove-tokens")
       proposals.push_back({transform.name, std::move(edits)});
   return proposals;
 }
 
-/// Picks the transform first, so that those with few edits are tried as often as the others.
-void walk(Case current, std::mt19937& random, Tally& tally, std::string& failures) {
-  for (int steps = stepsFor(current); steps > 0; --steps) {
+/// Takes the transform that was tried least, so that the rare ones are tried wherever they apply.
+void walk(Example current, std::mt19937& random, Tallies& tallies) {
+  for (int steps = stepsFor(current.kernelCase); steps > 0; --steps) {
     const std::vector<Proposal> proposals = proposalsFor(current);
     if (proposals.empty())
       return;
-    const Proposal& proposal = proposals[random() % proposals.size()];
-    Case candidate = applyEdit(current, proposal.edits[random() % proposal.edits.size()]);
+    const Proposal& proposal = *std::ranges::min_element(
+        proposals, {}, [&](const Proposal& each) { return tallies[each.transform].proposed; });
+    Case candidate =
+        applyEdit(current.kernelCase, proposal.edits[random() % proposal.edits.size()]);
+    Tally& tally = tallies[proposal.transform];
     ++tally.proposed;
     try {
       sharedFrontend().parse(candidate);
       ++tally.compiled;
-      current = std::move(candidate);
+      current.kernelCase = std::move(candidate);
+      // They point into the old source.
+      current.observations = {};
+      current.findings.clear();
     } catch (const Error& error) {
-      failures += fmt::format("{}: {}\n", proposal.transform, error.what());
+      tally.failures += fmt::format("{}\n", error.what());
     }
   }
 }
 
-TEST(AllTransforms, NineInTenRandomEditsCompile) {
+TEST(AllTransforms, NineInTenRandomEditsCompileAndHalfForEachTransform) {
   std::mt19937 random(1);
-  Tally tally;
-  std::string failures;
+  Tallies tallies;
   for (const fs::path& path : caseFiles())
-    walk(load(path), random, tally, failures);
-  ASSERT_GT(tally.proposed, 200);
-  EXPECT_GE(tally.compiled, 0.9 * tally.proposed) << failures;
+    walk(load(path), random, tallies);
+  Tally all;
+  for (const auto& [name, tally] : tallies) {
+    EXPECT_GE(2 * tally.compiled, tally.proposed) << name << ": " << tally.failures;
+    all.proposed += tally.proposed;
+    all.compiled += tally.compiled;
+    all.failures += tally.failures;
+  }
+  ASSERT_GT(all.proposed, 200);
+  EXPECT_GE(all.compiled, 0.9 * all.proposed) << all.failures;
 }
 
 TEST(AllTransforms, HaveNamesOfTheirOwnThatTheDocsList) {

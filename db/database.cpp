@@ -154,26 +154,32 @@ void Database::transact(Access access, Use work) {
 }
 
 void Database::migrate() {
+  const std::size_t newest = firstSchemaVersion + migrations().size() - 1;
   const auto pendingSteps = [&](SQLite::Database& sqlite) {
     const int owner = sqlite.execAndGet("PRAGMA application_id").getInt();
     const std::size_t version = sqlite.execAndGet("PRAGMA user_version").getUInt();
-    const bool isNew = owner == 0 && version == 0 &&
-                       sqlite.execAndGet("SELECT count(*) FROM sqlite_schema").getInt() == 0;
-    if (!isNew && owner != applicationId)
+    if (owner == 0 && version == 0 &&
+        sqlite.execAndGet("SELECT count(*) FROM sqlite_schema").getInt() == 0)
+      return migrations();
+    if (owner != applicationId)
       fail(ExitStatus::BadInput, "{} is another program's database", path_.string());
-    if (version > migrations().size())
+    if (version < firstSchemaVersion)
+      fail(ExitStatus::BadInput,
+           "{} is from before release 1.0 (schema {}), and cannot be read; name another with --db",
+           path_.string(), version);
+    if (version > newest)
       fail(ExitStatus::BadInput,
            "{} was written by a newer cureduce (schema {}; this one knows up to {})",
-           path_.string(), version, migrations().size());
-    return migrations().subspan(version);
+           path_.string(), version, newest);
+    return migrations().last(newest - version);
   };
   if (read(pendingSteps).empty())
     return;
   write([&](SQLite::Database& sqlite) {
     for (const char* step : pendingSteps(sqlite))
       sqlite.exec(step);
-    sqlite.exec(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}", applicationId,
-                            migrations().size()));
+    sqlite.exec(
+        fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}", applicationId, newest));
   });
 }
 

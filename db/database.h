@@ -31,7 +31,7 @@ public:
   /// is damaged if they are killed in the moment of their commit.
   enum class OnFullDisk { Fail, Write };
 
-  /// Creates the file and its folder. A database of a newer release, or of another program, is
+  /// Creates the file and its folder. A database with an unknown schema, or of another program, is
   /// refused and left untouched.
   explicit Database(const fs::path& path, OnFullDisk onFullDisk = OnFullDisk::Fail);
 

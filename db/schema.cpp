@@ -5,7 +5,7 @@
 namespace cureduce {
 namespace {
 
-constexpr const char* history = R"(
+constexpr const char* tables = R"(
 CREATE TABLE runs (
   id INTEGER PRIMARY KEY AUTOINCREMENT,
   started INTEGER NOT NULL,          -- seconds since 1970
@@ -35,6 +35,7 @@ CREATE TABLE candidates (
   details TEXT NOT NULL              -- JSON: the rest of what the verdict cache needs
 );
 CREATE INDEX candidates_by_run ON candidates (run);
+CREATE INDEX candidates_by_identity ON candidates (run, identity);
 
 CREATE TABLE steps (
   run INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,
@@ -57,9 +58,7 @@ CREATE TABLE step_files (
   PRIMARY KEY (run, step, name, piece),
   FOREIGN KEY (run, step) REFERENCES steps ON DELETE CASCADE
 );
-)";
 
-constexpr const char* queue = R"(
 CREATE TABLE entries (
   id INTEGER PRIMARY KEY AUTOINCREMENT,
   digest TEXT NOT NULL UNIQUE,       -- of the snapshot
@@ -101,17 +100,7 @@ CREATE TABLE last_runner (number INTEGER NOT NULL);
 INSERT INTO last_runner VALUES (0);
 )";
 
-// See db/stored_paths.h.
-constexpr const char* relativePaths = R"(
-UPDATE runs SET case_path = stored(case_path), output = stored(output), toolkit = stored(toolkit);
-UPDATE entries SET case_path = stored(case_path), output = stored(output), ticket = stored(ticket);
-)";
-
-constexpr const char* verdictCache = R"(
-CREATE INDEX candidates_by_identity ON candidates (run, identity);
-)";
-
-constexpr std::array steps{history, queue, relativePaths, verdictCache};
+constexpr std::array steps{tables};
 
 } // namespace
 

@@ -5,9 +5,13 @@
 
 namespace cureduce {
 
-/// Step N takes a database from schema version N to N + 1. A released step never changes. The
-/// version also covers what the rows hold, such as a case's files and an entry's result, so a
-/// release that changes the meaning of those adds a step, even an empty one.
+/// That of release 1.0.
+inline constexpr std::size_t firstSchemaVersion = 4;
+
+/// The first step gives an empty database that version, and each later step adds one to it. A
+/// released step never changes. The version also covers what the rows hold, such as a case's files
+/// and an entry's result, so a release that changes the meaning of those adds a step, even an empty
+/// one.
 std::span<const char* const> migrations();
 
 } // namespace cureduce

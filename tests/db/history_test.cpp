@@ -60,6 +60,33 @@ TEST_F(HistoryFile, OfANewerReleaseIsRefusedUntouched) {
   EXPECT_EQ(readFile(path), before);
 }
 
+TEST_F(HistoryFile, FromBeforeTheFirstReleaseIsRefusedUntouched) {
+  {
+    const Database created(path);
+  }
+  SQLite::Database(path.string(), SQLite::OPEN_READWRITE).exec("PRAGMA user_version = 3");
+  const std::string before = readFile(path);
+  EXPECT_THAT([&] { Database{path}; },
+              ThrowsMessage<Error>(HasSubstr("before release 1.0 (schema 3)")));
+  EXPECT_EQ(readFile(path), before);
+}
+
+TEST_F(HistoryFile, ThatIsNewHasTheSchemaOfOneFromTheFirstRelease) {
+  const auto schemaOf = [](const fs::path& file) {
+    return Database(file).read([](SQLite::Database& sqlite) {
+      std::string schema = "version " + sqlite.execAndGet("PRAGMA user_version").getString();
+      for (SQLite::Statement rows(sqlite, "SELECT sql FROM sqlite_schema ORDER BY name");
+           rows.executeStep();)
+        schema += "\n" + rows.getColumn(0).getString();
+      return schema;
+    });
+  };
+  const fs::path released = folder.path() / "released.db";
+  fs::copy("tests/data/releases/1.0/history.db", released);
+  EXPECT_THAT(schemaOf(released), testing::StartsWith("version 4\n"));
+  EXPECT_EQ(schemaOf(path), schemaOf(released));
+}
+
 TEST_F(HistoryFile, OfANewerReleaseThatWasKilledKeepsItsLog) {
   const fs::path killed = folder.path() / "killed.db";
   {

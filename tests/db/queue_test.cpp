@@ -2,7 +2,6 @@
 #include "db/history.h"
 #include "db/queue/queue.h"
 #include "db/queue/runner_access.h"
-#include "db/schema.h"
 
 namespace cureduce {
 namespace {
@@ -219,17 +218,6 @@ TEST_F(QueueFile, PruningKeepsSnapshotsAndTheRunsThatWillBeResumed) {
   EXPECT_EQ(history.prune(1), 1);
   EXPECT_EQ(history.runs().front().id, kept);
   EXPECT_EQ(access.claim(Task::Reduce, true)->files.at("kernel.cu"), "unfinished");
-}
-
-TEST_F(QueueFile, ComesToADatabaseOfTheFirstSchema) {
-  const fs::path path = folder.path() / "old.db";
-  SQLite::Database(path.string(), SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE)
-      .exec(std::string(migrations().front()) +
-            "PRAGMA application_id = 0x63757265; PRAGMA user_version = 1;"
-            "INSERT INTO runs VALUES (1, 0, 'old', '', '', '', '', 'complete', '', '')");
-  Database old(path);
-  EXPECT_TRUE(Queue(old).add({}, "digest", {}).isNew);
-  EXPECT_EQ(History(old).run(1).casePath, "old");
 }
 
 } // namespace

@@ -8,6 +8,7 @@ project(cureduce VERSION ${version} LANGUAGES C CXX
 include(cmake/Dependencies.cmake)
 include(cmake/Units.cmake)
 include(cmake/Libraries.cmake)
+include(cmake/Embed.cmake)
 
 # Each folder may include only those before it.
 foreach(folder support toolkit kernel output ptx frontend oracle transforms db workers capture

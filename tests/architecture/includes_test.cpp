@@ -29,7 +29,7 @@ const std::map<fs::path, Tiers> tiersByFolder{
       {"syntax"},
       {"rewrite"},
       {"general", "guided", "cxx", "cuda", "repairs", "launch", "twins"}}},
-    {"reducer", {{"result", "search"}, {"ticket"}, {"run"}, {"queue"}}},
+    {"reducer", {{"pages", "result", "search"}, {"ticket"}, {"run"}, {"queue"}}},
     {"capture", {{"inject"}, {"."}}},
 };
 

@@ -1,23 +1,14 @@
 #include "reducer/queue/digest/digest.h"
 
-#include "reducer/ticket/html.h"
+#include "reducer/pages/page.h"
 
 #include <llvm/ADT/StringExtras.h>
 
 namespace cureduce {
 namespace {
 
-/// XML has no way to write most control characters, nor U+FFFE and U+FFFF.
-std::string escapeXml(std::string text) {
-  std::ranges::replace_if(
-      text, [](unsigned char c) { return c < ' ' && c != '\n' && c != '\t'; }, ' ');
-  text = escapeHtml(text);
-  for (const char* forbidden : {"\uFFFE", "\uFFFF"})
-    text = llvm::join(llvm::split(text, forbidden), "\uFFFD");
-  return text;
-}
+constexpr std::string_view elementOfPassedTest = "system-out";
 
-/// Empty for a test that passes.
 std::string_view elementFor(Category category) {
   switch (category) {
   case Category::New:
@@ -28,48 +19,48 @@ std::string_view elementFor(Category category) {
   case Category::Fixed:
   case Category::NoBug:
   case Category::UserError:
-    return "";
+    return elementOfPassedTest;
   default:
     return "skipped";
   }
 }
 
-std::string testOf(const QueueEntry& entry, Category category) {
+PageData testOf(const QueueEntry& entry, Category category) {
   std::string details = entry.result.explanation;
   if (!entry.ticket.empty())
     details += fmt::format("ticket: {}/ticket.md\n", entry.ticket);
   else if (hasOwnResult(entry))
     details += fmt::format("reduced kernel: {}/kernel.cu\n", entry.output);
-  const std::string_view element = elementFor(category);
-  const std::string content =
-      element.empty()
-          ? fmt::format("<system-out>{}</system-out>", escapeXml(details))
-          : fmt::format("<{0} message=\"{1}\">{2}</{0}>", element,
-                        escapeXml(entry.duplicateOf ? groundsOf(entry) : entry.result.message),
-                        escapeXml(details));
-  return fmt::format("    <testcase classname=\"cureduce.{}\" name=\"{} {}\">{}</testcase>\n",
-                     nameOf(category), entry.id, escapeXml(nameOf(entry)), content);
+  return {{"category", nameOf(category)},
+          {"id", entry.id},
+          {"name", nameOf(entry)},
+          {"element", elementFor(category)},
+          {"passes", elementFor(category) == elementOfPassedTest},
+          {"message", entry.duplicateOf ? groundsOf(entry) : entry.result.message},
+          {"details", details}};
 }
 
 } // namespace
 
 std::string junitOf(const Digest& digest) {
-  std::string tests;
-  std::size_t total = 0;
+  PageData tests;
   std::map<std::string_view, std::size_t> counts;
   for (const auto& [category, entries] : digest.entries) {
-    total += entries.size();
     counts[elementFor(category)] += entries.size();
     for (const QueueEntry& entry : entries)
-      tests += testOf(entry, category);
+      tests.push_back(testOf(entry, category));
   }
-  return fmt::format(R"(<?xml version="1.0" encoding="UTF-8"?>
-<testsuites>
-  <testsuite name="cureduce queue" tests="{}" failures="{}" errors="{}" skipped="{}">
-{}  </testsuite>
-</testsuites>
-)",
-                     total, counts["failure"], counts["error"], counts["skipped"], tests);
+  std::string xml = renderPage("junit", {{"tests", tests},
+                                         {"total", tests.size()},
+                                         {"failures", counts["failure"]},
+                                         {"errors", counts["error"]},
+                                         {"skipped", counts["skipped"]}});
+  // XML has no way to write most control characters, nor U+FFFE and U+FFFF.
+  std::ranges::replace_if(
+      xml, [](unsigned char c) { return c < ' ' && c != '\n' && c != '\t'; }, ' ');
+  for (const char* forbidden : {"\uFFFE", "\uFFFF"})
+    xml = llvm::join(llvm::split(xml, forbidden), "\uFFFD");
+  return xml;
 }
 
 } // namespace cureduce

@@ -1,137 +1,201 @@
 #include "reducer/ticket/text/report.h"
 
+#include "frontend/tokens.h"
 #include "oracle/explanation.h"
-#include "reducer/ticket/html.h"
-#include "reducer/ticket/text/report_run.h"
+#include "reducer/pages/page.h"
+#include "reducer/ticket/diff.h"
 #include "reducer/ticket/text/wording.h"
+
+#include <llvm/ADT/StringExtras.h>
 
 namespace cureduce {
 namespace {
 
-using report::diffView;
-
-constexpr std::string_view reportStyle = R"(
-pre { white-space: pre-wrap; overflow-wrap: anywhere; }
-table { width: 100%; }
-#original { position: relative; max-height: 26rem; }
-.lines { padding: .6rem 0; }
-.lines code > * { display: block; padding: 0 .6rem 0 calc(.6rem + 4ch); text-indent: -4ch; }
-.lines [data-line] { padding-left: calc(.6rem + 9ch); text-indent: -9ch; }
-.lines [data-line]::before { content: attr(data-line); display: inline-block; width: 4ch;
-  margin-right: 1.5ch; text-indent: 0; text-align: right; color: var(--muted); }
-.file { font-weight: 600; color: var(--accent); }
-mark { color: inherit; background: var(--mark-fill); }
-.added { background: var(--good-fill); }
-.removed { background: var(--bad-fill); }
-.facts th { width: 8rem; white-space: nowrap; }
-.facts td { overflow-wrap: anywhere; }
-.chart { display: grid; grid-template-columns: auto 1fr; gap: .3rem .5rem; font-size: .85rem; }
-.chart svg { width: 100%; height: 16rem; overflow: visible; border: solid var(--rule);
-  border-width: 0 0 1px 1px; }
-.axis { display: flex; justify-content: space-between; }
-.axis.tokens { flex-direction: column; text-align: right; }
-.area { fill: var(--accent); opacity: .15; }
-.line { fill: none; stroke: var(--accent); stroke-width: 2; vector-effect: non-scaling-stroke; }
-#stepper:not([hidden]) { display: flex; gap: .75rem; }
-#slider { flex: 1; min-width: 0; }
-button { font: inherit; padding: .2rem .8rem; }
-)";
-
-std::string element(std::string_view tag, std::string_view text) {
-  return fmt::format("<{0}>{1}</{0}>\n", tag, escapeHtml(text));
-}
+constexpr std::size_t mostDiffLinesInReport = 400;
 
 /// What stands between backticks becomes code.
-std::string elementWithCode(std::string_view tag, llvm::StringRef text) {
-  std::string html;
-  bool isCode = false;
+PageData proseOf(llvm::StringRef text) {
+  PageData parts;
   for (const llvm::StringRef part : llvm::split(text, '`'))
-    html +=
-        std::exchange(isCode, !isCode) ? "<code>" + escapeHtml(part) + "</code>" : escapeHtml(part);
-  return fmt::format("<{0}>{1}</{0}>\n", tag, html);
+    parts.push_back({{parts.size() % 2 == 0 ? "words" : "code", part.str()}});
+  return parts;
 }
 
-std::string tableOf(const std::vector<Fact>& facts) {
-  std::string rows;
+PageData rowsOf(const std::vector<Fact>& facts) {
+  PageData rows;
   for (const auto& [label, value] : facts)
-    rows += fmt::format("<tr>{}{}</tr>", element("th", label), elementWithCode("td", value));
-  return fmt::format("<table class=\"facts\">{}</table>\n", rows);
+    rows.push_back({{"label", label}, {"value", proseOf(value)}});
+  return rows;
 }
 
-std::string columns(const std::string& left, const std::string& right) {
-  return fmt::format("<div class=\"columns\"><div>\n{}</div><div>\n{}</div></div>\n", left, right);
+PageData diffView(std::string_view diff) {
+  if (diff.empty())
+    return nullptr;
+  const std::string shown = firstLines(diff, mostDiffLinesInReport);
+  PageData view;
+  for (const llvm::StringRef line : llvm::split(llvm::StringRef(shown).rtrim('\n'), '\n'))
+    view["lines"].push_back({{"text", line.rtrim('\r').str()},
+                             {"class", line.starts_with('+')   ? "added"
+                                       : line.starts_with('-') ? "removed"
+                                       : line.starts_with(' ') ? ""
+                                                               : "muted"}});
+  return view;
 }
 
-std::string verdictOf(const TicketData& data, const std::optional<RecordedRun>& recorded) {
-  const Assessment& assessment = data.assessment();
-  // An anonymised result no longer knows where its lines came from.
-  const Lines lines = recorded && !data.anonymized ? Lines::Users : Lines::Own;
-  std::string html = element("h1", titleOf(data));
-  html += fmt::format("<p><span id=\"verdict\" class=\"badge bad\">{}</span> {}.</p>\n",
-                      nameOf(assessment.verdict),
-                      escapeHtml(headlineOf(assessment, data.result.source, lines)));
-  if (const std::string caveat = caveatOf(data); !caveat.empty())
-    html += fmt::format("<p class=\"notice\">{}</p>\n", escapeHtml(caveat));
-  for (const Finding& finding : assessment.findings())
-    html += element("pre", explain(finding, data.result, lines));
-
-  std::vector<Fact> facts = symptomsOf(data);
-  if (recorded)
-    facts.emplace_back("Size",
-                       fmt::format("{} tokens to {}, after {} candidates{}",
-                                   recorded->steps.front().tokens, recorded->steps.back().tokens,
-                                   recorded->candidates.size(),
-                                   recorded->run.complete ? "" : "; the search did not finish"));
-  return html + columns(tableOf(facts), tableOf(data.environment));
-}
-
-std::string sourcesOf(const TicketData& data, const std::optional<RecordedRun>& recorded) {
-  const std::span<const Finding> findings = data.assessment().findings();
-  return columns(fmt::format("<h2>Result</h2>\n<pre id=\"result\">{}</pre>\n",
-                             escapeHtml(llvm::StringRef(data.result.source.text).trim())),
-                 "<h2>Original</h2>\n" +
-                     (recorded ? report::originalView(*recorded, findings.empty()
-                                                                     ? Location()
-                                                                     : findings.front().location) +
-                                     "<p class=\"muted\">Without comments, macros and host code. "
-                                     "Something of each marked line survives in the result.</p>\n"
-                               : element("p", "The history does not hold this run, so the original "
-                                              "and the steps cannot be shown.")));
-}
-
-std::string twinsSection(const TicketData& data) {
-  std::string html = element("h2", "Passing twins") + element("p", whatTwinsAre);
-  for (const Twin& twin : data.measurements.twins)
-    html += elementWithCode("p", fmt::format("It passes with {}:", twin.change)) +
-            diffView(diffOf(twin, data.result));
-  return data.measurements.twins.empty() ? html + element("p", "None was found.") : html;
-}
-
-std::string workaroundOf(const TicketData& data) {
-  std::string html = element("h2", "Workaround") + elementWithCode("p", workaroundSummaryOf(data));
-  if (!data.measurements.whyNoSearch.empty())
-    html += element("p", fmt::format("Reason: {}.", data.measurements.whyNoSearch));
-  const std::optional<Workaround>& workaround = data.measurements.workaround;
-  return workaround ? html + diffView(workaround->patch) : html;
-}
-
-std::string buildsOf(const Measurements& measured) {
-  std::string html = element("h2", "Flags") + tableOf(flagTableOf(measured));
+PageData measuredView(const TicketData& data) {
+  const Measurements& measured = data.measurements;
+  PageData view{{"whatTwinsAre", whatTwinsAre},
+                {"workaround", proseOf(workaroundSummaryOf(data))},
+                {"whyNoSearch", measured.whyNoSearch},
+                {"patch", diffView(measured.workaround.value_or(Workaround()).patch)},
+                {"flags", rowsOf(flagTableOf(measured))}};
+  for (const Twin& twin : measured.twins)
+    view["twins"].push_back(
+        {{"change", proseOf(twin.change)}, {"diff", diffView(diffOf(twin, data.result))}});
   if (measured.toolkits.size() > 1)
-    html += element("h2", "Toolkits") + tableOf(toolkitTableOf(measured)) +
-            element("p", toolkitSummaryOf(measured));
-  return html;
+    view["toolkits"] = {{"rows", rowsOf(toolkitTableOf(measured))},
+                        {"summary", toolkitSummaryOf(measured)}};
+  return view;
+}
+
+/// Without a place for the fault, the line that gave most tokens to the bodies in the result.
+LineId faultyLineOf(const Source& result, Location fault) {
+  std::map<LineId, unsigned> shares;
+  int depth = 0;
+  std::uint32_t line = 1;
+  std::uint32_t counted = 0;
+  for (const Range token : tokensOf(result.text)) {
+    line += llvm::count(result.slice({std::exchange(counted, token.begin), token.begin}), '\n');
+    depth -= result.slice(token) == "}" ? 1 : 0;
+    if (fault.line != 0 ? line == fault.line : depth > 0)
+      ++shares[lineAt(result, token.begin)];
+    depth += result.slice(token) == "{" ? 1 : 0;
+  }
+  const auto most =
+      std::ranges::max_element(shares, {}, [](const auto& share) { return share.second; });
+  return most == shares.end() ? lineAt(result, 0) : most->first;
+}
+
+/// The source after step zero, with the user's line numbers, and the surviving lines marked.
+/// It opens at the line that `fault`, a place in the result, came from; that may be unknown.
+PageData originalView(const RecordedRun& recorded, Location fault) {
+  const LineId focus = faultyLineOf(recorded.steps.back().source, fault);
+  const Source& original = recorded.steps.front().source;
+  const std::set<LineId> survivors = linesIn(recorded.steps.back().source);
+  PageData lines;
+  std::optional<std::uint32_t> file;
+  for (const llvm::StringRef line : llvm::split(original.text, '\n')) {
+    if (line.trim().empty())
+      continue;
+    const LineId id = lineAt(original, line.data() - original.text.data());
+    lines.push_back(
+        {{"file", std::exchange(file, id.first) != id.first ? original.files.at(id.first) : ""},
+         {"tag", survivors.contains(id) ? "mark" : "span"},
+         {"line", id.second},
+         {"faulty", id == focus},
+         {"text", line.str()}});
+  }
+  return lines;
+}
+
+PageData sizeChart(const RecordedRun& recorded) {
+  const std::uint64_t most =
+      std::ranges::max(recorded.steps, {}, &RecordedRun::Step::tokens).tokens;
+  const double start = recorded.steps.front().seconds;
+  const double seconds = recorded.steps.back().seconds - start;
+  std::string path = fmt::format("M0 {:.2f}", 100 - 100.0 * recorded.steps.front().tokens / most);
+  for (const RecordedRun::Step& step : recorded.steps)
+    path += fmt::format("H{:.2f}V{:.2f}", seconds > 0 ? 100 * (step.seconds - start) / seconds : 0,
+                        100 - 100.0 * step.tokens / most);
+  return {{"tokens", most},
+          {"path", path},
+          {"start", fmt::format("{:.1f}", start)},
+          {"end", fmt::format("{:.1f}", start + seconds)}};
+}
+
+struct Yield {
+  std::string transform;
+  std::int64_t tokens = 0;
+  std::size_t steps = 0;
+  std::size_t candidates = 0;
+};
+
+/// The best first. The transforms that gave no step share the last row.
+PageData yieldsOf(const RecordedRun& recorded) {
+  std::map<std::string, Yield> byName;
+  for (std::size_t index = 1; index < recorded.steps.size(); ++index) {
+    const RecordedRun::Step& step = recorded.steps[index];
+    Yield& yield = byName.try_emplace(step.transform, step.transform).first->second;
+    ++yield.steps;
+    yield.tokens += static_cast<std::int64_t>(recorded.steps[index - 1].tokens - step.tokens);
+  }
+  Yield others{"all others"};
+  for (const CandidateRecord& candidate : recorded.candidates)
+    ++(byName.contains(candidate.transform) ? byName[candidate.transform] : others).candidates;
+  std::vector<Yield> yields;
+  llvm::append_range(yields, llvm::make_second_range(byName));
+  std::ranges::sort(yields, {},
+                    [](const Yield& yield) { return std::pair(-yield.tokens, yield.transform); });
+  yields.push_back(others);
+  PageData rows;
+  for (const auto& [transform, tokens, steps, candidates] : yields)
+    rows.push_back({{"transform", transform},
+                    {"tokens", tokens},
+                    {"steps", steps},
+                    {"candidates", candidates}});
+  return rows;
+}
+
+PageData stepViews(const RecordedRun& recorded) {
+  PageData views;
+  for (std::size_t index = 1; index < recorded.steps.size(); ++index) {
+    const RecordedRun::Step& before = recorded.steps[index - 1];
+    const RecordedRun::Step& step = recorded.steps[index];
+    views.push_back({{"number", index},
+                     {"transform", step.transform},
+                     {"before", before.tokens},
+                     {"after", step.tokens},
+                     {"threads", step.threads},
+                     {"seconds", fmt::format("{:.1f}", step.seconds)},
+                     {"code", diffView(unifiedDiff(before.source.text, step.source.text))},
+                     {"settings", diffView(unifiedDiff(before.settings, step.settings, 1))}});
+  }
+  return views;
 }
 
 } // namespace
 
 std::string reportPage(const TicketData& data, const std::optional<RecordedRun>& recorded) {
-  std::string body = verdictOf(data, recorded) + sourcesOf(data, recorded);
-  if (data.blamesCompiler())
-    body += columns(twinsSection(data), workaroundOf(data) + buildsOf(data.measurements));
-  if (recorded)
-    body += report::runSections(*recorded);
-  return htmlPage(titleOf(data), body, reportStyle);
+  const Assessment& assessment = data.assessment();
+  const std::span<const Finding> findings = assessment.findings();
+  // An anonymised result no longer knows where its lines came from.
+  const Lines lines = recorded && !data.anonymized ? Lines::Users : Lines::Own;
+  PageData page{{"title", titleOf(data)},
+                {"verdict", nameOf(assessment.verdict)},
+                {"headline", headlineOf(assessment, data.result.source, lines)},
+                {"caveat", caveatOf(data)},
+                {"environment", rowsOf(data.environment)},
+                {"result", llvm::StringRef(data.result.source.text).trim().str()},
+                {"measured", data.blamesCompiler() ? measuredView(data) : PageData()}};
+  for (const Finding& finding : findings)
+    page["findings"].push_back(explain(finding, data.result, lines));
+  std::vector<Fact> symptoms = symptomsOf(data);
+  if (recorded) {
+    symptoms.emplace_back("Size",
+                          fmt::format("{} tokens to {}, after {} candidates{}",
+                                      recorded->steps.front().tokens, recorded->steps.back().tokens,
+                                      recorded->candidates.size(),
+                                      recorded->run.complete ? "" : "; the search did not finish"));
+    const Location fault = findings.empty() ? Location() : findings.front().location;
+    page["run"] = {{"original", originalView(*recorded, fault)},
+                   {"chart", sizeChart(*recorded)},
+                   {"yields", yieldsOf(*recorded)},
+                   {"steps", stepViews(*recorded)},
+                   {"stepCount", recorded->steps.size() - 1},
+                   {"hasSteps", recorded->steps.size() > 1}};
+  }
+  page["symptoms"] = rowsOf(symptoms);
+  return renderPage("report", page);
 }
 
 } // namespace cureduce

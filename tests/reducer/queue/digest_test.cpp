@@ -80,6 +80,14 @@ for tag, total in ("testcase", "tests"), ("failure", "failures"), ("error", "err
   EXPECT_EQ(counts.out, "10 10\n2 2\n1 1\n4 4\n") << counts.err;
 }
 
+TEST_F(DigestOfEachKind, KeepsLargeNumbersWholeAndTextOutOfTheTemplate) {
+  entries.front().id = 123'456'789;
+  entries.front().label = "{{title}} <b>\xff";
+  const std::string page = htmlOf(digest(), playground / ".");
+  EXPECT_THAT(page, HasSubstr("id=\"entry-123456789\""));
+  EXPECT_THAT(page, HasSubstr("[{{title}} &lt;b&gt;\uFFFD]"));
+}
+
 TEST_F(DigestOfEachKind, ShowsAsWrittenInAWideAndANarrowBrowser) {
   writeFile(playground / "digest.html", htmlOf(digest(), playground / ".") + probe);
   for (const int width : {1280, 500}) {

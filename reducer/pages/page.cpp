@@ -1,0 +1,46 @@
+#include "reducer/pages/page.h"
+
+#include "support/files.h"
+
+#include <llvm/Support/Mustache.h>
+
+namespace cureduce {
+namespace {
+
+/// Numbers become text here, as Mustache would round them to six digits.
+llvm::json::Value contextOf(const PageData& data) {
+  if (data.is_object()) {
+    llvm::json::Object object;
+    for (const auto& [key, value] : data.items())
+      object[key] = contextOf(value);
+    return object;
+  }
+  if (data.is_array())
+    return llvm::json::Array(llvm::map_range(data, contextOf));
+  if (data.is_boolean())
+    return data.get<bool>();
+  if (data.is_null() || data == "")
+    return nullptr;
+  return llvm::json::fixUTF8(data.is_string() ? data.get<std::string>() : data.dump());
+}
+
+} // namespace
+
+std::string renderPage(std::string_view name, const PageData& data) {
+  std::map<std::string, std::string> templates;
+  const auto embed = [&](const fs::path& file, const char* text) { templates[file.stem()] = text; };
+#include "templates.inc"
+
+  llvm::BumpPtrAllocator allocator;
+  llvm::StringSaver saver(allocator);
+  llvm::mustache::MustacheContext context(allocator, saver);
+  llvm::mustache::Template page(templates.at(std::string(name)), context);
+  for (const auto& [part, text] : templates)
+    page.registerPartial(part, llvm::StringRef(text).rtrim().str());
+  std::string rendered;
+  llvm::raw_string_ostream stream(rendered);
+  page.render(contextOf(data), stream);
+  return rendered;
+}
+
+} // namespace cureduce

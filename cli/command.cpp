@@ -12,7 +12,7 @@ constexpr const char* outputGroup = "Options for records and output";
 
 void addCaseOptions(CLI::App& command, Common& common) {
   const auto option = [&](const char* flag, auto& value, const char* valueName, const char* help) {
-    return command.add_option(flag, value, help)->option_text(valueName)->group(caseGroup);
+    return addOption(command, flag, valueName, value, help)->group(caseGroup);
   };
   option("--device", common.device, "auto|gpu|emulator",
          "What runs NVIDIA's code; by default the GPU, where there is one")
@@ -36,11 +36,9 @@ void addCaseOptions(CLI::App& command, Common& common) {
 }
 
 void addOutputOptions(CLI::App& command, Common& common) {
-  command
-      .add_option("--db", common.database,
-                  "The history and the queue; by default cureduce/history.db in $XDG_STATE_HOME or "
-                  "~/.local/state")
-      ->option_text("FILE")
+  addOption(command, "--db", "FILE", common.database,
+            "The history and the queue; by default cureduce/history.db in $XDG_STATE_HOME or "
+            "~/.local/state")
       ->group(outputGroup);
   command.add_flag("--json", common.json, "Print one JSON object")->group(outputGroup);
 }
@@ -158,8 +156,7 @@ CLI::App& hideCommonOptions(CLI::App& command) {
 }
 
 void addJobsOption(CLI::App& command, unsigned& jobs, const std::string& what) {
-  command.add_option("-j,--jobs", jobs, what + "; by default one for each core")
-      ->option_text("N")
+  addOption(command, "-j,--jobs", "N", jobs, what + "; by default one for each core")
       ->check(CLI::Range(1, 1024));
 }
 

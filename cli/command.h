@@ -36,6 +36,12 @@ CLI::App& hideCaseOptions(CLI::App& command);
 /// The same, and `--db` and `--json` too.
 CLI::App& hideCommonOptions(CLI::App& command);
 
+/// An option that takes a value, which help calls `valueName` (see `Parameter::value`).
+CLI::Option* addOption(CLI::App& command, const char* flags, const char* valueName, auto& value,
+                       const std::string& help) {
+  return command.add_option(flags, value, help)->option_text(valueName);
+}
+
 /// `-j`, whose help starts with `what`.
 void addJobsOption(CLI::App& command, unsigned& jobs, const std::string& what);
 

@@ -15,7 +15,7 @@ namespace {
 using Parts = std::vector<MachinePart>;
 
 /// `describe` throws where the part is missing.
-MachinePart process(MachinePart part, const std::function<std::string()>& describe) {
+MachinePart examined(MachinePart part, const std::function<std::string()>& describe) {
   try {
     part.detail = describe();
     part.found = true;
@@ -81,44 +81,44 @@ Parts toolkitParts(const Common& common, const std::optional<Toolkit>& usable, W
     return fmt::format("{}, {}", workers.nvrtcVersion(each), library);
   };
   Parts parts{
-      process({"toolkit", "all work on cases", remedy, true},
-              [&] {
-                if (!usable && common.toolkits.empty()) {
-                  const std::vector<fs::path> roots = defaultRoots();
-                  fail(ExitStatus::Lacking, "no whole one is in {}",
-                       fmt::join(std::vector<std::string>(roots.begin(), roots.end()), " or "));
-                }
-                return common.toolkit().root;
-              }),
-      process({"nvrtc", "compiling with NVIDIA's compiler", remedy, true},
-              [&] { return nvrtcOf(toolkit); }),
-      process({"headers", "reading CUDA source", remedy, true},
-              [&] { return inRoot(headersIn(toolkit.root)); }),
-      process({"libdevice", "the reference's math functions", remedy, true},
-              [&] { return inRoot(libdeviceIn(toolkit.root)); }),
-      process({"nvcc", "building a program or repro.cu; bugs that only nvcc has", remedy},
-              [&] { return inRoot(unlessEmpty(toolkit.nvcc)); }),
-      process({"nvdisasm", "the SASS in a ticket", remedy},
-              [&] { return inRoot(nvdisasmOf(toolkit)); }),
-      process({"cupti", "starting from a program", remedy},
-              [&] { return inRoot(cuptiOf(toolkit)); })};
+      examined({"toolkit", "all work on cases", remedy, true},
+               [&] {
+                 if (!usable && common.toolkits.empty()) {
+                   const std::vector<fs::path> roots = defaultRoots();
+                   fail(ExitStatus::Lacking, "no whole one is in {}",
+                        fmt::join(std::vector<std::string>(roots.begin(), roots.end()), " or "));
+                 }
+                 return common.toolkit().root;
+               }),
+      examined({"nvrtc", "compiling with NVIDIA's compiler", remedy, true},
+               [&] { return nvrtcOf(toolkit); }),
+      examined({"headers", "reading CUDA source", remedy, true},
+               [&] { return inRoot(headersIn(toolkit.root)); }),
+      examined({"libdevice", "the reference's math functions", remedy, true},
+               [&] { return inRoot(libdeviceIn(toolkit.root)); }),
+      examined({"nvcc", "building a program or repro.cu; bugs that only nvcc has", remedy},
+               [&] { return inRoot(unlessEmpty(toolkit.nvcc)); }),
+      examined({"nvdisasm", "the SASS in a ticket", remedy},
+               [&] { return inRoot(nvdisasmOf(toolkit)); }),
+      examined({"cupti", "starting from a program", remedy},
+               [&] { return inRoot(cuptiOf(toolkit)); })};
   for (const std::string& path : common.toolkits | std::views::drop(1))
-    parts.push_back(process({"toolkit", "a ticket's table of versions",
-                             "# name a CUDA root or an NVRTC library with --toolkit", true},
-                            [&] { return "NVRTC " + nvrtcOf(findToolkit(path)); }));
+    parts.push_back(examined({"toolkit", "a ticket's table of versions",
+                              "# name a CUDA root or an NVRTC library with --toolkit", true},
+                             [&] { return "NVRTC " + nvrtcOf(findToolkit(path)); }));
   return parts;
 }
 
 MachinePart programPart(const char* name, const char* program, const char* neededFor,
                         const char* package) {
-  return process({name, neededFor, packageCommand(package)}, [&] {
+  return examined({name, neededFor, packageCommand(package)}, [&] {
     return require(programOnPath(program), fmt::format("no {} is on the PATH", program));
   });
 }
 
 Parts gpuParts(const Common& common, Workers& workers) {
   const bool required = common.device == "gpu";
-  const MachinePart driver = process(
+  const MachinePart driver = examined(
       {"driver", "using a GPU",
        "# on a machine with a GPU, install one from https://www.nvidia.com/drivers", required},
       [] {
@@ -134,9 +134,9 @@ Parts gpuParts(const Common& common, Workers& workers) {
   };
   constexpr const char* inspect =
       "nvidia-smi  # shows which GPUs the driver sees, and who uses them";
-  return {driver, process({"gpu", "bugs of ptxas, and starting from a program",
-                           driver.found ? inspect : driver.remedy, required},
-                          describeGpu)};
+  return {driver, examined({"gpu", "bugs of ptxas, and starting from a program",
+                            driver.found ? inspect : driver.remedy, required},
+                           describeGpu)};
 }
 
 std::optional<Toolkit> usableToolkit(const Common& common) {
@@ -158,8 +158,8 @@ std::vector<MachinePart> examineMachine(const Common& common) {
   llvm::append_range(parts, gpuParts(common, workers));
   parts.push_back(programPart("sbatch", "sbatch", "`queue run --slurm`", "slurm-client"));
   parts.push_back(
-      process({"database", "the history and the queue", "# name another file with --db", true},
-              [&] { return Database(common.databasePath()).path().string(); }));
+      examined({"database", "the history and the queue", "# name another file with --db", true},
+               [&] { return Database(common.databasePath()).path().string(); }));
   return parts;
 }
 

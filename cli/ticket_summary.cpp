@@ -1,18 +1,16 @@
 #include "cli/ticket_summary.h"
 
+#include "db/stored_values.h"
 #include "reducer/ticket/text/wording.h"
 
 namespace cureduce::cli {
 
 Json jsonOf(const Measurements& measurements) {
-  const auto orNull = [](const std::optional<std::string>& text) {
-    return text ? Json(*text) : Json();
-  };
   Json json{{"twins", Json::array()},
             {"flags", Json::array()},
             {"toolkits", Json::array()},
-            {"first_bad", orNull(firstBadOf(measurements.toolkits))},
-            {"first_fixed", orNull(firstFixedOf(measurements.toolkits))},
+            {"first_bad", jsonOfText(firstBadOf(measurements.toolkits).value_or(""))},
+            {"first_fixed", jsonOfText(firstFixedOf(measurements.toolkits).value_or(""))},
             {"workaround", measurements.workaround.has_value()}};
   for (const Twin& twin : measurements.twins)
     json["twins"].push_back(

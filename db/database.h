@@ -99,4 +99,8 @@ SQLite::Statement prepare(SQLite::Database& sqlite, const std::string& sql,
   return statement;
 }
 
+void execute(SQLite::Database& sqlite, const std::string& sql, const auto&... values) {
+  prepare(sqlite, sql, values...).exec();
+}
+
 } // namespace cureduce

@@ -77,11 +77,10 @@ std::unique_ptr<Claim> History::keepRunsInto(const fs::path& output) {
 
 RunId History::beginRun(const RunRecord& run) {
   return database_.write([&](SQLite::Database& sqlite) {
-    prepare(sqlite,
+    execute(sqlite,
             "INSERT INTO runs (started, case_path, output, original, device, toolkit, state) "
             "VALUES (?, stored(?), stored(?), ?, ?, stored(?), 'unfinished')",
-            run.started, run.casePath, run.output, run.original, run.device, run.toolkit)
-        .exec();
+            run.started, run.casePath, run.output, run.original, run.device, run.toolkit);
     return RunId{sqlite.getLastInsertRowid()};
   });
 }
@@ -89,34 +88,30 @@ RunId History::beginRun(const RunRecord& run) {
 void History::endRun(RunId run, bool complete, const std::string& verdict,
                      const std::string& stage) {
   database_.write([&](SQLite::Database& sqlite) {
-    prepare(sqlite, "UPDATE runs SET state = ?, verdict = ?, stage = ? WHERE id = ?",
-            complete ? "complete" : "unfinished", verdict, stage, run)
-        .exec();
+    execute(sqlite, "UPDATE runs SET state = ?, verdict = ?, stage = ? WHERE id = ?",
+            complete ? "complete" : "unfinished", verdict, stage, run);
   });
 }
 
 void History::addCandidates(RunId run, std::span<const CandidateRecord> candidates) {
   database_.write([&](SQLite::Database& sqlite) {
     for (const CandidateRecord& candidate : candidates)
-      prepare(sqlite,
+      execute(sqlite,
               "INSERT INTO candidates (run, parent, transform, edits, identity, tokens, verdict, "
               "reason, compiled, seconds, details) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
               run, candidate.parent, candidate.transform, candidate.edits, candidate.identity,
               candidate.tokens, candidate.verdict, candidate.reason, candidate.compiled,
-              candidate.seconds, candidate.details)
-          .exec();
+              candidate.seconds, candidate.details);
   });
 }
 
 void History::addStep(RunId run, const StepRecord& step, const Files& files) {
   database_.write([&](SQLite::Database& sqlite) {
-    prepare(sqlite, "INSERT INTO steps VALUES (?, ?, ?, ?, ?, ?)", run, step.number, step.transform,
-            step.tokens, step.threads, step.seconds)
-        .exec();
+    execute(sqlite, "INSERT INTO steps VALUES (?, ?, ?, ?, ?, ?)", run, step.number, step.transform,
+            step.tokens, step.threads, step.seconds);
     for (const auto& [name, number, digest] : storeContents(sqlite, files))
-      prepare(sqlite, "INSERT INTO step_files VALUES (?, ?, ?, ?, ?)", run, step.number, name,
-              number, digest)
-          .exec();
+      execute(sqlite, "INSERT INTO step_files VALUES (?, ?, ?, ?, ?)", run, step.number, name,
+              number, digest);
   });
 }
 
@@ -194,7 +189,7 @@ std::size_t History::prune(std::int64_t startedBefore) {
       if (!underWay.contains(purposeOfRunsInto(query.getColumn(1))))
         old.push_back(query.getColumn(0).getInt64());
     for (const RunId run : old)
-      prepare(sqlite, "DELETE FROM runs WHERE id = ?", run).exec();
+      execute(sqlite, "DELETE FROM runs WHERE id = ?", run);
     dropUnusedContents(sqlite);
     return old.size();
   });

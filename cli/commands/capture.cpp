@@ -124,18 +124,14 @@ void addCapture(Program& program) {
                   [=](const Common& common) { return captureCommand(*arguments, common); });
   command.add_option("COMMAND", arguments->command, "The program and its arguments, after --")
       ->required();
-  command.add_option("--kernel", arguments->kernel, "Count only the launches of this kernel")
-      ->option_text("NAME");
-  command
-      .add_option("--launch", arguments->launch,
-                  "Record the Nth, or the first that differs from the reference; by default 1")
-      ->option_text("N|first-wrong");
-  command
-      .add_option("--source", arguments->sources,
-                  "A file that the kernels were compiled from; CuPy needs none")
-      ->option_text("FILE")
+  addOption(command, "--kernel", "NAME", arguments->kernel,
+            "Count only the launches of this kernel");
+  addOption(command, "--launch", "N|first-wrong", arguments->launch,
+            "Record the Nth, or the first that differs from the reference; by default 1");
+  addOption(command, "--source", "FILE", arguments->sources,
+            "A file that the kernels were compiled from; CuPy needs none")
       ->allow_extra_args(false);
-  command.add_option("-o,--output", arguments->output, "Where the case goes")->option_text("DIR");
+  addOption(command, "-o,--output", "DIR", arguments->output, "Where the case goes");
 }
 
 } // namespace cureduce::cli

@@ -149,17 +149,15 @@ void addHistory(Program& program) {
   hideCaseOptions(command);
   CLI::Option* run = command.add_option("RUN", arguments->run, "The number of a run");
   CLI::Option* step =
-      command.add_option("--step", arguments->step, "Print the source at this step")
-          ->option_text("N")
+      addOption(command, "--step", "N", arguments->step, "Print the source at this step")
           ->needs(run);
   command.add_flag("--candidates", arguments->candidates, "List every candidate with its verdict")
       ->needs(run)
       ->excludes(step);
-  hideCaseOptions(program.add(
-                      "prune", "Remove old runs, and free their space",
-                      [=](const Common& common) { return prune(*arguments, common); }, &command))
-      .add_option("--older-than", arguments->olderThan, "Such as 30d")
-      ->option_text("TIME")
+  CLI::App& pruning = program.add(
+      "prune", "Remove old runs, and free their space",
+      [=](const Common& common) { return prune(*arguments, common); }, &command);
+  addOption(hideCaseOptions(pruning), "--older-than", "TIME", arguments->olderThan, "Such as 30d")
       ->required();
 }
 

@@ -68,10 +68,10 @@ void addInit(Program& program) {
   CLI::App& command = program.add("init", "Write a commented case file from a kernel's signature",
                                   [=](const Common& common) { return init(*arguments, common); });
   command.add_option("FILE", arguments->source, "The CUDA source")->required();
-  command.add_option("-o,--output", arguments->output, "The case file; by default case.toml")
-      ->option_text("CASEFILE");
-  command.add_option("--kernel", arguments->kernel, "Which kernel, where the source has several")
-      ->option_text("NAME");
+  addOption(command, "-o,--output", "CASEFILE", arguments->output,
+            "The case file; by default case.toml");
+  addOption(command, "--kernel", "NAME", arguments->kernel,
+            "Which kernel, where the source has several");
 }
 
 } // namespace cureduce::cli

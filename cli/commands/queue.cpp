@@ -10,17 +10,12 @@
 namespace cureduce::cli {
 
 void Allowance::addOptionsTo(CLI::App& command) {
-  command.add_option("-j,--jobs", jobs, "Cores to use; by default all")
-      ->option_text("N")
-      ->check(CLI::Range(1, 1024));
-  command
-      .add_option("--case-time-limit", caseTimeLimit, "For each case; by default " + caseTimeLimit)
-      ->option_text("TIME");
-  command
-      .add_option("--memory-limit", memoryLimit,
-                  fmt::format("For each worker; by default {}G", memoryLimit >> 30))
-      ->transform(CLI::AsSizeValue(false))
-      ->option_text("SIZE");
+  addJobsOption(command, jobs, "Cores to use");
+  addOption(command, "--case-time-limit", "TIME", caseTimeLimit,
+            "For each case; by default " + caseTimeLimit);
+  addOption(command, "--memory-limit", "SIZE", memoryLimit,
+            fmt::format("For each worker; by default {}G", memoryLimit >> 30))
+      ->transform(CLI::AsSizeValue(false));
 }
 
 Limits Allowance::limits() const { return {secondsIn(caseTimeLimit), memoryLimit}; }

@@ -70,9 +70,9 @@ void addQueueAdd(Program& program, CLI::App& queue) {
       "add", "Put snapshots of cases on the queue",
       [=](const Common& common) { return add(*arguments, common); }, &queue);
   command.add_option("CASE", arguments->paths, "Cases, or folders of them")->required();
-  command.add_option("--priority", arguments->priority, "Higher ones come first; by default 0")
-      ->option_text("N");
-  command.add_option("--label", arguments->label, "Such as who sent them")->option_text("L");
+  addOption(command, "--priority", "N", arguments->priority,
+            "Higher ones come first; by default 0");
+  addOption(command, "--label", "L", arguments->label, "Such as who sent them");
   command.add_flag("--trust", arguments->trust,
                    "Let them run commands, and read files outside their folders");
   arguments->allowance.addOptionsTo(command);

@@ -22,12 +22,12 @@ struct Selection {
 
 void addOptions(CLI::App& command, Selection& selection) {
   command.add_option("ID", selection.ids, "Only these entries");
-  command.add_option("--state", selection.state, "Only entries in this state")
-      ->option_text("queued|running|done|failed")
+  addOption(command, "--state", "queued|running|done|failed", selection.state,
+            "Only entries in this state")
       ->check(CLI::IsMember({"queued", "running", "done", "failed"}));
-  command.add_option("--label", selection.label, "Only entries with this label")->option_text("L");
-  command.add_option("--older-than", selection.olderThan, "Only entries that ended this long ago")
-      ->option_text("TIME");
+  addOption(command, "--label", "L", selection.label, "Only entries with this label");
+  addOption(command, "--older-than", "TIME", selection.olderThan,
+            "Only entries that ended this long ago");
   command.add_flag("--all", selection.all, "Every entry");
 }
 

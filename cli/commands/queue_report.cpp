@@ -60,14 +60,10 @@ void addQueueReport(Program& program, CLI::App& queue) {
       "report", "Write the digest as HTML, JSON and JUnit XML",
       [=](const Common& common) { return report(*arguments, common); }, &queue);
   hideCaseOptions(command);
-  command
-      .add_option("-o,--output", arguments->output,
-                  "Where it goes; by default NAME.queue beside the database")
-      ->option_text("DIR");
-  command
-      .add_option("--since", arguments->since,
-                  "How long a bug counts as new; by default " + arguments->since)
-      ->option_text("TIME");
+  addOption(command, "-o,--output", "DIR", arguments->output,
+            "Where it goes; by default NAME.queue beside the database");
+  addOption(command, "--since", "TIME", arguments->since,
+            "How long a bug counts as new; by default " + arguments->since);
 }
 
 } // namespace cureduce::cli

@@ -70,11 +70,11 @@ void printProgress(const QueueEntry& entry, Task task) {
 
 ExitStatus runQueue(const QueueRunArguments& arguments, const Common& common) {
   catchInterrupts();
-  QueueRunOptions shiftOptions{.recheck = arguments.recheck, .report = printProgress};
+  QueueRunOptions runOptions{.recheck = arguments.recheck, .report = printProgress};
   if (arguments.timeLimit)
-    shiftOptions.timeLimit = secondsIn(*arguments.timeLimit);
+    runOptions.timeLimit = secondsIn(*arguments.timeLimit);
   Database database(common.databasePath());
-  QueueRun queueRun(database, std::move(shiftOptions));
+  QueueRun queueRun(database, std::move(runOptions));
   if (arguments.slurm) {
     const fs::path folder = queueFolder(common, arguments.output);
     workOnSlurm(queueRun, {folder, taskCommandOf(arguments, common, folder),
@@ -112,10 +112,8 @@ ExitStatus runTask(const QueueRunArguments& arguments, const Common& common) {
 }
 
 void addSharedOptions(CLI::App& command, QueueRunArguments& arguments) {
-  command
-      .add_option("-o,--output", arguments.output,
-                  "Where results and tickets go; by default NAME.queue beside the database")
-      ->option_text("DIR");
+  addOption(command, "-o,--output", "DIR", arguments.output,
+            "Where results and tickets go; by default NAME.queue beside the database");
   arguments.allowance.addOptionsTo(command);
 }
 
@@ -126,17 +124,15 @@ void addQueueRun(Program& program, CLI::App& queue) {
   CLI::App& command = program.add(
       "run", "Triage all entries, and then reduce the bugs",
       [=](const Common& common) { return runQueue(*arguments, common); }, &queue);
-  command.add_option("--time-limit", arguments->timeLimit, "Stop then; the next run goes on")
-      ->option_text("TIME");
+  addOption(command, "--time-limit", "TIME", arguments->timeLimit,
+            "Stop then; the next run goes on");
   addSharedOptions(command, *arguments);
   arguments->jobs = command.get_option("--jobs");
   command.add_flag("--recheck", arguments->recheck,
                    "Only replay finished reproducers, as with another --toolkit");
   CLI::Option* slurm = command.add_flag("--slurm", arguments->slurm, "Work in Slurm's job arrays");
-  command
-      .add_option("--slurm-tasks", arguments->slurmTasks,
-                  "The most tasks in one array; by default 100")
-      ->option_text("N")
+  addOption(command, "--slurm-tasks", "N", arguments->slurmTasks,
+            "The most tasks in one array; by default 100")
       ->check(CLI::Range(1, 100'000))
       ->needs(slurm);
   command.add_option("SBATCH_OPTION", arguments->sbatchOptions, "For sbatch, after --")

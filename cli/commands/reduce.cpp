@@ -147,15 +147,11 @@ void addReduce(Program& program) {
       program.add("reduce", "Shrink a failing case to a minimal reproducer",
                   [=](const Common& common) { return reduceCase(*arguments, common); });
   command.add_option("CASE", arguments->path, caseHelp)->required();
-  command
-      .add_option("-o,--output", arguments->output,
-                  "Where the result goes; by default NAME.reduced")
-      ->option_text("DIR");
+  addOption(command, "-o,--output", "DIR", arguments->output,
+            "Where the result goes; by default NAME.reduced");
   addJobsOption(command, arguments->jobs, "Candidates to judge at once");
-  command
-      .add_option("--time-limit", arguments->timeLimit,
-                  "Stop with the best case so far: 90, 5m, 2h")
-      ->option_text("TIME");
+  addOption(command, "--time-limit", "TIME", arguments->timeLimit,
+            "Stop with the best case so far: 90, 5m, 2h");
   command.add_flag("--resume", arguments->resume, "Go on where the last run into DIR stopped");
   command.add_flag("--own-fault", arguments->ownFault,
                    "Keep the kernel's own first fault, whatever the case's oracle");

@@ -104,15 +104,11 @@ void addRun(Program& program) {
   CLI::App& command = program.add("run", "Run a case once, and write each buffer as DIR/NAME.bin",
                                   [=](const Common& common) { return run(*arguments, common); });
   command.add_option("CASE", arguments->path, caseHelp)->required();
-  command
-      .add_option("--on", arguments->on,
-                  "Clang's checked code, or NVIDIA's on the emulator or the GPU")
-      ->option_text("reference|emulator|gpu")
+  addOption(command, "--on", "reference|emulator|gpu", arguments->on,
+            "Clang's checked code, or NVIDIA's on the emulator or the GPU")
       ->check(CLI::IsMember({"reference", "emulator", "gpu"}))
       ->required();
-  command.add_option("-o,--output", arguments->output, "Where the buffers go")
-      ->option_text("DIR")
-      ->required();
+  addOption(command, "-o,--output", "DIR", arguments->output, "Where the buffers go")->required();
 }
 
 } // namespace cureduce::cli

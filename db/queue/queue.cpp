@@ -13,11 +13,10 @@ constexpr std::string_view hasSnapshot = "EXISTS (SELECT 1 FROM entry_files WHER
 
 /// The oldest duplicate takes the entry's place.
 void leaveGroup(SQLite::Database& sqlite, EntryId id) {
-  prepare(sqlite, R"(
+  execute(sqlite, R"(
     UPDATE entries SET duplicate_of = nullif(heir, id)
     FROM (SELECT min(id) AS heir FROM entries WHERE duplicate_of = ?1) WHERE duplicate_of = ?1)",
-          id)
-      .exec();
+          id);
 }
 
 bool isNeeded(SQLite::Database& sqlite, const std::string& folder) {
@@ -41,23 +40,21 @@ Queue::RemovedEntry lastRecordOf(SQLite::Database& sqlite, const QueueEntry& ent
 
 Queue::Added Queue::add(const QueueEntry& entry, const std::string& digest, const Files& snapshot) {
   return database_.write([&](SQLite::Database& sqlite) {
-    prepare(
+    execute(
         sqlite,
         fmt::format("DELETE FROM entries WHERE case_path = stored(?) AND digest != ? AND NOT {}",
                     hasSnapshot),
-        entry.casePath, digest)
-        .exec();
+        entry.casePath, digest);
     if (SQLite::Statement known = prepare(
             sqlite, "UPDATE entries SET trusted = max(trusted, ?) WHERE digest = ? RETURNING id",
             entry.trusted, digest);
         known.executeStep())
       return Added{known.getColumn(0).getInt64(), false};
 
-    prepare(sqlite,
+    execute(sqlite,
             "INSERT INTO entries (digest, case_path, label, priority, trusted, added) "
             "VALUES (?, stored(?), ?, ?, ?, ?)",
-            digest, entry.casePath, entry.label, entry.priority, entry.trusted, entry.added)
-        .exec();
+            digest, entry.casePath, entry.label, entry.priority, entry.trusted, entry.added);
     QueueEntry added = entry;
     added.id = sqlite.getLastInsertRowid();
     rows::update(sqlite, added);
@@ -93,7 +90,7 @@ std::vector<EntryId> Queue::retry(const std::vector<EntryId>& ids) {
       for (const QueueEntry& entry : rows::select(sqlite, retriable, id)) {
         leaveGroup(sqlite, id);
         rows::update(sqlite, {.id = id, .output = entry.output});
-        prepare(sqlite, "UPDATE entries SET seen_by = 0 WHERE id = ?", id).exec();
+        execute(sqlite, "UPDATE entries SET seen_by = 0 WHERE id = ?", id);
         queued.push_back(id);
       }
     return queued;
@@ -109,13 +106,13 @@ Queue::Removed Queue::remove(const std::vector<EntryId>& ids) {
       for (const QueueEntry& entry : rows::select(sqlite, "id = ? AND runner IS NULL", id)) {
         leaveGroup(sqlite, id);
         removed.entries.push_back(lastRecordOf(sqlite, entry));
-        prepare(sqlite, "DELETE FROM entries WHERE id = ?", id).exec();
+        execute(sqlite, "DELETE FROM entries WHERE id = ?", id);
         folders.insert({entry.output, entry.ticket});
         removed.ids.push_back(id);
       }
     for (const std::string& folder : folders)
       if (!folder.empty() && !isNeeded(sqlite, folder)) {
-        prepare(sqlite, "DELETE FROM runs WHERE output = stored(?)", folder).exec();
+        execute(sqlite, "DELETE FROM runs WHERE output = stored(?)", folder);
         removed.folders.push_back(folder);
       }
     dropUnusedContents(sqlite);

@@ -37,15 +37,14 @@ std::vector<QueueEntry> entriesOf(SQLite::Statement query) {
 }
 
 void update(SQLite::Database& sqlite, const QueueEntry& entry) {
-  prepare(sqlite, R"(
+  execute(sqlite, R"(
     UPDATE entries SET finished = ?, state = ?, task = ?, deaths = ?, duplicate_of = nullif(?, 0),
       output = stored(?), ticket = stored(?), program = nullif(?, ''), group_key = nullif(?, ''),
       result = CAST(? AS BLOB), runner = NULL
     WHERE id = ?)",
           entry.finished, std::string(nameOf(entry.state)), static_cast<int>(entry.task),
           entry.deaths, entry.duplicateOf.value_or(0), entry.output, entry.ticket,
-          entry.result.program, groupKeyOf(entry.result), packed(entry.result), entry.id)
-      .exec();
+          entry.result.program, groupKeyOf(entry.result), packed(entry.result), entry.id);
 }
 
 std::string groupKeyOf(const EntryResult& result) {
@@ -57,11 +56,10 @@ std::string groupKeyOf(const EntryResult& result) {
 }
 
 void putFiles(SQLite::Database& sqlite, EntryId entry, const char* kind, const Files& files) {
-  prepare(sqlite, "DELETE FROM entry_files WHERE entry = ? AND kind = ?", entry, kind).exec();
+  execute(sqlite, "DELETE FROM entry_files WHERE entry = ? AND kind = ?", entry, kind);
   for (const auto& [name, number, digest] : storeContents(sqlite, files))
-    prepare(sqlite, "INSERT INTO entry_files VALUES (?, ?, ?, ?, ?)", entry, kind, name, number,
-            digest)
-        .exec();
+    execute(sqlite, "INSERT INTO entry_files VALUES (?, ?, ?, ?, ?)", entry, kind, name, number,
+            digest);
 }
 
 Files filesOf(SQLite::Database& sqlite, EntryId entry, const char* kind) {

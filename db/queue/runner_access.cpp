@@ -28,8 +28,7 @@ std::vector<std::int64_t> deadRunners(Database& database) {
 }
 
 void keepFromTonightsRunners(SQLite::Database& sqlite, EntryId id) {
-  prepare(sqlite, "UPDATE entries SET seen_by = (SELECT number FROM last_runner) WHERE id = ?", id)
-      .exec();
+  execute(sqlite, "UPDATE entries SET seen_by = (SELECT number FROM last_runner) WHERE id = ?", id);
 }
 
 void countDeath(SQLite::Database& sqlite, QueueEntry& entry, std::string_view cause) {
@@ -120,9 +119,8 @@ std::optional<Assignment> RunnerAccess::claim(Task task, bool alone) {
       return std::nullopt;
     QueueEntry& entry = next.front();
     entry.task = task;
-    prepare(sqlite, "UPDATE entries SET runner = ?, state = ? WHERE id = ?", runner_,
-            recheck ? "done" : "running", entry.id)
-        .exec();
+    execute(sqlite, "UPDATE entries SET runner = ?, state = ? WHERE id = ?", runner_,
+            recheck ? "done" : "running", entry.id);
     Files files = rows::filesOf(sqlite, entry.id, recheck ? rows::reproducer : rows::snapshot);
     return Assignment{std::move(entry), std::move(files)};
   });
@@ -168,7 +166,7 @@ QueueEntry RunnerAccess::lose(EntryId id, const std::string& cause) {
 
 void RunnerAccess::noteProgress(EntryId id) {
   database_.write([&](SQLite::Database& sqlite) {
-    prepare(sqlite, "UPDATE entries SET deaths = 0 WHERE id = ?", id).exec();
+    execute(sqlite, "UPDATE entries SET deaths = 0 WHERE id = ?", id);
   });
 }
 

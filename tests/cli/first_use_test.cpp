@@ -112,14 +112,15 @@ TEST_F(FirstUse, ATicketWrittenAgainKeepsToItsOwnSourcesAndItsWorkaround) {
     playground.addCase(name,
                        "__global__ void k(int a, int* out) {\n  *out = __mul24(a, a) >> 24;\n}\n",
                        "[launch]\ngrid = 1\nblock = 1\n[args]\na = 577090037\nout = { count = 1 }");
+  const std::string ticket = "cureduce ticket a.reduced --toolkit $REAL_NVRTC";
   const Invocation first = playground.shell(
-      "for c in a b; do cureduce reduce $c -j1 >/dev/null; done; cureduce ticket a.reduced");
+      "for c in a b; do cureduce reduce $c -j1 --toolkit $REAL_NVRTC >/dev/null; done; " + ticket);
   EXPECT_THAT(first.out, HasSubstr("workaround.patch avoids"));
   EXPECT_THAT(readFile(playground / "a.reduced/workaround.patch"),
               Not(HasSubstr((playground / "b").string())));
 
-  const Invocation patched = playground.shell(
-      "(cd a; git apply ../a.reduced/workaround.patch); cureduce ticket a.reduced");
+  const Invocation patched =
+      playground.shell("(cd a; git apply ../a.reduced/workaround.patch); " + ticket);
   EXPECT_THAT(patched.err, HasSubstr("workaround.patch stays as it is"));
   EXPECT_THAT(patched.out, Not(HasSubstr("No workaround")));
   EXPECT_THAT(readFile(playground / "a.reduced/ticket.md"),

@@ -104,7 +104,7 @@ TEST_F(Runners, ReduceAndKeepTheirHistoryOnAFileSystemWithoutLocks) {
   addBug("bug");
   withoutLocks(ENOLCK, [&] {
     queue("add inbox");
-    EXPECT_EQ(queue("run -j1", 1)["unfinished"], 0);
+    EXPECT_EQ(queue("run -j1 --toolkit $REAL_NVRTC", 1)["unfinished"], 0);
   });
   EXPECT_EQ(sql("SELECT state, (SELECT count(*) > 0 FROM candidates) FROM runs"), "complete|1\n");
 }

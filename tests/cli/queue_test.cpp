@@ -112,7 +112,7 @@ TEST_F(QueueCommands, GroupsRenamedAndPaddedCopiesUnderOneTicket) {
                      "  for (; d < 5; ++d) { b = a - c - (0xfff80000 - b); *out = b; }\n}\n",
                      std::string(oneThread) + "a = -32768\nb = 0\nc = 0\nd = 0\n");
   queue("add inbox");
-  EXPECT_EQ(queue("run -j1", 1)["new_bugs"], 2);
+  EXPECT_EQ(queue("run -j1 --toolkit $REAL_NVRTC", 1)["new_bugs"], 2);
 
   auto all = entries();
   EXPECT_EQ(all["renamed"]["duplicate_of"], all["first"]["id"]);
@@ -152,7 +152,7 @@ TEST_F(QueueCommands, PatchesTheSnapshotsOwnFilesForTheTicket) {
 TEST_F(QueueCommands, RechecksMarkABugFixedStillFailingOrBackAgain) {
   addBug("bug");
   queue("add inbox");
-  queue("run", 1);
+  queue("run --toolkit $REAL_NVRTC", 1);
   queue("run --recheck");
   EXPECT_EQ(entries().at("bug")["recheck"], "still-failing");
   queue("run --recheck --flag=-G");

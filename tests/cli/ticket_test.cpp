@@ -145,7 +145,7 @@ TEST_F(Ticket, ComparesToolkitsAndFindsItsRunAfterTheFolderHasMoved) {
 
 TEST_F(Ticket, WithoutTheHistoryWritesWhatItCanAndSaysWhatItLacks) {
   keepOriginal();
-  EXPECT_THAT(succeed("cureduce ticket --db other.db zqOut").err,
+  EXPECT_THAT(succeed("cureduce ticket --db other.db --toolkit $REAL_NVRTC zqOut").err,
               AllOf(HasSubstr("history does not hold this run"), HasSubstr("no workaround")));
   EXPECT_THAT(read("ticket.md"), HasSubstr("It passes with"));
   EXPECT_THAT(read("report.html"), HasSubstr("cannot be shown"));
@@ -223,7 +223,7 @@ TEST_F(Ticket, WritesItsProgramFromTheKernelAloneWhateverTheFolderHolds) {
   nlohmann::json manifest = nlohmann::json::parse(read(".cureduce.json"));
   manifest["files"]["repro.cu"] = digestOf(read("repro.cu"));
   writeFile(playground / "zqOut/.cureduce.json", manifest.dump());
-  succeed("cureduce ticket --db other.db zqOut");
+  succeed("cureduce ticket --db other.db --toolkit $REAL_NVRTC zqOut");
   EXPECT_THAT(succeed("cat zqOut/repro.cu; unzip -p zqOut/ticket.zip").out,
               AllOf(HasSubstr("zqKernel"), Not(HasSubstr("zqForeign")), Not(HasSubstr("zqHost"))));
 }

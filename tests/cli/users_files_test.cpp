@@ -33,7 +33,7 @@ protected:
   }
 
   const Playground playground;
-  const std::string reduce = "cureduce reduce bug -j1 --time-limit 0.001 ";
+  const std::string reduce = "cureduce reduce bug -j1 --time-limit 0.001 --toolkit $REAL_NVRTC ";
 };
 
 TEST_F(UsersFiles, APrivateCurrentFolderWithTheLogInItStaysAsItIsAndADraftStopsTheTicket) {
@@ -44,7 +44,8 @@ TEST_F(UsersFiles, APrivateCurrentFolderWithTheLogInItStaysAsItIsAndADraftStopsT
 
   for (const std::string name : {"ticket.md", "workaround.patch"}) {
     writeFile(playground / "out" / name, "draft");
-    EXPECT_THAT(expectStatus(2, "cureduce ticket -j1 out").err, HasSubstr("out/" + name));
+    EXPECT_THAT(expectStatus(2, "cureduce ticket -j1 --toolkit $REAL_NVRTC out").err,
+                HasSubstr("out/" + name));
     EXPECT_EQ(read("out/" + name), "draft");
     EXPECT_FALSE(fs::exists(playground / "out/ticket.zip"));
     fs::remove(playground / "out" / name);
@@ -52,15 +53,16 @@ TEST_F(UsersFiles, APrivateCurrentFolderWithTheLogInItStaysAsItIsAndADraftStopsT
 }
 
 TEST_F(UsersFiles, ATicketStaysAnonymisedUntilTheNamesAreAskedFor) {
-  expectStatus(0, reduce + "--no-ticket -o out && cureduce ticket -j1 --anonymize out");
-  EXPECT_THAT(onTerminal("cureduce ticket -j1 out"),
+  const std::string ticket = "cureduce ticket -j1 --toolkit $REAL_NVRTC ";
+  expectStatus(0, reduce + "--no-ticket -o out && " + ticket + "--anonymize out");
+  EXPECT_THAT(onTerminal(ticket + "out"),
               AllOf(HasSubstr("--keep-names"), HasSubstr("looking for a workaround ...")));
   EXPECT_THAT(read("out/ticket.md"), Not(HasSubstr("secret")));
   EXPECT_THAT(onTerminal(reduce + "-o out"),
               AllOf(HasSubstr("--keep-names"), HasSubstr("judging the original ..."),
                     HasSubstr("looking for a workaround ...")));
   EXPECT_THAT(read("out/ticket.md"), Not(HasSubstr("secret")));
-  expectStatus(0, "cureduce ticket -j1 --keep-names out");
+  expectStatus(0, ticket + "--keep-names out");
   EXPECT_THAT(read("out/ticket.md"), HasSubstr("secret"));
 }
 

@@ -42,8 +42,7 @@ TEST(LawfulDevice, TakesEachFreedom) {
   for (const char* body :
        {R"(asm("{ .reg .b32 r; mov.b32 %0, r; }" : "=r"(out[t]));)",
         "unsigned some[8]; some[t % 2] = 1; out[t] = some[t % 8];",
-        "__shared__ unsigned some[64]; if (x[t] > 2) some[t] = t; __syncthreads(); out[t] = "
-        "some[1];",
+        "__shared__ unsigned s[64]; if (x[t] > 2) s[t] = t; __syncthreads(); out[t] = s[1];",
         "out[t] = __float_as_uint(x[t] * x[t + 1] + x[t + 2]);",
         "out[t] = __float_as_uint(__expf(x[t]));",
         "if (blockIdx.x == 0) { out[t] = 1; __syncthreads(); out[64 + t] = same[t ^ 32]; }"})

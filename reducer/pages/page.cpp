@@ -19,9 +19,10 @@ llvm::json::Value contextOf(const PageData& data) {
     return llvm::json::Array(llvm::map_range(data, contextOf));
   if (data.is_boolean())
     return data.get<bool>();
-  if (data.is_null() || data == "")
-    return nullptr;
-  return llvm::json::fixUTF8(data.is_string() ? data.get<std::string>() : data.dump());
+  const std::string text = data.is_number() ? data.dump()
+                           : data.is_null() ? ""
+                                            : data.get<std::string>();
+  return text.empty() ? llvm::json::Value(nullptr) : llvm::json::fixUTF8(text);
 }
 
 } // namespace

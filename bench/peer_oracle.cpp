@@ -6,7 +6,7 @@
 // file, it writes 0 (kept) or 1 to that name plus ".reply". Both are named pipes. After the line
 // "end" it prints the tokens of FOLDER/result.cu, whether that is kept, and its counts.
 
-#include "oracle/judge.h"
+#include "oracle/goals/judge.h"
 #include "workers/loading.h"
 
 #include <atomic>

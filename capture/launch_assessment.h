@@ -1,7 +1,7 @@
 // How the result that a launch had in the program stands to the reference's.
 #pragma once
 
-#include "oracle/trial.h"
+#include "oracle/trial/trial.h"
 #include "workers/loading.h"
 
 namespace cureduce::capture {

@@ -1,6 +1,6 @@
 #include "capture/replay.h"
 
-#include "oracle/trial.h"
+#include "oracle/trial/trial.h"
 
 namespace cureduce::capture {
 namespace {

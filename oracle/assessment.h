@@ -1,7 +1,7 @@
 // Whose fault it is: the whole answer of `check`.
 #pragma once
 
-#include "oracle/trial.h"
+#include "oracle/trial/trial.h"
 
 namespace cureduce {
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "oracle/nvidia/gpu.h"
-#include "oracle/tools.h"
+#include "oracle/trial/tools.h"
 #include "support/error.h"
 #include "workers/proposal.h"
 

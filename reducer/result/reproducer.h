@@ -1,7 +1,7 @@
 // The last word on a result: judged once more from scratch, and written as a program of its own.
 #pragma once
 
-#include "oracle/goal.h"
+#include "oracle/goals/goal.h"
 #include "reducer/result/repro/repro.h"
 
 namespace cureduce {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "db/history.h"
-#include "oracle/judge.h"
+#include "oracle/goals/judge.h"
 #include "support/stopwatch.h"
 #include "support/version.h"
 

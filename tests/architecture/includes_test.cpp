@@ -23,7 +23,7 @@ const std::map<fs::path, Tiers> tiersByFolder{
       {"capture", "reducer"},
       {"cli"}}},
     {"kernel", {{"case"}, {"values", "edit"}, {"case_file"}}},
-    {"oracle", {{"emulator", "nvidia"}, {"reference"}, {"."}}},
+    {"oracle", {{"emulator", "nvidia"}, {"reference"}, {"trial"}, {"evidence"}, {"."}, {"goals"}}},
     {"transforms",
      {{"."},
       {"syntax"},

@@ -1,6 +1,6 @@
 // The small form of the lawful device's campaign; bench/lawful.cpp is the long one.
 
-#include "oracle/trial.h"
+#include "oracle/trial/trial.h"
 #include "tests/helpers/lawful/campaign.h"
 #include "tests/helpers/playground.h"
 

@@ -1,7 +1,7 @@
 #include "reducer/queue/digest/digest.h"
 
 #include "db/stored_values.h"
-#include "oracle/verdict.h"
+#include "oracle/trial/verdict.h"
 
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>

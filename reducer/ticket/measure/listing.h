@@ -1,7 +1,7 @@
 // NVIDIA's code for a case as plain instructions, and how two such listings differ.
 #pragma once
 
-#include "oracle/trial.h"
+#include "oracle/trial/trial.h"
 #include "reducer/ticket/measurements.h"
 
 namespace cureduce {

@@ -6,7 +6,7 @@
 #include "kernel/case_file/case_writer.h"
 #include "oracle/emulator/outcome.h"
 #include "oracle/nvidia/compilation.h"
-#include "oracle/verdict.h"
+#include "oracle/trial/verdict.h"
 #include "support/command.h"
 
 namespace cureduce {

@@ -1,4 +1,4 @@
-#include "oracle/size.h"
+#include "oracle/goals/size.h"
 
 #include "frontend/tokens.h"
 #include "kernel/values/scalars.h"

@@ -1,4 +1,4 @@
-#include "oracle/judge.h"
+#include "oracle/goals/judge.h"
 
 #include "frontend/tokens.h"
 #include "support/error.h"

@@ -1,8 +1,8 @@
 // Says whether a candidate still shows the goal's failure, asking the cheapest tool first.
 #pragma once
 
-#include "oracle/goal.h"
-#include "oracle/size.h"
+#include "oracle/goals/goal.h"
+#include "oracle/goals/size.h"
 
 #include <stop_token>
 

@@ -1,4 +1,4 @@
-#include "oracle/comparison.h"
+#include "oracle/evidence/comparison.h"
 
 #include "kernel/values/scalars.h"
 

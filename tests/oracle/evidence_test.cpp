@@ -1,4 +1,4 @@
-#include "oracle/trial.h"
+#include "oracle/trial/trial.h"
 
 #include <gtest/gtest.h>
 

@@ -1,8 +1,8 @@
 // One case under examination: its reference run, its builds, and how each build's runs compare.
 #pragma once
 
-#include "oracle/comparison.h"
-#include "oracle/tools.h"
+#include "oracle/evidence/comparison.h"
+#include "oracle/trial/tools.h"
 
 #include <set>
 

@@ -1,4 +1,4 @@
-#include "oracle/goal.h"
+#include "oracle/goals/goal.h"
 
 #include "support/error.h"
 

@@ -1,4 +1,4 @@
-#include "oracle/verdict.h"
+#include "oracle/trial/verdict.h"
 
 #include <array>
 

@@ -66,29 +66,25 @@ LaunchAssessment assessLaunch(Workers& workers, const Choices& choices, Trial& t
     return {NotJudged, result.detail + " came while it ran, but its case does not fault; under "
                                        "MPS that may be another process's fault"};
 
-  const std::vector<Tally> runs{{result}};
-  RunComparison contrast = trial.contrast(runs);
-  if (!contrast.failure && !reference.findings.empty())
-    return ofFindings(reference.findings, kernelCase);
-  bool finishes = true;
-  if (result.end == End::Finished && (contrast.failure || !contrast.excused)) {
-    finishes = trial.tryAnotherOrder();
-    contrast = trial.contrast(runs);
-  }
-  if (contrast.failure)
-    return {Wrong, describe(*contrast.failure)};
+  const Runs runs = std::vector<Tally>{{result}};
+  RunComparison comparison = failureOf(trial, runs);
+  // Before a launch is called right, the other order may still show a finding.
+  if (!comparison.failure && !comparison.excused && reference.findings.empty())
+    comparison.finishesInAnotherOrder = tryAnotherOrder(trial);
+  if (comparison.failure)
+    return {Wrong, describe(*comparison.failure)};
   if (!reference.findings.empty())
     return ofFindings(reference.findings, kernelCase);
-  if (!finishes)
+  if (comparison.finishesInAnotherOrder == false)
     return {NotJudged, "the reference does not finish under another order of threads"};
-  if (!contrast.excused)
+  if (!comparison.excused)
     return {Agrees};
   // The program's own build has shown its rounding, so the assessment may start without that
   // freedom.
   Case strict = kernelCase;
-  if ((contrast.excused->marks & emulator::Inexact) != 0)
+  if ((comparison.excused->marks & emulator::Inexact) != 0)
     strict.compile.flags = withExactMath(kernelCase.compile.flags);
-  return ofExcused(*contrast.excused, assessBesideProgram(workers, choices, strict), kernelCase);
+  return ofExcused(*comparison.excused, assessBesideProgram(workers, choices, strict), kernelCase);
 }
 
 } // namespace cureduce::capture

@@ -34,10 +34,14 @@ public:
   const Layout& layout() const { return layout_; }
   const Case& kernelCase() const { return case_; }
 
+  Answer<Trial>& answer() {
+    return trial_ ? *trial_ : trial_.emplace(Trial::start(tools_, case_, maxSteps_));
+  }
+
   Trial& trial() {
-    if (!trial_)
-      trial_.emplace(tools_, case_, maxSteps_);
-    return *trial_;
+    if (!answer())
+      answer().why().raise();
+    return *answer();
   }
 
   bool staysInBounds() {
@@ -49,11 +53,11 @@ public:
   /// Whether the reference leaves the same in this draft's buffers as in those of one that holds
   /// them all.
   bool computesAs(Draft& whole) {
-    if (!whole.staysInBounds())
+    if (!whole.answer() || !whole.staysInBounds())
       return false;
     // A loop from one pointer to another does not end once they are parted.
     maxSteps_ = 2 * whole.trial().reference().steps + 1;
-    if (!staysInBounds())
+    if (!answer() || !staysInBounds())
       return false;
     std::map<Address, std::span<const std::uint8_t>, std::greater<>> expected;
     whole.forEachResult([&](Address address, const Bytes& bytes) { expected[address] = bytes; });
@@ -76,7 +80,7 @@ private:
   std::uint64_t maxSteps_;
   const Layout layout_;
   Case case_;
-  std::optional<Trial> trial_;
+  std::optional<Answer<Trial>> trial_;
 };
 
 Recording::Recording(Workers& workers, const Choices& choices, const HeldLaunch& launch,
@@ -145,14 +149,9 @@ LaunchAssessment Recording::judge() {
 
 void Recording::splitPools() {
   std::unique_ptr<Draft> split = draftOf({.ends = reading_.ends, .pools = true});
-  try {
-    if (split->layout().pieces != draft_->layout().pieces && split->computesAs(*draft_))
-      draft_ = std::move(split);
-  } catch (const Error& error) {
-    // Where the reference cannot say, whole allocations are right.
-    if (error.status() != ExitStatus::Internal)
-      throw;
-  }
+  // Where the reference cannot say, whole allocations are right.
+  if (split->layout().pieces != draft_->layout().pieces && split->computesAs(*draft_))
+    draft_ = std::move(split);
 }
 
 Signature Recording::signature() const {

@@ -1,6 +1,6 @@
 #include "capture/replay.h"
 
-#include "oracle/trial/trial.h"
+#include "oracle/evidence/failure.h"
 
 namespace cureduce::capture {
 namespace {
@@ -18,7 +18,8 @@ std::optional<std::string> differenceWith(const Trial& trial, const OracleContex
   const Compilation compilation = trial.compile(build, context.device);
   if (compilation.status != Compilation::Status::Compiled)
     return "NVIDIA's compiler fails on it";
-  const Execution replayed = trial.run(compilation.module, context.device).front().execution;
+  const Execution replayed =
+      trial.run(compilation.module, context.device).orFail().front().execution;
   if (describe(replayed) != describe(result))
     return fmt::format("it {}, and the program's launch {}", describe(replayed), describe(result));
   if (result.end != End::Finished)

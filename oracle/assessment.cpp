@@ -1,5 +1,7 @@
 #include "oracle/assessment.h"
 
+#include "oracle/evidence/doubts.h"
+#include "oracle/evidence/stage.h"
 #include "oracle/nvidia/nvcc.h"
 #include "support/error.h"
 #include "toolkit/flags.h"
@@ -20,9 +22,7 @@ std::uint32_t launchesFor(const Trial& trial) {
 }
 
 bool hasFaults(const Trial& trial) {
-  return std::ranges::any_of(trial.reference().findings, [&](const Finding& finding) {
-    return !isAllowed(finding, trial.kernelCase().oracle);
-  });
+  return firstNotAllowed(trial.reference().findings, trial.kernelCase().oracle) != nullptr;
 }
 
 void requireExpected(const Trial& trial) {
@@ -61,16 +61,10 @@ llvm::SmallVector<llvm::StringRef> codeOf(llvm::StringRef ptx) {
   return lines;
 }
 
-/// The freedoms that may explain a failure. A fault or a hang may lie behind a branch or an address
-/// that another legal execution chooses.
-std::uint8_t marksAgainst(const Failure& failure, const Trial& trial) {
-  return failure.mismatch ? failure.mismatch->marks : trial.reference().decisionMarks;
-}
-
 /// The assessment of one build, as it takes shape.
-class Examination {
+class BuildCheck {
 public:
-  Examination(const OracleContext& context, Trial& trial, Build build)
+  BuildCheck(const OracleContext& context, Trial& trial, Build build)
       : context_(context), trial_(trial),
         result_{.device = context.device, .build = std::move(build)} {}
 
@@ -99,38 +93,47 @@ private:
     if (context_.device == Device::Emulator && codeOf(module().ptx) == codeOf(cleared.ptx))
       return Verdict::Agrees;
 
-    const std::vector<Tally> runs = trial_.run(module(), context_.device, launchesFor(trial_));
-    RunComparison contrast = trial_.contrast(runs);
-    if (contrast.failure) {
-      if (!trial_.tryAnotherOrder() && !hasFaults(trial_))
-        return unsupported("the reference does not finish under another order of threads");
-      contrast = trial_.contrast(runs);
-    }
-    result_.failure = contrast.failure;
-    result_.excused = contrast.excused;
-    return verdictOn(contrast, runs.front().execution);
-  }
-
-  Verdict verdictOn(const RunComparison& contrast, const Execution& firstRun) {
-    if (contrast.failure) {
-      result_.stage = stage();
-      const std::optional<std::string> doubt = findDoubt();
-      if (!hasFaults(trial_))
-        return doubt ? unsupported(*doubt) : Verdict::Miscompile;
-    }
+    const Runs runs = trial_.run(module(), context_.device, launchesFor(trial_));
+    if (!runs)
+      runs.why().raise();
+    const RunComparison comparison = failureOf(trial_, runs);
+    if (comparison.finishesInAnotherOrder == false && !hasFaults(trial_))
+      return unsupported("the reference does not finish under another order of threads");
+    result_.failure = comparison.failure;
+    result_.excused = comparison.excused;
+    if (comparison.failure)
+      return verdictOn(*comparison.failure);
     if (hasFaults(trial_)) {
-      if (!contrast.unsupported && !contrast.failure)
+      if (!comparison.unsupported)
         result_.excused = compare(trial_.analysis().inputs, trial_.kernelCase().oracle,
-                                  trial_.reference().execution.buffers, {}, firstRun.buffers)
+                                  reference.buffers, {}, (*runs).front().execution.buffers)
                               .evidence;
       return Verdict::Undefined;
     }
-    if (contrast.unsupported)
-      return unsupported("the emulator cannot run NVIDIA's PTX: " + *contrast.unsupported);
-    if (!contrast.excused)
+    if (comparison.unsupported)
+      return unsupported("the emulator cannot run NVIDIA's PTX: " + *comparison.unsupported);
+    if (!comparison.excused)
       return Verdict::Agrees;
-    return contrast.excused->marks == emulator::Inexact ? Verdict::Rounding
-                                                        : Verdict::OrderDependent;
+    return comparison.excused->marks == emulator::Inexact ? Verdict::Rounding
+                                                          : Verdict::OrderDependent;
+  }
+
+  Verdict verdictOn(const Failure& failure) {
+    result_.stage = stageOf(trial_, module(), context_.device);
+    // Enough launches to show the failure twenty times, were the debug build to share it.
+    const DebugOutcome debug =
+        consultDebugBuild(trial_, result_.build, failure, context_.device,
+                          std::min<double>(launchesFor(trial_), 20 / failure.rate()));
+    result_.debugBuildAgrees = debug.agrees;
+    if (!debug.agrees && !debug.doubt)
+      result_.notes.emplace_back("the -G build confirms this only on the emulator");
+    if (hasFaults(trial_))
+      return Verdict::Undefined;
+    const std::optional<Doubt> doubt = doubtAbout(failure, trial_, debug);
+    if (!doubt)
+      return Verdict::Miscompile;
+    result_.location = doubt->location;
+    return unsupported(doubt->reason);
   }
 
   const Module& module() const { return result_.compilation.module; }
@@ -155,86 +158,6 @@ private:
     }
   }
 
-  Stage stage() const {
-    if (context_.device == Device::Emulator)
-      return Stage::Nvvm;
-    const RunComparison emulated = trial_.contrast(trial_.run(module(), Device::Emulator));
-    return emulated.unsupported ? Stage::Unknown : emulated.failure ? Stage::Nvvm : Stage::Ptxas;
-  }
-
-  /// Why the failure may be no bug.
-  std::optional<std::string> findDoubt() {
-    const Failure& failure = *result_.failure;
-    const Warning* underAligned = trial_.analysis().underAligned();
-    if (underAligned != nullptr && failure.fault == "CUDA_ERROR_MISALIGNED_ADDRESS") {
-      result_.location = underAligned->location;
-      return "the device faults on an array that is not declared with the alignment of its widest "
-             "access; add alignas";
-    }
-    for (const Warning& warning : trial_.analysis().warnings)
-      if (warning.name == "movable-asm" && !failure.mismatch) {
-        result_.location = warning.location;
-        return fmt::format("{}, but {}", describe(failure), warning.message);
-      }
-    std::optional<std::string> doubt = consultDebugBuild();
-    for (const Finding& spot : trial_.reference().blindSpots)
-      if (!isAllowed(spot, trial_.kernelCase().oracle)) {
-        result_.location = spot.location;
-        return fmt::format("the `{}` check has a blind spot, so the fault may be the kernel's: {}",
-                           nameOf(spot.kind), spot.message);
-      }
-    if (doubt || marksAgainst(failure, trial_) == 0)
-      return doubt;
-    if (failure.mismatch)
-      return fmt::format("{}, which is beyond the tolerance, but CUDA leaves open how that value "
-                         "is rounded",
-                         describe(failure));
-    return fmt::format("{}, but rounding, addresses or the order of threads decide a branch or "
-                       "an address, and may have led it there",
-                       describe(failure));
-  }
-
-  /// A failure that the debug build shares may be no bug: the two compilers may both be right, the
-  /// stack may be too small, or the emulator may be wrong. Returns that doubt.
-  std::optional<std::string> consultDebugBuild() {
-    Compilation debug = trial_.compile(debugBuild(result_.build), context_.device);
-    // Unoptimised code may need more than ptxas allows, and its PTX can still be asked.
-    const bool runsOnGpu =
-        context_.device == Device::Gpu && debug.status == Compilation::Status::Compiled;
-    if (context_.device == Device::Gpu && !runsOnGpu)
-      debug = trial_.compile(debugBuild(result_.build), Device::Emulator);
-    if (debug.status != Compilation::Status::Compiled)
-      return unconfirmed("NVIDIA's compiler fails with -G");
-    const RunComparison emulated = trial_.contrast(trial_.run(debug.module, Device::Emulator));
-    if (emulated.failure)
-      return fmt::format("NVIDIA's debug build differs from the reference too ({}), so the two "
-                         "compilers read the source differently, and both may be right",
-                         describe(*emulated.failure));
-    RunComparison actual = emulated;
-    if (runsOnGpu) {
-      // Enough to show the failure twenty times, were the debug build to share it.
-      const std::uint32_t launches =
-          std::min<double>(launchesFor(trial_), 20 / result_.failure->rate());
-      actual = trial_.contrast(trial_.run(debug.module, Device::Gpu, launches));
-    }
-    if (actual.failure && actual.failure->sameClassAs(*result_.failure))
-      return fmt::format("on the GPU the debug build fails too ({}), so the cause may lie outside "
-                         "the compiler",
-                         describe(*actual.failure));
-    result_.debugBuildAgrees =
-        actual.passed() && (runsOnGpu || context_.device == Device::Emulator);
-    if (!actual.passed() && !emulated.passed())
-      return unconfirmed("the -G build cannot be run");
-    if (!result_.debugBuildAgrees)
-      result_.notes.emplace_back("the -G build confirms this only on the emulator");
-    return std::nullopt;
-  }
-
-  std::string unconfirmed(std::string_view why) const {
-    return fmt::format("{}, but {}, so nothing shows that both compilers read the source alike",
-                       describe(*result_.failure), why);
-  }
-
   const OracleContext& context_;
   Trial& trial_;
   Assessment result_;
@@ -251,19 +174,19 @@ bool isRejected(const Assessment& assessment) {
 Assessment assessEachBuild(const OracleContext& context, Trial& trial) {
   const Case& kernelCase = trial.kernelCase();
   const Build own{context.toolkit, kernelCase.compile};
-  Assessment first = Examination(context, trial, own).run();
+  Assessment first = BuildCheck(context, trial, own).run();
 
   std::vector<Build> others;
   if (kernelCase.oracle.kind == Oracle::Kind::Differential)
     others.push_back(otherBuild(own, kernelCase.oracle));
-  if (own.compile.compiler == Compiler::Auto && !own.toolkit.nvcc.empty() &&
-      (first.verdict != Verdict::Undefined || isRejected(first)))
-    others.emplace_back(own).compile.compiler = Compiler::Nvcc;
+  if (const auto nvcc = nvccFallback(own);
+      nvcc && (first.verdict != Verdict::Undefined || isRejected(first)))
+    others.push_back(*nvcc);
 
   for (Build& build : others) {
     if (blamesCompiler(first))
       break;
-    Assessment next = Examination(context, trial, std::move(build)).run(first.compilation.module);
+    Assessment next = BuildCheck(context, trial, std::move(build)).run(first.compilation.module);
     if (blamesCompiler(next) || (isRejected(first) && !isRejected(next)))
       first = std::move(next);
   }
@@ -286,28 +209,15 @@ void excuseAsRounding(Assessment& assessment) {
 
 } // namespace
 
-Stage stageOfCrash(const Trial& trial, const Build& build) {
-  const bool crashes =
-      trial.compile(build, Device::Emulator).status == Compilation::Status::Crashed;
-  return crashes ? Stage::Nvvm : Stage::Ptxas;
-}
-
-bool isAllowed(const Finding& finding, const Oracle& oracle) {
-  return std::ranges::find(oracle.allow, finding.kind) != oracle.allow.end();
-}
-
 Assessment assess(const OracleContext& context, const Case& kernelCase) {
-  std::optional<Trial> trial;
-  try {
-    trial.emplace(context.tools, kernelCase, context.maxSteps);
-  } catch (const Error& error) {
-    if (error.status() != ExitStatus::Internal)
-      throw;
+  Answer<Trial> trial = Trial::start(context.tools, kernelCase, context.maxSteps);
+  if (!trial && trial.why().isRefusal())
+    trial.why().raise();
+  if (!trial)
     return {.verdict = Verdict::Unsupported,
             .device = context.device,
             .build = {context.toolkit, kernelCase.compile},
-            .reason = fmt::format("the reference cannot be built: {}", error.what())};
-  }
+            .reason = "the reference cannot be built: " + trial.why().message};
   if (!kernelCase.oracle.expected.empty() && !hasFaults(*trial) &&
       trial->reference().execution.end == End::Finished)
     requireExpected(*trial);

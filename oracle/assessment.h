@@ -1,7 +1,8 @@
 // Whose fault it is: the whole answer of `check`.
 #pragma once
 
-#include "oracle/trial/trial.h"
+#include "oracle/evidence/failure.h"
+#include "oracle/evidence/findings.h"
 
 namespace cureduce {
 
@@ -33,10 +34,5 @@ struct Assessment {
 
 /// Throws `BadInput` where a compiler refuses the case, or the reference contradicts `expected`.
 Assessment assess(const OracleContext& context, const Case& kernelCase);
-
-/// For a build that crashes on its way to a cubin.
-Stage stageOfCrash(const Trial& trial, const Build& build);
-
-bool isAllowed(const Finding& finding, const Oracle& oracle);
 
 } // namespace cureduce

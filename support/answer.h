@@ -33,6 +33,7 @@ public:
 
   explicit operator bool() const { return value_.has_value(); }
   Value& operator*() { return *value_; }
+  const Value& operator*() const { return *value_; }
   Value* operator->() { return &*value_; }
   const NoAnswer& why() const { return why_; }
 

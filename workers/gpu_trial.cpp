@@ -15,7 +15,7 @@ GpuDescription tryGpu(Workers& workers) {
       fail(ExitStatus::Lacking, "NVRTC fails on an empty kernel: {}{}", compilation.crash,
            compilation.log);
     const Execution execution =
-        workers.launch(compilation.module, {}, 1, patienceSeconds).front().execution;
+        workers.launch(compilation.module, {}, 1, patienceSeconds).orFail().front().execution;
     if (execution.end != End::Finished)
       fail(ExitStatus::Lacking, "the GPU does not finish an empty kernel {}", execution.detail);
     return gpu;

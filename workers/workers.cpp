@@ -15,7 +15,7 @@ constexpr double graceSeconds = 120;
 constexpr unsigned mostSpareRunners = 4;
 constexpr unsigned repeatsOfSharedFault = 2;
 
-/// Throws an error that is not about the request, such as a missing toolkit.
+/// What is wrong with the machine is no answer of the tool's, and ends the command.
 template <class Value>
 Answer<Value> answerOf(std::string_view role, Reply reply) {
   if (const auto* refusal = std::get_if<Refusal>(&reply)) {
@@ -34,6 +34,10 @@ Answer<Value> answerOf(std::string_view role, Reply reply) {
 template <class Value>
 Value expect(std::string_view role, Reply reply) {
   return answerOf<Value>(role, std::move(reply)).orFail();
+}
+
+bool endsInTrouble(Runs& runs) {
+  return runs && !runs->empty() && runs->back().execution.end != End::Finished;
 }
 
 /// One compile can spoil later ones with other flags in the same process, so they never share one.
@@ -61,9 +65,10 @@ Effort Workers::takeEffort() {
   return std::exchange(effort_, {});
 }
 
-Analysis Workers::analyse(const Case& kernelCase, const std::optional<emulator::Options>& options) {
-  return expect<Analysis>(referenceRole, timed(&Effort::reference, referenceRole,
-                                               AnalyseRequest{toolkit_, kernelCase, options}));
+Answer<Analysis> Workers::analyse(const Case& kernelCase,
+                                  const std::optional<emulator::Options>& options) {
+  return answerOf<Analysis>(referenceRole, timed(&Effort::reference, referenceRole,
+                                                 AnalyseRequest{toolkit_, kernelCase, options}));
 }
 
 Compilation Workers::compile(const CompileRequest& request) {
@@ -71,7 +76,9 @@ Compilation Workers::compile(const CompileRequest& request) {
     Reply reply = timed(&Effort::nvidia, compilerRole(request.toolkit, request.compile), request);
     if (auto* loss = std::get_if<Loss>(&reply))
       return {Compilation::Status::Crashed, {}, std::move(loss->log), std::move(loss->cause)};
-    return expect<Compilation>("NVIDIA's compiler", std::move(reply));
+    Answer<Compilation> answer = answerOf<Compilation>("NVIDIA's compiler", std::move(reply));
+    return answer ? std::move(*answer)
+                  : Compilation{Compilation::Status::Rejected, {}, answer.why().message};
   };
   return modules_.get(request, [&] {
     // A system that is short of memory kills any process, so a kill counts only if it repeats.
@@ -80,40 +87,42 @@ Compilation Workers::compile(const CompileRequest& request) {
   });
 }
 
-emulator::Outcome Workers::emulate(const Module& module, const Inputs& inputs,
-                                   std::uint64_t maxSteps) {
-  return expect<emulator::Outcome>("the emulator", timed(&Effort::device, referenceRole,
-                                                         EmulateRequest{module, inputs, maxSteps}));
+Answer<emulator::Outcome> Workers::emulate(const Module& module, const Inputs& inputs,
+                                           std::uint64_t maxSteps) {
+  return answerOf<emulator::Outcome>(
+      "the emulator",
+      timed(&Effort::device, referenceRole, EmulateRequest{module, inputs, maxSteps}));
 }
 
-std::vector<Tally> Workers::launch(const Module& module, const Inputs& inputs, std::uint32_t runs,
-                                   double seconds) {
+Runs Workers::launch(const Module& module, const Inputs& inputs, std::uint32_t runs,
+                     double seconds) {
   const std::scoped_lock lock(gpuMutex_);
   const LaunchRequest request{module, inputs, runs, seconds};
-  std::vector<Tally> tallies = launchOnRunner(request);
+  Runs tallies = launchOnRunner(request);
   // A fault that may be a neighbour's is the kernel's only if it keeps coming in new contexts.
-  for (unsigned repeat = 0; gpuSharesFaults_ && repeat < repeatsOfSharedFault && !tallies.empty() &&
-                            tallies.back().execution.end == End::Fault;
+  for (unsigned repeat = 0; gpuSharesFaults_ && repeat < repeatsOfSharedFault &&
+                            endsInTrouble(tallies) && tallies->back().execution.end == End::Fault;
        ++repeat)
     tallies = launchOnRunner(request);
   return tallies;
 }
 
-std::vector<Tally> Workers::launchOnRunner(const LaunchRequest& request) {
-  auto tallies =
-      expect<std::vector<Tally>>(runnerRole, timed(&Effort::device, runnerRole, request,
-                                                   graceSeconds + request.runs * request.seconds));
+Runs Workers::launchOnRunner(const LaunchRequest& request) {
+  auto tallies = answerOf<std::vector<Tally>>(
+      runnerRole,
+      timed(&Effort::device, runnerRole, request, graceSeconds + request.runs * request.seconds));
   // A context takes far longer to make than a launch, so spares wait where faults keep coming.
   // Where faults are shared, the next one would spoil the spares too.
-  if (!gpuSharesFaults_ && !tallies.empty() && tallies.back().execution.end != End::Finished)
+  if (!gpuSharesFaults_ && endsInTrouble(tallies))
     pool_.keepSpares(runnerRole, std::min(++faultsSeen_, mostSpareRunners), DescribeGpuRequest{});
   return tallies;
 }
 
-CommandResult Workers::runScript(const Files& files, const std::string& command, unsigned seconds) {
-  return expect<CommandResult>(scriptRole, timed(&Effort::device, scriptRole,
-                                                 ScriptRequest{files, command, seconds},
-                                                 graceSeconds + seconds));
+Answer<CommandResult> Workers::runScript(const Files& files, const std::string& command,
+                                         unsigned seconds) {
+  return answerOf<CommandResult>(scriptRole, timed(&Effort::device, scriptRole,
+                                                   ScriptRequest{files, command, seconds},
+                                                   graceSeconds + seconds));
 }
 
 Case Workers::stepZero(const fs::path& source, const Case& outline,

@@ -23,15 +23,15 @@ public:
   /// `program` is this program; `patience` as for `WorkerPool`.
   Workers(fs::path program, Toolkit toolkit, std::optional<double> patience = std::nullopt);
 
-  Analysis analyse(const Case& kernelCase,
-                   const std::optional<emulator::Options>& options) override;
+  Answer<Analysis> analyse(const Case& kernelCase,
+                           const std::optional<emulator::Options>& options) override;
   Compilation compile(const CompileRequest& request) override;
-  emulator::Outcome emulate(const Module& module, const Inputs& inputs,
-                            std::uint64_t maxSteps) override;
-  std::vector<Tally> launch(const Module& module, const Inputs& inputs, std::uint32_t runs,
-                            double seconds) override;
-  CommandResult runScript(const Files& files, const std::string& command,
-                          unsigned seconds) override;
+  Answer<emulator::Outcome> emulate(const Module& module, const Inputs& inputs,
+                                    std::uint64_t maxSteps) override;
+  Runs launch(const Module& module, const Inputs& inputs, std::uint32_t runs,
+              double seconds) override;
+  Answer<CommandResult> runScript(const Files& files, const std::string& command,
+                                  unsigned seconds) override;
 
   Case stepZero(const fs::path& source, const Case& outline,
                 const std::vector<std::string>& confinedTo = {});
@@ -60,7 +60,7 @@ public:
 private:
   Reply timed(double Effort::* account, const std::string& role, const Request& request,
               std::optional<double> seconds = std::nullopt);
-  std::vector<Tally> launchOnRunner(const LaunchRequest& request);
+  Runs launchOnRunner(const LaunchRequest& request);
 
   const Toolkit toolkit_;
   WorkerPool pool_;

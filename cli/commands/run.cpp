@@ -24,9 +24,12 @@ Execution runOnDevice(Trial& trial, const OracleContext& context) {
   constexpr double patienceSeconds = 60;
   const Inputs& inputs = trial.analysis().inputs;
   if (context.device == Device::Gpu)
-    return context.tools.launch(compilation.module, inputs, 1, patienceSeconds).front().execution;
+    return context.tools.launch(compilation.module, inputs, 1, patienceSeconds)
+        .orFail()
+        .front()
+        .execution;
   const emulator::Outcome outcome =
-      context.tools.emulate(compilation.module, inputs, context.maxSteps);
+      context.tools.emulate(compilation.module, inputs, context.maxSteps).orFail();
   fmt::print(stderr, "{}", outcome.printed);
   return outcome.execution;
 }

@@ -3,20 +3,7 @@
 
 #include "oracle/assessment.h"
 
-#include <set>
-
 namespace cureduce {
-
-/// A finding as it can be recognised after edits: by its place in the user's own files.
-struct FindingSite {
-  FindingKind kind;
-  /// For a race, both sides.
-  std::set<Place> places;
-
-  auto operator<=>(const FindingSite&) const = default;
-};
-
-FindingSite siteOf(const Finding& finding, const Source& source);
 
 struct Goal {
   Oracle::Kind kind = Oracle::Kind::Reference;
@@ -39,7 +26,7 @@ struct Goal {
   Failure failure;
   std::optional<Stage> stage;
   std::uint32_t launches = 1;
-  /// Whether a winner's debug build must give the reference's result.
+  /// Whether a candidate's debug build must give the reference's result.
   bool debugRule = false;
   /// Under `Differential`, whether the other build is the one that fails.
   bool otherBuildFails = false;
@@ -64,19 +51,8 @@ struct Start {
 /// Throws `Negative` where the case does not show the failure that its oracle names.
 Start measureOriginal(const OracleContext& context, const Case& kernelCase, bool checked);
 
-/// The names of the warnings about shifts, overflow, conversion and the like, from both compilers.
-std::set<std::string> suspiciousWarnings(const std::vector<Warning>& clangWarnings,
-                                         std::string_view nvidiaLog);
-
-std::uint8_t marksIn(const emulator::Outcome& outcome);
-
-/// Runs one build of a differential oracle against the other, which is expected to be right.
-struct Differential {
-  Compilation compilation;
-  std::vector<Tally> runs;
-};
-
-/// Empty where a build does not compile, or the right one does not finish.
-std::optional<Differential> runDifferential(Trial& trial, const Toolkit& toolkit, const Goal& goal);
+/// The last word on a result. Where the reference was not asked, only what the oracle itself saw
+/// can be said.
+Assessment assessResult(const OracleContext& context, const Goal& goal, const Case& result);
 
 } // namespace cureduce

@@ -1,33 +1,11 @@
 #include "reducer/result/reproducer.h"
 
 #include "support/shell.h"
+
 namespace cureduce {
 namespace {
 
 constexpr unsigned reproSeconds = 300;
-
-/// Where the reference was not asked, only what the oracle itself saw can be said.
-Assessment assessUnchecked(const OracleContext& context, const Goal& goal, const Case& result) {
-  Trial trial(context.tools, result, std::nullopt);
-  Assessment assessment{.verdict = Verdict::Unverified,
-                        .device = context.device,
-                        .build = {context.toolkit, result.compile}};
-  if (goal.kind == Oracle::Kind::CompilerCrash) {
-    assessment.compilation = trial.compile(assessment.build, Device::Gpu);
-    if (assessment.compilation.status == Compilation::Status::Crashed) {
-      assessment.verdict = Verdict::CompilerCrash;
-      assessment.stage = stageOfCrash(trial, assessment.build);
-    }
-  } else if (goal.kind == Oracle::Kind::Differential) {
-    if (const std::optional<Differential> difference =
-            runDifferential(trial, context.toolkit, goal))
-      assessment.failure = trial.contrast(difference->runs).failure;
-    if (goal.otherBuildFails)
-      assessment.build = otherBuild(assessment.build, result.oracle);
-  }
-  assessment.analysis = trial.analysis();
-  return assessment;
-}
 
 Expectation expectationOf(const Assessment& assessment, const Oracle& oracle) {
   if (assessment.verdict == Verdict::CompilerCrash)
@@ -67,7 +45,8 @@ ReproOutcome confirm(const OracleContext& context, const Build& build, const std
   const std::string command =
       buildCommandOf(shellLine(nvccCommandOf(build.toolkit)), build.compile, "repro") +
       " || exit 2; ./repro";
-  const int status = context.tools.runScript({{"repro.cu", program}}, command, reproSeconds).status;
+  const int status =
+      context.tools.runScript({{"repro.cu", program}}, command, reproSeconds).orFail().status;
   return status == 1   ? ReproOutcome::Fails
          : status == 0 ? ReproOutcome::Passes
                        : ReproOutcome::Broken;
@@ -89,8 +68,7 @@ std::string_view nameOf(ReproOutcome outcome) {
 }
 
 Reproducer makeReproducer(const OracleContext& context, const Goal& goal, const Case& result) {
-  Reproducer reproducer{goal.checked ? assess(context, result)
-                                     : assessUnchecked(context, goal, result)};
+  Reproducer reproducer{assessResult(context, goal, result)};
   const Assessment& assessment = reproducer.assessment;
   const Analysis& analysis = assessment.analysis;
   if (analysis.signature.kernel.empty())

@@ -1,5 +1,6 @@
 #include "reducer/run/reduction.h"
 
+#include "oracle/evidence/doubts.h"
 #include "reducer/run/step_log.h"
 #include "reducer/search/search.h"
 #include "reducer/ticket/anonymize.h"

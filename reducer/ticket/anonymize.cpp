@@ -66,17 +66,6 @@ Case renamedBy(const Case& kernelCase, const std::vector<const Edit*>& edits) {
   return renamed;
 }
 
-bool compiles(Workers& workers, const Case& kernelCase) {
-  try {
-    workers.analyse(kernelCase, std::nullopt);
-    return true;
-  } catch (const Error& error) {
-    if (error.status() != ExitStatus::BadInput)
-      throw;
-    return false;
-  }
-}
-
 Case anonymized(Workers& workers, const Case& kernelCase) {
   Case blanked = kernelCase;
   for (const Edit& edit : editsOf(workers, kernelCase, transforms::anonymizeStrings))
@@ -86,7 +75,7 @@ Case anonymized(Workers& workers, const Case& kernelCase) {
   std::vector<const Edit*> accepted;
   for (const Edit& edit : edits) {
     accepted.push_back(&edit);
-    if (!compiles(workers, renamedBy(blanked, accepted)))
+    if (!workers.analyse(renamedBy(blanked, accepted), std::nullopt))
       accepted.pop_back();
   }
   Case result = renamedBy(blanked, accepted);

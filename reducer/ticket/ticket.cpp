@@ -23,7 +23,7 @@ Case caseOf(const TicketData& data, const std::string& source) {
 std::string programOf(Tools& tools, const TicketData& data, const std::string& source,
                       std::string_view name) {
   const Case shown = caseOf(data, source);
-  const Analysis analysis = tools.analyse(shown, std::nullopt);
+  const Analysis analysis = tools.analyse(shown, std::nullopt).orFail();
   return (data.onlyNvrtcFails() ? nvrtcReproProgram : reproProgram)(
       shown, analysis.signature, analysis.inputs, data.reproducer.expectation, name);
 }

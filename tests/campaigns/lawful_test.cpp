@@ -31,7 +31,7 @@ std::size_t outputsOf(const std::string& body) {
     const Module module =
         trial.compile({loaded.context.toolkit, loaded.kernelCase.compile}, loaded.context.device)
             .module;
-    const Execution execution = trial.run(module, loaded.context.device).front().execution;
+    const Execution execution = trial.run(module, loaded.context.device).orFail().front().execution;
     EXPECT_EQ(execution.end, End::Finished) << execution.detail;
     outputs.insert(execution.buffers.at(0).bytes());
   }

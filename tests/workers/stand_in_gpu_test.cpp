@@ -18,9 +18,8 @@ public:
 
   GpuDescription gpu() override { return {"stand-in", "sm_90", "13.0"}; }
 
-  std::vector<Tally> launch(const Module& module, const Inputs& inputs, std::uint32_t runs,
-                            double) override {
-    const Execution right = emulate(module, inputs, 100'000'000).execution;
+  Runs launch(const Module& module, const Inputs& inputs, std::uint32_t runs, double) override {
+    const Execution right = emulate(module, inputs, 100'000'000).orFail().execution;
     const bool debug = module.ptx.find(", debug") != std::string::npos;
     std::vector<Tally> tallies;
     while (tallies.size() < runs &&

@@ -7,18 +7,6 @@ namespace {
 
 constexpr std::uint32_t fewestLaunches = 4;
 
-/// A candidate that a tool refuses, or that breaks one, tells nothing.
-template <class Answer, class Work>
-Answer answerOr(Answer fallback, Work work) {
-  try {
-    return work();
-  } catch (const Error& error) {
-    if (error.status() == ExitStatus::Interrupted)
-      throw;
-    return fallback;
-  }
-}
-
 } // namespace
 
 std::vector<Edit> editsOf(Workers& workers, const Case& kernelCase, std::string_view transform) {
@@ -37,7 +25,7 @@ Baseline::Baseline(const OracleContext& context, const Case& kernelCase, const R
       trial_(context.tools, kernelCase,
              aboutCrash_ ? std::nullopt : std::optional(context.maxSteps)) {
   if (!aboutCrash_)
-    trial_.tryAnotherOrder();
+    tryAnotherOrder(trial_);
 }
 
 BuildOutcome Baseline::outcomeOf(const Build& build) const {
@@ -48,47 +36,44 @@ BuildOutcome Baseline::outcomeOfPtx(const Build& build) const {
   return outcomeOf(trial_, build, false);
 }
 
-BuildOutcome Baseline::outcomeOf(const Trial& trial, const Build& build, bool cubin) const {
-  return answerOr(BuildOutcome::Unknown, [&] {
-    const Compilation compilation = trial.compile(build, cubin ? Device::Gpu : Device::Emulator);
-    if (compilation.status != Compilation::Status::Compiled)
-      return aboutCrash_ && compilation.status == Compilation::Status::Crashed
-                 ? BuildOutcome::Fails
-                 : BuildOutcome::Unknown;
-    if (aboutCrash_)
-      return BuildOutcome::Passes;
-    const RunComparison contrast =
-        trial_.contrast(trial.run(compilation.module, context_.device, launches_));
-    return contrast.failure    ? BuildOutcome::Fails
-           : contrast.passed() ? BuildOutcome::Passes
-                               : BuildOutcome::Unknown;
-  });
+BuildOutcome Baseline::outcomeOf(const Trial& trial, const Build& build, bool cubin) const try {
+  using enum BuildOutcome;
+  const Compilation compilation = trial.compile(build, cubin ? Device::Gpu : Device::Emulator);
+  if (compilation.status != Compilation::Status::Compiled)
+    return aboutCrash_ && compilation.status == Compilation::Status::Crashed ? Fails : Unknown;
+  if (aboutCrash_)
+    return Passes;
+  const RunComparison comparison =
+      compareRuns(trial_, trial.run(compilation.module, context_.device, launches_));
+  return comparison.failure ? Fails : comparison.passed() ? Passes : Unknown;
+} catch (const Error& error) {
+  // The machine may lack what another toolkit or architecture needs.
+  if (error.status() == ExitStatus::Interrupted)
+    throw;
+  return BuildOutcome::Unknown;
 }
 
 bool Baseline::meansTheSame(const Trial& edited) const {
   const emulator::Outcome& own = trial_.reference();
-  const auto areKnown = [](const std::vector<Finding>& found, const std::vector<Finding>& known) {
-    return std::ranges::all_of(found, [&](const Finding& finding) {
-      return std::ranges::count(known, finding.kind, &Finding::kind) != 0;
-    });
+  const auto addsNone = [&](auto list) {
+    return newFindings(edited.reference().*list, edited.kernelCase().source,
+                       sitesOf(own.*list, kernelCase().source), Match::ByKind)
+        .empty();
   };
-  return areKnown(edited.reference().findings, own.findings) &&
-         areKnown(edited.reference().blindSpots, own.blindSpots) &&
+  return addsNone(&emulator::Outcome::findings) && addsNone(&emulator::Outcome::blindSpots) &&
          (marksIn(edited.reference()) & ~marksIn(own)) == 0 &&
-         trial_.contrast({{edited.reference().execution}}).passed();
+         compareRuns(trial_, std::vector<Tally>{{edited.reference().execution}}).passed();
 }
 
 bool Baseline::isCuredBy(const Case& edited, const std::vector<Build>& builds) const {
   // An edit may make a loop endless, so it gets little more time than the case itself took.
-  const std::optional<std::uint64_t> steps =
-      aboutCrash_ ? std::nullopt : std::optional(20 * trial_.reference().steps + 100'000);
-  return answerOr(false, [&] {
-    const Trial trial(context_.tools, edited, steps);
-    return (aboutCrash_ || meansTheSame(trial)) &&
-           std::ranges::all_of(builds, [&](const Build& build) {
-             return outcomeOf(trial, build, reachesPtxas()) == BuildOutcome::Passes;
-           });
-  });
+  const Answer<Trial> trial = Trial::start(
+      context_.tools, edited,
+      aboutCrash_ ? std::nullopt : std::optional(20 * trial_.reference().steps + 100'000));
+  return trial && (aboutCrash_ || meansTheSame(*trial)) &&
+         std::ranges::all_of(builds, [&](const Build& build) {
+           return outcomeOf(*trial, build, reachesPtxas()) == BuildOutcome::Passes;
+         });
 }
 
 } // namespace cureduce

@@ -47,8 +47,8 @@ Compilation Device::compile(const CompileRequest& request) {
   return Workers::compile(ptxOnly);
 }
 
-std::vector<Tally> Device::launch(const Module& module, const Inputs& inputs, std::uint32_t runs,
-                                  double /*seconds*/) {
+Runs Device::launch(const Module& module, const Inputs& inputs, std::uint32_t runs,
+                    double /*seconds*/) {
   Dice dice(seed_);
   Module built = module;
   Inputs placed = inputs;
@@ -64,7 +64,7 @@ std::vector<Tally> Device::launch(const Module& module, const Inputs& inputs, st
     execution.end = End::Hang;
   for (auto [content, buffer] : llvm::zip(execution.buffers, inputs.buffers))
     content = Blob(Bytes(content.bytes().begin(), content.bytes().begin() + buffer.size));
-  return {{std::move(execution), runs}};
+  return std::vector<Tally>{{std::move(execution), runs}};
 }
 
 } // namespace cureduce::lawful

@@ -18,8 +18,8 @@ public:
 
   GpuDescription gpu() override { return {"lawful device", "sm_90", "13.0"}; }
   Compilation compile(const CompileRequest& request) override;
-  std::vector<Tally> launch(const Module& module, const Inputs& inputs, std::uint32_t runs,
-                            double seconds) override;
+  Runs launch(const Module& module, const Inputs& inputs, std::uint32_t runs,
+              double seconds) override;
 
 private:
   std::uint64_t seed_ = 0;

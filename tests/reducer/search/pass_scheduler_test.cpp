@@ -13,14 +13,16 @@ class TextOracle : public Tools {
 public:
   std::function<bool(const std::string& text)> keeps;
 
-  Analysis analyse(const Case&, const std::optional<emulator::Options>&) override { return {}; }
-  Compilation compile(const CompileRequest&) override { return {}; }
-  emulator::Outcome emulate(const Module&, const Inputs&, std::uint64_t) override { return {}; }
-  std::vector<Tally> launch(const Module&, const Inputs&, std::uint32_t, double) override {
-    return {};
+  Answer<Analysis> analyse(const Case&, const std::optional<emulator::Options>&) override {
+    return Analysis{};
   }
-  CommandResult runScript(const Files& files, const std::string&, unsigned) override {
-    return {.status = keeps(files.at("kernel.cu")) ? 0 : 1};
+  Compilation compile(const CompileRequest&) override { return {}; }
+  Answer<emulator::Outcome> emulate(const Module&, const Inputs&, std::uint64_t) override {
+    return emulator::Outcome{};
+  }
+  Runs launch(const Module&, const Inputs&, std::uint32_t, double) override { return NoAnswer{}; }
+  Answer<CommandResult> runScript(const Files& files, const std::string&, unsigned) override {
+    return CommandResult{.status = keeps(files.at("kernel.cu")) ? 0 : 1};
   }
 };
 

@@ -1,0 +1,109 @@
+#include "oracle/evidence/failure.h"
+
+#include "oracle/evidence/findings.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace cureduce {
+
+std::string describe(const Failure& failure) {
+  std::string text = failure.mismatch                    ? describe(*failure.mismatch)
+                     : failure.symptom == Symptom::Fault ? "the kernel faults: " + failure.fault
+                                                         : "the kernel does not end";
+  if (failure.failures != failure.launches)
+    text += fmt::format(", in {} of {} launches", failure.failures, failure.launches);
+  return text;
+}
+
+RunComparison compareRuns(const Trial& trial, const Runs& runs) {
+  if (!runs)
+    return {.unsupported = runs.why().message, .noAnswer = runs.why()};
+  RunComparison result;
+  std::uint32_t launches = 0;
+  for (const auto& [execution, count] : *runs) {
+    launches += count;
+    if (execution.end == End::Unsupported)
+      return {.unsupported = execution.detail};
+
+    Failure failure{.failures = count};
+    if (execution.end == End::Fault) {
+      failure.symptom = Symptom::Fault;
+      failure.fault = execution.detail;
+    } else if (execution.end != End::Finished) {
+      failure.symptom = Symptom::Hang;
+    } else {
+      BufferComparison comparison =
+          compare(trial.analysis().inputs, trial.kernelCase().oracle,
+                  trial.reference().execution.buffers, trial.reference().marks, execution.buffers);
+      if (!result.excused)
+        result.excused = std::move(comparison.excused);
+      if (!comparison.evidence)
+        continue;
+      failure.mismatch = std::move(comparison.evidence);
+    }
+
+    if (!result.failure)
+      result.failure = std::move(failure);
+    else if (result.failure->sameClassAs(failure))
+      result.failure->failures += count;
+  }
+  if (result.failure)
+    result.failure->launches = launches;
+  return result;
+}
+
+RunComparison failureOf(Trial& trial, const Runs& runs) {
+  RunComparison comparison = compareRuns(trial, runs);
+  if (!comparison.failure || trial.reference().execution.end != End::Finished)
+    return comparison;
+  const bool finishes = tryAnotherOrder(trial);
+  comparison = compareRuns(trial, runs);
+  comparison.finishesInAnotherOrder = finishes;
+  return comparison;
+}
+
+bool tryAnotherOrder(Trial& trial) {
+  const Answer<Analysis> analysis = trial.analyseInAnotherOrder();
+  if (!analysis)
+    return false;
+  const emulator::Outcome& other = (*analysis).outcome;
+  emulator::Outcome& own = trial.reference();
+  const Source& source = trial.kernelCase().source;
+  for (const auto list : {&emulator::Outcome::findings, &emulator::Outcome::blindSpots})
+    llvm::append_range(own.*list, newFindings(other.*list, source, sitesOf(own.*list, source)));
+  own.decisionMarks |= other.decisionMarks;
+  if (other.execution.end != End::Finished)
+    return false;
+
+  own.marks.resize(own.execution.buffers.size());
+  for (std::size_t index = 0; index < own.marks.size(); ++index) {
+    const Bytes& first = own.execution.buffers[index].bytes();
+    const Bytes& second = other.execution.buffers[index].bytes();
+    const bool marked = index < other.marks.size() && !other.marks[index].empty();
+    if (!marked && first == second)
+      continue;
+    Bytes& marks = own.marks[index];
+    marks.resize(first.size());
+    for (std::size_t at = 0; at < marks.size(); ++at) {
+      marks[at] |= marked ? other.marks[index][at] : 0;
+      // A byte that holds padding may change with the order, and must still be ignored.
+      if (first[at] != second[at] && (marks[at] & emulator::Undefined) == 0)
+        marks[at] |= emulator::Order;
+    }
+  }
+  return true;
+}
+
+std::uint8_t marksAgainst(const Failure& failure, const Trial& trial) {
+  return failure.mismatch ? failure.mismatch->marks : trial.reference().decisionMarks;
+}
+
+std::uint8_t marksIn(const emulator::Outcome& outcome) {
+  std::uint8_t all = 0;
+  for (const Bytes& marks : outcome.marks)
+    for (const std::uint8_t mark : marks)
+      all |= mark;
+  return all;
+}
+
+} // namespace cureduce

@@ -1,0 +1,20 @@
+#include "oracle/evidence/stage.h"
+
+#include "oracle/evidence/failure.h"
+
+namespace cureduce {
+
+Stage stageOf(const Trial& trial, const Module& module, Device device) {
+  if (device == Device::Emulator)
+    return Stage::Nvvm;
+  const RunComparison emulated = compareRuns(trial, trial.run(module, Device::Emulator));
+  return emulated.unsupported ? Stage::Unknown : emulated.failure ? Stage::Nvvm : Stage::Ptxas;
+}
+
+Stage stageOfCrash(const Trial& trial, const Build& build) {
+  const bool crashes =
+      trial.compile(build, Device::Emulator).status == Compilation::Status::Crashed;
+  return crashes ? Stage::Nvvm : Stage::Ptxas;
+}
+
+} // namespace cureduce

@@ -28,7 +28,7 @@ enum class CandidateVerdict {
 
 struct CandidateAssessment {
   CandidateVerdict verdict = CandidateVerdict::Dropped;
-  /// Only its tokens are known unless it compiled.
+  /// Only its tokens are known unless Clang took it.
   Size size;
   /// Whether NVIDIA's compiler was asked.
   bool compiled = false;
@@ -36,7 +36,7 @@ struct CandidateAssessment {
   /// The reference's.
   std::uint64_t steps = 0;
   std::string reason;
-  /// Empty where it did not compile, or the verdict comes from the cache.
+  /// Empty where Clang did not take it, or the verdict comes from the cache.
   std::optional<Signature> signature;
 
   bool kept() const { return verdict == CandidateVerdict::Kept; }

@@ -46,7 +46,7 @@ public:
         break;
       note("the result was not confirmed, so the search goes back and now confirms each step");
       shortcut_.reset();
-      cache.forget();
+      cache.invalidate();
       takeStep(lastConfirmedStep(original), "retreat");
     }
 
@@ -129,15 +129,15 @@ private:
 
   const Goal& searchGoal() const { return shortcut_ ? *shortcut_ : goal_; }
 
-  CandidateAssessment rule(const Case& kernelCase) const {
+  CandidateAssessment judgeCase(const Case& kernelCase) const {
     return judge(loaded_.context, searchGoal(), kernelCase, {loaded_.context.maxSteps});
   }
 
   JudgedCase judgeOriginal(Case original) const {
     // A failure that comes and goes can miss its own rate by chance.
-    CandidateAssessment assessment = rule(original);
+    CandidateAssessment assessment = judgeCase(original);
     for (int tries = 1; !assessment.kept() && goal_.failure.rate() < 1 && tries < 5; ++tries)
-      assessment = rule(original);
+      assessment = judgeCase(original);
     if (!assessment.kept())
       fail(ExitStatus::Negative, "nothing to reduce: the case does not satisfy its oracle ({})",
            assessment.reason.empty() ? nameOf(assessment.verdict) : assessment.reason);
@@ -149,7 +149,7 @@ private:
       return false;
     Case last = stepLog_.caseAt(stepLog_.steps() - 1);
     const std::optional<CandidateAssessment> known = cache.find(identityOf(last));
-    const CandidateAssessment assessment = known ? *known : rule(last);
+    const CandidateAssessment assessment = known ? *known : judgeCase(last);
     if (!assessment.kept())
       return false;
     best_ = {std::move(last), assessment};
@@ -162,7 +162,7 @@ private:
     for (std::uint32_t good = 0, bad = stepLog_.steps() - 1; good + 1 < bad;) {
       const std::uint32_t middle = std::midpoint(good, bad);
       Case stored = stepLog_.caseAt(middle);
-      CandidateAssessment assessment = rule(stored);
+      CandidateAssessment assessment = judgeCase(stored);
       (assessment.kept() ? good : bad) = middle;
       if (assessment.kept())
         confirmed = {std::move(stored), std::move(assessment)};

@@ -115,7 +115,7 @@ void Chunker::failed(const Chunk& chunk) {
                         (1 - chances[member]) / risks * std::sqrt(chances[member]));
   }
   if (chunk.size() == 1)
-    stats_.remember(proposals_[chunk.front()]);
+    stats_.putOff(proposals_[chunk.front()]);
 }
 
 void Chunker::giveBack(const Chunk& chunk) {

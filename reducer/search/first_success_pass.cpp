@@ -30,7 +30,7 @@ private:
     context_.judged(lineage);
     if (!judged.assessment.kept() ||
         (growth_ == Growth::Forbidden && !(judged.assessment.size < base_.assessment.size))) {
-      context_.stats.remember(proposal);
+      context_.stats.putOff(proposal);
       context_.stats.countRefused(proposal.transform, 1);
       return;
     }

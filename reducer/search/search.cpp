@@ -79,11 +79,11 @@ void Search::descend(JudgedCase current) {
 }
 
 void Search::shrink(JudgedCase& current) {
-  while (step(current))
+  while (runRound(current))
     ;
 }
 
-bool Search::step(JudgedCase& current) {
+bool Search::runRound(JudgedCase& current) {
   using enum Phase;
   const Size& size = current.assessment.size;
   const bool bigStepsWait = approach_ == Approach::SmallSteps && size.threads == 1;
@@ -148,7 +148,7 @@ std::optional<Success> Search::firstKept(const JudgedCase& current,
   std::optional<Success> success = runPasses(
       context_, {[&] { return firstSuccessPass(context_, current, proposals, Growth::Allowed); }});
   if (success)
-    stats_.remember(*success->proposal);
+    stats_.putOff(*success->proposal);
   return success;
 }
 

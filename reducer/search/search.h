@@ -41,7 +41,7 @@ private:
 
   void descend(JudgedCase current);
   void shrink(JudgedCase& current);
-  bool step(JudgedCase& current);
+  bool runRound(JudgedCase& current);
   bool advance(JudgedCase& current, const std::vector<PassMaker>& passes);
   bool grow(JudgedCase& current);
   void shrinkWithRetries(JudgedCase& grown, const Size& toBeat);

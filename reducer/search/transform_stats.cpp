@@ -20,7 +20,7 @@ void TransformStats::fade(TransformId transform) {
   tally.refused /= 2;
 }
 
-void TransformStats::remember(const Proposal& proposal) {
+void TransformStats::putOff(const Proposal& proposal) {
   recentSites_.insert(proposal.site);
   ++failedSites_[proposal.site];
 }

@@ -19,7 +19,7 @@ public:
   void fade(TransformId transform);
 
   /// Notes that this edit failed by itself.
-  void remember(const Proposal& proposal);
+  void putOff(const Proposal& proposal);
   unsigned failuresAt(const Proposal& proposal) const;
   /// An edit at a place where one like it has failed is put off until `allowRetries`.
   bool isPutOff(const Proposal& proposal) const { return recentSites_.contains(proposal.site); }

@@ -42,7 +42,7 @@ public:
   void flush();
   /// For when the goal gets stricter, and no candidate is under way: earlier verdicts no longer
   /// count.
-  void forget() { rules_ += '+'; }
+  void invalidate() { rules_ += '+'; }
   Workload workload() const;
 
 private:

@@ -32,7 +32,7 @@ TEST(JointProposal, IsNotMadeOfEditsThatClashOrAddNothing) {
 TEST(JointProposal, IsNotOfferedAgainAfterItHasFailed) {
   const std::vector proposals{removal("slice-failure", {0, 2}), removal("drop-unreached", {4, 6})};
   TransformStats stats;
-  stats.remember(jointProposalOf(proposals, stats).value_or(Proposal{}));
+  stats.putOff(jointProposalOf(proposals, stats).value_or(Proposal{}));
   EXPECT_EQ(jointEditOf(proposals, stats), Edit{});
 }
 

@@ -11,7 +11,7 @@
 namespace cureduce {
 namespace {
 
-/// A script with children that leave its group, its session and their parent. All of them hold a
+/// A script with children that leave its process group and their parent. All of them hold a
 /// pipe, which therefore ends with the last one.
 class CommandWithChildren : public testing::Test {
 protected:

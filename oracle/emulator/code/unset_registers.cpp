@@ -29,8 +29,8 @@ public:
   /// Whether all paths to the read in this instruction are such.
   bool isAlwaysUnset(Slot slot, std::uint32_t instruction) {
     const std::uint32_t block = blockOf_[instruction];
-    for (std::uint32_t index = instruction; index-- > 0 && blockOf_[index] == block;)
-      if (llvm::is_contained(draft_.function.code[index].results(), slot))
+    for (std::uint32_t index = instruction; index > 0 && blockOf_[index - 1] == block; --index)
+      if (llvm::is_contained(draft_.function.code[index - 1].results(), slot))
         return false;
     const Reached reached = searchBack(slot, {block});
     return reached.start && !reached.assignment;

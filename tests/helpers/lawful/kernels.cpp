@@ -67,10 +67,10 @@ private:
         "{3} {0}, {1}, 77;",
         "setp.lt.u32 p, {1}, {2}; @p {3} {0}, {1}, {2}; @!p mov.u32 {0}, 9;",
         "setp.lt.u32 p, {1}, {2}; selp.b32 {0}, {1}, 5, p;",
-        "setp.lt.u32 p, {1}, {2}; @p bra {4}_else; {3} {0}, {1}, {2}; bra {4};"
-        " {4}_else: not.b32 {0}, {2}; {4}:",
-        "{{ .reg .b32 n, s; and.b32 n, {1}, 3; mov.u32 s, {2}; {4}: {3} s, s, n;"
-        " setp.ne.u32 p, n, 0; sub.u32 n, n, 1; @p bra {4}; mov.u32 {0}, s; }}",
+        ("setp.lt.u32 p, {1}, {2}; @p bra {4}_else; {3} {0}, {1}, {2}; bra {4};"
+         " {4}_else: not.b32 {0}, {2}; {4}:"),
+        ("{{ .reg .b32 n, s; and.b32 n, {1}, 3; mov.u32 s, {2}; {4}: {3} s, s, n;"
+         " setp.ne.u32 p, n, 0; sub.u32 n, n, 1; @p bra {4}; mov.u32 {0}, s; }}"),
         "{{ .reg .b32 low; add.cc.u32 low, {1}, {2}; addc.u32 {0}, low, 1; }}",
         "{{ .reg .b16 low, high; mov.b32 {{low, high}}, {1}; mov.b32 {0}, {{high, low}}; }}",
     };

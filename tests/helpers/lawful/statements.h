@@ -37,18 +37,18 @@ inline constexpr std::string_view exactStatements[] = {
     "if ($b & 1) $a += $c / ($k | 1u); else $a -= $c % 7u;",
     "for (unsigned i = 0; i < ($b & 3); ++i) $a = $a * 5 + i;",
     "{ unsigned late; if ($b & 2) late = $c; $a *= 3; if ($b & 2) $a += late; }",
-    "{ unsigned part[8]; for (unsigned i = 0; i <= ($b & 7); ++i) part[i] = $c + i;"
-    " $a += part[$b & $c & 7]; }",
+    ("{ unsigned part[8]; for (unsigned i = 0; i <= ($b & 7); ++i) part[i] = $c + i;"
+     " $a += part[$b & $c & 7]; }"),
     "{ Packed bits; bits.low = $b; bits.high = $c; $a += bits.low * bits.high; }",
     "{ Padded parts = split($b); records[id] = parts; $a += parts.tag + parts.small; }",
     "{ Padded pair[2]; pair[$b & 1].value = $c; Padded copy = pair[$b & 1]; $a += copy.value; }",
     "tile[t] = $b; __syncthreads(); $a += tile[(t + $k % 64) % blockDim.x]; __syncthreads();",
     "tile[t] = $b; __syncwarp(); $a += tile[t ^ 1]; __syncwarp();",
-    "{ __shared__ unsigned some[8]; if (t < 3) some[t] = $b; __syncthreads(); $a += some[$c % 3]; "
-    "}",
+    ("{ __shared__ unsigned some[8]; if (t < 3) some[t] = $b; __syncthreads(); $a += some[$c % 3]; "
+     "}"),
     "if (t < 16) spill[t] = $b; __syncthreads(); $a += spill[$c & 15]; __syncthreads();",
-    "{ __shared__ unsigned total; if (t == 0) total = 0; __syncthreads(); atomicAdd(&total, $b);"
-    " __syncthreads(); $a += total; }",
+    ("{ __shared__ unsigned total; if (t == 0) total = 0; __syncthreads(); atomicAdd(&total, $b);"
+     " __syncthreads(); $a += total; }"),
     "$a += __shfl_xor_sync(~0u, $b, $k & 31);",
     "$a ^= __ballot_sync(~0u, $b & 1);",
     "$a += __syncthreads_count($b & 4);",
@@ -63,10 +63,10 @@ inline constexpr std::string_view exactStatements[] = {
     "{ Word word; word.real = numbers[t] + 1.5f; $a += word.bits; }",
     "$a += (unsigned)(__fmaf_rn(numbers[t], numbers[t], 1.f) * 100);",
     R"(asm("add.cc.u32 %0, %0, %2; addc.u32 %1, %1, 0;" : "+r"($a), "+r"($b) : "r"($c));)",
-    R"({ unsigned got; asm("{ .reg .pred p; setp.ne.u32 p, %2, 0; @p ld.u32 %0, [%1]; }")"
-    R"( : "=r"(got) : "l"(words + t), "r"($b & 1)); if ($b & 1) $a += got; })",
-    R"(asm("{ .reg .pred p; .reg .b32 r; setp.lt.u32 p, %1, %2; @p sub.u32 r, %2, %1;)"
-    R"( selp.b32 %0, r, %0, p; }" : "+r"($a) : "r"($b), "r"($c));)",
+    (R"({ unsigned got; asm("{ .reg .pred p; setp.ne.u32 p, %2, 0; @p ld.u32 %0, [%1]; }")"
+     R"( : "=r"(got) : "l"(words + t), "r"($b & 1)); if ($b & 1) $a += got; })"),
+    (R"(asm("{ .reg .pred p; .reg .b32 r; setp.lt.u32 p, %1, %2; @p sub.u32 r, %2, %1;)"
+     R"( selp.b32 %0, r, %0, p; }" : "+r"($a) : "r"($b), "r"($c));)"),
 };
 
 inline constexpr std::string_view looseStatements[] = {
@@ -74,13 +74,13 @@ inline constexpr std::string_view looseStatements[] = {
     "$v ^= atomicExch(&counters[$n], $a);",
     "slots[$n * threads + atomicAdd(&counters[$n], 1)] = $a;",
     "if (atomicCAS(&counters[$n], 0, id + 1) == 0) slots[$n * threads] = $a;",
-    "{ unsigned seen = 0, guess; do seen = atomicCAS(&counters[$n], guess = seen, seen * 3 + id);"
-    " while (seen != guess); }",
-    "if (t == 0) { while (atomicCAS(&counters[$n], 0, 1) != 0) {} __threadfence();"
-    " volatile unsigned* cell = slots + $n * threads; *cell = *cell * 7 + $a; __threadfence();"
-    " atomicExch(&counters[$n], 0); }",
-    "{ __shared__ unsigned next, order[64]; if (t == 0) next = 0; __syncthreads();"
-    " order[atomicAdd(&next, 1)] = $a; __syncthreads(); $v += order[t]; }",
+    ("{ unsigned seen = 0, guess; do seen = atomicCAS(&counters[$n], guess = seen, seen * 3 + id);"
+     " while (seen != guess); }"),
+    ("if (t == 0) { while (atomicCAS(&counters[$n], 0, 1) != 0) {} __threadfence();"
+     " volatile unsigned* cell = slots + $n * threads; *cell = *cell * 7 + $a; __threadfence();"
+     " atomicExch(&counters[$n], 0); }"),
+    ("{ __shared__ unsigned next, order[64]; if (t == 0) next = 0; __syncthreads();"
+     " order[atomicAdd(&next, 1)] = $a; __syncthreads(); $v += order[t]; }"),
     "if ($a & 1) $v += __activemask();",
     "$v += (unsigned)(unsigned long long)words + (unsigned)((unsigned long long)slots >> 32);",
     "$v += (const void*)words < (const void*)numbers;",
@@ -111,8 +111,8 @@ inline constexpr std::string_view floatStatements[] = {
     "$x += sinf(1.f) * powf(fabsf($y), 0.3f);",
     "$x += copysignf(1.f, fminf(0.f * $y, -0.f * $y));",
     "{ float nan = sqrtf(-1 - fabsf($y)); $v += __float_as_uint(nan); $x = fmaxf($x, nan); }",
-    "{ float sum = 0, squares = 0; for (int i = 0; i < 8; ++i) { float v = 1000 + numbers[t + i];"
-    " sum += v; squares += v * v; } $x = squares / 8 - sum / 8 * (sum / 8); }",
+    ("{ float sum = 0, squares = 0; for (int i = 0; i < 8; ++i) { float v = 1000 + numbers[t + i];"
+     " sum += v; squares += v * v; } $x = squares / 8 - sum / 8 * (sum / 8); }"),
     "for (int gap = 16; gap > 0; gap /= 2) $x += __shfl_xor_sync(~0u, $x * $y, gap) / 64;",
     "atomicAdd(&sums[$n], $x);",
     "$x = atomicAdd(&sums[$n], $y);",

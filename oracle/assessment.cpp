@@ -119,7 +119,7 @@ private:
   }
 
   Verdict verdictOn(const Failure& failure) {
-    result_.stage = stageOf(trial_, module(), context_.device);
+    result_.stage = stageOf(trial_, module(), failure, context_.device);
     // Enough launches to show the failure twenty times, were the debug build to share it.
     const DebugOutcome debug =
         consultDebugBuild(trial_, result_.build, failure, context_.device,

@@ -142,8 +142,25 @@ TEST(StageRule, AsksWhetherThePtxFailsToo) {
                                                          {Device::Gpu, lacking, Stage::Unknown}}) {
     ScriptedTools tools;
     tools.optimised.emulated = emulated;
-    EXPECT_EQ(stageOf(Trial(tools, fiveLines, 1), {"optimised"}, device), stage);
+    EXPECT_EQ(stageOf(Trial(tools, fiveLines, 1), {"optimised"}, {}, device), stage);
   }
+}
+
+TEST(StageRule, TakesNoRoundingOnTheEmulatorForAnExactFailure) {
+  struct FloatTools : ScriptedTools {
+    Answer<Analysis> analyse(const Case&, const std::optional<emulator::Options>&) override {
+      return Analysis{
+          .inputs = {.types = {{Type::Kind::Float, "float", 4, 4}}, .buffers = {{"out", 0, 4}}},
+          .outcome = {.execution = {.buffers = {Blob(Bytes(4, 0x40))}},
+                      .marks = {Bytes(4, emulator::Inexact)}}};
+    }
+  } tools;
+  tools.optimised.emulated = {.buffers = {Blob(Bytes(4, 0x41))}};
+  const Case tolerant{.oracle = {.absoluteTolerance = 1e-6}};
+  const Trial trial(tools, tolerant, 1);
+  EXPECT_EQ(stageOf(trial, {}, {.mismatch = Mismatch{}}, Device::Gpu), Stage::Ptxas);
+  EXPECT_EQ(stageOf(trial, {}, {.mismatch = Mismatch{.marks = emulator::Inexact}}, Device::Gpu),
+            Stage::Nvvm);
 }
 
 TEST(DebugBuildRule, AgreesOnlyWhereTheDeviceShowsIt) {

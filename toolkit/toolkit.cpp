@@ -52,7 +52,8 @@ std::vector<std::string> toolkitsPassedOver() {
   std::vector<std::string> notes;
   for (const auto& [chooser, path] : chosenRoots()) {
     const auto missing = missingFrom(path);
-    if (!missing && fs::equivalent(toolkitAt(path).includeFolder(), used.includeFolder()))
+    // A prefix may hold nothing but links into the toolkit that is used.
+    if (!missing && fs::equivalent(toolkitAt(path).nvrtcLibrary, used.nvrtcLibrary))
       continue;
     notes.push_back(fmt::format("{} leads to {}, {}; the toolkit in {} is used, and --toolkit "
                                 "names another",

@@ -83,6 +83,18 @@ TEST_F(ToolkitLookup, SaysWhyAChosenToolkitIsNotUsed) {
               testing::Contains(testing::AllOf(noteOnCudaHome, HasSubstr("has no libnvrtc.so"))));
 }
 
+TEST_F(ToolkitLookup, APrefixOfLinksIntoTheToolkitIsNoOtherToolkit) {
+  const fs::path links = root / "links";
+  fs::create_directories(links / "include");
+  for (const char* part : {"lib", "nvvm", "include/crt", "include/cuda_runtime.h"})
+    fs::create_symlink(root / part, links / part);
+  setCudaHome(root);
+  setenv("CUDA_PATH", links.c_str(), 1);
+  const std::vector<std::string> notes = toolkitsPassedOver();
+  unsetenv("CUDA_PATH");
+  EXPECT_THAT(notes, testing::Not(testing::Contains(testing::StartsWith("CUDA_PATH"))));
+}
+
 TEST_F(ToolkitLookup, LendsTheDefaultRootToABareLibrary) {
   setCudaHome(root);
   const Toolkit toolkit = findToolkit(add("other/libnvrtc.so.13"));

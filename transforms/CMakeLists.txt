@@ -1,2 +1,2 @@
-cureduce_library(transforms RECURSE PRECOMPILED clang JOINS repairs rewrite syntax
+cureduce_library(transforms RECURSE PRECOMPILED clang JOINS repairs rewrite syntax table
                  USES frontend)

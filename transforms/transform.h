@@ -39,12 +39,23 @@ enum class Phase {
 
 using Edits = std::vector<Edit>;
 
+/// Each edit stands alone, and should leave a case that compiles; the search also tries many at
+/// once. Of those that conflict, the better comes first. The order must not depend on addresses.
+using Propose = Edits(const Subject& subject);
+
+/// What `edit(context, node)` gives for each of the nodes, where it gives anything.
+Edits editEach(const auto& nodes, auto edit, const auto& context) {
+  Edits edits;
+  for (const auto* node : nodes)
+    if (std::optional<Edit> made = edit(context, *node))
+      edits.push_back(std::move(*made));
+  return edits;
+}
+
 struct Transform {
   std::string_view name;
   Phase phase;
-  /// Each edit stands alone, and should leave a case that compiles; the search also tries many at
-  /// once. Of those that conflict, the better comes first. The order must not depend on addresses.
-  Edits (*propose)(const Subject& subject);
+  Propose* propose;
   /// Roughly the share of its edits that the oracle keeps. The search starts from this.
   double chance = 0.5;
 };

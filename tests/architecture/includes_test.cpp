@@ -28,7 +28,8 @@ const std::map<fs::path, Tiers> tiersByFolder{
      {{"."},
       {"syntax"},
       {"rewrite"},
-      {"general", "guided", "cxx", "cuda", "repairs", "launch", "twins"}}},
+      {"general", "guided", "cxx", "cuda", "repairs", "launch", "twins"},
+      {"table"}}},
     {"reducer", {{"pages", "result", "search"}, {"ticket"}, {"run"}, {"queue"}}},
     {"capture", {{"inject"}, {"."}}},
 };

@@ -1,5 +1,4 @@
 // Replaces a whole `asm` statement by assignments: each output gets one of the inputs, or zero.
-#include "transforms/cuda/proposals.h"
 
 #include "transforms/rewrite/edits.h"
 #include "transforms/rewrite/statements.h"

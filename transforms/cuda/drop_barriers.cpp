@@ -1,8 +1,8 @@
 // Drops all barriers and fences at once. With one thread none is needed, yet each may be a trigger.
-#include "transforms/cuda/proposals.h"
 
 #include "transforms/cuda/calls.h"
 #include "transforms/rewrite/statements.h"
+#include "transforms/transform.h"
 
 namespace cureduce::transforms::cuda {
 

@@ -1,7 +1,7 @@
 // Drops a `#pragma`, or an `#include` from which the source names nothing.
-#include "transforms/cuda/proposals.h"
 
 #include "transforms/cuda/calls.h"
+#include "transforms/transform.h"
 
 namespace cureduce::transforms::cuda {
 namespace {

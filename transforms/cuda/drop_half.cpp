@@ -1,6 +1,5 @@
 // Computes in `float` in place of the 16-bit floating types, and does without their headers. The
 // case's values are converted, so they keep their meaning.
-#include "transforms/cuda/proposals.h"
 
 #include "transforms/cuda/calls.h"
 #include "transforms/rewrite/case_values.h"

@@ -1,9 +1,9 @@
 // Drops instructions from the text of an `asm` statement, and inputs that the text no longer names.
 // Its `volatile`, its constraints and its clobbers stay as they are.
-#include "transforms/cuda/proposals.h"
 
 #include "transforms/rewrite/code.h"
 #include "transforms/syntax/token_view.h"
+#include "transforms/transform.h"
 
 namespace cureduce::transforms::cuda {
 namespace {

@@ -1,6 +1,5 @@
 // Does without CUB or cooperative groups, in one edit: their headers cost seconds for each compile.
 // A collective gives the thread its own value, and the library's objects and storage go.
-#include "transforms/cuda/proposals.h"
 
 #include "transforms/cuda/calls.h"
 #include "transforms/rewrite/aggregates.h"

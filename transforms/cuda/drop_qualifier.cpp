@@ -1,7 +1,7 @@
 // Drops CUDA's qualifiers and attributes: all of one kind at once, then each alone.
-#include "transforms/cuda/proposals.h"
 
 #include "transforms/syntax/token_view.h"
+#include "transforms/transform.h"
 
 namespace cureduce::transforms::cuda {
 namespace {

@@ -1,5 +1,4 @@
 // Replaces `threadIdx.x` and its kin by their value, where the launch gives all threads the same.
-#include "transforms/cuda/proposals.h"
 
 #include "transforms/rewrite/literals.h"
 #include "transforms/syntax/thread_index.h"

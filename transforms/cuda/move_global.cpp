@@ -1,6 +1,5 @@
 // Makes a `__constant__` or `__device__` variable a parameter of the kernel, with its value from
 // the case or from its initialiser, or else puts an integer's value in the place of its uses.
-#include "transforms/cuda/proposals.h"
 
 #include "transforms/cuda/parameters.h"
 #include "transforms/rewrite/case_values.h"

@@ -1,5 +1,4 @@
 // Makes a `__shared__` variable a local, or an array of them a buffer that the kernel is given.
-#include "transforms/cuda/proposals.h"
 
 #include "transforms/cuda/parameters.h"
 #include "transforms/rewrite/edits.h"

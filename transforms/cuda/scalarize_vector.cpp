@@ -1,5 +1,4 @@
 // Replaces a vector type such as `uchar4` by one of its components, everywhere at once.
-#include "transforms/cuda/proposals.h"
 
 #include "transforms/cuda/calls.h"
 #include "transforms/rewrite/aggregates.h"

@@ -1,9 +1,9 @@
 // Atomics and cached accesses become plain ones, and what a warp computes together becomes what
 // one thread would get alone.
-#include "transforms/cuda/proposals.h"
 
 #include "transforms/cuda/calls.h"
 #include "transforms/syntax/uses.h"
+#include "transforms/transform.h"
 
 namespace cureduce::transforms::cuda {
 namespace {

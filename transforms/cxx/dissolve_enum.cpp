@@ -1,5 +1,4 @@
 // Replaces enumerators by their values, and an enum by its underlying type.
-#include "transforms/cxx/proposals.h"
 
 #include "transforms/rewrite/edits.h"
 #include "transforms/rewrite/literals.h"
@@ -54,11 +53,7 @@ std::optional<Edit> dissolve(const Subject& subject, const EnumDecl& enumeration
 } // namespace
 
 Edits dissolveEnums(const Subject& subject) {
-  Edits edits;
-  for (const auto* enumeration : subject.syntax.all<EnumDecl>())
-    if (auto edit = dissolve(subject, *enumeration))
-      edits.push_back(std::move(*edit));
-  return edits;
+  return editEach(subject.syntax.all<EnumDecl>(), dissolve, subject);
 }
 
 } // namespace cureduce::transforms::cxx

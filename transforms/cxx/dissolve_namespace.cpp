@@ -1,10 +1,10 @@
 // Moves what a namespace holds into the scope around it, and spells out namespace aliases and
 // using-declarations.
-#include "transforms/cxx/proposals.h"
 
 #include "frontend/tokens.h"
 #include "transforms/rewrite/removal.h"
 #include "transforms/rewrite/substitution.h"
+#include "transforms/transform.h"
 
 namespace cureduce::transforms::cxx {
 namespace {

@@ -1,8 +1,8 @@
 // Turns a reference into a copy, where nothing is written through it.
-#include "transforms/cxx/proposals.h"
 
 #include "transforms/rewrite/code.h"
 #include "transforms/syntax/uses.h"
+#include "transforms/transform.h"
 
 namespace cureduce::transforms::cxx {
 namespace {

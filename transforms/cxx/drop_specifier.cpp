@@ -1,9 +1,9 @@
 // Drops the specifiers of C++ that a declaration can do without, and `static_assert`s.
-#include "transforms/cxx/proposals.h"
 
 #include "transforms/rewrite/removal.h"
 #include "transforms/syntax/token_view.h"
 #include "transforms/syntax/uses.h"
+#include "transforms/transform.h"
 
 namespace cureduce::transforms::cxx {
 namespace {

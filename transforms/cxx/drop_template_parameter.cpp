@@ -1,8 +1,8 @@
 // Fixes a template's parameter to an argument that it is given. Where specialisations differ in it,
 // each argument is tried, and the others' users get that one too.
-#include "transforms/cxx/proposals.h"
 
 #include "transforms/cxx/templates.h"
+#include "transforms/transform.h"
 
 namespace cureduce::transforms::cxx {
 namespace {

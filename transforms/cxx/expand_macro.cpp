@@ -1,5 +1,4 @@
 // Writes the values of the toolkit's macros, such as `INT_MAX`, so that their header can go.
-#include "transforms/cxx/proposals.h"
 
 #include "transforms/rewrite/edits.h"
 #include "transforms/rewrite/literals.h"

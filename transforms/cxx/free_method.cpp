@@ -1,10 +1,10 @@
 // Moves a method out of its class, as a function that takes the object first. A struct with no
 // methods left can be unwrapped or split, also where the calls must stay calls.
-#include "transforms/cxx/proposals.h"
 
 #include "transforms/cxx/transplant.h"
 #include "transforms/rewrite/removal.h"
 #include "transforms/syntax/uses.h"
+#include "transforms/transform.h"
 
 namespace cureduce::transforms::cxx {
 namespace {
@@ -66,11 +66,7 @@ std::optional<Edit> moveOut(const Syntax& syntax, const CXXMethodDecl& method) {
 } // namespace
 
 Edits freeMethods(const Subject& subject) {
-  Edits edits;
-  for (const auto* method : subject.syntax.all<CXXMethodDecl>())
-    if (auto edit = moveOut(subject.syntax, *method))
-      edits.push_back(std::move(*edit));
-  return edits;
+  return editEach(subject.syntax.all<CXXMethodDecl>(), moveOut, subject.syntax);
 }
 
 } // namespace cureduce::transforms::cxx

@@ -1,12 +1,12 @@
 // Makes a class an aggregate: each construction becomes a list of the members' values, and a
 // constructor's body follows the declaration of the variable.
-#include "transforms/cxx/proposals.h"
 
 #include "transforms/cxx/preludes.h"
 #include "transforms/cxx/transplant.h"
 #include "transforms/rewrite/aggregates.h"
 #include "transforms/rewrite/conversions.h"
 #include "transforms/rewrite/removal.h"
+#include "transforms/transform.h"
 
 namespace cureduce::transforms::cxx {
 namespace {

@@ -1,12 +1,12 @@
 // Puts the body of a function, method, operator or lambda in the place of all its calls, and
 // removes it. Statements of the body go before the statement that holds the call.
-#include "transforms/cxx/proposals.h"
 
 #include "transforms/cxx/preludes.h"
 #include "transforms/cxx/transplant.h"
 #include "transforms/rewrite/conversions.h"
 #include "transforms/rewrite/removal.h"
 #include "transforms/syntax/uses.h"
+#include "transforms/transform.h"
 
 namespace cureduce::transforms::cxx {
 namespace {

@@ -1,10 +1,10 @@
 // Puts a plain copy in a template's place for each of its specialisations, chosen as the compiler
 // chose them among the primary, partial and explicit ones.
-#include "transforms/cxx/proposals.h"
 
 #include "transforms/cxx/templates.h"
 #include "transforms/rewrite/fresh_names.h"
 #include "transforms/rewrite/removal.h"
+#include "transforms/transform.h"
 
 namespace cureduce::transforms::cxx {
 namespace {
@@ -116,11 +116,7 @@ std::optional<Edit> instantiate(const Syntax& syntax, const TemplateDecl& generi
 } // namespace
 
 Edits instantiateTemplates(const Subject& subject) {
-  Edits edits;
-  for (const TemplateDecl* generic : templatesOf(subject.syntax))
-    if (auto edit = instantiate(subject.syntax, *generic))
-      edits.push_back(std::move(*edit));
-  return edits;
+  return editEach(templatesOf(subject.syntax), instantiate, subject.syntax);
 }
 
 } // namespace cureduce::transforms::cxx

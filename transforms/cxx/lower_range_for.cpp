@@ -1,8 +1,8 @@
 // A range-based `for` over an array becomes a loop over its indexes, which can be cut or unrolled.
-#include "transforms/cxx/proposals.h"
 
 #include "transforms/rewrite/code.h"
 #include "transforms/rewrite/fresh_names.h"
+#include "transforms/transform.h"
 
 #include <clang/AST/StmtCXX.h>
 

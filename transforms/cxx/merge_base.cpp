@@ -1,8 +1,8 @@
 // Copies the members of a class's only base into it, and removes a base that nothing else names.
-#include "transforms/cxx/proposals.h"
 
 #include "transforms/rewrite/removal.h"
 #include "transforms/rewrite/substitution.h"
+#include "transforms/transform.h"
 
 namespace cureduce::transforms::cxx {
 namespace {
@@ -47,11 +47,7 @@ std::optional<Edit> merge(const Syntax& syntax, const CXXRecordDecl& derived) {
 } // namespace
 
 Edits mergeBaseClasses(const Subject& subject) {
-  Edits edits;
-  for (const auto* record : subject.syntax.all<CXXRecordDecl>())
-    if (auto edit = merge(subject.syntax, *record))
-      edits.push_back(std::move(*edit));
-  return edits;
+  return editEach(subject.syntax.all<CXXRecordDecl>(), merge, subject.syntax);
 }
 
 } // namespace cureduce::transforms::cxx

@@ -1,7 +1,7 @@
 // `if (c) return a; return b;` becomes `return c ? a : b;`, which can be inlined as an expression.
-#include "transforms/cxx/proposals.h"
 
 #include "transforms/rewrite/conversions.h"
+#include "transforms/transform.h"
 
 namespace cureduce::transforms::cxx {
 namespace {

@@ -1,8 +1,8 @@
 // Makes every member of a class public, so that its methods can move out of it.
-#include "transforms/cxx/proposals.h"
 
 #include "transforms/rewrite/code.h"
 #include "transforms/syntax/token_view.h"
+#include "transforms/transform.h"
 
 namespace cureduce::transforms::cxx {
 

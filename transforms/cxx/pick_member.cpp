@@ -1,7 +1,7 @@
 // `S{a, b}.y` and `make_int2(a, b).y` become `b`.
-#include "transforms/cxx/proposals.h"
 
 #include "transforms/rewrite/aggregates.h"
+#include "transforms/transform.h"
 
 namespace cureduce::transforms::cxx {
 

@@ -1,9 +1,9 @@
 // Replaces a parameter by the constant that all calls pass for it.
-#include "transforms/cxx/proposals.h"
 
 #include "transforms/rewrite/literals.h"
 #include "transforms/rewrite/removal.h"
 #include "transforms/syntax/uses.h"
+#include "transforms/transform.h"
 
 namespace cureduce::transforms::cxx {
 namespace {

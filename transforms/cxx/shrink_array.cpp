@@ -1,9 +1,9 @@
 // Takes the first dimension away from an array, so that all indexes name one element, or else
 // makes that dimension shorter.
-#include "transforms/cxx/proposals.h"
 
 #include "transforms/rewrite/aggregates.h"
 #include "transforms/syntax/token_view.h"
+#include "transforms/transform.h"
 
 namespace cureduce::transforms::cxx {
 namespace {

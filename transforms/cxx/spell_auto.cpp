@@ -1,7 +1,7 @@
 // Writes the type that `auto` stands for, where that is one word: widths and signs matter to a bug.
-#include "transforms/cxx/proposals.h"
 
 #include "transforms/rewrite/code.h"
+#include "transforms/transform.h"
 
 namespace cureduce::transforms::cxx {
 

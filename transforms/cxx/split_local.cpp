@@ -1,10 +1,10 @@
 // Gives each used part of a local struct, vector or small array a variable of its own.
-#include "transforms/cxx/proposals.h"
 
 #include "transforms/rewrite/aggregates.h"
 #include "transforms/rewrite/fresh_names.h"
 #include "transforms/rewrite/removal.h"
 #include "transforms/syntax/uses.h"
+#include "transforms/transform.h"
 
 namespace cureduce::transforms::cxx {
 namespace {
@@ -126,11 +126,7 @@ std::optional<Edit> split(const Syntax& syntax, const VarDecl& variable) {
 } // namespace
 
 Edits splitLocals(const Subject& subject) {
-  Edits edits;
-  for (const VarDecl* variable : subject.syntax.all<VarDecl>())
-    if (auto edit = split(subject.syntax, *variable))
-      edits.push_back(std::move(*edit));
-  return edits;
+  return editEach(subject.syntax.all<VarDecl>(), split, subject.syntax);
 }
 
 } // namespace cureduce::transforms::cxx

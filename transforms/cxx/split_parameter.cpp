@@ -1,5 +1,4 @@
 // Passes the used members of a kernel's struct parameter as parameters of their own.
-#include "transforms/cxx/proposals.h"
 
 #include "transforms/rewrite/aggregates.h"
 #include "transforms/rewrite/arguments.h"
@@ -25,7 +24,7 @@ std::map<std::size_t, std::vector<Range>> accessesOf(const Syntax& syntax,
   return accesses;
 }
 
-std::optional<Edit> split(const Subject& subject, const ParmVarDecl& parameter) {
+std::optional<Edit> splitParameter(const Subject& subject, const ParmVarDecl& parameter) {
   const Syntax& syntax = subject.syntax;
   const std::vector<Part> parts = partsOf(syntax, parameter.getType());
   const auto given = subject.kernelCase.arguments.find(parameter.getNameAsString());
@@ -65,13 +64,8 @@ std::optional<Edit> split(const Subject& subject, const ParmVarDecl& parameter) 
 
 Edits splitKernelParameters(const Subject& subject) {
   const FunctionDecl& kernel = subject.syntax.kernel();
-  Edits edits;
-  if (kernel.getPreviousDecl())
-    return edits;
-  for (const ParmVarDecl* parameter : kernel.parameters())
-    if (auto edit = split(subject, *parameter))
-      edits.push_back(std::move(*edit));
-  return edits;
+  return kernel.getPreviousDecl() ? Edits()
+                                  : editEach(kernel.parameters(), splitParameter, subject);
 }
 
 } // namespace cureduce::transforms::cxx

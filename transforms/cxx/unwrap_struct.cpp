@@ -1,5 +1,4 @@
 // A struct or union with one member and nothing else becomes a typedef of that member's type.
-#include "transforms/cxx/proposals.h"
 
 #include "transforms/rewrite/aggregates.h"
 #include "transforms/rewrite/case_values.h"
@@ -62,11 +61,7 @@ std::optional<Edit> unwrap(const Subject& subject, const CXXRecordDecl& record) 
 } // namespace
 
 Edits unwrapStructs(const Subject& subject) {
-  Edits edits;
-  for (const auto* record : subject.syntax.all<CXXRecordDecl>())
-    if (auto edit = unwrap(subject, *record))
-      edits.push_back(std::move(*edit));
-  return edits;
+  return editEach(subject.syntax.all<CXXRecordDecl>(), unwrap, subject);
 }
 
 } // namespace cureduce::transforms::cxx

@@ -1,5 +1,4 @@
 // Gives a variable the type that one of its uses is cast to, and drops the casts to that type.
-#include "transforms/general/proposals.h"
 
 #include "transforms/rewrite/edits.h"
 #include "transforms/rewrite/removal.h"

@@ -1,5 +1,4 @@
 // Lets a literal's suffix do the work of a cast beside it: `(unsigned)a > 5` to `a > 5u`.
-#include "transforms/general/proposals.h"
 
 #include "transforms/rewrite/edits.h"
 #include "transforms/rewrite/literals.h"

@@ -1,5 +1,4 @@
 // Drops a `const` of a variable, a parameter or a cast, where nothing depends on it.
-#include "transforms/general/proposals.h"
 
 #include "transforms/general/declarations.h"
 #include "transforms/rewrite/arguments.h"

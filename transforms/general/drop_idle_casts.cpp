@@ -1,6 +1,5 @@
 // Drops all casts that change nothing, or only do what their context does anyway. The compiled
 // code stays the same, so one edit does it.
-#include "transforms/general/proposals.h"
 
 #include "transforms/rewrite/conversions.h"
 #include "transforms/rewrite/edits.h"

@@ -1,6 +1,5 @@
 // Drops all parentheses that precedence does not need. The compiled code stays the same, so one
 // edit does it.
-#include "transforms/general/proposals.h"
 
 #include "transforms/rewrite/edits.h"
 #include "transforms/syntax/navigation.h"

@@ -1,5 +1,4 @@
 // Makes a function return `void` where no caller uses its value.
-#include "transforms/general/proposals.h"
 
 #include "transforms/general/declarations.h"
 #include "transforms/rewrite/statements.h"

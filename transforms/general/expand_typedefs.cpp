@@ -1,5 +1,4 @@
 // Removes a typedef, and writes its type where its name stood.
-#include "transforms/general/proposals.h"
 
 #include "transforms/general/declarations.h"
 #include "transforms/rewrite/edits.h"

@@ -1,5 +1,4 @@
 // Replaces each expression that the compiler can work out by its value.
-#include "transforms/general/proposals.h"
 
 #include "transforms/rewrite/edits.h"
 #include "transforms/rewrite/literals.h"

@@ -1,5 +1,4 @@
 // Lays the source out in LLVM's style. Only white space changes, so each token keeps its origin.
-#include "transforms/general/proposals.h"
 
 #include "transforms/rewrite/edits.h"
 

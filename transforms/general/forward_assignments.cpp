@@ -1,6 +1,5 @@
 // Moves a value that is stored in a local to the places that read it, up to the next store:
 // `x = a; x += b; f(x);` becomes `x = a + b; f(x);`, and then `f(a + b);`.
-#include "transforms/general/proposals.h"
 
 #include "transforms/rewrite/conversions.h"
 #include "transforms/rewrite/edits.h"

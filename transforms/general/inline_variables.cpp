@@ -1,5 +1,4 @@
 // Removes a variable that keeps its first value, and writes that value where its name stood.
-#include "transforms/general/proposals.h"
 
 #include "transforms/general/declarations.h"
 #include "transforms/rewrite/conversions.h"

@@ -1,5 +1,4 @@
 // Joins neighbouring declarations of one type: `int a; int b;` becomes `int a, b;`.
-#include "transforms/general/proposals.h"
 
 #include "transforms/rewrite/edits.h"
 #include "transforms/syntax/navigation.h"

@@ -1,6 +1,5 @@
 // Takes the `if (c) break;` that opens a loop's body into the loop's condition, and drops the
 // `true` of a `for`.
-#include "transforms/general/proposals.h"
 
 #include "transforms/rewrite/edits.h"
 #include "transforms/rewrite/literals.h"

@@ -1,6 +1,5 @@
 // Moves a local's declaration to the assignment that first uses it:
 // `int x; x = a;` becomes `int x = a;`.
-#include "transforms/general/proposals.h"
 
 #include "transforms/general/declarations.h"
 #include "transforms/rewrite/edits.h"

@@ -1,5 +1,4 @@
 // Removes a local that starts as a copy of another variable, which then takes over its uses.
-#include "transforms/general/proposals.h"
 
 #include "transforms/general/declarations.h"
 #include "transforms/rewrite/removal.h"

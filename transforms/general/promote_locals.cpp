@@ -1,6 +1,5 @@
 // Turns a local of the kernel that changes, and whose first value is a constant, into a parameter
 // that the case gives that value.
-#include "transforms/general/proposals.h"
 
 #include "transforms/general/declarations.h"
 #include "transforms/rewrite/arguments.h"

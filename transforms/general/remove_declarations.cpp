@@ -1,5 +1,4 @@
 // Removes one variable, member, function or type. Its uses go along, or become zero.
-#include "transforms/general/proposals.h"
 
 #include "transforms/general/declarations.h"
 #include "transforms/rewrite/edits.h"

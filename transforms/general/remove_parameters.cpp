@@ -1,5 +1,4 @@
 // Removes one parameter, with its argument in each call or in the case. Its uses become zero.
-#include "transforms/general/proposals.h"
 
 #include "transforms/general/declarations.h"
 #include "transforms/rewrite/arguments.h"

@@ -1,5 +1,4 @@
 // Removes one statement.
-#include "transforms/general/proposals.h"
 
 #include "transforms/rewrite/edits.h"
 #include "transforms/rewrite/statements.h"

@@ -1,8 +1,8 @@
 // Removes a token, two neighbouring tokens or a pair of parentheses.
 // It catches what the other transforms do not know of.
-#include "transforms/general/proposals.h"
 
 #include "transforms/syntax/token_view.h"
+#include "transforms/transform.h"
 
 namespace cureduce::transforms::general {
 namespace {

@@ -1,6 +1,5 @@
 // Removes, in one edit, every declaration that nothing needs, those that only they needed, and the
 // stores to locals that nothing reads.
-#include "transforms/general/proposals.h"
 
 #include "transforms/general/declarations.h"
 #include "transforms/rewrite/arguments.h"

@@ -1,6 +1,5 @@
 // Gives short names to what has a numbered name, such as `v17`, or one that has become misleading.
 // The user's other names stay, as they tell where the code came from.
-#include "transforms/general/proposals.h"
 
 #include "transforms/rewrite/arguments.h"
 #include "transforms/rewrite/edits.h"

@@ -1,5 +1,4 @@
 // Replaces an expression by zero, or a divisor by one.
-#include "transforms/general/proposals.h"
 
 #include "transforms/general/places.h"
 #include "transforms/rewrite/edits.h"

@@ -1,6 +1,5 @@
 // Replaces an expression by one of its operands, a call by one of its arguments, and a cast by
 // what it converts. Where an operand has an unsuitable type, its own operands are tried.
-#include "transforms/general/proposals.h"
 
 #include "transforms/general/places.h"
 #include "transforms/rewrite/conversions.h"

@@ -1,5 +1,4 @@
 // Lets one variable stand in for another, which can then go.
-#include "transforms/general/proposals.h"
 
 #include "transforms/general/declarations.h"
 #include "transforms/rewrite/arguments.h"

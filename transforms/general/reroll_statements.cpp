@@ -1,5 +1,4 @@
 // Turns neighbouring statements that differ only in numbers, which grow evenly, into a loop.
-#include "transforms/general/proposals.h"
 
 #include "transforms/rewrite/edits.h"
 #include "transforms/rewrite/fresh_names.h"

@@ -1,6 +1,5 @@
 // Changes the type of one buffer's elements, and leaves the source's other types alone: a narrow
 // one becomes `int`, and any becomes the type that all its stores are cast to.
-#include "transforms/general/proposals.h"
 
 #include "transforms/rewrite/arguments.h"
 #include "transforms/rewrite/code.h"

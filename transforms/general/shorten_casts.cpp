@@ -1,6 +1,5 @@
 // Writes all casts in their shortest form: `(int)a` for `static_cast<int>(a)`, and `int(a + b)`
 // for `(int)(a + b)`.
-#include "transforms/general/proposals.h"
 
 #include "transforms/rewrite/conversions.h"
 #include "transforms/rewrite/edits.h"

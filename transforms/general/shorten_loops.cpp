@@ -1,7 +1,7 @@
 // Gives a loop fewer trips, or a shorter head that counts down to zero.
-#include "transforms/general/proposals.h"
 
 #include "transforms/general/counted_loop.h"
+#include "transforms/transform.h"
 
 namespace cureduce::transforms::general {
 

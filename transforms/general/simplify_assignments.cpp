@@ -1,8 +1,8 @@
 // Shortens `a = a + b` to `a += b` and `a += 1` to `++a`, and turns `a += b` into `a = b`.
-#include "transforms/general/proposals.h"
 
 #include "transforms/rewrite/literals.h"
 #include "transforms/syntax/uses.h"
+#include "transforms/transform.h"
 
 namespace cureduce::transforms::general {
 namespace {

@@ -1,8 +1,8 @@
 // Drops braces around one statement, labels, an empty branch, and the parts of a `for` that a
 // `while` does without.
-#include "transforms/general/proposals.h"
 
 #include "transforms/rewrite/code.h"
+#include "transforms/transform.h"
 
 namespace cureduce::transforms::general {
 namespace {

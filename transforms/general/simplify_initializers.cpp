@@ -1,7 +1,7 @@
 // Empties a braced list, drops its last element, and drops the `=` before it.
-#include "transforms/general/proposals.h"
 
 #include "transforms/rewrite/code.h"
+#include "transforms/transform.h"
 
 namespace cureduce::transforms::general {
 

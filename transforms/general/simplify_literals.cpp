@@ -1,8 +1,8 @@
 // Replaces a long number by 1, and else drops its sign or its suffix.
-#include "transforms/general/proposals.h"
 
 #include "transforms/general/places.h"
 #include "transforms/rewrite/literals.h"
+#include "transforms/transform.h"
 
 namespace cureduce::transforms::general {
 

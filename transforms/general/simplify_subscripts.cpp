@@ -1,8 +1,8 @@
 // Turns `p[i]` into `*p`, `p[i].x` into `p->x`, and `*(p + i)` into `p[i]`.
-#include "transforms/general/proposals.h"
 
 #include "transforms/rewrite/conversions.h"
 #include "transforms/syntax/navigation.h"
+#include "transforms/transform.h"
 
 namespace cureduce::transforms::general {
 namespace {

@@ -1,6 +1,5 @@
 // Writes an integer type with fewer words, or takes a plainer one. All that are spelled alike
 // change together, which keeps pointers and prototypes matched.
-#include "transforms/general/proposals.h"
 
 #include "transforms/rewrite/edits.h"
 

@@ -1,6 +1,5 @@
 // Lets the output stand in for the variable that the kernel's last statement copies to it:
 // `x += a; *out = x;` becomes `*out += a;`.
-#include "transforms/general/proposals.h"
 
 #include "transforms/rewrite/arguments.h"
 #include "transforms/rewrite/removal.h"

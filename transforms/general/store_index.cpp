@@ -1,7 +1,6 @@
 // Stores a computed index in place of the element that it selects: `++bins[a >> 4]` becomes
 // `*bins = a >> 4`. Where the index is what goes wrong, the reproducer then prints it, and does not
 // write outside its buffer.
-#include "transforms/general/proposals.h"
 
 #include "transforms/rewrite/arguments.h"
 #include "transforms/rewrite/edits.h"

@@ -1,8 +1,8 @@
 // Writes out the trips of a short loop, or only the first trip of a longer one.
-#include "transforms/general/proposals.h"
 
 #include "transforms/general/counted_loop.h"
 #include "transforms/rewrite/statements.h"
+#include "transforms/transform.h"
 
 namespace cureduce::transforms::general {
 namespace {

@@ -1,6 +1,5 @@
 // Replaces an `if` by one of its branches, a loop by one pass of its body, a `switch` by one of
 // its cases, and a block by its contents.
-#include "transforms/general/proposals.h"
 
 #include "transforms/rewrite/edits.h"
 #include "transforms/rewrite/statements.h"

@@ -2,7 +2,6 @@
 // value in place of the output, or by passing a value in so that what computed it can go.
 
 #include "transforms/guided/cut_plans.h"
-#include "transforms/guided/proposals.h"
 
 #include <cmath>
 

@@ -2,7 +2,6 @@
 
 #include "transforms/guided/leftovers.h"
 #include "transforms/guided/observed.h"
-#include "transforms/guided/proposals.h"
 #include "transforms/guided/unwrap.h"
 #include "transforms/syntax/uses.h"
 

@@ -4,7 +4,6 @@
 #include "transforms/guided/leftovers.h"
 #include "transforms/guided/observed.h"
 #include "transforms/guided/parameters.h"
-#include "transforms/guided/proposals.h"
 #include "transforms/rewrite/literals.h"
 #include "transforms/syntax/thread_index.h"
 

@@ -1,7 +1,6 @@
 // Replaces a counted loop by the one iteration that matters.
 
 #include "transforms/guided/observed.h"
-#include "transforms/guided/proposals.h"
 #include "transforms/guided/unwrap.h"
 #include "transforms/rewrite/literals.h"
 #include "transforms/syntax/uses.h"

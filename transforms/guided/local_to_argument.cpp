@@ -4,7 +4,6 @@
 #include "transforms/guided/leftovers.h"
 #include "transforms/guided/observed.h"
 #include "transforms/guided/parameters.h"
-#include "transforms/guided/proposals.h"
 
 namespace cureduce::transforms::guided {
 namespace {

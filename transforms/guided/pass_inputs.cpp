@@ -3,7 +3,6 @@
 
 #include "transforms/guided/narrower.h"
 #include "transforms/guided/observed.h"
-#include "transforms/guided/proposals.h"
 #include "transforms/syntax/thread_index.h"
 #include "transforms/syntax/uses.h"
 

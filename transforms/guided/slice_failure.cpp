@@ -1,7 +1,6 @@
 // Drops all that the failure does not depend on.
 
 #include "transforms/guided/narrower.h"
-#include "transforms/guided/proposals.h"
 
 namespace cureduce::transforms::guided {
 

@@ -2,7 +2,6 @@
 
 #include "transforms/guided/buffers.h"
 #include "transforms/guided/observed.h"
-#include "transforms/guided/proposals.h"
 #include "transforms/rewrite/literals.h"
 #include "transforms/rewrite/removal.h"
 

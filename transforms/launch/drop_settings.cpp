@@ -1,5 +1,5 @@
 // A case with fewer settings: compiler flags, named outputs, and values for globals.
-#include "transforms/launch/proposals.h"
+#include "transforms/transform.h"
 
 namespace cureduce::transforms::launch {
 

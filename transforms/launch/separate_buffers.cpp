@@ -1,6 +1,6 @@
 // Gives each pointer into another's buffer a buffer of its own: the part up to the next pointer.
 #include "kernel/values/binding.h"
-#include "transforms/launch/proposals.h"
+#include "transforms/transform.h"
 
 #include <fmt/format.h>
 #include <llvm/ADT/STLFunctionalExtras.h>

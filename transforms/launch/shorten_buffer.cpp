@@ -1,5 +1,4 @@
 // Cuts the end off a buffer.
-#include "transforms/launch/proposals.h"
 #include "transforms/launch/values.h"
 
 #include <bit>

@@ -1,5 +1,5 @@
 // Fewer blocks, threads and dimensions, and less dynamic shared memory.
-#include "transforms/launch/proposals.h"
+#include "transforms/transform.h"
 
 #include <algorithm>
 #include <bit>

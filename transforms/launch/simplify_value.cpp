@@ -1,7 +1,6 @@
 // Makes a number 0, 1 or smaller: an argument, a member, or one of the few left in a buffer.
 #include "kernel/values/binding.h"
 #include "kernel/values/decoding.h"
-#include "transforms/launch/proposals.h"
 #include "transforms/launch/values.h"
 
 #include <algorithm>

@@ -1,5 +1,4 @@
 // Sets numbers in a buffer or an array to zero: all of them, and then ever smaller shares.
-#include "transforms/launch/proposals.h"
 #include "transforms/launch/values.h"
 
 #include <set>

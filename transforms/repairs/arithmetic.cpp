@@ -1,6 +1,5 @@
 // Gives undefined arithmetic a meaning: computes in the unsigned type, masks the count of a shift,
 // or keeps a divisor from zero.
-#include "transforms/repairs/proposals.h"
 
 #include "transforms/repairs/sites.h"
 #include "transforms/rewrite/edits.h"

@@ -1,5 +1,4 @@
 // Mends an access out of bounds: reads zero in its place, wraps its index, or gives it more room.
-#include "transforms/repairs/proposals.h"
 
 #include "transforms/repairs/sites.h"
 #include "transforms/rewrite/case_values.h"

@@ -1,6 +1,5 @@
 // Tells the compiler what `asm` statements do: adds `volatile`, a memory clobber or early clobbers.
 // Each goes to all statements, as a hidden carry ties several together.
-#include "transforms/repairs/proposals.h"
 
 #include "transforms/repairs/sites.h"
 #include "transforms/rewrite/edits.h"

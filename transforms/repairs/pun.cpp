@@ -1,5 +1,4 @@
 // Makes an access of the wrong type or alignment through `memcpy` and a variable.
-#include "transforms/repairs/proposals.h"
 
 #include "transforms/repairs/sites.h"
 #include "transforms/rewrite/fresh_names.h"

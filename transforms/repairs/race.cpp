@@ -1,5 +1,4 @@
 // Puts a barrier or a fence between the two sides of a race.
-#include "transforms/repairs/proposals.h"
 
 #include "transforms/repairs/sites.h"
 #include "transforms/rewrite/edits.h"

@@ -1,5 +1,4 @@
 // Takes back a broken `__restrict__`: in the functions that a finding names, else everywhere.
-#include "transforms/repairs/proposals.h"
 
 #include "transforms/repairs/sites.h"
 #include "transforms/rewrite/edits.h"

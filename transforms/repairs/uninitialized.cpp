@@ -1,5 +1,4 @@
 // Starts variables at zero: those that a finding points at, else all that have no first value.
-#include "transforms/repairs/proposals.h"
 
 #include "transforms/repairs/sites.h"
 #include "transforms/rewrite/edits.h"

@@ -10,14 +10,14 @@ Edits onlyShrinking(const Subject& subject, Edits edits);
 /// The few others that add the fewest tokens, as each costs the search a whole round.
 Edits leastGrowing(const Subject& subject, Edits edits);
 
-template <Edits (*Propose)(const Subject&)>
+template <Propose* Function>
 Edits shrinking(const Subject& subject) {
-  return onlyShrinking(subject, Propose(subject));
+  return onlyShrinking(subject, Function(subject));
 }
 
-template <Edits (*Propose)(const Subject&)>
+template <Propose* Function>
 Edits growing(const Subject& subject) {
-  return leastGrowing(subject, Propose(subject));
+  return leastGrowing(subject, Function(subject));
 }
 
 } // namespace cureduce::transforms

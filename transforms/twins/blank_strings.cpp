@@ -1,5 +1,4 @@
 // Takes the user's words out of a source's strings, and out of the text of its `asm` statements.
-#include "transforms/twins/proposals.h"
 
 #include "transforms/rewrite/edits.h"
 

@@ -1,10 +1,10 @@
 // Twins that put a real call in the optimiser's way. Unlike an empty `asm`, a call is still there
 // when ptxas reads the code.
-#include "transforms/twins/proposals.h"
 
 #include "transforms/rewrite/code.h"
 #include "transforms/rewrite/fresh_names.h"
 #include "transforms/syntax/uses.h"
+#include "transforms/transform.h"
 #include "transforms/twins/places.h"
 
 namespace cureduce::transforms::twins {

@@ -1,8 +1,8 @@
 // Twins that tell the compiler to unroll a loop, or not to.
-#include "transforms/twins/proposals.h"
 
 #include "transforms/rewrite/code.h"
 #include "transforms/syntax/navigation.h"
+#include "transforms/transform.h"
 #include "transforms/twins/places.h"
 
 namespace cureduce::transforms::twins {

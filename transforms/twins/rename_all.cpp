@@ -1,7 +1,7 @@
 // Gives each name that the source declares a neutral one, such as `v3`.
-#include "transforms/twins/proposals.h"
 
 #include "transforms/syntax/syntax.h"
+#include "transforms/transform.h"
 
 namespace cureduce::transforms::twins {
 namespace {

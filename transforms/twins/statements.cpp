@@ -1,8 +1,8 @@
 // Twins that add one statement which computes nothing: an empty `asm`, or a barrier.
-#include "transforms/twins/proposals.h"
 
 #include "transforms/rewrite/code.h"
 #include "transforms/syntax/uses.h"
+#include "transforms/transform.h"
 #include "transforms/twins/places.h"
 
 namespace cureduce::transforms::twins {

@@ -1,9 +1,9 @@
 // Twins that change the type of one variable: `volatile`, or the other signedness.
-#include "transforms/twins/proposals.h"
 
 #include "transforms/rewrite/code.h"
 #include "transforms/syntax/token_view.h"
 #include "transforms/syntax/uses.h"
+#include "transforms/transform.h"
 #include "transforms/twins/places.h"
 
 namespace cureduce::transforms::twins {

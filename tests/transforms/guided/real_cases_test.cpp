@@ -4,7 +4,6 @@
 #include "kernel/values/binding.h"
 #include "oracle/reference/reference.h"
 #include "tests/transforms/guided/observed_example.h"
-#include "transforms/families.h"
 
 namespace cureduce::transforms::test {
 namespace {
@@ -53,7 +52,11 @@ TEST_P(GuidedOnRealCase, SlicesKeepTheValueAndEditsCompile) {
     EXPECT_EQ(outputsOf(slice).at(wrong.buffer).bytes().at(wrong.byteOffset), expected)
         << slice.source.text;
 
-  for (const Transform& transform : guidedTransforms()) {
+  const auto guided =
+      std::ranges::subrange(std::ranges::find(allTransforms(), "keep-culprit", &Transform::name),
+                            std::ranges::find(allTransforms(), "remove-unused", &Transform::name));
+  ASSERT_GE(guided.size(), 14);
+  for (const Transform& transform : guided) {
     const Edits edits = editsOf(transform, example);
     for (std::size_t index = 0; index < edits.size();
          index += edits.size() / editsPerTransform + 1) {

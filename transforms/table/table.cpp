@@ -1,0 +1,231 @@
+// The table of all transforms. Each has a file in its family's folder, which opens with what it
+// does.
+
+#include "transforms/rewrite/growth.h"
+#include "transforms/twins/kinds.h"
+
+namespace cureduce::transforms {
+
+/// Mend a finding, so that a bug behind it can be shown in a correct kernel.
+namespace repairs {
+Propose repairRestrict, repairPuns, repairRaces, repairUninitialized, repairBounds,
+    repairArithmetic, repairAsm;
+constexpr Transform table[]{
+    {"repair-restrict", Phase::Repair, repairRestrict},
+    {"repair-pun", Phase::Repair, repairPuns},
+    {"repair-uninitialized", Phase::Repair, repairUninitialized},
+    {"repair-bounds", Phase::Repair, repairBounds},
+    {"repair-arithmetic", Phase::Repair, repairArithmetic},
+    {"repair-race", Phase::Repair, repairRaces},
+    {"repair-asm", Phase::Repair, repairAsm},
+};
+} // namespace repairs
+
+/// Know CUDA and its libraries.
+namespace cuda {
+Propose dropLibraries, dropHalves, dropDirectives, dropQualifiers, dropBarriers, dropAsm,
+    dropInstructions, foldBuiltins, simplifyIntrinsics, moveSharedMemory, moveGlobals,
+    scalarizeVectors;
+constexpr Transform table[]{
+    {"drop-library", Phase::Focus, dropLibraries},
+    {"drop-half", Phase::Focus, dropHalves},
+
+    {"drop-directive", Phase::Coarse, dropDirectives},
+    {"drop-barriers", Phase::Coarse, dropBarriers},
+    {"drop-qualifier", Phase::Coarse, dropQualifiers, 0.9},
+    {"drop-asm", Phase::Coarse, shrinking<dropAsm>},
+    {"fold-builtin", Phase::Coarse, foldBuiltins, 0.8},
+    {"simplify-intrinsic", Phase::Coarse, simplifyIntrinsics},
+
+    {"drop-instruction", Phase::Fine, dropInstructions},
+    {"move-shared", Phase::Fine, moveSharedMemory},
+    {"move-global", Phase::Fine, moveGlobals},
+    {"scalarize-vector", Phase::Fine, scalarizeVectors, 0.1},
+};
+} // namespace cuda
+
+/// Follow the reference's observations.
+namespace guided {
+Propose keepCulprit, pickThread, dropUnreached, foldCondition, keepWrongIteration,
+    keepLastIteration, sliceFailure, passInputs, bisectValues, trimBuffers, useObservedValue,
+    passAsArgument, localToArgument, readZeroFromOutput;
+constexpr Transform table[]{
+    {"keep-culprit", Phase::Focus, keepCulprit},
+    {"keep-wrong-iteration", Phase::Focus, keepWrongIteration},
+    {"slice-failure", Phase::Focus, sliceFailure},
+    {"pass-inputs", Phase::Focus, passInputs},
+    {"drop-unreached", Phase::Focus, dropUnreached},
+    {"bisect-values", Phase::Focus, bisectValues, 0.15},
+    {"trim-buffers", Phase::Focus, trimBuffers},
+    {"fold-condition", Phase::Coarse, foldCondition, 0.25},
+    {"keep-last-iteration", Phase::Coarse, keepLastIteration, 0.25},
+    {"use-observed-value", Phase::Fine, useObservedValue, 0.03},
+    {"pass-as-argument", Phase::Fine, passAsArgument, 0.08},
+    {"pick-thread", Phase::Last, pickThread, 0.05},
+    {"local-to-argument", Phase::Last, localToArgument, 0.3},
+    {"read-zero-from-output", Phase::Last, readZeroFromOutput, 0.2},
+};
+} // namespace guided
+
+/// Suit any C-like code.
+namespace general {
+Propose removeUnused, removeStatements, removeEachDeclaration, removeParameters, unwrapStatements,
+    dropParentheses, dropIdleCasts, expandTypedefs, dropConst, dropIdleOperations, foldConstants,
+    inlineVariables, forwardAssignments, mergeDeclarations, mergeVariables, replaceByOperands,
+    simplifyAssignments, simplifyControl, mergeBreaks, dropReturnValues, simplifyInitializers,
+    simplifySubscripts, promoteLocals, absorbCasts, castsToSuffixes, simplifyTypes, retypeBuffers,
+    rerollStatements, cutTripCounts, unrollLoops, peelLoops, replaceByConstants, storeDirectly,
+    storeIndices, replaceByVariables, countDown, joinDeclarations, shortenCasts, simplifyLiterals,
+    removeTokens, renameDeclarations, formatSource;
+constexpr Transform table[]{
+    {"remove-unused", Phase::Coarse, removeUnused, 0.97},
+    {"remove-statement", Phase::Coarse, removeStatements, 0.5},
+    {"remove-declaration", Phase::Coarse, removeEachDeclaration, 0.3},
+    {"remove-parameter", Phase::Coarse, removeParameters, 0.25},
+    {"unwrap-statement", Phase::Coarse, unwrapStatements, 0.2},
+    // These nearly always succeed. Done early, they spare the search from trying finer edits
+    // twice.
+    {"drop-parentheses", Phase::Coarse, dropParentheses, 0.98},
+    {"drop-idle-casts", Phase::Coarse, dropIdleCasts, 0.97},
+    {"expand-typedef", Phase::Coarse, expandTypedefs, 0.97},
+    {"drop-const", Phase::Coarse, dropConst, 0.95},
+
+    {"drop-idle-operation", Phase::Fine, dropIdleOperations, 0.8},
+    {"fold-constants", Phase::Fine, foldConstants, 0.95},
+    {"inline-variable", Phase::Fine, inlineVariables, 0.9},
+    {"forward-assignment", Phase::Fine, forwardAssignments, 0.75},
+    {"merge-declaration", Phase::Fine, mergeDeclarations, 0.9},
+    {"merge-variables", Phase::Fine, mergeVariables},
+    {"replace-by-operand", Phase::Fine, replaceByOperands, 0.2},
+    {"simplify-assignment", Phase::Fine, simplifyAssignments, 0.7},
+    {"simplify-control", Phase::Fine, simplifyControl, 0.35},
+    {"merge-break", Phase::Fine, mergeBreaks, 0.6},
+    {"drop-return-value", Phase::Fine, dropReturnValues},
+    {"simplify-initializer", Phase::Fine, simplifyInitializers},
+    {"simplify-subscript", Phase::Fine, simplifySubscripts, 0.95},
+    {"local-to-parameter", Phase::Fine, promoteLocals, 0.3},
+    {"absorb-cast", Phase::Fine, absorbCasts, 0.6},
+    {"simplify-type", Phase::Fine, simplifyTypes, 0.4},
+    {"retype-buffer", Phase::Fine, retypeBuffers, 0.4},
+    {"reroll-statements", Phase::Fine, rerollStatements},
+    {"cut-trip-count", Phase::Fine, cutTripCounts, 0.1},
+
+    {"unroll-loop", Phase::Grow, unrollLoops},
+    {"peel-loop", Phase::Grow, peelLoops},
+
+    {"replace-by-constant", Phase::Last, replaceByConstants, 0.05},
+    {"store-directly", Phase::Last, storeDirectly, 0.6},
+    {"store-index", Phase::Last, storeIndices, 0.2},
+    {"replace-by-variable", Phase::Last, replaceByVariables, 0.1},
+    {"join-declarations", Phase::Last, joinDeclarations, 0.9},
+    {"cast-to-suffix", Phase::Last, castsToSuffixes, 0.9},
+    {"shorten-casts", Phase::Last, shortenCasts, 0.8},
+    {"simplify-literal", Phase::Last, simplifyLiterals, 0.3},
+    {"remove-tokens", Phase::Last, removeTokens, 0.02},
+
+    // Only at the end: a loop in this form is closed to the other loop transforms.
+    {"count-down", Phase::Polish, countDown},
+    {"rename", Phase::Polish, renameDeclarations},
+    {"format", Phase::Polish, formatSource},
+};
+} // namespace general
+
+/// Undo C++'s abstractions. Names and types become plain first, as inlining and splitting need
+/// that.
+namespace cxx {
+Propose dissolveNamespaces, dropTemplateParameters, instantiateTemplates, openClasses,
+    inlineFunctions, inlineConstructors, dissolveEnums, mergeBaseClasses, splitKernelParameters,
+    splitLocals, pickMembers, unwrapStructs, shrinkArrays, propagateArguments, dropReferences,
+    dropSpecifiers, mergeReturns, freeMethods, lowerRangeFors, spellAutos, expandMacros;
+constexpr Transform table[]{
+    {"dissolve-namespace", Phase::Coarse, shrinking<dissolveNamespaces>, 0.9},
+    {"drop-specifier", Phase::Coarse, dropSpecifiers, 0.97},
+    {"open-class", Phase::Coarse, openClasses, 0.97},
+    {"drop-template-parameter", Phase::Coarse, shrinking<dropTemplateParameters>, 0.9},
+    {"instantiate-template", Phase::Coarse, shrinking<instantiateTemplates>, 0.9},
+    {"dissolve-enum", Phase::Coarse, shrinking<dissolveEnums>, 0.9},
+    {"merge-base", Phase::Coarse, shrinking<mergeBaseClasses>},
+    {"merge-returns", Phase::Coarse, shrinking<mergeReturns>},
+    {"inline-function", Phase::Coarse, shrinking<inlineFunctions>, 0.8},
+    {"inline-constructors", Phase::Coarse, shrinking<inlineConstructors>},
+    {"pick-member", Phase::Coarse, pickMembers},
+    {"split-parameter", Phase::Coarse, shrinking<splitKernelParameters>},
+    {"split-local", Phase::Coarse, shrinking<splitLocals>},
+    {"unwrap-struct", Phase::Coarse, shrinking<unwrapStructs>},
+
+    {"propagate-argument", Phase::Fine, propagateArguments},
+    {"drop-reference", Phase::Fine, dropReferences},
+    {"shrink-array", Phase::Fine, shrinkArrays, 0.1},
+
+    {"inline-function-growing", Phase::Grow, growing<inlineFunctions>},
+    {"inline-constructors-growing", Phase::Grow, growing<inlineConstructors>},
+    {"split-parameter-growing", Phase::Grow, growing<splitKernelParameters>},
+    {"split-local-growing", Phase::Grow, growing<splitLocals>},
+    {"instantiate-template-growing", Phase::Grow, growing<instantiateTemplates>},
+    {"drop-template-parameter-growing", Phase::Grow, growing<dropTemplateParameters>},
+    {"merge-base-growing", Phase::Grow, growing<mergeBaseClasses>},
+    {"free-method", Phase::Grow, growing<freeMethods>},
+    {"lower-range-for", Phase::Grow, lowerRangeFors},
+    {"expand-macro", Phase::Grow, expandMacros},
+
+    {"spell-auto", Phase::Polish, spellAutos},
+};
+} // namespace cxx
+
+/// Shrink the launch, the data and the settings, and leave the source as it is.
+namespace launch {
+Propose shrinkLaunch, shrinkSharedMemory, separateBuffers, shortenBuffer, zeroElements,
+    simplifyValue, dropGlobalValue, dropFlag, dropOutputs;
+constexpr Transform table[]{
+    {"shrink-launch", Phase::Fine, shrinkLaunch},
+    {"shrink-shared-memory", Phase::Fine, shrinkSharedMemory},
+    {"separate-buffers", Phase::Fine, separateBuffers},
+    {"drop-global-value", Phase::Fine, dropGlobalValue},
+    {"shorten-buffer", Phase::Fine, shortenBuffer, 0.2},
+    {"zero-elements", Phase::Fine, zeroElements, 0.35},
+    {"simplify-value", Phase::Fine, simplifyValue, 0.1},
+    {"drop-flag", Phase::Fine, dropFlag, 0.8},
+    {"drop-outputs", Phase::Fine, dropOutputs, 0.97},
+};
+} // namespace launch
+
+/// Make twins and anonymous copies for the ticket.
+namespace twins {
+Propose makeVolatile, flipSignedness, pinVariables, addCompilerFences, addBarriers, keepLoopsRolled,
+    unrollLoopsFully, forbidInlining, hideValues, renameAll, blankStrings;
+} // namespace twins
+
+const std::vector<TwinKind>& twinKinds() {
+  using namespace twins;
+  static const std::vector<TwinKind> kinds{
+      {{"twin-signedness", Phase::Twin, flipSignedness},
+       "the other signedness, which means the same for these inputs",
+       false},
+      {{"twin-asm", Phase::Twin, pinVariables}, "an empty `asm volatile` on a variable"},
+      {{"twin-fence", Phase::Twin, addCompilerFences}, "an empty `asm volatile` on memory"},
+      {{"twin-rolled", Phase::Twin, keepLoopsRolled}, "a loop that stays rolled"},
+      {{"twin-unrolled", Phase::Twin, unrollLoopsFully}, "an unrolled loop"},
+      {{"twin-volatile", Phase::Twin, makeVolatile}, "a `volatile` variable"},
+      {{"twin-barrier", Phase::Twin, addBarriers}, "one more barrier"},
+      {{"twin-noinline", Phase::Twin, forbidInlining}, "a `__noinline__` function"},
+      {{"twin-opaque", Phase::Twin, hideValues}, "a value passed through a `__noinline__` call"},
+  };
+  return kinds;
+}
+
+const std::vector<Transform>& allTransforms() {
+  static const std::vector<Transform> all = [] {
+    // CUDA comes early for its step that drops a library, which makes every later compile quicker.
+    auto joined = llvm::concat<const Transform>(repairs::table, cuda::table, guided::table,
+                                                general::table, cxx::table, launch::table);
+    std::vector<Transform> all(joined.begin(), joined.end());
+    all.push_back({anonymizeNames, Phase::Twin, twins::renameAll});
+    all.push_back({anonymizeStrings, Phase::Twin, twins::blankStrings});
+    for (const TwinKind& kind : twinKinds())
+      all.push_back(kind.transform);
+    return all;
+  }();
+  return all;
+}
+
+} // namespace cureduce::transforms

@@ -1,6 +1,6 @@
 #include "cli/command.h"
 
-#include "cli/usage/help.h"
+#include "cli/usage/outline.h"
 #include "cli/usage/usage_error.h"
 #include "support/version.h"
 

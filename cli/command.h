@@ -17,6 +17,17 @@ public:
   /// A command, with the common options. `parent` is for one such as `history prune`.
   CLI::App& add(const std::string& name, const std::string& description, Action action,
                 CLI::App* parent = nullptr);
+  /// The same, for a command whose own options fill in the `Arguments` that are returned with it.
+  template <class Arguments>
+  std::pair<CLI::App&, Arguments&> add(const std::string& name, const std::string& description,
+                                       ExitStatus (*action)(const Arguments&, const Common&),
+                                       CLI::App* parent = nullptr) {
+    const auto own = std::make_shared<Arguments>();
+    return {
+        add(
+            name, description, [=](const Common& common) { return action(*own, common); }, parent),
+        *own};
+  }
   const CLI::App& definition() const { return app_; }
 
   /// What the words after `cureduce` ask for, without doing it. Throws `BadInput`.

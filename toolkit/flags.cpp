@@ -54,6 +54,13 @@ void addFlags(Compile& compile, const std::vector<std::string>& words, const fs:
   }
 }
 
+Flags withPaths(Flags flags, const std::function<std::string(const fs::path&)>& changed) {
+  for (std::string& flag : flags)
+    if (const std::optional<std::string> path = pathIn(flag))
+      flag = flag.substr(0, flag.size() - path->size()) + changed(*path);
+  return flags;
+}
+
 std::optional<std::string> pathIn(std::string_view flag) {
   for (const std::string_view prefix : {"-I", "-isystem=", "-include="})
     if (flag.starts_with(prefix))

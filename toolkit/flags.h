@@ -5,6 +5,8 @@
 #include "support/files.h"
 #include "toolkit/compile.h"
 
+#include <functional>
+
 namespace cureduce {
 
 using Flags = std::vector<std::string>;
@@ -28,6 +30,7 @@ void addFlags(Compile& compile, const std::vector<std::string>& words,
 
 /// The end of a normalised flag, where that is an include folder or a header.
 std::optional<std::string> pathIn(std::string_view flag);
+Flags withPaths(Flags flags, const std::function<std::string(const fs::path&)>& changed);
 
 /// A `-D` flag as other compilers take it, without the `\` that keeps nvcc from parting at a comma.
 std::string withPlainCommas(std::string_view flag);

@@ -118,20 +118,18 @@ ExitStatus captureCommand(const CaptureArguments& arguments, const Common& commo
 } // namespace
 
 void addCapture(Program& program) {
-  const auto arguments = std::make_shared<CaptureArguments>();
-  CLI::App& command =
-      program.add("capture", "List the launches of a program, or record one as a case",
-                  [=](const Common& common) { return captureCommand(*arguments, common); });
-  command.add_option("COMMAND", arguments->command, "The program and its arguments, after --")
+  auto [command, arguments] = program.add(
+      "capture", "List the launches of a program, or record one as a case", captureCommand);
+  command.add_option("COMMAND", arguments.command, "The program and its arguments, after --")
       ->required();
-  addOption(command, "--kernel", "NAME", arguments->kernel,
+  addOption(command, "--kernel", "NAME", arguments.kernel,
             "Count only the launches of this kernel");
-  addOption(command, "--launch", "N|first-wrong", arguments->launch,
+  addOption(command, "--launch", "N|first-wrong", arguments.launch,
             "Record the Nth, or the first that differs from the reference; by default 1");
-  addOption(command, "--source", "FILE", arguments->sources,
+  addOption(command, "--source", "FILE", arguments.sources,
             "A file that the kernels were compiled from; CuPy needs none")
       ->allow_extra_args(false);
-  addOption(command, "-o,--output", "DIR", arguments->output, "Where the case goes");
+  addOption(command, "-o,--output", "DIR", arguments.output, "Where the case goes");
 }
 
 } // namespace cureduce::cli

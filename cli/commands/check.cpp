@@ -6,7 +6,7 @@
 namespace cureduce::cli {
 namespace {
 
-ExitStatus check(const fs::path& path, const Common& common) {
+ExitStatus check(const std::string& path, const Common& common) {
   Workers workers = common.workers();
   const CaseArgument argument(workers, path, common);
   const LoadedCase loaded = argument.load();
@@ -29,12 +29,9 @@ ExitStatus check(const fs::path& path, const Common& common) {
 } // namespace
 
 void addCheck(Program& program) {
-  const auto path = std::make_shared<std::string>();
-  program
-      .add("check", "Say whether the compiler or the kernel is at fault",
-           [=](const Common& common) { return check(*path, common); })
-      .add_option("CASE", *path, caseHelp)
-      ->required();
+  auto [command, path] =
+      program.add("check", "Say whether the compiler or the kernel is at fault", check);
+  command.add_option("CASE", path, caseHelp)->required();
 }
 
 } // namespace cureduce::cli

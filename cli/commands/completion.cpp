@@ -7,18 +7,20 @@
 namespace cureduce::cli {
 
 void addCompletion(Program& program) {
-  static const std::map<std::string, std::string (*)(const Outline&)> writers{
-      {"bash", bashCompletionOf}, {"fish", fishCompletionOf}, {"zsh", zshCompletionOf}};
   const auto shell = std::make_shared<std::string>();
-  const auto print = [&program, shell](const Common&) {
-    fmt::print("{}", writers.at(*shell)(outlineOf(program.definition())));
+  const auto typed = std::make_shared<std::vector<std::string>>();
+  const auto print = [&program, shell, typed](const Common&) {
+    fmt::print("{}", typed->empty() ? std::string(completionScripts.at(*shell))
+                                    : offersFor(outlineOf(program.definition()), *typed));
     return ExitStatus::Done;
   };
-  hideCommonOptions(program.add("completion", "Print a shell's completion script", print))
-      .add_option("SHELL", *shell, "As in: source <(cureduce completion bash)")
-      ->option_text(llvm::join(llvm::make_first_range(writers), "|"))
-      ->check(CLI::IsMember(writers))
+  CLI::App& command =
+      hideCommonOptions(program.add("completion", "Print a shell's completion script", print));
+  addOption(command, "SHELL", "bash|fish|zsh", *shell, "As in: source <(cureduce completion bash)")
+      ->check(CLI::IsMember(completionScripts))
       ->required();
+  // The scripts pass what the user has typed.
+  command.add_option("WORDS", *typed)->group("");
 }
 
 } // namespace cureduce::cli

@@ -16,7 +16,6 @@ struct HistoryArguments {
   std::optional<RunId> run;
   std::optional<std::uint32_t> step;
   bool candidates = false;
-  std::string olderThan;
 };
 
 Json jsonOfRun(const RunRecord& run) {
@@ -129,8 +128,8 @@ ExitStatus show(const HistoryArguments& arguments, const Common& common) {
   return ExitStatus::Done;
 }
 
-ExitStatus prune(const HistoryArguments& arguments, const Common& common) {
-  const std::int64_t before = timeBefore(arguments.olderThan);
+ExitStatus prune(const std::string& olderThan, const Common& common) {
+  const std::int64_t before = timeBefore(olderThan);
   Database database(common.databasePath(), Database::OnFullDisk::Write);
   const std::size_t removed = History(database).prune(before);
   if (common.json)
@@ -143,22 +142,18 @@ ExitStatus prune(const HistoryArguments& arguments, const Common& common) {
 } // namespace
 
 void addHistory(Program& program) {
-  const auto arguments = std::make_shared<HistoryArguments>();
-  CLI::App& command = program.add("history", "List runs, or the steps of one",
-                                  [=](const Common& common) { return show(*arguments, common); });
+  auto [command, arguments] = program.add("history", "List runs, or the steps of one", show);
   hideCaseOptions(command);
-  CLI::Option* run = command.add_option("RUN", arguments->run, "The number of a run");
+  CLI::Option* run = command.add_option("RUN", arguments.run, "The number of a run");
   CLI::Option* step =
-      addOption(command, "--step", "N", arguments->step, "Print the source at this step")
+      addOption(command, "--step", "N", arguments.step, "Print the source at this step")
           ->needs(run);
-  command.add_flag("--candidates", arguments->candidates, "List every candidate with its verdict")
+  command.add_flag("--candidates", arguments.candidates, "List every candidate with its verdict")
       ->needs(run)
       ->excludes(step);
-  CLI::App& pruning = program.add(
-      "prune", "Remove old runs, and free their space",
-      [=](const Common& common) { return prune(*arguments, common); }, &command);
-  addOption(hideCaseOptions(pruning), "--older-than", "TIME", arguments->olderThan, "Such as 30d")
-      ->required();
+  auto [pruning, olderThan] =
+      program.add("prune", "Remove old runs, and free their space", prune, &command);
+  addOption(hideCaseOptions(pruning), "--older-than", "TIME", olderThan, "Such as 30d")->required();
 }
 
 } // namespace cureduce::cli

@@ -16,17 +16,12 @@ struct InitArguments {
 
 /// So that the case can move with its headers. A path outside its folder that the user gave in full
 /// stays so.
-std::string relativeTo(const fs::path& folder, const std::string& flag, const Flags& given) {
-  const std::optional<std::string> path = pathIn(flag);
-  if (!path || fs::path(*path).is_relative())
-    return flag;
-  const fs::path relative = fs::proximate(*path, folder);
+fs::path relativeTo(const fs::path& folder, const Flags& given, const fs::path& path) {
+  const fs::path relative = path.is_relative() ? path : fs::proximate(path, folder);
   const bool isGivenInFull = std::ranges::any_of(given, [&](llvm::StringRef word) {
-    return word.contains(llvm::StringRef(*path).rtrim('/'));
+    return word.contains(llvm::StringRef(path.native()).rtrim('/'));
   });
-  return isGivenInFull && *relative.begin() == ".."
-             ? flag
-             : flag.substr(0, flag.size() - path->size()) + relative.string();
+  return isGivenInFull && *relative.begin() == ".." ? path : relative;
 }
 
 ExitStatus init(const InitArguments& arguments, const Common& common) {
@@ -50,8 +45,7 @@ ExitStatus init(const InitArguments& arguments, const Common& common) {
   const Signature signature = workers.signatureOf(workers.stepZero(arguments.source, outline));
   const fs::path folder = fs::absolute(output).parent_path();
   fs::create_directories(folder);
-  for (std::string& flag : chosen.flags)
-    flag = relativeTo(folder, flag, given);
+  chosen.flags = withPaths(chosen.flags, std::bind_front(relativeTo, folder, given));
   writeFile(output, caseTemplate(signature, fs::proximate(arguments.source, folder), chosen));
   if (common.json)
     printJson({{"case", output.string()}, {"kernel", signature.kernel}});
@@ -64,13 +58,12 @@ ExitStatus init(const InitArguments& arguments, const Common& common) {
 } // namespace
 
 void addInit(Program& program) {
-  const auto arguments = std::make_shared<InitArguments>();
-  CLI::App& command = program.add("init", "Write a commented case file from a kernel's signature",
-                                  [=](const Common& common) { return init(*arguments, common); });
-  command.add_option("FILE", arguments->source, "The CUDA source")->required();
-  addOption(command, "-o,--output", "CASEFILE", arguments->output,
+  auto [command, arguments] =
+      program.add("init", "Write a commented case file from a kernel's signature", init);
+  command.add_option("FILE", arguments.source, "The CUDA source")->required();
+  addOption(command, "-o,--output", "CASEFILE", arguments.output,
             "The case file; by default case.toml");
-  addOption(command, "--kernel", "NAME", arguments->kernel,
+  addOption(command, "--kernel", "NAME", arguments.kernel,
             "Which kernel, where the source has several");
 }
 

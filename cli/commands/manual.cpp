@@ -1,7 +1,7 @@
 // cureduce manual
 
 #include "cli/command.h"
-#include "cli/usage/manual_page.h"
+#include "cli/usage/outline.h"
 
 namespace cureduce::cli {
 

@@ -65,17 +65,14 @@ ExitStatus add(const AddArguments& arguments, const Common& common) {
 } // namespace
 
 void addQueueAdd(Program& program, CLI::App& queue) {
-  const auto arguments = std::make_shared<AddArguments>();
-  CLI::App& command = program.add(
-      "add", "Put snapshots of cases on the queue",
-      [=](const Common& common) { return add(*arguments, common); }, &queue);
-  command.add_option("CASE", arguments->paths, "Cases, or folders of them")->required();
-  addOption(command, "--priority", "N", arguments->priority,
-            "Higher ones come first; by default 0");
-  addOption(command, "--label", "L", arguments->label, "Such as who sent them");
-  command.add_flag("--trust", arguments->trust,
+  auto [command, arguments] =
+      program.add("add", "Put snapshots of cases on the queue", add, &queue);
+  command.add_option("CASE", arguments.paths, "Cases, or folders of them")->required();
+  addOption(command, "--priority", "N", arguments.priority, "Higher ones come first; by default 0");
+  addOption(command, "--label", "L", arguments.label, "Such as who sent them");
+  command.add_flag("--trust", arguments.trust,
                    "Let them run commands, and read files outside their folders");
-  arguments->allowance.addOptionsTo(command);
+  arguments.allowance.addOptionsTo(command);
 }
 
 } // namespace cureduce::cli

@@ -86,9 +86,8 @@ ExitStatus listEntries(const Selection& selection, const Common& common) {
   return ExitStatus::Done;
 }
 
-ExitStatus retry(Selection selection, const Common& common) {
-  if (selection.isEmpty())
-    selection.state = nameOf(EntryState::Failed);
+ExitStatus retry(const Selection& given, const Common& common) {
+  const Selection selection = given.isEmpty() ? Selection{.state = "failed"} : given;
   Database database(common.databasePath());
   Queue queue(database);
   const std::vector<EntryId> wanted = idsOf(select(queue, selection));
@@ -119,12 +118,9 @@ ExitStatus remove(const Selection& selection, const Common& common) {
 ExitStatus listQueue(const Common& common) { return listEntries({}, common); }
 
 void addQueueEntries(Program& program, CLI::App& queue) {
-  const auto selection = std::make_shared<Selection>();
   const auto addSelecting = [&](const char* name, const char* description, auto action) {
-    addOptions(hideCaseOptions(program.add(
-                   name, description,
-                   [=](const Common& common) { return action(*selection, common); }, &queue)),
-               *selection);
+    auto [command, selection] = program.add(name, description, action, &queue);
+    addOptions(hideCaseOptions(command), selection);
   };
   addSelecting("list", "List entries", listEntries);
   addSelecting("retry", "Queue entries again; by default those that failed", retry);

@@ -55,15 +55,13 @@ ExitStatus report(const ReportArguments& arguments, const Common& common) {
 } // namespace
 
 void addQueueReport(Program& program, CLI::App& queue) {
-  const auto arguments = std::make_shared<ReportArguments>();
-  CLI::App& command = program.add(
-      "report", "Write the digest as HTML, JSON and JUnit XML",
-      [=](const Common& common) { return report(*arguments, common); }, &queue);
+  auto [command, arguments] =
+      program.add("report", "Write the digest as HTML, JSON and JUnit XML", report, &queue);
   hideCaseOptions(command);
-  addOption(command, "-o,--output", "DIR", arguments->output,
+  addOption(command, "-o,--output", "DIR", arguments.output,
             "Where it goes; by default NAME.queue beside the database");
-  addOption(command, "--since", "TIME", arguments->since,
-            "How long a bug counts as new; by default " + arguments->since);
+  addOption(command, "--since", "TIME", arguments.since,
+            "How long a bug counts as new; by default " + arguments.since);
 }
 
 } // namespace cureduce::cli

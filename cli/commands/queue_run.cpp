@@ -120,29 +120,25 @@ void addSharedOptions(CLI::App& command, QueueRunArguments& arguments) {
 } // namespace
 
 void addQueueRun(Program& program, CLI::App& queue) {
-  const auto arguments = std::make_shared<QueueRunArguments>();
-  CLI::App& command = program.add(
-      "run", "Triage all entries, and then reduce the bugs",
-      [=](const Common& common) { return runQueue(*arguments, common); }, &queue);
-  addOption(command, "--time-limit", "TIME", arguments->timeLimit,
+  auto [command, arguments] =
+      program.add("run", "Triage all entries, and then reduce the bugs", runQueue, &queue);
+  addOption(command, "--time-limit", "TIME", arguments.timeLimit,
             "Stop then; the next run goes on");
-  addSharedOptions(command, *arguments);
-  arguments->jobs = command.get_option("--jobs");
-  command.add_flag("--recheck", arguments->recheck,
+  addSharedOptions(command, arguments);
+  arguments.jobs = command.get_option("--jobs");
+  command.add_flag("--recheck", arguments.recheck,
                    "Only replay finished reproducers, as with another --toolkit");
-  CLI::Option* slurm = command.add_flag("--slurm", arguments->slurm, "Work in Slurm's job arrays");
-  addOption(command, "--slurm-tasks", "N", arguments->slurmTasks,
+  CLI::Option* slurm = command.add_flag("--slurm", arguments.slurm, "Work in Slurm's job arrays");
+  addOption(command, "--slurm-tasks", "N", arguments.slurmTasks,
             "The most tasks in one array; by default 100")
       ->check(CLI::Range(1, 100'000))
       ->needs(slurm);
-  command.add_option("SBATCH_OPTION", arguments->sbatchOptions, "For sbatch, after --")
+  command.add_option("SBATCH_OPTION", arguments.sbatchOptions, "For sbatch, after --")
       ->needs(slurm);
 
-  CLI::App& task = program.add(
-      "task", "What each of Slurm's tasks runs",
-      [=](const Common& common) { return runTask(*arguments, common); }, &queue);
-  task.group("")->add_option("FOLDER", arguments->taskFolder)->required();
-  addSharedOptions(task, *arguments);
+  auto [task, own] = program.add("task", "What each of Slurm's tasks runs", runTask, &queue);
+  task.group("")->add_option("FOLDER", own.taskFolder)->required();
+  addSharedOptions(task, own);
 }
 
 } // namespace cureduce::cli

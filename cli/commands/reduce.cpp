@@ -142,22 +142,20 @@ ExitStatus reduceCase(const ReduceArguments& arguments, const Common& common) {
 } // namespace
 
 void addReduce(Program& program) {
-  const auto arguments = std::make_shared<ReduceArguments>();
-  CLI::App& command =
-      program.add("reduce", "Shrink a failing case to a minimal reproducer",
-                  [=](const Common& common) { return reduceCase(*arguments, common); });
-  command.add_option("CASE", arguments->path, caseHelp)->required();
-  addOption(command, "-o,--output", "DIR", arguments->output,
+  auto [command, arguments] =
+      program.add("reduce", "Shrink a failing case to a minimal reproducer", reduceCase);
+  command.add_option("CASE", arguments.path, caseHelp)->required();
+  addOption(command, "-o,--output", "DIR", arguments.output,
             "Where the result goes; by default NAME.reduced");
-  addJobsOption(command, arguments->jobs, "Candidates to judge at once");
-  addOption(command, "--time-limit", "TIME", arguments->timeLimit,
+  addJobsOption(command, arguments.jobs, "Candidates to judge at once");
+  addOption(command, "--time-limit", "TIME", arguments.timeLimit,
             "Stop with the best case so far: 90, 5m, 2h");
-  command.add_flag("--resume", arguments->resume, "Go on where the last run into DIR stopped");
-  command.add_flag("--own-fault", arguments->ownFault,
+  command.add_flag("--resume", arguments.resume, "Go on where the last run into DIR stopped");
+  command.add_flag("--own-fault", arguments.ownFault,
                    "Keep the kernel's own first fault, whatever the case's oracle");
-  command.add_flag("--unchecked", arguments->unchecked,
+  command.add_flag("--unchecked", arguments.unchecked,
                    "Do without the reference, for a differential or script oracle");
-  command.add_flag("--no-ticket", arguments->noTicket,
+  command.add_flag("--no-ticket", arguments.noTicket,
                    "End without twins, workaround, ticket and report");
 }
 

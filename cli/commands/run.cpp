@@ -103,15 +103,14 @@ ExitStatus run(const RunArguments& arguments, const Common& common) {
 } // namespace
 
 void addRun(Program& program) {
-  const auto arguments = std::make_shared<RunArguments>();
-  CLI::App& command = program.add("run", "Run a case once, and write each buffer as DIR/NAME.bin",
-                                  [=](const Common& common) { return run(*arguments, common); });
-  command.add_option("CASE", arguments->path, caseHelp)->required();
-  addOption(command, "--on", "reference|emulator|gpu", arguments->on,
+  auto [command, arguments] =
+      program.add("run", "Run a case once, and write each buffer as DIR/NAME.bin", run);
+  command.add_option("CASE", arguments.path, caseHelp)->required();
+  addOption(command, "--on", "reference|emulator|gpu", arguments.on,
             "Clang's checked code, or NVIDIA's on the emulator or the GPU")
       ->check(CLI::IsMember({"reference", "emulator", "gpu"}))
       ->required();
-  addOption(command, "-o,--output", "DIR", arguments->output, "Where the buffers go")->required();
+  addOption(command, "-o,--output", "DIR", arguments.output, "Where the buffers go")->required();
 }
 
 } // namespace cureduce::cli

@@ -1,5 +1,6 @@
-#include "cli/usage/help.h"
+// The text of --help.
 
+#include "cli/usage/outline.h"
 #include "cli/usage/overview.h"
 
 namespace cureduce::cli {

@@ -1,5 +1,6 @@
-#include "cli/usage/manual_page.h"
+// The manual page, cureduce(1).
 
+#include "cli/usage/outline.h"
 #include "cli/usage/overview.h"
 #include "support/version.h"
 

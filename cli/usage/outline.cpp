@@ -34,21 +34,6 @@ std::string Parameter::label() const {
                      value);
 }
 
-std::vector<std::string> Parameter::choices() const {
-  std::vector<std::string> choices;
-  for (const llvm::StringRef word : llvm::split(value, '|'))
-    if (word != word.upper())
-      choices.push_back(word.str());
-  return choices;
-}
-
-Paths Parameter::paths() const {
-  if (value == "DIR")
-    return Paths::Folders;
-  return llvm::is_contained({"FILE", "PATH", "CASE", "CASEFILE", "COMMAND"}, value) ? Paths::Files
-                                                                                    : Paths::None;
-}
-
 std::string Outline::name() const { return llvm::join(words, " "); }
 
 std::string Outline::synopsis() const {

@@ -11,8 +11,6 @@ class App;
 
 namespace cureduce::cli {
 
-enum class Paths { None, Files, Folders };
-
 /// An option, or an argument that is known by its position.
 struct Parameter {
   /// Such as `-o` and `--output`; none for an argument.
@@ -27,9 +25,6 @@ struct Parameter {
 
   /// Such as `-o, --output DIR`.
   std::string label() const;
-  /// The words in `value` that stand for themselves.
-  std::vector<std::string> choices() const;
-  Paths paths() const;
 };
 
 struct Outline {
@@ -54,6 +49,10 @@ inline constexpr const char* ownOptions = "Options";
 
 /// What is hidden from help is left out.
 Outline outlineOf(const CLI::App& command);
+
+std::string helpOf(const Outline& command);
+/// In roff, with the `man` macros.
+std::string manualPageOf(const Outline& program);
 
 /// The last command that was named on the line that `program` has parsed.
 const CLI::App& innermostCommand(const CLI::App& program);

@@ -3,14 +3,12 @@
 
 #include <array>
 #include <string_view>
+#include <utility>
 
 namespace cureduce::cli {
 
 /// A term, and what it means.
-struct Explained {
-  std::string_view term;
-  std::string_view meaning;
-};
+using Explained = std::pair<std::string_view, std::string_view>;
 
 inline constexpr std::array usageExamples{
     Explained{"cureduce reduce main.cu", "Find the launch that goes wrong, and reduce it"},

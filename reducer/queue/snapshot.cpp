@@ -76,13 +76,6 @@ private:
   fs::path root_;
 };
 
-Flags withPaths(Flags flags, const std::function<std::string(const fs::path&)>& changed) {
-  for (std::string& flag : flags)
-    if (const std::optional<std::string> path = pathIn(flag))
-      flag = flag.substr(0, flag.size() - path->size()) + changed(*path);
-  return flags;
-}
-
 } // namespace
 
 Files takeSnapshot(Workers& workers, LoadedCase loaded) {

@@ -83,6 +83,8 @@ TEST_F(Completion, WorksInFish) {
   EXPECT_EQ(offersFor("red"), "reduce\n");
   EXPECT_EQ(offersFor("queue run --rech"), "--recheck\n");
   EXPECT_EQ(offersFor("run --on "), "emulator\ngpu\nreference\n");
+  EXPECT_EQ(offersFor("check --device=g"), "--device=gpu\n");
+  EXPECT_THAT(offersFor(""), testing::HasSubstr("\nhistory\n"));
   EXPECT_EQ(offersFor("init bl"), "blur kernel.cu\n");
   EXPECT_EQ(offersFor("reduce -o out"), "output/\n");
 }

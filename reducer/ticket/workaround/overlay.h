@@ -2,7 +2,6 @@
 // the user's own.
 #pragma once
 
-#include "kernel/case_file/case_writer.h"
 #include "support/files.h"
 
 namespace cureduce {

@@ -1,7 +1,6 @@
 // Carries edits of a case from step zero's text back to the user's real files.
 #pragma once
 
-#include "kernel/case_file/case_writer.h"
 #include "kernel/edit/edit.h"
 #include "support/files.h"
 

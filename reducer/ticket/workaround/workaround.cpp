@@ -41,13 +41,6 @@ Build failingBuild(const Baseline& baseline, const Toolkit& toolkit) {
   fail(ExitStatus::Negative, "the original does not fail here");
 }
 
-/// The same flag, with its path in the overlay.
-std::string redirected(const std::string& flag, const Overlay& overlay) {
-  if (const std::optional<std::string> path = pathIn(flag); path && fs::exists(*path))
-    return flag.substr(0, flag.size() - path->size()) + overlay.reach(*path).string();
-  return flag;
-}
-
 /// Those that cure the result come first.
 std::vector<transforms::TwinKind> safeKinds(const std::vector<Twin>& twins) {
   std::vector<transforms::TwinKind> kinds;
@@ -147,8 +140,9 @@ private:
   bool passes(const Files& edited) const {
     const Overlay overlay(edited);
     Case outline = user_.outline;
-    for (std::string& flag : outline.compile.flags)
-      flag = redirected(flag, overlay);
+    outline.compile.flags = withPaths(outline.compile.flags, [&](const fs::path& path) {
+      return fs::exists(path) ? overlay.reach(path) : path;
+    });
     std::vector<std::string> confinedTo;
     if (user_.confinedTo)
       confinedTo = {*user_.confinedTo, overlay.reach(*user_.confinedTo)};
@@ -162,8 +156,8 @@ private:
       return false;
     }
     std::vector<Build> builds = builds_;
-    if (!builds.front().toolkit.nvcc.empty() && original_.compile.compiler == Compiler::Auto)
-      builds.emplace_back(builds_.front()).compile.compiler = Compiler::Nvcc;
+    if (const std::optional<Build> nvcc = nvccFallback(builds.front()))
+      builds.push_back(*nvcc);
     return baseline_.isCuredBy(patched, builds);
   }
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "capture/pointers.h"
-#include "kernel/case/case.h"
 
 namespace cureduce::capture {
 

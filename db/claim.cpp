@@ -2,14 +2,14 @@
 
 #include "db/database.h"
 #include "support/bytes.h"
+#include "support/descriptor.h"
+#include "support/ticker.h"
 
-#include <condition_variable>
 #include <csignal>
 #include <fcntl.h>
 #include <fstream>
 #include <llvm/ADT/StringExtras.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 namespace cureduce {
 namespace {
@@ -58,21 +58,16 @@ fs::path newClaimFile(const fs::path& database, std::string_view purpose,
       database.parent_path() / fmt::format("{}{}.{}.{}.{}.{}.{}", claimPrefixOf(database), purpose,
                                            machineFor(database), getpid(),
                                            birthOf(getpid()).value_or(""), lease.count(), ++serial);
-  const int descriptor = open(file.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
-  if (descriptor < 0)
+  if (Descriptor(open(file.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666)).number() < 0)
     failOnDatabase(database, errno);
-  close(descriptor);
   return file;
 }
 
 /// The file is opened, since NFS may answer a mere `stat` from its cache.
 std::optional<std::time_t> lastTouchOf(const fs::path& file) {
   struct stat status{};
-  const int descriptor = open(file.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-  const bool found =
-      (descriptor < 0 ? stat(file.c_str(), &status) : fstat(descriptor, &status)) == 0;
-  if (descriptor >= 0)
-    close(descriptor);
+  const Descriptor opened(open(file.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
+  const bool found = fstat(opened.number(), &status) == 0 || stat(file.c_str(), &status) == 0;
   return found ? std::optional(status.st_mtime) : std::nullopt;
 }
 
@@ -85,7 +80,7 @@ std::time_t timeOnFileServer(const fs::path& database) {
 
 Claim::Claim(const fs::path& database, std::string_view purpose, std::chrono::seconds lease)
     : path_(newClaimFile(database, purpose, lease)), lease_(lease),
-      renewer_([this](const std::stop_token& stop) { renewUntil(stop); }) {}
+      renewer_(startTicker(lease_ / 10, [this] { renew(); })) {}
 
 Claim::~Claim() {
   renewer_ = {};
@@ -94,14 +89,10 @@ Claim::~Claim() {
 
 bool Claim::hasLapsed() const { return Clock::now() - renewed_.load() > lease_ / 2; }
 
-void Claim::renewUntil(const std::stop_token& stop) {
-  std::mutex mutex;
-  std::unique_lock lock(mutex);
-  std::condition_variable_any stopping;
-  while (!stopping.wait_for(lock, stop, lease_ / 10, [&] { return stop.stop_requested(); }))
-    if (const Clock::time_point now = Clock::now();
-        utimensat(AT_FDCWD, path_.c_str(), nullptr, 0) == 0 && !hasLapsed())
-      renewed_ = now;
+void Claim::renew() {
+  if (const Clock::time_point now = Clock::now();
+      utimensat(AT_FDCWD, path_.c_str(), nullptr, 0) == 0 && !hasLapsed())
+    renewed_ = now;
 }
 
 std::multimap<std::string, fs::path> livingClaims(const fs::path& database,

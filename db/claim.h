@@ -33,7 +33,7 @@ public:
 private:
   using Clock = std::chrono::steady_clock;
 
-  void renewUntil(const std::stop_token& stop);
+  void renew();
 
   const fs::path path_;
   const std::chrono::milliseconds lease_;

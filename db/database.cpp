@@ -3,11 +3,11 @@
 #include "db/database_lock.h"
 #include "db/schema.h"
 #include "db/stored_paths.h"
+#include "support/descriptor.h"
 
 #include <fcntl.h>
 #include <llvm/ADT/STLExtras.h>
 #include <sqlite3.h>
-#include <unistd.h>
 
 namespace cureduce {
 namespace {
@@ -85,12 +85,9 @@ Database::Database(const fs::path& path, OnFullDisk onFullDisk)
   if (!fs::create_directories(path_.parent_path(), error) && error)
     failOnDatabase(path_, error.value());
   // The path may be a link to a file that is yet to be made.
-  if (!fs::exists(path_, error)) {
-    const int created = open(path_.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0644);
-    if (created < 0)
-      failOnDatabase(path_, errno);
-    close(created);
-  }
+  if (!fs::exists(path_, error) &&
+      Descriptor(open(path_.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0644)).number() < 0)
+    failOnDatabase(path_, errno);
   realPath_ = fs::canonical(path_, error);
   if (error)
     failOnDatabase(path_, error.value());

@@ -19,20 +19,16 @@ std::string folderPrefixOf(sqlite3_context* context) {
   return *static_cast<const fs::path*>(sqlite3_user_data(context)) / "";
 }
 
-void stored(sqlite3_context* context, int /*count*/, sqlite3_value** arguments) {
-  replacePrefix(context, *arguments, folderPrefixOf(context), relativePrefix);
-}
-
-void located(sqlite3_context* context, int /*count*/, sqlite3_value** arguments) {
-  replacePrefix(context, *arguments, relativePrefix, folderPrefixOf(context));
-}
-
 } // namespace
 
 void definePathFunctions(SQLite::Database& sqlite, const fs::path& folder) {
   auto* const data = const_cast<fs::path*>(&folder);
-  sqlite.createFunction("stored", 1, true, data, stored);
-  sqlite.createFunction("located", 1, true, data, located);
+  sqlite.createFunction("stored", 1, true, data, [](auto* context, int, auto** arguments) {
+    replacePrefix(context, *arguments, folderPrefixOf(context), relativePrefix);
+  });
+  sqlite.createFunction("located", 1, true, data, [](auto* context, int, auto** arguments) {
+    replacePrefix(context, *arguments, relativePrefix, folderPrefixOf(context));
+  });
 }
 
 } // namespace cureduce

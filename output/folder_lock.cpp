@@ -5,7 +5,6 @@
 #include <fcntl.h>
 #include <sys/file.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 namespace cureduce {
 namespace {
@@ -43,23 +42,19 @@ bool FolderLock::tryToTake() {
       failToWriteIn(folder_.parent_path(), error.value());
   }
   // NFS locks only a file that is open for writing, so the folder itself will not do.
-  const int file = open((place_ / name_).c_str(), O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
-  if (const int cause = errno; file < 0) {
+  Descriptor file(open((place_ / name_).c_str(), O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666));
+  if (const int cause = errno; file.number() < 0) {
     if (cause == ENOENT && !fs::exists(place_))
       return false;
     failToWriteIn(folder_, cause);
   }
   // A file system that has no locks is still of use to one run at a time.
-  if (flock(file, ifBusy_ == IfBusy::Wait ? LOCK_EX : LOCK_EX | LOCK_NB) != 0 &&
-      errno == EWOULDBLOCK) {
-    close(file);
+  if (flock(file.number(), ifBusy_ == IfBusy::Wait ? LOCK_EX : LOCK_EX | LOCK_NB) != 0 &&
+      errno == EWOULDBLOCK)
     fail(ExitStatus::BadInput, "another cureduce is writing {}", folder_.string());
-  }
-  if (!isOpenAs(place_ / name_, file)) {
-    close(file);
+  if (!isOpenAs(place_ / name_, file.number()))
     return false;
-  }
-  file_ = file;
+  file_ = std::move(file);
   if (place_ == folder_ || !fs::exists(folder_))
     return true;
   release();
@@ -67,10 +62,10 @@ bool FolderLock::tryToTake() {
 }
 
 void FolderLock::release() {
-  if (file_ < 0)
+  if (file_.number() < 0)
     return;
   unlink((place_ / name_).c_str());
-  close(std::exchange(file_, -1));
+  file_ = Descriptor();
   if (place_ != folder_)
     rmdir(place_.c_str());
 }

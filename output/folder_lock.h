@@ -1,6 +1,7 @@
 // Keeps other runs out of a folder, and lets a new folder appear only once it has its files.
 #pragma once
 
+#include "support/descriptor.h"
 #include "support/files.h"
 
 namespace cureduce {
@@ -34,7 +35,7 @@ private:
   fs::path place_;
   std::string name_;
   IfBusy ifBusy_;
-  int file_ = -1;
+  Descriptor file_;
 };
 
 } // namespace cureduce

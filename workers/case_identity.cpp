@@ -9,7 +9,6 @@
 #include "frontend/tokens.h"
 
 #include <algorithm>
-#include <array>
 #include <bit>
 
 namespace cureduce {

@@ -1,6 +1,6 @@
 #include "db/queue/entry.h"
 
-#include "support/files.h"
+#include "support/bytes.h"
 
 #include <nlohmann/json.hpp>
 
@@ -28,16 +28,6 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(QueueEntry, id, casePath, trusted, added, tas
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Assignment, entry, files)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TaskOutcome, next, result, output, reproducer)
 
-namespace {
-
-std::string cborOf(const nlohmann::json& json) {
-  std::string bytes;
-  nlohmann::json::to_cbor(json, bytes);
-  return bytes;
-}
-
-} // namespace
-
 std::string_view nameOf(EntryState state) {
   return std::array{"queued", "running", "done", "failed"}.at(static_cast<std::size_t>(state));
 }
@@ -54,9 +44,14 @@ std::string nameOf(const QueueEntry& entry) {
                                         : path.filename();
 }
 
-std::string packed(const EntryResult& result) { return cborOf(result); }
-std::string packed(const Assignment& assignment) { return cborOf(assignment); }
-std::string packed(const TaskOutcome& outcome) { return cborOf(outcome); }
+template <class Value>
+std::string packed(const Value& value) {
+  return std::string(asText(nlohmann::json::to_cbor(value)));
+}
+
+template std::string packed(const EntryResult& value);
+template std::string packed(const Assignment& value);
+template std::string packed(const TaskOutcome& value);
 
 template <class Value>
 Value unpacked(std::string_view bytes) {

@@ -110,9 +110,8 @@ struct TaskOutcome {
 };
 
 /// As CBOR, for the database and for the folders of Slurm's tasks.
-std::string packed(const EntryResult& result);
-std::string packed(const Assignment& assignment);
-std::string packed(const TaskOutcome& outcome);
+template <class Value>
+std::string packed(const Value& value);
 template <class Value>
 Value unpacked(std::string_view bytes);
 

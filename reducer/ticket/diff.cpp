@@ -73,11 +73,8 @@ std::string signsOf(const TextLines& before, const TextLines& after) {
 std::vector<DiffLine> withTexts(std::string_view signs, const TextLines& before,
                                 const TextLines& after) {
   std::vector<DiffLine> script;
-  auto old = before.begin();
-  auto fresh = after.begin();
-  for (const char sign : signs) {
-    script.push_back({sign, sign == '+' ? *fresh : *old});
-    old += sign == '+' ? 0 : 1;
+  for (std::size_t old = 0, fresh = 0; const char sign : signs) {
+    script.push_back({sign, sign == '+' ? after[fresh] : before[old++]});
     fresh += sign == '-' ? 0 : 1;
   }
   return script;

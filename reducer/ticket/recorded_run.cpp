@@ -2,7 +2,6 @@
 
 #include "frontend/tokens.h"
 #include "reducer/result/stored_case.h"
-#include "workers/loading.h"
 
 #include <llvm/ADT/STLExtras.h>
 

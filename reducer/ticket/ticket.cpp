@@ -3,8 +3,7 @@
 #include "reducer/ticket/measure/boundaries.h"
 #include "reducer/ticket/measure/environment.h"
 #include "reducer/ticket/measure/listing.h"
-#include "reducer/ticket/text/markdown.h"
-#include "reducer/ticket/text/report.h"
+#include "reducer/ticket/text/texts.h"
 #include "reducer/ticket/workaround/workaround.h"
 #include "reducer/ticket/zip.h"
 

@@ -1,7 +1,6 @@
-#include "reducer/ticket/text/markdown.h"
-
 #include "oracle/explanation.h"
 #include "reducer/ticket/diff.h"
+#include "reducer/ticket/text/texts.h"
 #include "reducer/ticket/text/wording.h"
 #include "support/version.h"
 

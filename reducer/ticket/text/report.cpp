@@ -1,9 +1,8 @@
-#include "reducer/ticket/text/report.h"
-
 #include "frontend/tokens.h"
 #include "oracle/explanation.h"
 #include "reducer/pages/page.h"
 #include "reducer/ticket/diff.h"
+#include "reducer/ticket/text/texts.h"
 #include "reducer/ticket/text/wording.h"
 
 #include <llvm/ADT/StringExtras.h>

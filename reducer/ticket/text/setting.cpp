@@ -1,6 +1,5 @@
-#include "reducer/ticket/text/setting.h"
-
 #include "kernel/values/decoding.h"
+#include "reducer/ticket/text/texts.h"
 #include "support/shell.h"
 #include "toolkit/flags.h"
 

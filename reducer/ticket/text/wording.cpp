@@ -2,7 +2,7 @@
 
 #include "oracle/explanation.h"
 #include "reducer/ticket/diff.h"
-#include "reducer/ticket/text/setting.h"
+#include "reducer/ticket/text/texts.h"
 
 #include <fmt/ranges.h>
 #include <llvm/ADT/STLExtras.h>

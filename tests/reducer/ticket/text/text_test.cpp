@@ -1,6 +1,5 @@
 // What `ticket.md` and `report.html` say of made-up data.
-#include "reducer/ticket/text/markdown.h"
-#include "reducer/ticket/text/report.h"
+#include "reducer/ticket/text/texts.h"
 #include "tests/helpers/playground.h"
 
 namespace cureduce {

@@ -27,7 +27,7 @@ Json jsonOf(const Finding& finding, const Case& kernelCase) {
   json["related"] = Json::array();
   for (const auto& [location, message] : finding.related)
     json["related"].push_back(placed(source.placeOf(location), message));
-  json["hint"] = hintFor(finding.kind);
+  json["hint"] = hintFor(finding);
   json["allowed"] = isAllowed(finding, kernelCase.oracle);
   return json;
 }

@@ -84,7 +84,7 @@ std::string_view standingOf(const Assessment& assessment) {
 std::string explain(const Finding& finding, const Case& kernelCase, Lines lines) {
   return explainAs(isAllowed(finding, kernelCase.oracle) ? "allowed" : "error", finding,
                    kernelCase.source, lines) +
-         fmt::format("hint: {}\n", hintFor(finding.kind));
+         fmt::format("hint: {}\n", hintFor(finding));
 }
 
 std::string headlineOf(const Assessment& assessment, const Source& source, Lines lines) {

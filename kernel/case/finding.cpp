@@ -55,6 +55,10 @@ std::string_view nameOf(FindingKind kind) { return describe(kind).name; }
 
 std::string_view hintFor(FindingKind kind) { return describe(kind).hint; }
 
+std::string_view hintFor(const Finding& finding) {
+  return finding.hint.empty() ? hintFor(finding.kind) : finding.hint;
+}
+
 std::optional<FindingKind> findingKindNamed(std::string_view name) {
   const auto* found = std::ranges::find(descriptions, name, &Description::name);
   return found == descriptions.end() ? std::nullopt : std::optional(found->kind);

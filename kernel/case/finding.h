@@ -47,15 +47,45 @@ struct Related {
   std::string message;
 };
 
+/// What keeps the two accesses of a race from being ordered.
+struct MissingOrder {
+  enum class Kind {
+    /// The two threads do not synchronise between the accesses at all.
+    Barrier,
+    /// A flag passes between the threads, but its write releases nothing, or not this access.
+    Release,
+    /// The flag's read acquires nothing.
+    Acquire,
+    /// The scope of a fence or an atomic leaves out one of the threads.
+    Scope,
+    /// An asynchronous copy has not been waited for.
+    Wait,
+  };
+
+  Kind kind = Kind::Barrier;
+  /// The flag's write or read, the narrow operation, or the copy; line 0 where it is not known.
+  Location location;
+};
+
 struct Finding {
   FindingKind kind = FindingKind::Race;
   /// In the case's own source: for a fault inside a library, the call that led there.
   Location location;
   /// Names the thread and block, and the values involved.
   std::string message;
+  /// For a race, the other access comes first.
   std::vector<Related> related;
   /// The calls that led to `location`, the innermost first.
   std::vector<Location> callers;
+  /// The fault in words that do not depend on threads, values or timing, such as "a read and a
+  /// write of `tile`". Where it is empty, the message without its numbers serves.
+  std::string cause;
+  /// Takes the place of the kind's hint.
+  std::string hint;
+  /// Only for a race.
+  MissingOrder missing;
 };
+
+std::string_view hintFor(const Finding& finding);
 
 } // namespace cureduce

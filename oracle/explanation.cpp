@@ -108,6 +108,9 @@ std::string headlineOf(const Assessment& assessment, const Source& source, Lines
     return "results differ, but only by the order of threads, by addresses or by clocks";
   case Verdict::Unsupported:
     return prefix(placeOf(source, assessment.location, lines)) + assessment.reason;
+  case Verdict::Unexplained:
+    return "results differ by more than rounding or the order of threads accounts for, and no "
+           "witness shows whose fault that is";
   case Verdict::Unverified:
     break;
   }

@@ -35,6 +35,8 @@ enum class Phase {
   Polish,
   /// No part of the search: keeps the meaning, and may make the bug vanish.
   Twin,
+  /// No part of the search: may change the meaning, so that a wrong value shows without its mark.
+  Witness,
 };
 
 using Edits = std::vector<Edit>;

@@ -30,6 +30,8 @@ struct Options {
   FloatFreedom floats = FloatFreedom::None;
   /// Another legal execution: blocks, warps and lanes in reverse, and memory at other addresses.
   bool alternative = false;
+  /// Where it is not 0, the seed of a random order of threads, and of clocks and active masks.
+  std::uint64_t schedule = 0;
   /// Instructions, summed over all threads.
   std::uint64_t maxSteps = 20'000'000'000;
 };

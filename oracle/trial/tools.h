@@ -4,6 +4,7 @@
 
 #include "frontend/frontend.h"
 #include "kernel/case_file/case_writer.h"
+#include "kernel/edit/edit.h"
 #include "oracle/emulator/outcome.h"
 #include "oracle/nvidia/compilation.h"
 #include "oracle/trial/verdict.h"
@@ -29,6 +30,13 @@ struct Tally {
 
 using Runs = Answer<std::vector<Tally>>;
 
+/// An edit after which a wrong value may show without its mark.
+struct Cut {
+  Edit edit;
+  /// What it does, to follow "with": "the launch cut to one thread".
+  std::string change;
+};
+
 /// Each call throws `Lacking` where the machine is at fault, and `Interrupted` where the run is
 /// being stopped. All may be called from several threads.
 class Tools {
@@ -48,6 +56,11 @@ public:
   /// Runs a shell command in a new folder that holds `files`.
   virtual Answer<CommandResult> runScript(const Files& files, const std::string& command,
                                           unsigned seconds) = 0;
+  /// The cuts that need to understand the source. The reference may run for `maxSteps` to find
+  /// them.
+  virtual std::vector<Cut> cutsOfSource(const Case& /*kernelCase*/, std::uint64_t /*maxSteps*/) {
+    return {};
+  }
 };
 
 /// The tools, and the user's choices on how to use them.

@@ -5,8 +5,9 @@
 namespace cureduce {
 
 std::string_view nameOf(Verdict verdict) {
-  return std::array{"agrees",          "miscompile",  "compiler-crash", "undefined",     "rounding",
-                    "order-dependent", "unsupported", "unverified",     "agrees-in-part"}
+  return std::array{"agrees",         "miscompile",      "compiler-crash", "undefined",
+                    "rounding",       "order-dependent", "unsupported",    "unverified",
+                    "agrees-in-part", "unexplained"}
       .at(static_cast<std::size_t>(verdict));
 }
 

@@ -17,6 +17,8 @@ enum class Verdict {
   Unverified,
   /// Nothing is wrong in what was judged, but not all was.
   AgreesInPart,
+  /// Rounding and order do not account for a difference, and no witness shows whose fault it is.
+  Unexplained,
 };
 
 /// Which half of NVIDIA's compiler is at fault.

@@ -65,6 +65,8 @@ struct MissingOrder {
   Kind kind = Kind::Barrier;
   /// The flag's write or read, the narrow operation, or the copy; line 0 where it is not known.
   Location location;
+  /// Whether the two threads that showed the race are lanes of one warp.
+  bool withinWarp = false;
 };
 
 struct Finding {

@@ -34,6 +34,8 @@ struct Options {
   std::uint64_t schedule = 0;
   /// Instructions, summed over all threads.
   std::uint64_t maxSteps = 20'000'000'000;
+  /// Whether the kernel may store padding where the type of an output has a number.
+  bool punsPadding = true;
 };
 
 struct Outcome {

@@ -4,7 +4,7 @@
 
 #include "frontend/frontend.h"
 #include "kernel/case_file/case_writer.h"
-#include "kernel/edit/edit.h"
+#include "kernel/edit/repair.h"
 #include "oracle/emulator/outcome.h"
 #include "oracle/nvidia/compilation.h"
 #include "oracle/trial/verdict.h"
@@ -46,6 +46,11 @@ public:
   /// Without options it only parses and binds. It refuses a case that does not compile.
   virtual Answer<Analysis> analyse(const Case& kernelCase,
                                    const std::optional<emulator::Options>& options) = 0;
+  /// Those for the first of the case's `findings`, the likeliest first. None has been tried.
+  virtual Answer<std::vector<Repair>> repairsOf(const Case& /*kernelCase*/,
+                                                const std::vector<Finding>& /*findings*/) {
+    return std::vector<Repair>{};
+  }
   /// A refusal, a crash or a hang of NVIDIA's compiler is the status of the compilation.
   virtual Compilation compile(const CompileRequest& request) = 0;
   virtual Answer<emulator::Outcome> emulate(const Module& module, const Inputs& inputs,

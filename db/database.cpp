@@ -2,6 +2,7 @@
 
 #include "db/database_lock.h"
 #include "db/schema.h"
+#include "db/spare_journal.h"
 #include "db/stored_paths.h"
 #include "support/descriptor.h"
 
@@ -108,10 +109,10 @@ void Database::configure(SQLite::Database& sqlite, Access access) const {
   definePathFunctions(sqlite, folder_);
   if (access == Access::Read)
     return;
-  sqlite.exec(
-      access == Access::Write
-          ? "PRAGMA journal_mode = DELETE"
-          : "PRAGMA journal_mode = MEMORY; PRAGMA temp_store = MEMORY; PRAGMA cache_spill = OFF");
+  // Truncating leaves the link to a spare journal in place.
+  sqlite.exec(access == Access::Write
+                  ? "PRAGMA journal_mode = DELETE"
+                  : "PRAGMA journal_mode = TRUNCATE; PRAGMA temp_store = MEMORY");
   sqlite.exec("PRAGMA locking_mode = NORMAL; PRAGMA synchronous = NORMAL; "
               "PRAGMA secure_delete = FAST; PRAGMA foreign_keys = ON");
   if (sqlite.execAndGet("PRAGMA page_count").getInt() == 0)
@@ -122,6 +123,10 @@ void Database::connect(Access access, Use use) {
   const std::scoped_lock oneThread(mutex_);
   for (;;) {
     const DatabaseLock lock(realPath_);
+    requireJournalAtHand(realPath_);
+    std::optional<SpareJournal> spare;
+    if (access == Access::WriteOnFullDisk)
+      spare.emplace(realPath_);
     // Closing it rolls back what was not committed.
     std::optional<SQLite::Database> sqlite;
     try {
@@ -137,7 +142,7 @@ void Database::connect(Access access, Use use) {
       if (access != Access::Write || onFullDisk_ == OnFullDisk::Fail ||
           !lacksRoom(error, systemError))
         failOnDatabase(path_, statusOf(error, systemError), error.what());
-      access = Access::WriteWithoutJournal;
+      access = Access::WriteOnFullDisk;
     }
   }
 }

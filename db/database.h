@@ -27,8 +27,7 @@ bool blamesDatabase(const Error& error);
 /// Several threads, processes and hosts may use it at once.
 class Database {
 public:
-  /// `Write` is for the commands that make room. They then keep the journal in memory, so the file
-  /// is damaged if they are killed in the moment of their commit.
+  /// `Write` is for the commands that make room. They then use a `SpareJournal`.
   enum class OnFullDisk { Fail, Write };
 
   /// Creates the file and its folder. A database with an unknown schema, or of another program, is
@@ -55,7 +54,7 @@ public:
   void compact();
 
 private:
-  enum class Access { Read, Write, WriteWithoutJournal };
+  enum class Access { Read, Write, WriteOnFullDisk };
   using Use = llvm::function_ref<void(SQLite::Database&)>;
 
   template <class Work>

@@ -1,6 +1,7 @@
 #include "db/database_lock.h"
 
 #include "db/database.h"
+#include "db/spare_journal.h"
 #include "support/stopwatch.h"
 
 #include <cstdarg>
@@ -51,7 +52,8 @@ void replaceSystemCallsOfSqlite() {
   for (const char* name : {"pwrite", "pwrite64"})
     replace(name, unlessLockIsLost<pwrite, ssize_t, int, const void*, std::size_t, off_t>);
   replace("ftruncate", unlessLockIsLost<ftruncate, int, int, off_t>);
-  replace("unlink", unlessLockIsLost<unlink, int, const char*>);
+  replace("open", openWithSpareJournal);
+  replace("unlink", unlessLockIsLost<unlinkWithSpareJournal, int, const char*>);
 }
 
 /// Returns once there is no claim, after pauses of random length that part the contenders.

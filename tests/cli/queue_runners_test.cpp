@@ -100,6 +100,28 @@ TEST_F(Runners, LeaveAQueueAndAHistoryThatCanBeEmptiedOnAFullDisk) {
       << morning.err;
 }
 
+TEST_F(Runners, LeaveAWholeDatabaseWhereRemovingIsKilledOnAFullDisk) {
+  if (playground.shell("unshare --map-root-user --mount true").status != 0)
+    GTEST_SKIP() << "a small file system of the test's own needs user namespaces";
+  addSmallCases(1);
+  // The commit writes its pages and then shortens the file, which is where the command dies.
+  writeFile(playground / "die.c", "int ftruncate64() { return kill(getpid(), 9); }\n"
+                                  "int ftruncate() { return ftruncate64(); }\n");
+  writeFile(playground / "morning.sh", R"sh(
+    gcc -w -shared -fPIC die.c -o die.so && mount -t tmpfs none /dev/shm
+    mkdir state && mount -t tmpfs -o size=16m none state && cureduce queue add inbox >&2
+    sqlite3 state/cureduce/history.db "INSERT INTO contents VALUES ('large', zeroblob(500000))"
+    cat /dev/zero >state/ballast 2>/dev/null
+    LD_PRELOAD=$PWD/die.so cureduce queue remove --all; echo $?
+    unshare --mount sh -c 'mount -t tmpfs none /dev/shm; cureduce queue list; echo $?'
+    cureduce queue list --json | grep -c '"id"'
+    cureduce queue remove --all; ls /dev/shm state/cureduce | grep -c journal
+    rm state/ballast; sqlite3 state/cureduce/history.db 'PRAGMA integrity_check')sh");
+  const Invocation morning = playground.shell("unshare --map-root-user --mount bash morning.sh");
+  EXPECT_EQ(morning.out, "137\n3\n1\n1 entry was removed.\n0\nok\n") << morning.err;
+  EXPECT_THAT(morning.err, HasSubstr("only its host has the journal"));
+}
+
 TEST_F(Runners, ReduceAndKeepTheirHistoryOnAFileSystemWithoutLocks) {
   addBug("bug");
   withoutLocks(ENOLCK, [&] {

@@ -3,6 +3,6 @@
 
 namespace cureduce {
 
-inline constexpr const char* releaseVersion = "1.0.0";
+inline constexpr const char* releaseVersion = "2.0.0";
 
 } // namespace cureduce

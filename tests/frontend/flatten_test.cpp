@@ -25,7 +25,7 @@ KERNEL k(int* __restrict__ p) { // a comment
   UNROLL for (;;) {}
   #pragma omp simd
   #pragma unroll
-  *p = __LINE__;
+  *p = __extension__ __LINE__;
 })",
                    "", {"-DN=4"}),
             R"(__global__ void __launch_bounds__(4 * 2) k(int* __restrict__ p) {

@@ -3,6 +3,9 @@
 namespace cureduce::frontend {
 namespace {
 
+/// It only silences warnings, and NVRTC does not know it.
+constexpr std::string_view gnuExtension = "__extension__";
+
 /// `%laneid` becomes `%%laneid`. An operand is `%1`, or `%n1` where it is negated.
 std::string withEscapedRegisters(llvm::StringRef text) {
   std::string escaped;
@@ -58,7 +61,7 @@ void respellForClang(Program& program) {
   for (std::size_t index = 0; index < program.words.size(); ++index) {
     if (llvm::is_contained({"asm", "__asm", "__asm__"}, program.textAt(index)))
       escapeRegisters(program, index);
-    else if (isStrayUnroll(program, index))
+    else if (isStrayUnroll(program, index) || program.textAt(index) == gnuExtension)
       program.erase(index, index + 1);
     else if (isSplitLaunch(program, index))
       joinLaunch(program, index);

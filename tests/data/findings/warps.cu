@@ -80,3 +80,11 @@ __global__ void k(int* out, int n) {
   meet(t < n);
   out[threadIdx.x] = 1;
 }
+
+// --- The modifier .sync may follow the mode, as it does in CUB
+// passes: block = 64, n = 16
+__global__ void k(int* out, int n) {
+  asm volatile("{ .reg .pred p; setp.ne.u32 p, %0, 0; vote.ballot.sync.b32 %0, p, -1; }" : "+r"(n));
+  asm volatile("shfl.idx.sync.b32 %0, %0, 0, 31, -1;" : "+r"(n));
+  out[threadIdx.x] = n;
+}

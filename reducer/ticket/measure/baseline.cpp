@@ -13,8 +13,11 @@ std::vector<Edit> editsOf(Workers& workers, const Case& kernelCase, std::string_
   const auto& all = transforms::allTransforms();
   const TransformId id =
       std::ranges::find(all, transform, &transforms::Transform::name) - all.begin();
+  Answer<std::vector<Proposal>> proposals = workers.propose({kernelCase, {id}});
+  if (!proposals && !proposals.why().isRefusal())
+    fail(ExitStatus::Internal, "the transform {} crashed: {}", transform, proposals.why().message);
   std::vector<Edit> edits;
-  for (Proposal& proposal : workers.propose({kernelCase, {id}}).orFail())
+  for (Proposal& proposal : std::move(proposals).orFail())
     edits.push_back(std::move(proposal.edit));
   return edits;
 }

@@ -32,12 +32,6 @@ std::vector<Value> accepted(const toml::table& expected, const std::string& key)
   return values;
 }
 
-/// nvcc builds a case anew where NVRTC's code shows nothing, which takes seconds. It does so here
-/// only in the groups that are about flags, and about what users report.
-bool isAboutNvcc(std::string_view name) {
-  return name.starts_with("dialect/") || name.starts_with("blame/") || name.starts_with("reports/");
-}
-
 void expectAnswers(const fs::path& folder, const Analysis& reference) {
   EXPECT_TRUE(reference.outcome.findings.empty());
   EXPECT_TRUE(reference.outcome.blindSpots.empty());
@@ -58,9 +52,7 @@ class KnownCase : public testing::TestWithParam<std::string> {};
 TEST_P(KnownCase, GetsItsVerdictAndItsAnswersWithoutAGpu) {
   const fs::path folder = knownCase(GetParam());
   const toml::table expected = toml::parse(readFile(folder / "expect.toml"));
-  LoadedCase loaded = loadOnEmulator(folder);
-  if (!isAboutNvcc(GetParam()))
-    loaded.context.toolkit.nvcc.clear();
+  const LoadedCase loaded = loadOnEmulator(folder);
   const Assessment assessment = assess(loaded.context, loaded.kernelCase);
   SCOPED_TRACE(explain(assessment, loaded.kernelCase, Lines::Users));
 

@@ -46,6 +46,8 @@ struct Outcome {
   std::vector<Finding> findings;
   /// The places where a check lost track, so that a fault of its kind may have passed unseen.
   std::vector<Finding> blindSpots;
+  /// Races by the letter of the memory model that CUDA's own examples have too. They are accepted.
+  std::vector<Finding> missingFences;
   /// For each buffer, the `Mark`s of each byte; empty where no byte has one.
   std::vector<Bytes> marks;
   std::string printed;

@@ -6,6 +6,7 @@
 #include "kernel/case/signature.h"
 #include "support/bytes.h"
 
+#include <algorithm>
 #include <map>
 
 namespace cureduce {
@@ -16,7 +17,7 @@ struct Module {
   /// Empty where ptxas did not run.
   Blob cubin;
   std::string kernelSymbol;
-  /// From a global's name in the signature to its name in this module.
+  /// From a variable's name in the signature to its name in this module.
   std::map<std::string, std::string> globalSymbols;
 };
 
@@ -38,6 +39,9 @@ struct Region {
   /// Where it is shorter than `size`, zeros follow.
   Blob content;
   std::vector<Relocation> relocations;
+  /// Set for a buffer that is one of `Signature::outputVariables`. The module holds its memory, and
+  /// gives it its first content unless `Inputs::globals` does.
+  std::optional<Variable> variable;
 };
 
 struct Inputs {
@@ -45,11 +49,25 @@ struct Inputs {
   /// The signature's types, and those that the case names with `type`.
   std::vector<Type> types;
   std::vector<Region> parameters;
-  /// Each starts at a multiple of 256, as from cudaMalloc.
+  /// All the memory that is an output: the buffers that a device allocates, and then the variables.
   std::vector<Region> buffers;
   /// Only those that the case sets. One that the module has optimised away is skipped.
   std::vector<Region> globals;
 };
+
+/// The buffers that are no variables. Each starts at a multiple of 256, as from cudaMalloc.
+inline std::span<const Region> allocatedBuffers(const Inputs& inputs) {
+  const auto isAllocated = [](const Region& buffer) { return !buffer.variable; };
+  return {inputs.buffers.begin(), std::ranges::partition_point(inputs.buffers, isAllocated)};
+}
+
+/// False for a variable that is a single element, and so is named without an index.
+inline bool isArray(const Region& buffer) {
+  return !buffer.variable || buffer.variable->type != buffer.type;
+}
+
+/// Stands for the printed text wherever an output is named.
+inline constexpr std::string_view printedName = "printf";
 
 /// How a launch ended.
 enum class End {
@@ -68,8 +86,13 @@ struct Execution {
   /// For a fault, the driver's name for it, such as CUDA_ERROR_MISALIGNED_ADDRESS, also on the
   /// emulator. For `Unsupported`, what was met.
   std::string detail;
-  /// The final content of each of `Inputs::buffers`, with zeros where an untouched relocation is.
+  /// The final content of each of `Inputs::buffers`, with portable pointers (see
+  /// kernel/values/pointers.h). It is empty for a variable that the module lacks.
   std::vector<Blob> buffers;
+  /// The text of all calls of `printf`. Each call's text is in one piece.
+  std::string printed;
+  /// The size of the device's buffer for those calls. Calls are lost once that buffer is full.
+  std::uint64_t printCapacity = 0;
 };
 
 } // namespace cureduce

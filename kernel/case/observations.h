@@ -11,7 +11,7 @@
 
 namespace cureduce {
 
-/// The output element that shows the failure.
+/// The output element that shows the failure. For `printf`, the offset is a `PrintCall::id`.
 struct WrongElement {
   std::string buffer;
   std::uint64_t byteOffset = 0;

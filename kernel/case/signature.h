@@ -62,6 +62,9 @@ struct Signature {
   std::vector<Variable> globals;
   /// The most threads in a block, where `__launch_bounds__` limits them.
   std::optional<std::uint32_t> blockLimit;
+  /// The variables that a launch can change: the `__device__` ones among `globals`, and the static
+  /// variables of functions, which are named as `function::name`.
+  std::vector<Variable> outputVariables;
 };
 
 } // namespace cureduce

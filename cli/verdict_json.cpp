@@ -67,6 +67,15 @@ Json jsonOf(const Assessment& assessment, const Case& kernelCase) {
   return json;
 }
 
+Json jsonOf(const std::optional<Cure>& cure) {
+  if (!cure)
+    return nullptr;
+  Json json{{"patch", cure->patch}, {"findings_left", cure->findingsLeft.size()}};
+  for (const auto& [place, words] : cure->changes)
+    json["changes"].push_back(placed(place, words));
+  return json;
+}
+
 Json jsonOf(const capture::Coverage& coverage) {
   Json skipped = Json::array();
   for (const auto& [first, count, reason] : coverage.skipped())

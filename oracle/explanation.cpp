@@ -48,10 +48,12 @@ std::string_view culpritOf(std::optional<Stage> stage) {
                                  : "NVIDIA's compiler";
 }
 
-/// A race is found from both its sides.
-bool mirrors(const Finding& one, const Finding& other) {
+/// A race is found from both its sides, and a fault of an asm statement at each of its operands.
+bool repeats(const Finding& one, const Finding& other) {
+  if (one.location.line == other.location.line && one.message == other.message)
+    return true;
   const auto pointsTo = [](const Finding& from, const Finding& to) {
-    return from.kind == FindingKind::Race && llvm::hasSingleElement(from.related) &&
+    return from.kind == FindingKind::Race && !from.related.empty() &&
            from.related.front().location == to.location;
   };
   return pointsTo(one, other) && pointsTo(other, one);
@@ -153,7 +155,7 @@ std::string explain(const Assessment& assessment, const Case& kernelCase, Lines 
                     message, name, excerpt(kernelCase.source, location, lines));
   const std::span<const Finding> findings = assessment.findings();
   for (const auto [index, finding] : llvm::enumerate(findings))
-    if (llvm::none_of(findings.first(index), std::bind_front(mirrors, std::cref(finding))))
+    if (llvm::none_of(findings.first(index), std::bind_front(repeats, std::cref(finding))))
       text += explain(finding, kernelCase, lines) + "\n";
   for (const Finding& spot : assessment.blindSpots())
     text += explainAs("blind spot", spot, kernelCase.source, lines) + "\n";

@@ -1,4 +1,4 @@
-cureduce_library(reducer RECURSE PRECOMPILED standard JOINS queue/digest queue/slurm
+cureduce_library(reducer RECURSE PRECOMPILED standard JOINS cure patch queue/digest queue/slurm
                  USES workers output db zip_writer)
 
 cureduce_embed(rows templates ${CMAKE_CURRENT_SOURCE_DIR}/pages/templates *)

@@ -4,6 +4,7 @@
 #include "kernel/values/binding.h"
 #include "oracle/reference/observe/observe.h"
 #include "oracle/reference/reference.h"
+#include "transforms/repairs/repairs.h"
 #include "transforms/syntax/syntax.h"
 #include "transforms/transform.h"
 #include "workers/case_identity.h"
@@ -111,6 +112,14 @@ std::vector<Proposal> Proposer::propose(const ProposalQuery& query) {
       proposals.push_back(
           proposalOf(id, std::move(edit), kernelCase.source, parsed_->syntax.tokens(), types));
   return proposals;
+}
+
+std::vector<Repair> proposeRepairs(Frontend& frontend, const Case& kernelCase,
+                                   const std::vector<Finding>& findings) {
+  const Unit unit = frontend.parse(kernelCase);
+  const transforms::Syntax syntax(unit, kernelCase.source);
+  return transforms::repairs::repairsOf({kernelCase, unit.signature(), syntax, {}, findings},
+                                        findings.at(0));
 }
 
 } // namespace cureduce

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "frontend/frontend.h"
+#include "kernel/edit/repair.h"
 #include "workers/proposal.h"
 
 namespace cureduce {
@@ -20,5 +21,9 @@ private:
   Frontend& frontend_;
   std::unique_ptr<ParsedCase> parsed_;
 };
+
+/// For the first of the findings.
+std::vector<Repair> proposeRepairs(Frontend& frontend, const Case& kernelCase,
+                                   const std::vector<Finding>& findings);
 
 } // namespace cureduce

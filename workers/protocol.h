@@ -39,6 +39,12 @@ struct ProposeRequest {
   ProposalQuery query;
 };
 
+struct RepairRequest {
+  Toolkit toolkit;
+  Case kernelCase;
+  std::vector<Finding> findings;
+};
+
 struct EmulateRequest {
   Module module;
   Inputs inputs;
@@ -64,9 +70,10 @@ struct NvrtcVersionRequest {
   Toolkit toolkit;
 };
 
-using Request = std::variant<PrepareRequest, SignatureRequest, AnalyseRequest, ProposeRequest,
-                             CompileRequest, EmulateRequest, LaunchRequest, ScriptRequest,
-                             DescribeGpuRequest, NvrtcVersionRequest, NormalFormRequest>;
+using Request =
+    std::variant<PrepareRequest, SignatureRequest, AnalyseRequest, ProposeRequest, CompileRequest,
+                 EmulateRequest, LaunchRequest, ScriptRequest, DescribeGpuRequest,
+                 NvrtcVersionRequest, NormalFormRequest, RepairRequest>;
 
 /// An `Error` that the worker caught.
 struct Refusal {
@@ -82,9 +89,9 @@ struct Loss {
   std::string log;
 };
 
-using Reply =
-    std::variant<Refusal, Loss, Case, Signature, Analysis, std::vector<Proposal>, Compilation,
-                 emulator::Outcome, std::vector<Tally>, CommandResult, GpuDescription, std::string>;
+using Reply = std::variant<Refusal, Loss, Case, Signature, Analysis, std::vector<Proposal>,
+                           Compilation, emulator::Outcome, std::vector<Tally>, CommandResult,
+                           GpuDescription, std::string, std::vector<Repair>>;
 
 /// Both calls throw `Internal` where the other end is gone.
 class ByteStream {

@@ -67,6 +67,10 @@ public:
     return proposer_->propose(request.query);
   }
 
+  Reply operator()(const RepairRequest& request) {
+    return proposeRepairs(frontend(request.toolkit), request.kernelCase, request.findings);
+  }
+
   Reply operator()(const CompileRequest& request) {
     return request.compile.compiler == Compiler::Nvcc ? compileWithNvcc(request)
                                                       : nvrtc(request.toolkit).compile(request);

@@ -71,6 +71,14 @@ Answer<Analysis> Workers::analyse(const Case& kernelCase,
                                                  AnalyseRequest{toolkit_, kernelCase, options}));
 }
 
+/// A worker of the reference has read the case's headers already.
+Answer<std::vector<Repair>> Workers::repairsOf(const Case& kernelCase,
+                                               const std::vector<Finding>& findings) {
+  return answerOf<std::vector<Repair>>(
+      transformsRole,
+      timed(&Effort::transforms, referenceRole, RepairRequest{toolkit_, kernelCase, findings}));
+}
+
 Compilation Workers::compile(const CompileRequest& request) {
   const auto attempt = [&]() -> Compilation {
     Reply reply = timed(&Effort::nvidia, compilerRole(request.toolkit, request.compile), request);

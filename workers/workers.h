@@ -25,6 +25,8 @@ public:
 
   Answer<Analysis> analyse(const Case& kernelCase,
                            const std::optional<emulator::Options>& options) override;
+  Answer<std::vector<Repair>> repairsOf(const Case& kernelCase,
+                                        const std::vector<Finding>& findings) override;
   Compilation compile(const CompileRequest& request) override;
   Answer<emulator::Outcome> emulate(const Module& module, const Inputs& inputs,
                                     std::uint64_t maxSteps) override;

@@ -15,13 +15,21 @@ ExitStatus check(const std::string& path, const Common& common) {
   std::optional<capture::Coverage> coverage;
   if (argument.captured())
     coverage = capture::extendToProgram(assessment, *argument.captured());
+  const auto lookForCure = [&] {
+    return findCure(workers, loaded, assessment.analysis.outcome, availableCores());
+  };
   if (common.json) {
     Json json = jsonOf(assessment, loaded.kernelCase);
+    json["cure"] = jsonOf(lookForCure());
     if (coverage)
       json["coverage"] = jsonOf(*coverage);
     printJson(json);
   } else {
     fmt::print("{}", explain(assessment, loaded.kernelCase, Lines::Users));
+    // The verdict need not wait for the cure.
+    std::fflush(stdout);
+    if (const std::optional<Cure> cure = lookForCure())
+      fmt::print("\n{}\n{}", describe(*cure, "the patch below"), cure->patch);
   }
   return assessment.verdict == Verdict::Agrees ? ExitStatus::Done : ExitStatus::Negative;
 }

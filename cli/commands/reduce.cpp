@@ -57,6 +57,7 @@ Json jsonOfReduction(const Reduction& reduction) {
                  {"device", effort.device}}},
                {"repro", nameOf(reduction.reproducer.outcome)},
                {"ticket", jsonOf(reduction.measurements)},
+               {"cure", jsonOf(reduction.cure)},
                {"run", reduction.run},
                {"output", reduction.output.string()}});
   return json;
@@ -88,6 +89,8 @@ void print(const Reduction& reduction) {
     fmt::print("{}\n\n", llvm::StringRef(reduction.result.source.text).trim().str());
   fmt::print("{}{}{}", explain(reduction.reproducer.assessment, reduction.result, Lines::Users),
              describe(reduction.reproducer.outcome), summaryOf(reduction.measurements));
+  if (reduction.cure)
+    fmt::print("{}", describe(*reduction.cure, cureFile));
   fmt::print("{} tokens to {} in {:.1f} s ({} candidates, {} compiles){}\nThe result is in {}\n",
              reduction.before.tokens, reduction.after.tokens, reduction.seconds,
              reduction.workload.candidates, reduction.workload.compiles,

@@ -27,12 +27,16 @@ constexpr auto descriptions = std::to_array<Description>({
      "let all threads of the block reach the same barrier"},
     {WarpMask, "warp-mask", "the mask must name exactly the lanes that take part"},
     {SignedOverflow, "signed-overflow", "compute in an unsigned or a wider type"},
-    {Shift, "shift", "keep the count below the type's width, and shift unsigned values left"},
+    {Shift, "shift",
+     "keep the count below the type's width; a left shift of a negative value, or one that loses "
+     "bits, needs an unsigned type or -std=c++20"},
     {DivideByZero, "divide-by-zero", "test the divisor first"},
     {FloatCast, "float-cast", "clamp the value first, or use an intrinsic such as __float2int_rz"},
     {MissingReturn, "missing-return", "return a value on every path"},
     {AddressSpace, "address-space", "the operation does not work on memory of this space"},
-    {Restrict, "restrict", "drop __restrict__ from pointers that reach the same written memory"},
+    {Restrict, "restrict",
+     "drop __restrict__ from pointers that reach the same written memory; a device function's "
+     "pointer is another pointer in each thread"},
     {Aliasing, "aliasing", "change a value's type with memcpy or a union"},
     {Unsequenced, "unsequenced", "split the expression into statements"},
     {NonTermination, "non-termination", "check the loop's condition and the counter's type"},

@@ -92,6 +92,11 @@ protected:
   ~WarpView() = default;
 };
 
+/// The `Finding::cause` of an access outside an object, whichever check has seen it.
+inline std::string causeOfOverrun(std::string_view object, bool isBefore) {
+  return std::string(isBefore ? "before the start of " : "past the end of ").append(object);
+}
+
 struct MarkerOperand {
   const Lanes* values = nullptr;
   /// The lanes in which some bit is undefined.

@@ -8,11 +8,22 @@ std::vector<FindingSite> sitesOf(const std::vector<Finding>& findings, const Sou
   std::vector<FindingSite> sites;
   for (const Finding& finding : findings) {
     sites.push_back({finding.kind, {source.placeOf(finding.location)}});
-    if (finding.kind == FindingKind::Race)
-      for (const Related& related : finding.related)
-        sites.back().places.insert(source.placeOf(related.location));
+    if (finding.kind == FindingKind::Race && !finding.related.empty())
+      sites.back().places.insert(source.placeOf(finding.related.front().location));
   }
   return sites;
+}
+
+FindingCause causeOf(const Finding& finding) {
+  static const llvm::Regex number("(^|[^A-Za-z_0-9])[0-9][0-9a-fx.]*");
+  // A reduction may turn a member of a parameter into a parameter.
+  static const llvm::Regex owner("`[A-Za-z_0-9]+[.]");
+  std::string cause = finding.cause.empty() ? finding.message : finding.cause;
+  while (owner.match(cause))
+    cause = owner.sub("`", cause);
+  while (number.match(cause))
+    cause = number.sub(R"(\1)", cause);
+  return {cause, finding.missing.kind};
 }
 
 std::vector<Finding> newFindings(std::vector<Finding> found, const Source& source,

@@ -18,6 +18,17 @@ struct FindingSite {
 
 std::vector<FindingSite> sitesOf(const std::vector<Finding>& findings, const Source& source);
 
+/// What tells two faults at one site apart: the object, and what goes wrong with it.
+struct FindingCause {
+  /// Without threads, values and sizes, which a reduction changes.
+  std::string words;
+  MissingOrder::Kind missing = MissingOrder::Kind::Barrier;
+
+  bool operator==(const FindingCause&) const = default;
+};
+
+FindingCause causeOf(const Finding& finding);
+
 /// A patch moves the lines of the user's files, so only the kinds can be compared across one.
 enum class Match { BySite, ByKind };
 

@@ -23,6 +23,12 @@ struct Goal {
   /// Those that decide one of its branches or addresses.
   std::uint8_t decisionMarks = 0;
 
+  /// Under `Undefined`: the first finding's cause, the `change` of a repair that cures it if one is
+  /// known, and how the reference ends.
+  FindingCause cause;
+  std::optional<std::string> cure;
+  End end = End::Finished;
+
   Failure failure;
   std::optional<Stage> stage;
   std::uint32_t launches = 1;

@@ -11,6 +11,7 @@ struct Reference::Compiled {
   Signature signature;
   std::vector<Warning> warnings;
   std::vector<checks::MakeObserver> observers;
+  bool punsPadding = true;
   std::optional<emulator::Program> program;
   /// Why there is no program.
   std::string obstacle;
@@ -25,6 +26,7 @@ Reference::Reference(Frontend& frontend, const Case& kernelCase)
   compiled_->warnings = unit.warnings();
   llvm::append_range(compiled_->warnings, added.warnings);
   compiled_->observers = std::move(added.observers);
+  compiled_->punsPadding = added.punsPadding;
   try {
     compiled_->program.emplace(generatePtx(unit, frontend.toolkit()));
   } catch (const Error& error) {
@@ -48,7 +50,15 @@ emulator::Outcome Reference::run(const Inputs& inputs, const emulator::Options& 
   std::vector<emulator::Observer*> observers;
   for (const checks::MakeObserver& make : compiled_->observers)
     observers.push_back(owned.emplace_back(make()).get());
-  return compiled_->program->run(inputs, options, observers);
+  emulator::Options own = options;
+  own.punsPadding = compiled_->punsPadding;
+  emulator::Outcome outcome = compiled_->program->run(inputs, own, observers);
+  // Only a kernel of the toolkit's own runs outside the source. It may work on items that it never
+  // set, in scratch memory that the user does not read. Their marks keep them from being evidence.
+  std::erase_if(outcome.findings, [](const Finding& finding) {
+    return finding.kind == FindingKind::Uninitialized && finding.location.line == 0;
+  });
+  return outcome;
 }
 
 } // namespace cureduce

@@ -57,6 +57,8 @@ public:
     reduction.result = best_.kernelCase;
     reduction.after = best_.assessment.size;
     reduction.workload = cache.workload();
+    if (goal_.kind == Oracle::Kind::Undefined)
+      addCure(reduction);
     if (options_.ticket)
       addTicket(reduction);
     reduction.secondsTotal = clock_.seconds();
@@ -97,6 +99,23 @@ private:
     });
   }
 
+  void addCure(Reduction& reduction) {
+    announce("looking for a cure");
+    const Answer<Trial> original =
+        Trial::start(workers_, loaded_.kernelCase, loaded_.context.maxSteps);
+    if (original)
+      reduction.cure = findCure(workers_, loaded_, (*original).reference(), options_.jobs);
+    if (reduction.cure)
+      stepLog_.publish(best_, filesBesideResult(reduction));
+  }
+
+  static Files filesBesideResult(const Reduction& reduction) {
+    Files files = reduction.reproducer.files;
+    if (reduction.cure)
+      files[cureFile] = reduction.cure->patch;
+    return files;
+  }
+
   /// The result is published by now, so a ticket that fails costs only itself.
   void addTicket(Reduction& reduction) {
     TicketContext context{workers_, loaded_.context, options_.jobs,
@@ -115,7 +134,7 @@ private:
                                            recordedRunOf(history_, reduction.run),
                                            [&] { return loaded_; }, stepLog_.wantsAnonymity()});
       std::ranges::for_each(ticket.notes, std::bind_front(&Run::note, this));
-      Files files = reduction.reproducer.files;
+      Files files = filesBesideResult(reduction);
       files.merge(ticket.files);
       stepLog_.publish(best_, std::move(files));
       reduction.measurements = std::move(ticket.measurements);

@@ -1,6 +1,7 @@
 // One run of `reduce`: from a loaded case to a confirmed result in its output folder.
 #pragma once
 
+#include "reducer/cure/cure.h"
 #include "reducer/result/reproducer.h"
 #include "reducer/search/verdict_cache.h"
 #include "reducer/ticket/measurements.h"
@@ -8,6 +9,8 @@
 #include "workers/loading.h"
 
 namespace cureduce {
+
+inline constexpr const char* cureFile = "cure.patch";
 
 struct ReductionOptions {
   fs::path output;
@@ -45,6 +48,8 @@ struct Reduction {
   Reproducer reproducer;
   /// Empty without a ticket.
   Measurements measurements;
+  /// For the user's source, where the run kept the kernel's own fault.
+  std::optional<Cure> cure;
   /// False where the time limit stopped the search.
   bool complete = false;
   Size before;

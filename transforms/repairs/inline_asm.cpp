@@ -1,8 +1,9 @@
 // Tells the compiler what `asm` statements do: adds `volatile`, a memory clobber or early clobbers.
-// Each goes to all statements, as a hidden carry ties several together.
+// Each goes to the statement at fault, and then to all, as a hidden carry ties several together.
 
+#include "transforms/repairs/repairs.h"
 #include "transforms/repairs/sites.h"
-#include "transforms/rewrite/edits.h"
+#include "transforms/rewrite/code.h"
 #include "transforms/syntax/token_view.h"
 
 namespace cureduce::transforms::repairs {
@@ -40,21 +41,27 @@ void addEarlyClobbers(const TokenView& tokens, const GCCAsmStmt& statement, Edit
 
 } // namespace
 
-Edits repairAsm(const Subject& subject) {
-  if (findingsOf(subject, {FindingKind::InlineAsm}).empty())
-    return {};
+Repairs repairAsm(const Subject& subject, const Finding& finding) {
+  static constexpr std::array strengthenings{
+      std::pair("make the asm volatile", &addVolatile),
+      std::pair("give the asm a memory clobber", &addMemoryClobber),
+      std::pair("mark the asm's outputs as written early", &addEarlyClobbers)};
   const TokenView tokens(subject.syntax);
-  Edits edits;
-  Edit all;
-  for (const auto strengthen : {addVolatile, addMemoryClobber, addEarlyClobbers}) {
-    Edit edit;
+  const auto* own = dyn_cast_or_null<GCCAsmStmt>(statementAt(subject, finding.location));
+  Repairs found;
+  Repair all{"declare all that the asm may do", finding.location};
+  for (const auto& [change, strengthen] : strengthenings) {
+    Repair one{change, finding.location};
+    Repair each = one;
+    if (own)
+      strengthen(tokens, *own, one.edit);
     for (const GCCAsmStmt* statement : subject.syntax.all<GCCAsmStmt>())
-      strengthen(tokens, *statement, edit);
-    llvm::append_range(all.replacements, edit.replacements);
-    addOnce(edits, edit);
+      strengthen(tokens, *statement, each.edit);
+    llvm::append_range(all.edit.replacements, each.edit.replacements);
+    llvm::append_range(found, std::array{one, each});
   }
-  addOnce(edits, all);
-  return edits;
+  found.push_back(std::move(all));
+  return found;
 }
 
 } // namespace cureduce::transforms::repairs

@@ -1,9 +1,7 @@
-// Puts a barrier or a fence between the two sides of a race.
+// Finds the two accesses of a race, and tries first the repairs that supply what it misses.
+#include "transforms/repairs/race.h"
 
 #include "transforms/repairs/sites.h"
-#include "transforms/rewrite/edits.h"
-#include "transforms/rewrite/fresh_names.h"
-#include "transforms/rewrite/statements.h"
 #include "transforms/syntax/uses.h"
 
 namespace cureduce::transforms::repairs {
@@ -11,72 +9,68 @@ namespace {
 
 using namespace clang;
 
-constexpr std::string_view barriers[] = {"__syncwarp();", "__syncthreads();"};
-
-/// A barrier must be reached by all threads, so one under a condition may have to move out.
-std::vector<const Stmt*> statementsAround(const Syntax& syntax, const Stmt* statement) {
-  std::vector<const Stmt*> around;
-  for (; statement; statement = syntax.parentOf(*statement))
-    if (syntax.isStatement(*statement) && !isa<CompoundStmt, SwitchCase>(statement))
-      around.push_back(statement);
-  return around;
-}
-
-Edit insertBefore(const Syntax& syntax, const Stmt& statement, std::string_view barrier) {
-  return editOf(
-      replaceStatement(syntax, statement, join(barrier, syntax.statementRange(statement))));
-}
-
-/// For `a[i] += a[j];`, where one statement holds both sides: all read, and then all write.
-std::optional<Edit> separate(const Syntax& syntax, const Stmt& statement,
-                             std::string_view barrier) {
-  const auto* store = dyn_cast<BinaryOperator>(&statement);
-  if (!store || !store->isAssignmentOp())
+/// An access in a helper may need its barrier in a caller.
+std::optional<RacingAccess> racingAccessAt(const Subject& subject, Location location,
+                                           std::span<const Location> callers) {
+  const Syntax& syntax = subject.syntax;
+  llvm::SetVector<const Stmt*> around;
+  const auto addAround = [&](const Stmt* node) {
+    for (; node; node = syntax.parentOf(*node))
+      if (syntax.isStatement(*node) && !isa<CompoundStmt, SwitchCase>(node))
+        around.insert(node);
+  };
+  addAround(statementAt(subject, location));
+  if (around.empty())
     return std::nullopt;
-  const std::string name = FreshNames(syntax).take("loaded");
-  const Range value = syntax.rangeOf(*store->getRHS());
-  const Pieces load = join(name, " = ", value, ";");
-  const Pieces write = join(Range{syntax.rangeOf(statement).begin, value.begin}, name, ";");
-  const Pieces declaration =
-      join(spell(syntax, store->getRHS()->getType().getUnqualifiedType(), name), ";");
-  const Stmt* outer = syntax.parentOf(statement);
-  if (isa<CompoundStmt>(outer) && cast<CompoundStmt>(outer)->size() == 1)
-    outer = syntax.parentOf(*outer);
-  const auto* guard = dyn_cast_or_null<IfStmt>(outer);
-  if (!guard || guard->getElse() || hasSideEffects(syntax, *guard->getCond()))
-    return editOf(
-        replaceStatement(syntax, statement, join(declaration, load, barrier, write, barrier)));
-  const Pieces test = join("if (", syntax.rangeOf(*guard->getCond()), ")");
-  return editOf(replaceStatement(syntax, *guard,
-                                 join(declaration, test, load, barrier, test, write, barrier)));
+  for (const Location call : callers)
+    addAround(statementAt(subject, call));
+  for (std::size_t index = 0; callers.empty() && index < around.size(); ++index)
+    if (const FunctionDecl* function = syntax.functionOf(*around[index]))
+      llvm::for_each(syntax.usesOf(*function), addAround);
+  return RacingAccess{location, {around.begin(), around.end()}, around.front()};
+}
+
+void findCommonBlock(const Syntax& syntax, RacingAccess& one, RacingAccess& other) {
+  for (const Stmt* statement : one.around)
+    for (const Stmt* sibling : other.around)
+      if (syntax.parentOf(*statement) == syntax.parentOf(*sibling)) {
+        one.outermost = statement;
+        other.outermost = sibling;
+        return;
+      }
+}
+
+std::vector<Repairs (*)(const Race&)> kindsOfRepairFor(MissingOrder::Kind missing) {
+  using enum MissingOrder::Kind;
+  switch (missing) {
+  case Wait:
+    return {addWaits, addBarriers};
+  case Scope:
+    return {widenScopes, addFences};
+  case Release:
+  case Acquire:
+    return {addFences, widenScopes, addBarriers};
+  case Barrier:
+    break;
+  }
+  return {useAtomic, addBarriers, separateReads, widenScopes, addFences};
 }
 
 } // namespace
 
-Edits repairRaces(const Subject& subject) {
-  const Syntax& syntax = subject.syntax;
-  Edits edits;
-  for (const Finding& finding : findingsOf(subject, {FindingKind::Race})) {
-    const Stmt* later = statementAt(subject, finding.location);
-    const Stmt* earlier =
-        finding.related.empty() ? later : statementAt(subject, finding.related[0].location);
-    if (!later || !earlier)
-      continue;
-    for (const std::string_view barrier : barriers) {
-      if (auto edit = later == earlier ? separate(syntax, *later, barrier) : std::nullopt)
-        addOnce(edits, std::move(*edit));
-      for (const Stmt* statement : statementsAround(syntax, later))
-        addOnce(edits, insertBefore(syntax, *statement, barrier));
-    }
-    // Data that is handed over through a flag needs a fence on both sides.
-    if (later != earlier) {
-      Edit fences = insertBefore(syntax, *later, "__threadfence();");
-      fences.replacements.push_back(replaceStatement(
-          syntax, *earlier, join(syntax.statementRange(*earlier), "__threadfence();")));
-      addOnce(edits, std::move(fences));
-    }
-  }
-  return edits;
+Repairs repairRace(const Subject& subject, const Finding& finding) {
+  const std::optional<RacingAccess> later =
+      racingAccessAt(subject, finding.location, finding.callers);
+  const std::optional<RacingAccess> earlier =
+      finding.related.empty() ? later : racingAccessAt(subject, finding.related[0].location, {});
+  if (!later || !earlier)
+    return {};
+  Race race{subject, finding, *earlier, *later};
+  findCommonBlock(subject.syntax, race.later, race.earlier);
+  Repairs found;
+  for (const auto kind : kindsOfRepairFor(finding.missing.kind))
+    llvm::append_range(found, kind(race));
+  return found;
 }
 
 } // namespace cureduce::transforms::repairs

@@ -1,7 +1,7 @@
 // Takes back a broken `__restrict__`: in the functions that a finding names, else everywhere.
 
+#include "transforms/repairs/repairs.h"
 #include "transforms/repairs/sites.h"
-#include "transforms/rewrite/edits.h"
 #include "transforms/syntax/token_view.h"
 
 namespace cureduce::transforms::repairs {
@@ -15,24 +15,15 @@ void dropRestrict(const TokenView& tokens, Range within, Edit& edit) {
 
 } // namespace
 
-Edits repairRestrict(const Subject& subject) {
+Repairs repairRestrict(const Subject& subject, const Finding& finding) {
   const Syntax& syntax = subject.syntax;
   const TokenView tokens(syntax);
-  const std::vector<Finding> findings = findingsOf(subject, {FindingKind::Restrict});
-  Edits edits;
-  for (const Finding& finding : findings) {
-    Edit edit;
-    const clang::Stmt* statement = statementAt(subject, finding.location);
-    if (const clang::FunctionDecl* function = statement ? syntax.functionOf(*statement) : nullptr)
-      dropRestrict(tokens, syntax.rangeOf(*function), edit);
-    addOnce(edits, edit);
-  }
-  if (!findings.empty()) {
-    Edit edit;
-    dropRestrict(tokens, tokens.everything(), edit);
-    addOnce(edits, edit);
-  }
-  return edits;
+  Repairs found(2, {"drop `__restrict__`", finding.location});
+  const clang::Stmt* statement = statementAt(subject, finding.location);
+  if (const clang::FunctionDecl* function = statement ? syntax.functionOf(*statement) : nullptr)
+    dropRestrict(tokens, syntax.rangeOf(*function), found.front().edit);
+  dropRestrict(tokens, tokens.everything(), found.back().edit);
+  return found;
 }
 
 } // namespace cureduce::transforms::repairs

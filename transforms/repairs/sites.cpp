@@ -49,6 +49,10 @@ const Stmt* statementAt(const Subject& subject, Location location) {
   return nullptr;
 }
 
+Location locationOf(const Subject& subject, const Stmt& node) {
+  return subject.kernelCase.source.locationOf(subject.syntax.rangeOf(node).begin);
+}
+
 std::vector<const Expr*> accessesAt(const Subject& subject, Location location) {
   const Syntax& syntax = subject.syntax;
   llvm::SetVector<const Expr*> accesses;

@@ -12,6 +12,8 @@ std::vector<Finding> findingsOf(const Subject& subject, std::initializer_list<Fi
 std::vector<const clang::Expr*> expressionsAt(const Subject& subject, Location location);
 /// The innermost statement there; else null.
 const clang::Stmt* statementAt(const Subject& subject, Location location);
+/// Where it starts.
+Location locationOf(const Subject& subject, const clang::Stmt& node);
 /// The accesses through a pointer or an index there, such as `p[i].x`; the likeliest first.
 std::vector<const clang::Expr*> accessesAt(const Subject& subject, Location location);
 

@@ -1,7 +1,7 @@
-// Starts variables at zero: those that a finding points at, else all that have no first value.
-
+// Starts variables at zero: one at a time, those that a finding points at first, and then all.
+#include "transforms/repairs/layout.h"
+#include "transforms/repairs/repairs.h"
 #include "transforms/repairs/sites.h"
-#include "transforms/rewrite/edits.h"
 #include "transforms/syntax/navigation.h"
 
 namespace cureduce::transforms::repairs {
@@ -17,50 +17,72 @@ bool lacksValue(const VarDecl& variable) {
          (!variable.hasInit() || isTrivial);
 }
 
-void initialize(const Subject& subject, const VarDecl& variable, Edit& edit) {
-  const Syntax& syntax = subject.syntax;
-  if (!variable.hasAttr<CUDASharedAttr>()) {
-    edit.insert(syntax.rangeOf(variable).end,
-                join(variable.getType()->isArithmeticType() ? " = 0" : " = {}"));
-    return;
-  }
-  // Threads may all store the same value.
+/// A statement with which the block, in the shape that the case launches, clears a shared variable.
+std::string clearingOf(const Subject& subject, const VarDecl& variable) {
+  const Launch& launch = subject.kernelCase.launch;
   const std::string name = variable.getNameAsString();
-  const std::string size = variable.hasExternalStorage()
-                               ? std::to_string(subject.kernelCase.launch.sharedBytes)
-                               : "sizeof " + name;
-  edit.insert(syntax.statementRange(*syntax.statementOf(variable)).end,
-              join(fmt::format("memset((void*)&{}, 0, {}); __syncthreads();", name, size)));
+  const bool isRow = launch.block.y == 1 && launch.block.z == 1;
+  const ArrayType* array = variable.getType()->getAsArrayTypeUnsafe();
+  if (isRow && array && array->getElementType()->isArithmeticType() &&
+      !variable.hasExternalStorage())
+    return fmt::format("for (unsigned {1} = threadIdx.x; {1} < sizeof {0} / sizeof *{0}; {1} += "
+                       "blockDim.x) {0}[{1}] = 0;",
+                       name, name == "i" ? "j" : "i");
+  const std::string size =
+      variable.hasExternalStorage() ? std::to_string(launch.sharedBytes) : "sizeof " + name;
+  return fmt::format("if ({} == 0) {};",
+                     isRow ? "threadIdx.x" : "threadIdx.x + threadIdx.y + threadIdx.z",
+                     variable.getType()->isArithmeticType()
+                         ? name + " = 0"
+                         : fmt::format("memset((void*)&{}, 0, {})", name, size));
 }
 
-bool isPointedAt(const Subject& subject, const VarDecl& variable, const Finding& finding) {
+void initialize(const Subject& subject, const VarDecl& variable, Edit& edit) {
+  const Syntax& syntax = subject.syntax;
+  if (variable.hasAttr<CUDASharedAttr>())
+    addAfter(syntax, *syntax.statementOf(variable),
+             clearingOf(subject, variable) + "\n__syncthreads();", edit);
+  else
+    edit.insert(syntax.rangeOf(variable).end,
+                join(variable.getType()->isArithmeticType() ? " = 0" : " = {}"));
+}
+
+/// Lower is likelier. A scalar local is reported where it is read, so it is seldom a hidden cause.
+int rankOf(const Subject& subject, const VarDecl& variable, const Finding& finding) {
   const Syntax& syntax = subject.syntax;
   const Stmt* statement = statementAt(subject, finding.location);
   const std::uint32_t line =
       subject.kernelCase.source.locationOf(syntax.rangeOf(variable).end).line;
-  return llvm::any_of(finding.related,
-                      [&](const Related& place) { return place.location.line == line; }) ||
-         llvm::any_of(syntax.usesOf(variable),
-                      [&](const Expr* use) { return statementAround(syntax, *use) == statement; });
+  const bool isDeclaredThere = llvm::any_of(
+      finding.related, [&](const Related& place) { return place.location.line == line; });
+  const bool isUsedThere = llvm::any_of(syntax.usesOf(variable), [&](const Expr* use) {
+    return statementAround(syntax, *use) == statement;
+  });
+  if (isDeclaredThere || isUsedThere)
+    return isDeclaredThere && isUsedThere ? 0 : 1;
+  return variable.getType()->isScalarType() && !variable.hasAttr<CUDASharedAttr>() ? 3 : 2;
 }
 
 } // namespace
 
-Edits repairUninitialized(const Subject& subject) {
-  const std::vector<Finding> findings = findingsOf(subject, {FindingKind::Uninitialized});
-  Edits edits;
-  Edit all;
-  for (const VarDecl* variable : subject.syntax.all<VarDecl>()) {
-    if (findings.empty() || !lacksValue(*variable))
+Repairs repairUninitialized(const Subject& subject, const Finding& finding) {
+  constexpr std::size_t mostSingles = 8;
+  std::multimap<int, const VarDecl*> ranked;
+  for (const VarDecl* variable : subject.syntax.all<VarDecl>())
+    if (lacksValue(*variable))
+      ranked.emplace(rankOf(subject, *variable, finding), variable);
+  Repairs found;
+  Repair all{"start all variables at zero", finding.location};
+  for (const VarDecl* variable : llvm::make_second_range(ranked)) {
+    initialize(subject, *variable, all.edit);
+    if (found.size() == mostSingles)
       continue;
-    initialize(subject, *variable, all);
-    if (llvm::any_of(findings, [&](const Finding& finding) {
-          return isPointedAt(subject, *variable, finding);
-        }))
-      initialize(subject, *variable, edits.emplace_back());
+    found.push_back({fmt::format("start `{}` at zero", variable->getNameAsString()),
+                     subject.kernelCase.source.locationOf(subject.syntax.rangeOf(*variable).end)});
+    initialize(subject, *variable, found.back().edit);
   }
-  addOnce(edits, all);
-  return edits;
+  found.push_back(std::move(all));
+  return found;
 }
 
 } // namespace cureduce::transforms::repairs

@@ -1,6 +1,7 @@
 // The table of all transforms. Each has a file in its family's folder, which opens with what it
 // does.
 
+#include "transforms/repairs/repairs.h"
 #include "transforms/rewrite/growth.h"
 #include "transforms/twins/kinds.h"
 
@@ -8,16 +9,15 @@ namespace cureduce::transforms {
 
 /// Mend a finding, so that a bug behind it can be shown in a correct kernel.
 namespace repairs {
-Propose repairRestrict, repairPuns, repairRaces, repairUninitialized, repairBounds,
-    repairArithmetic, repairAsm;
+Propose repairPuns, repairBounds, repairArithmetic;
 constexpr Transform table[]{
-    {"repair-restrict", Phase::Repair, repairRestrict},
+    {"repair-restrict", Phase::Repair, repairAll<FindingKind::Restrict>},
     {"repair-pun", Phase::Repair, repairPuns},
-    {"repair-uninitialized", Phase::Repair, repairUninitialized},
+    {"repair-uninitialized", Phase::Repair, repairAll<FindingKind::Uninitialized>},
     {"repair-bounds", Phase::Repair, repairBounds},
     {"repair-arithmetic", Phase::Repair, repairArithmetic},
-    {"repair-race", Phase::Repair, repairRaces},
-    {"repair-asm", Phase::Repair, repairAsm},
+    {"repair-race", Phase::Repair, repairAll<FindingKind::Race>},
+    {"repair-asm", Phase::Repair, repairAll<FindingKind::InlineAsm>},
 };
 } // namespace repairs
 

@@ -47,6 +47,17 @@ void endWatch(Machine& machine) {
   machine.loops.watches -= std::exchange(watch.frame, nullptr) != nullptr;
 }
 
+std::string_view causeOfRepetition(const LoopWatch& watch) {
+  const LoopSlice& loop = *watch.loop;
+  if (loop.open)
+    return "a loop that waits for memory or for other threads";
+  if (!std::has_single_bit(watch.visits))
+    return "a loop whose values come round again";
+  const bool testsNothing =
+      loop.registers.empty() && llvm::all_of(loop.frameBits, std::logical_not());
+  return testsNothing ? "a loop without a test" : "a loop that changes nothing that it tests";
+}
+
 bool repeats(Machine& machine, LaneMask lanes) {
   LoopWatch& watch = machine.warp->watch;
   const std::uint64_t state = stateOf(machine, *watch.loop, lanes);
@@ -58,6 +69,7 @@ bool repeats(Machine& machine, LaneMask lanes) {
   }
   machine.loops.spinner = machine.firstThread() + watch.lane;
   machine.loops.spinnersLoop = machine.location();
+  machine.loops.spinnersCause = causeOfRepetition(watch);
   if (!watch.loop->open)
     reportEndlessLoop(machine);
   watch.repeated |= lanes;
@@ -94,10 +106,12 @@ bool watchJump(Machine& machine, std::uint32_t from, std::uint32_t to, LaneMask 
 }
 
 void reportEndlessLoop(Machine& machine) {
-  machine.report({FindingKind::NonTermination, machine.loops.spinnersLoop,
-                  fmt::format("{} never leaves this loop: all that decides when it ends has come "
-                              "back to the same values",
-                              machine.describeThread(machine.loops.spinner.value_or(0)))});
+  machine.report({.kind = FindingKind::NonTermination,
+                  .location = machine.loops.spinnersLoop,
+                  .message = fmt::format("{} never leaves this loop: all that decides when it ends "
+                                         "has come back to the same values",
+                                         machine.describeThread(machine.loops.spinner.value_or(0))),
+                  .cause = std::string(machine.loops.spinnersCause)});
   machine.stop(End::Hang, {});
 }
 

@@ -42,13 +42,17 @@ void makeSharedGeneric(Machine& machine, const Request& request, Lanes& addresse
     address = sharedBase + static_cast<std::uint32_t>(address);
 }
 
+bool isOtherThreads(const Extent& extent, std::uint64_t address) {
+  const std::uint64_t offset = address - extent.start;
+  return extent.local && offset >= extent.size && offset % laneDistance < extent.size;
+}
+
 std::string strayPlaceOf(const Extent& extent, unsigned lane, std::uint64_t address) {
   if (!extent.exists())
     return regionOf(address) == AddressRegion::Local
                ? "of a local variable of another thread, or of a function that has returned"
                : fmt::format("at the address {:#x}, where no object is", address);
-  const std::uint64_t offset = address - extent.start;
-  if (extent.local && offset >= extent.size && offset % laneDistance < extent.size)
+  if (isOtherThreads(extent, address))
     return fmt::format("of {}, which is local to another thread", extent.name());
   if (!hasLane(extent.live, lane))
     return fmt::format("of {}, whose lifetime has ended", extent.name());
@@ -68,6 +72,8 @@ void reportStray(Machine& machine, const Request& request, const Extent& extent,
   Finding finding{FindingKind::OutOfBounds, machine.location(),
                   fmt::format("{} {} {}", machine.describe(lane), actionOf(request),
                               strayPlaceOf(extent, lane, address))};
+  if (extent.exists() && hasLane(extent.live, lane) && !isOtherThreads(extent, address))
+    finding.cause = causeOfOverrun(extent.name(), address < extent.start);
   if (const Site site = extent.local ? extent.frame->function->locals[*extent.local].site : 0;
       site != 0)
     finding.related.push_back({machine.code.sites[site], "it is declared here"});

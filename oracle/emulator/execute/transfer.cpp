@@ -2,8 +2,7 @@
 
 #include "oracle/emulator/checks/ordering.h"
 #include "oracle/emulator/checks/races.h"
-
-#include <llvm/ADT/Sequence.h>
+#include "oracle/emulator/checks/unset_outputs.h"
 
 namespace cureduce::emulator {
 namespace {
@@ -14,13 +13,6 @@ using Kind = Access::Kind;
 unsigned bytesWithin(const Extent& extent, std::uint64_t offset, unsigned size) {
   const std::uint64_t end = extent.start - extent.origin + extent.size;
   return offset < end ? std::min<std::uint64_t>(size, end - offset) : 0;
-}
-
-/// Whether no byte has a value in the element that holds this offset.
-bool isElementUnset(const Object& object, std::uint64_t elementSize, std::uint64_t offset) {
-  const std::uint64_t start = offset - offset % elementSize;
-  return llvm::all_of(llvm::seq(start, std::min(start + elementSize, object.size)),
-                      [&](std::uint64_t byte) { return (object.tagsAt(byte) & tag::unset) != 0; });
 }
 
 } // namespace
@@ -101,7 +93,7 @@ void Transfer::write(unsigned at, unsigned size, const Register& source) {
     const Lanes offsets = offsetsIn(part, at);
     if (part.extent.object != nullptr && !part.clipped) {
       const LaneMask unchanged = writeObject(part, offsets, size, source, added);
-      checkOutput(part, offsets, size, source);
+      checkOutput(machine_, *part.extent.object, part.lanes, offsets, size, source);
       for (const unsigned lane :
            EachLane{checkSharing(part, Kind::Write, offsets, size, unchanged)})
         part.extent.object->addTags(offsets[lane], size, Order);
@@ -157,29 +149,6 @@ LaneMask Transfer::writeObject(const Part& part, const Lanes& offsets, unsigned 
   return unchanged;
 }
 
-/// Copying padding to a buffer is fine. Storing an element that is all unset, or what arithmetic
-/// has made of unset bits, is not. A single byte may be padding, whatever the buffer's type.
-void Transfer::checkOutput(const Part& part, const Lanes& offsets, unsigned size,
-                           const Register& source) {
-  const LaneMask unset = lanesWith(source.tags, tag::unset) & part.lanes;
-  const Object& object = *part.extent.object;
-  if (unset == 0 || !object.buffer || !machine_.options.check)
-    return;
-  const TypeId id = machine_.inputs.buffers[*object.buffer].type;
-  const std::vector<Type>& types = machine_.inputs.types;
-  const std::uint64_t elementSize = id < types.size() && size > 1 ? types[id].size : 0;
-  const std::uint64_t width = lowBits(8 * size);
-  LaneMask guilty = 0;
-  for (const unsigned lane : EachLane{unset}) {
-    const std::uint64_t bits = source.unset[lane] & width;
-    if ((bits != 0 && (source.tags[lane] & Undefined) != 0) ||
-        (bits == width && elementSize != 0 && isElementUnset(object, elementSize, offsets[lane])))
-      guilty |= laneBit(lane);
-  }
-  if (guilty != 0)
-    machine_.complainOfUnset(guilty, fmt::format("stores to {} a value", object.name));
-}
-
 void Transfer::update(unsigned at, unsigned size,
                       llvm::function_ref<Scalar(unsigned, Scalar, Space)> next, Register& result) {
   result.values = {};
@@ -203,7 +172,7 @@ void Transfer::update(unsigned at, unsigned size,
       written.set(lane, scalar);
     }
     if (part.extent.object != nullptr)
-      checkOutput(part, offsets, size, written);
+      checkOutput(machine_, *part.extent.object, part.lanes, offsets, size, written);
     for (const unsigned lane : EachLane{reordered})
       part.extent.object->addTags(offsets[lane], size, disorder);
   }

@@ -29,7 +29,6 @@ private:
                  Scalar scalar);
   LaneMask writeObject(const Part& part, const Lanes& offsets, unsigned size,
                        const Register& source, Tags added);
-  void checkOutput(const Part& part, const Lanes& offsets, unsigned size, const Register& source);
   LaneMask checkSharing(const Part& part, Access::Kind kind, const Lanes& offsets, unsigned size,
                         LaneMask unchanged = 0);
   void finishRead(Register& result);

@@ -39,6 +39,8 @@ struct Loops {
   /// The last thread that repeated itself, and where.
   std::optional<std::uint64_t> spinner;
   Location spinnersLoop;
+  /// Why it does not end, as a finding's cause.
+  std::string_view spinnersCause;
 
   /// For a new warp. Watching costs time, so it starts late until some thread has repeated itself.
   LoopWatch newWatch() const { return {.start = spinner ? 256U : 8192U}; }

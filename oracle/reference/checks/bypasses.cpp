@@ -59,8 +59,12 @@ bool isInLoop(llvm::BasicBlock& block) {
                       [&](llvm::BasicBlock* next) { return leadsTo(next, &block); });
 }
 
-/// Clang names the block after a statement or an operator so. Its others serve a `return` too.
+/// Clang names the block after a statement or an operator so. Its others serve a `return` too,
+/// which in a kernel is an exit, and elsewhere leads on to the caller's code.
 bool endsConstruct(const llvm::BasicBlock& block) {
+  if (llvm::isa<llvm::ReturnInst>(block.getTerminator()) &&
+      block.getParent()->getCallingConv() != llvm::CallingConv::PTX_Kernel)
+    return true;
   return llvm::is_contained(
       {"if.end", "for.end", "while.end", "do.end", "sw.epilog", "cond.end", "land.end", "lor.end"},
       block.getName().rtrim("0123456789"));

@@ -22,7 +22,10 @@ Instrumentation instrument(const Unit& unit, const Case& kernelCase) {
         checkAliasing, checkSharedNames, checkReadOnlyParameters, checkInvariantLoads,
         markOpenFloats, markCopiedPadding, checkPurity, declareMemory, checkAttributes})
     check(instrumenter);
-  return std::move(instrumenter).finish();
+  const bool puns = punsPadding(instrumenter);
+  Instrumentation added = std::move(instrumenter).finish();
+  added.punsPadding = puns;
+  return added;
 }
 
 } // namespace cureduce::checks

@@ -25,6 +25,8 @@ void checkConstVariables(Instrumenter& instrumenter);
 void checkPreconditions(Instrumenter& instrumenter);
 /// Calls that nvcc leaves out of device code.
 void checkHostCalls(Instrumenter& instrumenter, const Compile& compile);
+/// Whether the padding of a struct may be stored as another type. It changes no IR.
+bool punsPadding(const Instrumenter& instrumenter);
 /// Prepares `checkRestrict`.
 RestrictPlan labelRestrictPointers(Instrumenter& instrumenter);
 /// Replaces the lifetime intrinsics that the checks above read.

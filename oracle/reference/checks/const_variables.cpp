@@ -21,21 +21,19 @@ bool isConstant(const clang::ASTContext& ast, const clang::VarDecl* variable) {
          variable->getType().isConstantStorage(ast, /*ExcludeCtor=*/true, /*ExcludeDtor=*/false);
 }
 
-/// The first instruction after the variable's initialisation.
-llvm::Instruction* afterInitialization(const clang::ASTContext& ast, llvm::AllocaInst& local,
-                                       const clang::VarDecl& variable) {
-  if (llvm::isa<clang::ParmVarDecl>(variable)) {
-    for (llvm::StoreInst* store : allOf<llvm::StoreInst>(*local.getFunction()))
-      if (store->getPointerOperand() == &local)
-        return store->getNextNode();
-    return nullptr;
-  }
-  // Clang gives later clean-ups the declaration's location too.
-  auto own = instructionsOf(ast, variable.getSourceRange(), *local.getFunction());
-  llvm::erase_if(own, [](const llvm::Instruction* step) {
-    return step->isLifetimeStartOrEnd() || !step->mayWriteToMemory();
+/// The uses of a local in the text after its declaration. Its initialisation, which may be a loop
+/// or lie in a class's definition, is over by then.
+std::vector<llvm::Instruction*> laterUses(const clang::ASTContext& ast, llvm::AllocaInst& local,
+                                          const clang::VarDecl& variable,
+                                          const UserFunction& function) {
+  const auto own = instructionsOf(ast, variable.getSourceRange(), function.ir);
+  auto uses =
+      instructionsOf(ast, {variable.getEndLoc(), function.declaration.getEndLoc()}, function.ir);
+  llvm::erase_if(uses, [&](llvm::Instruction* step) {
+    return !llvm::is_contained(step->operand_values(), &local) || llvm::is_contained(own, step) ||
+           llvm::isa<llvm::LoadInst, llvm::PHINode>(step) || step->isLifetimeStartOrEnd();
   });
-  return own.empty() ? nullptr : own.back()->getNextNode();
+  return uses;
 }
 
 /// Whether something but loads and the one initialising store reaches the local.
@@ -52,13 +50,14 @@ void protect(llvm::Instruction& place, llvm::Value& storage) {
   emitMarker(builder, {"const", {builder.CreateAddrSpaceCast(&storage, builder.getPtrTy())}});
 }
 
-void protectLocals(const Instrumenter& instrumenter, llvm::Function& function) {
+void protectLocals(const Instrumenter& instrumenter, const UserFunction& user) {
   const clang::ASTContext& ast = instrumenter.ast();
+  llvm::Function& function = user.ir;
   for (llvm::AllocaInst* local : allOf<llvm::AllocaInst>(function)) {
     const clang::VarDecl* variable = instrumenter.variableIn(*local);
     if (isConstant(ast, variable) && mayBeRewritten(*local))
-      if (llvm::Instruction* place = afterInitialization(ast, *local, *variable))
-        protect(*place, *local);
+      for (llvm::Instruction* use : laterUses(ast, *local, *variable, user))
+        protect(*use, *local);
   }
   for (llvm::Argument& argument : function.args())
     if (argument.hasByValAttr() && !argument.hasAttribute(gridConstant) &&
@@ -78,7 +77,7 @@ void checkConstVariables(Instrumenter& instrumenter) {
         (global.hasInitializer() && isConstant(ast, instrumenter.variableIn(global))))
       protect(entryOf(instrumenter.kernel().ir), global);
   for (const UserFunction& function : instrumenter.functions())
-    protectLocals(instrumenter, function.ir);
+    protectLocals(instrumenter, function);
 }
 
 } // namespace cureduce::checks

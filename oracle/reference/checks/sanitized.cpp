@@ -78,6 +78,10 @@ Fault outOfBounds(const Instrumenter& instrumenter, const SanitizerCall& call) {
   if (const clang::VarDecl* variable = indexedVariable(instrumenter, call)) {
     array += fmt::format(" in `{}`", variable->getNameAsString());
     fault.related = {instrumenter.declarationOf(*variable)};
+    fault.cause = [name = variable->getNameAsString(), type = call.types[1]](Values values) {
+      return emulator::causeOfOverrun("`" + name + "`",
+                                      integerText(values[0], type).starts_with('-'));
+    };
   }
   fault.wording = [array, type = call.types[1]](Values values) {
     return fmt::format("index {} is outside the {}", integerText(values[0], type), array);

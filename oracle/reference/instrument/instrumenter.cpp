@@ -24,9 +24,9 @@ public:
     if (warp.hasReported(fault.kind, location) || !seen_.emplace(&fault, location).second)
       return;
     const unsigned lane = std::countr_zero(lanes);
-    Finding finding{fault.kind, location,
-                    messageOf(fault, operands, lane) + ", in " + warp.describe(lane),
-                    fault.related};
+    Finding finding = findingOf(fault, operands, lane);
+    finding.location = location;
+    finding.message += ", in " + warp.describe(lane);
     if (fault.standing == Standing::Finding)
       warp.report(std::move(finding));
     else if (fault.standing == Standing::BlindSpot)
@@ -47,14 +47,16 @@ public:
   }
 
 private:
-  static std::string messageOf(const Fault& fault,
-                               std::span<const emulator::MarkerOperand> operands, unsigned lane) {
-    if (const auto* message = std::get_if<std::string>(&fault.wording))
-      return *message;
+  static Finding findingOf(const Fault& fault, std::span<const emulator::MarkerOperand> operands,
+                           unsigned lane) {
     std::vector<std::uint64_t> values;
     for (const emulator::MarkerOperand& operand : operands)
       values.push_back((*operand.values)[lane]);
-    return std::get<1>(fault.wording)(values);
+    const auto* message = std::get_if<std::string>(&fault.wording);
+    return {.kind = fault.kind,
+            .message = message ? *message : std::get<1>(fault.wording)(values),
+            .related = fault.related,
+            .cause = fault.cause ? fault.cause(values) : ""};
   }
 
   const std::vector<Fault>& faults_;
@@ -83,23 +85,34 @@ llvm::Value* simplified(llvm::Value* condition) {
   return simple != nullptr ? simple : condition;
 }
 
-bool pointsWithin(const Value& value) {
-  if (const auto* fields = std::get_if<Fields>(&value.form))
-    return std::ranges::any_of(fields->members, pointsWithin, &NamedValue::value);
-  if (const auto* elements = std::get_if<Elements>(&value.form))
-    return std::ranges::any_of(elements->items, pointsWithin);
-  return std::holds_alternative<Within>(value.form);
+using ValueTest = bool (*)(const Value&);
+
+bool anyPart(const Value& value, ValueTest holds) {
+  const auto inPart = [&](const Value& part) { return anyPart(part, holds); };
+  const auto* fields = std::get_if<Fields>(&value.form);
+  const auto* elements = std::get_if<Elements>(&value.form);
+  return holds(value) ||
+         (fields && std::ranges::any_of(fields->members, inPart, &NamedValue::value)) ||
+         (elements && std::ranges::any_of(elements->items, inPart));
 }
 
-bool anyPointsWithin(const std::map<std::string, Value>& values) {
-  return llvm::any_of(llvm::make_second_range(values), pointsWithin);
+bool anyValue(const Case& kernelCase, ValueTest holds) {
+  const auto inEntry = [&](const auto& entry) { return anyPart(entry.second, holds); };
+  return llvm::any_of(kernelCase.arguments, inEntry) || llvm::any_of(kernelCase.globals, inEntry);
+}
+
+bool pointsWithin(const Value& value) { return std::holds_alternative<Within>(value.form); }
+
+bool namesType(const Value& value) {
+  const auto* elements = std::get_if<Elements>(&value.form);
+  return elements && !elements->type.empty();
 }
 
 } // namespace
 
 Instrumenter::Instrumenter(const Unit& unit, const Case& kernelCase)
-    : unit_(unit),
-      sharesBuffers_(anyPointsWithin(kernelCase.arguments) || anyPointsWithin(kernelCase.globals)) {
+    : unit_(unit), sharesBuffers_(anyValue(kernelCase, pointsWithin)),
+      retypesBuffers_(sharesBuffers_ || anyValue(kernelCase, namesType)) {
   for (const llvm::MDNode* entry :
        module().getNamedMetadata("clang.global.decl.ptrs")->operands()) {
     auto* global = llvm::mdconst::dyn_extract_or_null<llvm::GlobalValue>(entry->getOperand(0));

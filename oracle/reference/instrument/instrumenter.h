@@ -18,6 +18,8 @@ using MakeObserver = std::function<std::unique_ptr<emulator::Observer>()>;
 struct Instrumentation {
   std::vector<MakeObserver> observers;
   std::vector<Warning> warnings;
+  /// For `emulator::Options`.
+  bool punsPadding = true;
 };
 
 struct UserFunction {
@@ -49,6 +51,8 @@ struct Fault {
   /// Whether it is none unless `lanes` returns all that run together.
   bool needsAllLanes = false;
   Standing standing = Standing::Finding;
+  /// Where it is set, it gives the `Finding::cause`.
+  std::function<std::string(Values)> cause;
 };
 
 class Instrumenter {
@@ -61,6 +65,8 @@ public:
   UserFunction kernel() const;
   /// Whether the case gives the kernel more than one way into some buffer.
   bool sharesBuffers() const { return sharesBuffers_; }
+  /// Whether a buffer may have another type than a pointer into it has.
+  bool retypesBuffers() const { return retypesBuffers_; }
 
   /// The variable whose storage an alloca or a global is; null for a temporary or a library's.
   const clang::VarDecl* variableIn(const llvm::Value& storage) const;
@@ -91,6 +97,7 @@ private:
 
   const Unit& unit_;
   bool sharesBuffers_;
+  bool retypesBuffers_;
   std::vector<UserFunction> functions_;
   std::map<const llvm::Value*, const clang::VarDecl*> globals_;
   std::vector<Fault> faults_;

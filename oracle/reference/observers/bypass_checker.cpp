@@ -57,8 +57,8 @@ void BypassChecker::join(const WarpView& view, Warp& warp, unsigned number) cons
     ++passages.counts[lane];
   // Lanes that are earlier in the code run first, so those that are left behind wait already.
   for (const unsigned lane : EachLane{~arrivals})
-    if (Wait& wait = warp.waits[lane];
-        (wait.mask & arrivals) != 0 && llvm::is_contained(chains_[warp.chains[lane]].joins, join)) {
+    if (Wait& wait = warp.waits[lane]; !wait.isOver && (wait.mask & arrivals) != 0 &&
+                                       llvm::is_contained(chains_[warp.chains[lane]].joins, join)) {
       wait.gone |= wait.mask & arrivals;
       wait.join = passages.location;
     }
@@ -92,6 +92,8 @@ void BypassChecker::await(WarpView& view, Warp& warp, const Lanes& masks) {
   for (const unsigned lane : EachLane{view.active()}) {
     const auto mask = static_cast<LaneMask>(masks[lane]);
     const Wait ended = std::exchange(warp.waits[lane], {mask});
+    for (const unsigned other : EachLane{ended.isOver ? 0 : ended.mask & ~view.active()})
+      warp.waits[other].isOver |= warp.waits[other].mask == ended.mask;
     if (ended.gone != 0 && !view.hasReported(FindingKind::WarpMask, view.location()))
       view.report({FindingKind::WarpMask,
                    view.location(),

@@ -55,6 +55,8 @@ private:
     /// The lanes of the mask that have gone around, and where they went on.
     emulator::LaneMask gone = 0;
     Location join;
+    /// All have come, and this lane has not run since.
+    bool isOver = false;
   };
   struct Passages {
     /// For each lane, since its last barrier.

@@ -1,7 +1,7 @@
 #include "reducer/ticket/measure/boundaries.h"
 
 #include "frontend/tokens.h"
-#include "reducer/ticket/measure/parallel.h"
+#include "support/parallel.h"
 #include "support/stopwatch.h"
 #include "toolkit/arch.h"
 #include "toolkit/flags.h"

@@ -1,6 +1,6 @@
 #include "reducer/ticket/measure/listing.h"
 
-#include "reducer/ticket/diff.h"
+#include "reducer/patch/diff.h"
 #include "toolkit/toolkit_parts.h"
 
 #include <llvm/ADT/StringExtras.h>

@@ -1,5 +1,5 @@
 #include "oracle/explanation.h"
-#include "reducer/ticket/diff.h"
+#include "reducer/patch/diff.h"
 #include "reducer/ticket/text/texts.h"
 #include "reducer/ticket/text/wording.h"
 #include "support/version.h"

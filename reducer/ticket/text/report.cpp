@@ -1,7 +1,7 @@
 #include "frontend/tokens.h"
 #include "oracle/explanation.h"
 #include "reducer/pages/page.h"
-#include "reducer/ticket/diff.h"
+#include "reducer/patch/diff.h"
 #include "reducer/ticket/text/texts.h"
 #include "reducer/ticket/text/wording.h"
 

@@ -1,7 +1,7 @@
 #include "reducer/ticket/text/wording.h"
 
 #include "oracle/explanation.h"
-#include "reducer/ticket/diff.h"
+#include "reducer/patch/diff.h"
 #include "reducer/ticket/text/texts.h"
 
 #include <fmt/ranges.h>

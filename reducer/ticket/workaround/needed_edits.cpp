@@ -1,6 +1,6 @@
 #include "reducer/ticket/workaround/needed_edits.h"
 
-#include "reducer/ticket/measure/parallel.h"
+#include "support/parallel.h"
 
 #include <atomic>
 #include <llvm/ADT/STLExtras.h>

@@ -1,12 +1,10 @@
 #include "reducer/ticket/workaround/workaround.h"
 
+#include "reducer/patch/patched_source.h"
 #include "reducer/result/stored_case.h"
-#include "reducer/ticket/measure/parallel.h"
 #include "reducer/ticket/workaround/needed_edits.h"
-#include "reducer/ticket/workaround/overlay.h"
-#include "reducer/ticket/workaround/user_files.h"
+#include "support/parallel.h"
 #include "support/stopwatch.h"
-#include "toolkit/flags.h"
 #include "transforms/twins/kinds.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -69,21 +67,12 @@ std::vector<Attempt> attemptsFrom(const std::vector<Remedy>& remedies) {
   return attempts;
 }
 
-std::vector<fs::path> systemFoldersOf(const Toolkit& toolkit, const Flags& flags) {
-  std::vector<fs::path> folders{toolkit.includeFolder()};
-  for (const std::string& flag : flags)
-    if (flag.starts_with("-isystem"))
-      folders.emplace_back(pathIn(flag).value());
-  return folders;
-}
-
 class WorkaroundSearch {
 public:
   WorkaroundSearch(const TicketContext& context, const UserSource& user, const Case& original,
                    const Reproducer& reproducer)
       : context_(context), user_(user), original_(original),
-        files_(original.source,
-               systemFoldersOf(context.oracle.toolkit, user.outline.compile.flags)),
+        files_(userFilesOf(original.source, user, context.oracle.toolkit)),
         baseline_(context.oracle, original, reproducer),
         builds_{failingBuild(baseline_, context.oracle.toolkit)} {}
 
@@ -136,25 +125,12 @@ private:
                        [&] { return clock_.seconds() >= 2 * context_.secondsPerSearch; });
   }
 
-  /// From the user's own files once more, as macros may make them say something else.
   bool passes(const Files& edited) const {
-    const Overlay overlay(edited);
-    Case outline = user_.outline;
-    outline.compile.flags = withPaths(outline.compile.flags, [&](const fs::path& path) {
-      return fs::exists(path) ? overlay.reach(path) : path;
-    });
-    std::vector<std::string> confinedTo;
-    if (user_.confinedTo)
-      confinedTo = {*user_.confinedTo, overlay.reach(*user_.confinedTo)};
-    Case patched = original_;
-    try {
-      patched.source =
-          context_.workers.stepZero(overlay.reach(user_.path), outline, confinedTo).source;
-    } catch (const Error& error) {
-      if (error.status() != ExitStatus::BadInput)
-        throw;
+    std::optional<Source> source = patchedSource(context_.workers, user_, edited);
+    if (!source)
       return false;
-    }
+    Case patched = original_;
+    patched.source = std::move(*source);
     std::vector<Build> builds = builds_;
     if (const std::optional<Build> nvcc = nvccFallback(builds.front()))
       builds.push_back(*nvcc);

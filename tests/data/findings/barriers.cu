@@ -215,3 +215,24 @@ __global__ void k(int* out, int n) {
   stage(true);
   out[t] = 1;
 }
+
+// --- Barriers: may not be gone around by a return from a helper
+// fails: block = 64, n = 40
+// passes: block = 64, n = 64
+__device__ int stage(int n) {
+  if (threadIdx.x >= n)
+    return 0;
+  __syncthreads(); // expect: barrier-divergence "go around it"
+  return 1;
+}
+__global__ void k(int* out, int n) { out[threadIdx.x] = stage(n); }
+
+// --- Barriers: are not gone around where that return ends the kernel
+// passes: block = 64, n = 40
+__device__ void body(int* out, int n) {
+  if (threadIdx.x >= n)
+    return;
+  __syncthreads();
+  out[threadIdx.x] = 1;
+}
+__global__ void k(int* out, int n) { body(out, n); }

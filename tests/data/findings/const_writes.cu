@@ -117,3 +117,26 @@ __device__ void set(const int* p) {
 __global__ void k(int* out, const __grid_constant__ P p) {
   set(&p.n);
 }
+
+// --- Const locals: are written by all of their initialisation
+struct Cell {
+  int value;
+  int weight = 1;
+};
+__device__ void copy(void* to, const void* from) { *(int*)to = *(const int*)from; }
+__global__ void k(int* out, int n) {
+  for (int i = 0; i < 2; ++i) {
+    const Cell row[4] = {{i}};
+    const Cell one = {n};
+    copy(out + i, i ? row : &one);
+  }
+}
+
+// --- Const locals: are protected behind a lambda's capture
+__global__ void k(int* out, int n) {
+  const int limit = n;
+  const auto raise = [&] {
+    const_cast<int&>(limit) = 3; // expect: const-write "`limit`"
+  };
+  raise();
+}

@@ -65,3 +65,72 @@ __global__ void k(int* out, int n) {
     x = 5;
   out[threadIdx.x] = __shfl_sync(~0u, x, 0); // expect: uninitialized
 }
+
+// --- Unset copies: are found in an output of bytes
+// fails: n = 3
+// passes: n = 4
+__global__ void k(unsigned char* out, int n) {
+  __shared__ unsigned char row[4];
+  for (int i = 0; i < n; ++i)
+    row[i] = i;
+  *out = row[3]; // expect: uninitialized "stores to the buffer `out`"
+}
+
+// --- Unset copies: are found in a member, and padding beside it is not
+// fails: n = 0
+// passes: n = 1
+struct Hit {
+  char kind;
+  float distance;
+};
+__global__ void k(Hit* out, int n) {
+  Hit hit;
+  hit.kind = 1;
+  if (n)
+    hit.distance = 2;
+  *out = hit; // expect: uninitialized
+}
+
+// --- Unset copies: are found in a part of a word, and behind memcpy
+// fails: n = 3
+// passes: n = 4
+__global__ void k(unsigned* out, int n) {
+  char bytes[4];
+  for (int i = 0; i < n; ++i)
+    bytes[i] = i;
+  memcpy(out, bytes, 4); // expect: uninitialized
+}
+
+// --- Unset copies: may be padding where a struct is stored as another type
+struct Entry {
+  char kind;
+  double value;
+};
+__global__ void k(char* out, int n) {
+  Entry entry;
+  entry.kind = 1;
+  entry.value = 2;
+  for (int i = 0; i < sizeof entry; ++i)
+    out[i] = ((char*)&entry)[i];
+  memcpy(out + 16, &entry, sizeof entry);
+}
+
+// --- Unset copies: may be the rest of a union, or bit-fields
+struct Tagged {
+  unsigned used : 1, spare : 20;
+  union {
+    char letter;
+    int number;
+  };
+  union {
+    short low;
+    long whole;
+  } named;
+};
+__global__ void k(Tagged* out, int n) {
+  Tagged value;
+  value.used = 1;
+  value.letter = 'a';
+  value.named.low = 1;
+  *out = value;
+}

@@ -88,3 +88,16 @@ __global__ void k(int* out, int n) {
   asm volatile("shfl.idx.sync.b32 %0, %0, 0, 31, -1;" : "+r"(n));
   out[threadIdx.x] = n;
 }
+
+// --- Lanes: may meet from three places, and then pass the others' places
+// passes: block = 32
+__global__ void k(int* out, int n) {
+  const int t = threadIdx.x;
+  if (t < 8)
+    __syncwarp();
+  if (t >= 8 && t < 16)
+    __syncwarp();
+  if (t >= 16)
+    __syncwarp();
+  out[t] = 1;
+}

@@ -72,7 +72,11 @@ TEST(RepairUninitialized, StartsAtZero) {
           {FindingKind::Uninitialized, "int2 v[2]; *out = v[a].x;", "v[a]",
            "int2 v[2] = {}; *out = v[a].x;"},
           {FindingKind::Uninitialized, "__shared__ int s[2]; *out = s[a];", "s[a]",
-           "__shared__ int s[2]; memset((void*)&s, 0, sizeof s); __syncthreads(); *out = s[a];"},
+           "__shared__ int s[2]; for (unsigned i = threadIdx.x; i < sizeof s / sizeof *s; i += "
+           "blockDim.x) s[i] = 0; __syncthreads(); *out = s[a];"},
+          {FindingKind::Uninitialized, "__shared__ int2 s; *out = s.x;", "s.x",
+           "__shared__ int2 s; if (threadIdx.x == 0) memset((void*)&s, 0, sizeof s); "
+           "__syncthreads(); *out = s.x;"},
       });
 }
 

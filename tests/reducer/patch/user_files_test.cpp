@@ -1,5 +1,5 @@
-#include "reducer/ticket/workaround/overlay.h"
-#include "reducer/ticket/workaround/user_files.h"
+#include "reducer/patch/overlay.h"
+#include "reducer/patch/user_files.h"
 
 #include "tests/helpers/playground.h"
 

@@ -1,4 +1,4 @@
-#include "reducer/ticket/measure/parallel.h"
+#include "support/parallel.h"
 
 #include "support/error.h"
 

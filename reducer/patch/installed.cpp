@@ -1,4 +1,4 @@
-#include "reducer/ticket/workaround/installed.h"
+#include "reducer/patch/installed.h"
 
 #include "kernel/case_file/trust.h"
 

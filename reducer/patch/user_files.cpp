@@ -1,8 +1,8 @@
-#include "reducer/ticket/workaround/user_files.h"
+#include "reducer/patch/user_files.h"
 
 #include "frontend/tokens.h"
-#include "reducer/ticket/diff.h"
-#include "reducer/ticket/workaround/installed.h"
+#include "reducer/patch/diff.h"
+#include "reducer/patch/installed.h"
 #include "support/shell.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -41,6 +41,21 @@ bool insertsWholeLines(const Replacement& replacement) {
   const auto* text =
       replacement.pieces.empty() ? nullptr : std::get_if<std::string>(&replacement.pieces.back());
   return replacement.range.empty() && text && text->ends_with('\n') && !text->starts_with('#');
+}
+
+/// A comment at the end of a line belongs to that line.
+std::uint32_t afterComment(llvm::StringRef text, std::uint32_t offset) {
+  const llvm::StringRef rest = text.substr(offset).split('\n').first.rtrim('\r');
+  const llvm::StringRef comment = rest.trim();
+  const bool isComment = (comment.starts_with("//") && !comment.ends_with('\\')) ||
+                         (comment.starts_with("/*") && comment.find("*/") + 2 == comment.size());
+  return comment.empty() || isComment ? offset + rest.size() : offset;
+}
+
+bool insertsNextLine(const Replacement& replacement) {
+  const auto* text =
+      replacement.pieces.empty() ? nullptr : std::get_if<std::string>(&replacement.pieces.front());
+  return replacement.range.empty() && text && text->starts_with('\n') && !text->ends_with('\n');
 }
 
 std::string withLineEndsOf(std::string_view file, llvm::StringRef text) {
@@ -99,7 +114,10 @@ std::optional<std::pair<std::uint32_t, Range>> UserFiles::carry(Range range) con
   const auto last = std::ranges::lower_bound(tokens_, range.end, {}, &Range::end);
   if (first == tokens_.end() || last == tokens_.end())
     return std::nullopt;
-  const std::optional<Spot> begin = carry(*first, &Range::begin);
+  // What is inserted right after a token stays with it, and not with the next.
+  const bool trails = range.empty() && last->end == range.end && first->begin != range.begin;
+  const std::optional<Spot> begin =
+      trails ? carry(*last, &Range::end) : carry(*first, &Range::begin);
   const std::optional<Spot> end = range.empty() ? begin : carry(*last, &Range::end);
   if (!begin || !end || begin->file != end->file || begin->offset > end->offset)
     return std::nullopt;
@@ -115,6 +133,8 @@ std::optional<std::map<std::uint32_t, Edit>> UserFiles::carry(const Edit& edit) 
     const std::string& content = files_[target->first].content.text;
     if (Range& range = target->second; insertsWholeLines(replacement))
       range.begin = range.end = aboveComments(content, range.begin);
+    else if (insertsNextLine(replacement))
+      range.begin = range.end = afterComment(content, range.begin);
     for (Piece& piece : replacement.pieces) {
       if (const auto* text = std::get_if<std::string>(&piece))
         piece = withLineEndsOf(content, *text);

@@ -1,4 +1,4 @@
-#include "reducer/ticket/workaround/overlay.h"
+#include "reducer/patch/overlay.h"
 
 namespace cureduce {
 

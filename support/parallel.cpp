@@ -1,4 +1,4 @@
-#include "reducer/ticket/measure/parallel.h"
+#include "support/parallel.h"
 
 #include <llvm/ADT/ScopeExit.h>
 #include <llvm/Support/ThreadPool.h>

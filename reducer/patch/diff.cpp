@@ -1,4 +1,4 @@
-#include "reducer/ticket/diff.h"
+#include "reducer/patch/diff.h"
 
 #include <algorithm>
 #include <fmt/format.h>

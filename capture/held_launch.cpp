@@ -1,10 +1,8 @@
 #include "capture/held_launch.h"
 
+#include "kernel/case/symbols.h"
 #include "oracle/nvidia/driver.h"
 #include "support/error.h"
-
-#include <llvm/ADT/StringExtras.h>
-#include <llvm/Demangle/Demangle.h>
 
 namespace cureduce::capture {
 namespace {
@@ -61,9 +59,9 @@ Stretch HeldLaunch::allocationAt(Address address) const {
   return line_.receive<Stretch>();
 }
 
-Stretch HeldLaunch::variable(const std::string& name) const {
+Stretch HeldLaunch::variable(const Variable& variable) const {
   require({Request::Kind::Symbols});
-  const std::string wanted = variableNameOf(name);
+  const std::string wanted = variableNameOf(variable.symbol);
   // Other modules may have a variable of this name too.
   for (const std::string& symbol : line_.receiveTexts()) {
     if (variableNameOf(symbol) != wanted)
@@ -82,33 +80,22 @@ Blob HeldLaunch::read(Stretch stretch) const {
   return Blob(std::move(bytes));
 }
 
-Execution HeldLaunch::run() const {
+Execution HeldLaunch::run(bool mayPrint) const {
   line_.waitAtMost(kernelSeconds);
   try {
-    const auto [number, name] = attempt({Request::Kind::Launch});
+    const auto [number, name] =
+        attempt({mayPrint ? Request::Kind::LaunchAndListen : Request::Kind::Launch});
     if (number != 0 && blameInProgram(number, name) == Blame::Request)
       fail(ExitStatus::BadInput, "the driver refuses it ({}), so the kernel has not run", name);
-    return {number == 0 ? End::Finished : End::Fault, name};
+    Execution execution{number == 0 ? End::Finished : End::Fault, name};
+    execution.printCapacity = line_.receive<std::uint64_t>();
+    execution.printed = line_.receiveText();
+    return execution;
   } catch (const HungUp& hungUp) {
     if (!hungUp.timedOut)
       throw;
     return {End::Hang};
   }
-}
-
-std::string variableNameOf(const std::string& symbol) {
-  // With separate compilation, an internal one is __nv_static_LENGTH_PREFIX_SYMBOL.
-  llvm::StringRef bare = symbol;
-  if (std::size_t length = 0;
-      bare.consume_front("__nv_static_") && !bare.consumeInteger(10, length))
-    bare = bare.substr(length + 2);
-
-  const std::string demangled = llvm::demangle(bare.str());
-  std::vector<llvm::StringRef> scopes;
-  for (const llvm::StringRef scope : llvm::split(demangled, "::"))
-    if (!scope.empty() && !scope.starts_with("_INTERNAL_") && scope != "(anonymous namespace)")
-      scopes.push_back(scope);
-  return llvm::join(scopes, "::");
 }
 
 } // namespace cureduce::capture

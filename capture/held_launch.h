@@ -23,13 +23,12 @@ public:
   std::vector<Bytes> parameters() const;
   /// These two are empty where there is none.
   Stretch allocationAt(Address address) const;
-  /// By its qualified name in the source.
-  Stretch variable(const std::string& name) const;
+  Stretch variable(const Variable& variable) const;
   Blob read(Stretch stretch) const;
 
-  /// Lets the kernel run, and says how it ended; without buffers. Throws `BadInput` where the
-  /// driver refuses it.
-  Execution run() const;
+  /// Lets the kernel run, and says how it ended; without buffers. If it `mayPrint`, it has the text
+  /// that the process printed meanwhile. Throws `BadInput` where the driver refuses it.
+  Execution run(bool mayPrint) const;
 
 private:
   struct Result {
@@ -44,8 +43,5 @@ private:
   Greeting greeting_;
   std::string symbol_;
 };
-
-/// `ns::table` for any of the symbols that nvcc, NVRTC and Clang give such a variable.
-std::string variableNameOf(const std::string& symbol);
 
 } // namespace cureduce::capture

@@ -41,6 +41,19 @@ LaunchAssessment ofExcused(const Mismatch& excused, const Assessment& assessment
   return {NotJudged, headlineOf(assessment, kernelCase.source, Lines::Users)};
 }
 
+/// Why the launch may rightly differ from its case in this way, if it may.
+std::optional<std::string_view> blindSpotOfCapture(const Trial& trial, const Failure& failure) {
+  const Signature& signature = trial.analysis().signature;
+  const auto isStatic = [&](const Variable& variable) {
+    return std::ranges::count(signature.globals, variable.symbol, &Variable::symbol) == 0;
+  };
+  if (failure.mismatch && llvm::any_of(signature.outputVariables, isStatic))
+    return "a case cannot hold what earlier launches have left in a function's static variable";
+  if (failure.mismatch && failure.mismatch->element.buffer == printedName)
+    return "the program's text differs from its case's, perhaps as the host printed too";
+  return std::nullopt;
+}
+
 std::string whyUnfinished(const Execution& reference) {
   return reference.end == End::StepLimit     ? "the reference has not ended within --max-steps"
          : reference.end == End::Unsupported ? "the reference cannot run " + reference.detail
@@ -71,12 +84,19 @@ LaunchAssessment assessLaunch(Workers& workers, const Choices& choices, Trial& t
   // Before a launch is called right, the other order may still show a finding.
   if (!comparison.failure && !comparison.excused && reference.findings.empty())
     comparison.finishesInAnotherOrder = tryAnotherOrder(trial);
-  if (comparison.failure)
-    return {Wrong, describe(*comparison.failure)};
+  if (comparison.failure) {
+    const std::optional<std::string_view> spot = blindSpotOfCapture(trial, *comparison.failure);
+    if (!spot || assessBesideProgram(workers, choices, kernelCase).failure)
+      return {Wrong, describe(*comparison.failure)};
+    if (reference.findings.empty())
+      return {NotJudged, std::string(*spot)};
+  }
   if (!reference.findings.empty())
     return ofFindings(reference.findings, kernelCase);
   if (comparison.finishesInAnotherOrder == false)
     return {NotJudged, "the reference does not finish under another order of threads"};
+  if (comparison.skipsPrinted)
+    return {NotJudged, std::string(printedTooMuch)};
   if (!comparison.excused)
     return {Agrees};
   // The program's own build has shown its rounding, so the assessment may start without that

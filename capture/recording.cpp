@@ -2,6 +2,7 @@
 
 #include "kernel/case_file/toml_entry.h"
 #include "kernel/values/binding.h"
+#include "kernel/values/pointers.h"
 #include "support/error.h"
 #include "support/limits.h"
 #include "workers/case_identity.h"
@@ -59,21 +60,22 @@ public:
     maxSteps_ = 2 * whole.trial().reference().steps + 1;
     if (!answer() || !staysInBounds())
       return false;
-    std::map<Address, std::span<const std::uint8_t>, std::greater<>> expected;
-    whole.forEachResult([&](Address address, const Bytes& bytes) { expected[address] = bytes; });
+    std::map<Address, Blob, std::greater<>> expected;
+    whole.forEachResult([&](Address address, const Blob& result) { expected[address] = result; });
     bool same = true;
-    forEachResult([&](Address address, const Bytes& bytes) {
+    forEachResult([&](Address address, const Blob& result) {
       const auto& [start, all] = *expected.lower_bound(address);
-      same &= asText(all).substr(address - start, bytes.size()) == asText(bytes);
+      same &= asText(all.bytes()).substr(address - start, result.size()) == asText(result.bytes());
     });
     return same;
   }
 
 private:
-  void forEachResult(llvm::function_ref<void(Address, const Bytes&)> visit) {
+  void forEachResult(llvm::function_ref<void(Address, const Blob&)> visit) {
+    const Inputs& inputs = trial().analysis().inputs;
     for (const auto& [buffer, result] :
-         llvm::zip(trial().analysis().inputs.buffers, trial().reference().execution.buffers))
-      visit(layout_.pieces.at(buffer.name).stretch.begin, result.bytes());
+         llvm::zip(allocatedBuffers(inputs), trial().reference().execution.buffers))
+      visit(layout_.pieces.at(buffer.name).stretch.begin, withoutPointers(inputs, buffer, result));
   }
 
   Tools& tools_;
@@ -87,7 +89,7 @@ Recording::Recording(Workers& workers, const Choices& choices, const HeldLaunch&
                      const KernelSource& source)
     : workers_(workers), choices_(choices), source_(source), greeting_(launch.greeting()) {
   takeSnapshot(launch);
-  ending_ = snapshot_->run();
+  ending_ = snapshot_->run(llvm::StringRef(source.kernelCase.source.text).contains("printf"));
   const Reading ends{.ends = true};
   std::unique_ptr<Draft> other = draftOf(ends);
   // A kernel that never reads from such a pointer has no use for an array there.
@@ -137,7 +139,9 @@ void Recording::requireComplete() {
 const std::vector<std::string>& Recording::gaps() const { return draft_->layout().gaps; }
 
 std::string Recording::fingerprint() const {
-  std::string digests = identityOf(draft_->kernelCase()) + ending_.detail;
+  std::string digests = identityOf(draft_->kernelCase()) + ending_.detail + ending_.printed;
+  for (const auto& [symbol, variable] : snapshot_->outputVariables())
+    digests += variable.after.digest();
   for (const auto& [name, piece] : draft_->layout().pieces)
     digests += piece.allocation->after.digest();
   return digestOf(digests);
@@ -180,14 +184,37 @@ Files Recording::files() const {
   return files;
 }
 
+std::optional<Piece> Recording::pieceOf(const Region& buffer, const Signature& signature) const {
+  if (!buffer.variable)
+    return draft_->layout().pieces.at(buffer.name);
+  const auto variable = snapshot_->outputVariables().find(buffer.variable->symbol);
+  const auto global = std::ranges::find(signature.globals, buffer.variable->symbol, &Variable::symbol);
+  if (variable == snapshot_->outputVariables().end() ||
+      (global != signature.globals.end() && !draft_->layout().globals.contains(global->name)))
+    return std::nullopt;
+  return Piece{&variable->second, variable->second.stretch};
+}
+
 Execution Recording::result() const {
   Execution execution = ending_;
   if (execution.end != End::Finished)
     return execution;
-  for (const Region& buffer : bind(draft_->kernelCase(), signature()).buffers) {
-    const Piece& piece = draft_->layout().pieces.at(buffer.name);
-    execution.buffers.push_back(piece.copyFrom(piece.allocation->after));
+  const Signature known = signature();
+  const Inputs inputs = bind(draft_->kernelCase(), known);
+  std::vector<Address> addresses;
+  for (const Region& buffer : inputs.buffers) {
+    const std::optional<Piece> piece = pieceOf(buffer, known);
+    addresses.push_back(piece ? piece->stretch.begin : 0);
+    execution.buffers.push_back(piece ? piece->copyFrom(piece->allocation->after) : Blob());
   }
+  // The case has null in place of a pointer that it cannot hold, which the kernel may have copied.
+  const Placement placement(inputs, addresses);
+  const auto portable = [&](Address address) {
+    return placement.portable(address).value_or(gaps().empty() || address == 0 ? address
+                                                                               : unknownPointer);
+  };
+  for (auto [buffer, content] : llvm::zip(inputs.buffers, execution.buffers))
+    content = mapPointers(inputs, buffer, content, portable);
   return execution;
 }
 

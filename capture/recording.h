@@ -34,6 +34,8 @@ private:
   void takeSnapshot(const HeldLaunch& launch);
   void requireComplete();
   Signature signature() const;
+  /// None for a variable that the program lacks, or whose first content the case could not hold.
+  std::optional<Piece> pieceOf(const Region& buffer, const Signature& signature) const;
 
   Workers& workers_;
   const Choices choices_;

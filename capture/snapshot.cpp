@@ -34,11 +34,15 @@ Snapshot::Snapshot(const HeldLaunch& launch, const Signature& signature, std::ui
   launch.settle();
   for (const Variable& global : signature.globals) {
     // One that the compiler has optimised away holds what the source gives it.
-    if (const Stretch stretch = launch.variable(global.name); !stretch.empty()) {
+    if (const Stretch stretch = launch.variable(global); !stretch.empty()) {
       requireSize(signature, global, stretch.size());
       roots_.push_back({global, launch.read(stretch), stretch});
     }
   }
+  for (const Variable& variable : signature.outputVariables)
+    if (const Stretch stretch = launch.variable(variable);
+        stretch.size() == signature.types[variable.type].size)
+      outputVariables_[variable.symbol] = {stretch};
 }
 
 const Allocation* Snapshot::holding(Address address) {
@@ -61,12 +65,15 @@ const Allocation* Snapshot::holding(Address address) {
   return &(allocations_[stretch.end] = {stretch, launch_->read(stretch)});
 }
 
-Execution Snapshot::run() {
+Execution Snapshot::run(bool mayPrint) {
   const HeldLaunch& launch = *std::exchange(launch_, nullptr);
-  Execution execution = launch.run();
-  if (execution.end == End::Finished)
-    for (auto& [end, allocation] : allocations_)
-      allocation.after = launch.read(allocation.stretch);
+  Execution execution = launch.run(mayPrint);
+  if (execution.end != End::Finished)
+    return execution;
+  for (auto& [end, allocation] : allocations_)
+    allocation.after = launch.read(allocation.stretch);
+  for (auto& [symbol, variable] : outputVariables_)
+    variable.after = launch.read(variable.stretch);
   return execution;
 }
 

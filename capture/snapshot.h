@@ -36,8 +36,12 @@ public:
   /// the program. A global that the kernel uses is none: a case cannot point to it.
   const Allocation* holding(Address address);
 
+  /// Those of the signature's `outputVariables` that the program has, by their symbols. They have
+  /// no content `before`.
+  const std::map<std::string, Allocation>& outputVariables() const { return outputVariables_; }
+
   /// Lets the launch run. From then on the program is not needed.
-  Execution run();
+  Execution run(bool mayPrint);
 
 private:
   const HeldLaunch* launch_;
@@ -46,6 +50,7 @@ private:
   std::vector<Root> roots_;
   /// By their ends.
   std::map<Address, Allocation> allocations_;
+  std::map<std::string, Allocation> outputVariables_;
   std::uint64_t bytes_ = 0;
 };
 

@@ -1,5 +1,6 @@
 #include "oracle/assessment.h"
 
+#include "kernel/values/pointers.h"
 #include "oracle/evidence/doubts.h"
 #include "oracle/evidence/stage.h"
 #include "oracle/nvidia/nvcc.h"
@@ -13,7 +14,7 @@ namespace {
 
 /// Enough to catch a failure that shows once in twenty, where the buffers are small.
 std::uint32_t launchesFor(const Trial& trial) {
-  std::uint64_t bytes = 1;
+  std::uint64_t bytes = 1 + trial.reference().printing.bufferBytes;
   for (const Region& buffer : trial.analysis().inputs.buffers)
     bytes += buffer.size;
   const std::uint64_t affordable =
@@ -35,8 +36,13 @@ void requireExpected(const Trial& trial) {
     if (const auto given = oracle.expected.find(inputs.buffers[index].name);
         given != oracle.expected.end() && given->second.size() == answers[index].size())
       answers[index] = given->second;
+  // The user cannot know a pointer's bits.
+  std::vector<Blob> computed = reference.execution.buffers;
+  for (std::vector<Blob>* contents : {&answers, &computed})
+    for (auto [buffer, content] : llvm::zip(inputs.buffers, *contents))
+      content = mapPointers(inputs, buffer, content, [](std::uint64_t) { return 0; });
   const BufferComparison comparison =
-      compare(inputs, oracle, answers, reference.marks, reference.execution.buffers);
+      compare(inputs, oracle, answers, reference.marks, computed);
   if (comparison.evidence)
     fail(ExitStatus::BadInput,
          "the source does not compute the answer in `expected`: on the reference, {}",
@@ -112,6 +118,10 @@ private:
     }
     if (comparison.unsupported)
       return unsupported("the emulator cannot run NVIDIA's PTX: " + *comparison.unsupported);
+    if (comparison.skipsPrinted) {
+      result_.reason = printedTooMuch;
+      return Verdict::AgreesInPart;
+    }
     if (!comparison.excused)
       return Verdict::Agrees;
     return comparison.excused->marks == emulator::Inexact ? Verdict::Rounding
@@ -125,8 +135,12 @@ private:
         consultDebugBuild(trial_, result_.build, failure, context_.device,
                           std::min<double>(launchesFor(trial_), 20 / failure.rate()));
     result_.debugBuildAgrees = debug.agrees;
-    if (!debug.agrees && !debug.doubt)
-      result_.notes.emplace_back("the -G build confirms this only on the emulator");
+    result_.layoutDifference = debug.layoutDifference;
+    if (debug.layoutDifference)
+      result_.notes.push_back(*debug.layoutDifference);
+    else if (!debug.agrees && !debug.doubt)
+      result_.notes.push_back(fmt::format("the {} build confirms this only on the emulator",
+                                          isDebugBuild(result_.build.compile) ? "optimised" : "-G"));
     if (hasFaults(trial_))
       return Verdict::Undefined;
     const std::optional<Doubt> doubt = doubtAbout(failure, trial_, debug);
@@ -239,7 +253,7 @@ Assessment assess(const OracleContext& context, const Case& kernelCase) {
   if (isCured && result.verdict == Verdict::Unsupported && result.failure &&
       result.failure->mismatch)
     excuseAsRounding(result);
-  const bool isOnlyInDoubt = exact.verdict == Verdict::Unsupported && exact.debugBuildAgrees &&
+  const bool isOnlyInDoubt = exact.verdict == Verdict::Unsupported && exact.isConfirmed() &&
                              exact.failure->mismatch && exact.failure->mismatch->marks == 0;
   if (exact.verdict != Verdict::Miscompile && !isOnlyInDoubt)
     return result;

@@ -21,13 +21,17 @@ struct Assessment {
   std::optional<Mismatch> excused;
   /// The log, PTX and crash of `build`.
   Compilation compilation;
-  /// Whether NVIDIA's debug build is known to give the reference's result.
+  /// Whether the second opinion is known to give the reference's result.
   bool debugBuildAgrees = false;
+  /// Where it does not, how NVIDIA's compiler lays out a type unlike the host's.
+  std::optional<std::string> layoutDifference;
   /// Why the verdict is `unsupported`, and where.
   std::string reason;
   Location location;
   std::vector<std::string> notes;
 
+  /// Whether something beside the reference shows that the failing build is the wrong one.
+  bool isConfirmed() const { return debugBuildAgrees || layoutDifference; }
   const std::vector<Finding>& findings() const { return analysis.outcome.findings; }
   const std::vector<Finding>& blindSpots() const { return analysis.outcome.blindSpots; }
 };

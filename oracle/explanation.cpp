@@ -121,9 +121,10 @@ std::string headlineOf(const Assessment& assessment, const Source& source, Lines
 
 std::vector<std::string> notesOf(const Assessment& assessment) {
   std::vector<std::string> notes = assessment.notes;
-  if (assessment.verdict == Verdict::Agrees && assessment.analysis.inputs.buffers.empty())
-    notes.emplace_back("the kernel has no buffer to compare: what it prints or leaves in "
-                       "__device__ variables is no output, so store that through a pointer");
+  if (assessment.verdict == Verdict::Agrees && assessment.analysis.inputs.buffers.empty() &&
+      assessment.analysis.outcome.printing.calls.empty())
+    notes.emplace_back("the kernel has no output to compare: it has no buffer and no __device__ "
+                       "variable, and prints nothing");
   if (assessment.build.compile.compiler == Compiler::Nvcc)
     notes.emplace_back("compiled with nvcc");
   if (assessment.device == Device::Emulator && assessment.verdict != Verdict::Undefined &&

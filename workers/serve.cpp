@@ -90,7 +90,8 @@ public:
         break;
       }
       const auto same = std::ranges::find_if(tallies, [&](const Tally& tally) {
-        return tally.execution.buffers == execution.buffers;
+        return tally.execution.buffers == execution.buffers &&
+               tally.execution.printed == execution.printed;
       });
       if (same != tallies.end())
         ++same->count;

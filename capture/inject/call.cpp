@@ -2,6 +2,7 @@
 
 #include "capture/inject/symbols.h"
 
+#include <algorithm>
 #include <atomic>
 
 namespace cureduce::capture {
@@ -81,7 +82,9 @@ void Call::serveUntilLaunch() {
   for (;;) {
     const auto request = line_.receive<Request>();
     const std::string text = line_.receiveText();
-    if (request.kind == Request::Kind::Launch)
+    if (request.kind == Request::Kind::LaunchAndListen)
+      output_.emplace();
+    if (request.kind == Request::Kind::Launch || output_)
       return;
     answer(request, text);
   }
@@ -91,8 +94,16 @@ void Call::serveAfterLaunch(int result) {
   if (result == 0)
     result = settle();
   if (result != 0)
-    memory_.clear();
+    memory_ = {};
+  const std::optional<std::string> printed = output_ ? output_->take() : std::nullopt;
+  output_.reset();
+  if (printed) {
+    std::fwrite(printed->data(), 1, printed->size(), stdout);
+    std::fflush(stdout);
+  }
   sendResult(result);
+  line_.send(printed ? printCapacity() : 0);
+  line_.sendText(printed.value_or(""));
   serveUntilLaunch();
 }
 
@@ -112,9 +123,23 @@ void Call::answer(const Request& request, const std::string& text) {
   } else if (request.kind == Variable) {
     line_.send(launch_.variable(text));
   } else if (request.kind == Read && result == 0) {
-    memory_.push_back(request.stretch);
     line_.sendBytes(bytes);
+    noteRead(request.stretch, std::move(bytes));
   }
+}
+
+void Call::noteRead(Stretch stretch, std::vector<std::byte> bytes) {
+  memory_.recorded.push_back(stretch);
+  if (!isManaged(stretch.begin))
+    return;
+  std::vector<std::byte>& before = managedBefore_[stretch.begin];
+  if (before.size() == bytes.size() && before != bytes) {
+    const auto first = std::ranges::mismatch(before, bytes).in1;
+    const auto end = std::mismatch(before.rbegin(), before.rend(), bytes.rbegin()).first.base();
+    memory_.changed.push_back(
+        {stretch.begin + (first - before.begin()), stretch.begin + (end - before.begin())});
+  }
+  before = std::move(bytes);
 }
 
 void Call::sendResult(int result) const {

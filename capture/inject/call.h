@@ -2,7 +2,9 @@
 #pragma once
 
 #include "capture/inject/device.h"
+#include "support/diverted_output.h"
 
+#include <map>
 #include <mutex>
 
 namespace cureduce::capture {
@@ -27,17 +29,21 @@ public:
   /// `result` is that of the program's call to the driver.
   void serveAfterLaunch(int result);
 
-  /// What cureduce has read; nothing where the launch has failed.
-  const std::vector<Stretch>& memory() const { return memory_; }
+  /// Nothing where the launch has failed.
+  const LaunchMemory& memory() const { return memory_; }
 
 private:
   void answer(const Request& request, const std::string& text);
+  void noteRead(Stretch stretch, std::vector<std::byte> bytes);
   void sendResult(int result) const;
 
   std::unique_lock<std::mutex> turn_;
   const PendingLaunch& launch_;
   Line line_;
-  std::vector<Stretch> memory_;
+  LaunchMemory memory_;
+  /// What managed memory held when it was last read, by its start.
+  std::map<Address, std::vector<std::byte>> managedBefore_;
+  std::optional<DivertedOutput> output_;
 };
 
 } // namespace cureduce::capture

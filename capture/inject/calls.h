@@ -1,4 +1,4 @@
-// The driver's calls that put work on a stream, order it, or wait for it.
+// The driver's calls that put work on a stream, order it, wait for it, or manage its memory.
 #pragma once
 
 #include <cstdint>
@@ -24,6 +24,8 @@ enum class Role {
   AwaitContext,
   BeginGraph,
   EndGraph,
+  /// May free or move managed memory.
+  ManageMemory,
 };
 
 constexpr bool startsWork(Role role) { return role <= Role::AwaitedWork; }
@@ -111,6 +113,14 @@ inline constexpr DriverCall driverCalls[]{
     {"cuStreamBeginCapture_v2", 539, 540, Role::BeginGraph, 0},
     {"cuStreamBeginCaptureToGraph", 720, 721, Role::BeginGraph, 0},
     {"cuStreamEndCapture", 497, 498, Role::EndGraph, 0},
+    {"cuMemFree_v2", 245, 0, Role::ManageMemory},
+    {"cuCtxDestroy_v2", 322, 0, Role::ManageMemory},
+    {"cuDevicePrimaryCtxReset_v2", 545, 0, Role::ManageMemory},
+    {"cuStreamAttachMemAsync", 377, 438, Role::ManageMemory},
+    {"cuMemAdvise", 457, 0, Role::ManageMemory},
+    {"cuMemAdvise_v2", 715, 0, Role::ManageMemory},
+    {"cuMemPrefetchAsync", 467, 468, Role::ManageMemory},
+    {"cuMemPrefetchAsync_v2", 716, 717, Role::ManageMemory},
 };
 
 } // namespace cureduce::capture::nvidia

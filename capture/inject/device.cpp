@@ -18,6 +18,12 @@ int driver(const char* function, Arguments... arguments) {
   return callIn(driverLibrary(), function, arguments...);
 }
 
+/// 0 where it has none.
+std::uint64_t attributeOf(Address address, PointerAttribute attribute) {
+  std::uint64_t value = 0;
+  return driver("cuPointerGetAttribute", &value, attribute, address) == 0 ? value : 0;
+}
+
 Stretch stretchAt(Address address, PointerAttribute start, PointerAttribute size) {
   Address begin = 0;
   std::size_t bytes = 0;
@@ -170,14 +176,19 @@ std::future<int> settleInBackground() {
   return result;
 }
 
+std::uint64_t printCapacity() {
+  std::size_t bytes = 0;
+  driver("cuCtxGetLimit", &bytes, nvidia::Limit::PrintBytes);
+  return bytes;
+}
+
+bool isManaged(Address address) { return attributeOf(address, PointerAttribute::IsManaged) == 1; }
+
 std::string_view viewOnHost(Stretch stretch) {
-  const auto valueOf = [&](PointerAttribute attribute) {
-    std::uint64_t value = 0;
-    return driver("cuPointerGetAttribute", &value, attribute, stretch.begin) == 0 ? value : 0;
-  };
-  const bool isShared = valueOf(PointerAttribute::MemoryType) == nvidia::hostMemory ||
-                        valueOf(PointerAttribute::IsManaged) == 1;
-  const auto* bytes = std::bit_cast<const char*>(valueOf(PointerAttribute::HostPointer));
+  const Address start = stretch.begin;
+  const bool isShared =
+      attributeOf(start, PointerAttribute::MemoryType) == nvidia::hostMemory || isManaged(start);
+  const auto* bytes = std::bit_cast<const char*>(attributeOf(start, PointerAttribute::HostPointer));
   if (!isShared || bytes == nullptr || !allocationAt(stretch.begin).contains(stretch.end - 1))
     return {};
   return {bytes, stretch.size()};

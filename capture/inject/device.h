@@ -49,6 +49,13 @@ private:
   Greeting greeting_;
 };
 
+struct LaunchMemory {
+  /// What cureduce has read.
+  std::vector<Stretch> recorded;
+  /// In each managed allocation, from the first byte that the launch has changed to the last.
+  std::vector<Stretch> changed;
+};
+
 void* currentContext();
 /// A handle that means the same to every call, for one that may be null.
 void* explicitStream(void* handle, bool perThread);
@@ -60,6 +67,10 @@ bool goesIntoGraph(void* stream);
 int settle();
 std::future<int> settleInBackground();
 
+/// The size of the context's buffer for `printf`; 0 where it is not known.
+std::uint64_t printCapacity();
+
+bool isManaged(Address address);
 /// Empty unless the memory is managed or pinned.
 std::string_view viewOnHost(Stretch stretch);
 Stretch allocationAt(Address address);

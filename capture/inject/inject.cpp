@@ -30,6 +30,8 @@ public:
           return row.id == id || row.perThreadId == id;
         })) {
     static std::atomic<Serial> launches = 0;
+    if (row_.role == Role::ManageMemory)
+      return;
     if (row_.role == Role::Launch)
       stream_ = launch_.emplace(nvidia::Function{id}, arguments, ++launches).stream();
     else if (row_.streamAt != nvidia::defaultStream)
@@ -56,12 +58,14 @@ public:
   }
 
   void exit(const void* arguments, int result) {
+    if (row_.role == Role::ManageMemory)
+      return;
     if (row_.role == Role::BeginGraph || row_.role == Role::EndGraph) {
       if (row_.role == Role::BeginGraph ? result != 0 : intoGraph_ && !goesIntoGraph(stream_))
         endGraph();
       return;
     }
-    const std::vector<Stretch> memory = release(result);
+    const LaunchMemory memory = release(result);
     // Waiting for an event may have drawn the stream into a graph.
     if (result != 0 || goesIntoGraph(stream_))
       return;
@@ -83,7 +87,7 @@ private:
   }
 
   /// Returns the memory that was recorded.
-  std::vector<Stretch> release(int result) {
+  LaunchMemory release(int result) {
     try {
       if (call_)
         call_->serveAfterLaunch(result);
@@ -110,6 +114,8 @@ void onDriverCall(std::uint32_t id, const nvidia::ApiCall& api) {
       call.reset();
     } else if (callDepth == 1 && entering && isListenedTo()) {
       call.emplace(id, api.arguments).enter();
+    } else if (callDepth == 1 && entering) {
+      overlaps().stop();
     }
   } catch (...) {
     // Nothing may be thrown into the driver.

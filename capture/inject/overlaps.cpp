@@ -1,5 +1,7 @@
 #include "capture/inject/overlaps.h"
 
+#include "capture/inject/traps.h"
+
 namespace cureduce::capture {
 namespace {
 
@@ -18,6 +20,11 @@ std::optional<std::size_t> hashOnHost(Stretch stretch) {
 
 void Overlaps::beforeCall(Role role) {
   const std::scoped_lock lock(mutex_);
+  const std::vector<Serial> touched = removeTraps();
+  callers_.insert(std::this_thread::get_id());
+  isIdle_ &= !nvidia::startsWork(role);
+  if (role == Role::ManageMemory)
+    changes_.clear();
   for (auto& [start, watch] : watches_) {
     if (watch.hash && hashOnHost(watch.stretch).value_or(*watch.hash) != *watch.hash)
       report(watch.launch, "the host writes to its memory without waiting for it, and under "
@@ -25,6 +32,9 @@ void Overlaps::beforeCall(Role role) {
     if (nvidia::startsWork(role))
       watch.hash.reset();
   }
+  for (const Serial launch : touched)
+    report(launch, "the host reads at or near its results without waiting for it, and under "
+                   "capture it had ended by then");
 }
 
 void Overlaps::afterCall(Role role, const Stream& stream, const void* arguments) {
@@ -43,10 +53,12 @@ void Overlaps::afterCall(Role role, const Stream& stream, const void* arguments)
     order_.recordEvent(stream, handles[0]);
   else if (role == Role::WaitForEvent)
     order_.waitForEvent(stream, handles[1]);
-  std::erase_if(watches_, [&](const auto& watch) { return order_.isAwaited(watch.second.end); });
+  for (auto* watches : {&watches_, &changes_})
+    std::erase_if(*watches, [&](const auto& watch) { return order_.isAwaited(watch.second.end); });
+  setTraps();
 }
 
-void Overlaps::afterLaunch(const PendingLaunch& launch, const std::vector<Stretch>& memory) {
+void Overlaps::afterLaunch(const PendingLaunch& launch, const LaunchMemory& memory) {
   const Stream stream = streamOf(launch.stream());
   const Serial serial = launch.greeting().serial;
   const std::scoped_lock lock(mutex_);
@@ -56,15 +68,33 @@ void Overlaps::afterLaunch(const PendingLaunch& launch, const std::vector<Stretc
   if (order_.launch(stream, serial))
     report(serial, besideStream);
 
-  for (const Stretch stretch : memory)
+  for (const Stretch stretch : memory.recorded)
     if (!viewOnHost(stretch).empty())
       watches_[stretch.begin] = {stretch, serial, order_.endOf(stream)};
-  if (!memory.empty())
+  for (const Stretch stretch : memory.changed)
+    changes_[stretch.begin] = {stretch, serial, order_.endOf(stream)};
+  isIdle_ = !memory.recorded.empty();
+  if (isIdle_)
     for (auto& [start, watch] : watches_)
       watch.hash = hashOnHost(watch.stretch);
+  setTraps();
+}
+
+void Overlaps::setTraps() const {
+  if (isIdle_ && callers_.size() == 1)
+    for (const auto& [start, change] : changes_)
+      if (isManaged(start))
+        setTrap(change.stretch, change.launch);
+}
+
+void Overlaps::stop() {
+  const std::scoped_lock lock(mutex_);
+  removeTraps();
+  isIdle_ = false;
 }
 
 void Overlaps::atExit() {
+  stop();
   const std::scoped_lock lock(mutex_);
   for (const auto& [start, watch] : watches_)
     report(watch.launch, "the host can reach its memory and never waits for it, and under capture "

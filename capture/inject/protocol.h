@@ -70,8 +70,11 @@ struct Request {
     Variable,
     /// The bytes of `stretch`.
     Read,
-    /// Lets the kernel run, and waits for it. The result is the launch's own.
+    /// Lets the kernel run, and waits for it. The result is the launch's own. The size of the
+    /// buffer for `printf` follows, and a text; both are empty.
     Launch,
+    /// The same, with that size and with what the process has printed meanwhile.
+    LaunchAndListen,
   };
 
   Kind kind = Kind::Settle;

@@ -3,6 +3,7 @@
 #include "cli/case_argument.h"
 #include "cli/verdict_json.h"
 #include "kernel/case_file/case_file.h"
+#include "kernel/values/pointers.h"
 #include "output/own_files.h"
 
 namespace cureduce::cli {
@@ -28,10 +29,7 @@ Execution runOnDevice(Trial& trial, const OracleContext& context) {
         .orFail()
         .front()
         .execution;
-  const emulator::Outcome outcome =
-      context.tools.emulate(compilation.module, inputs, context.maxSteps).orFail();
-  fmt::print(stderr, "{}", outcome.printed);
-  return outcome.execution;
+  return context.tools.emulate(compilation.module, inputs, context.maxSteps).orFail().execution;
 }
 
 void requireFinished(const Execution& execution, const Place& place) {
@@ -50,12 +48,20 @@ void requireFinished(const Execution& execution, const Place& place) {
   }
 }
 
-/// Returns the file of each buffer, by its name.
+std::string fileNameOf(const Region& buffer) {
+  // As in `operator/::calls`.
+  std::string name = buffer.name + ".bin";
+  std::ranges::replace(name, '/', '_');
+  return name;
+}
+
+/// Returns the file of each buffer and variable, by its name.
 Json writeBuffers(const LoadedCase& loaded, const Inputs& inputs, const Execution& execution,
                   const fs::path& folder, const Common& common) {
   Files files;
   for (const auto& [buffer, content] : llvm::zip(inputs.buffers, execution.buffers))
-    files[buffer.name + ".bin"] = asText(content.bytes());
+    if (content.size() == buffer.size)
+      files[fileNameOf(buffer)] = asText(withoutPointers(inputs, buffer, content).bytes());
   // An earlier run may have written the file, which would make it cureduce's own to replace.
   const CaseFile caseFile(loaded.caseFile);
   for (const auto& [name, content] : files)
@@ -66,7 +72,9 @@ Json writeBuffers(const LoadedCase& loaded, const Inputs& inputs, const Executio
 
   Json paths = Json::object();
   for (const auto& [buffer, content] : llvm::zip(inputs.buffers, execution.buffers)) {
-    const std::string file = folder / (buffer.name + ".bin");
+    if (!files.contains(fileNameOf(buffer)))
+      continue;
+    const std::string file = folder / fileNameOf(buffer);
     paths[buffer.name] = file;
     if (!common.json)
       fmt::print("{} ({} bytes)\n", file, content.size());
@@ -84,13 +92,15 @@ ExitStatus run(const RunArguments& arguments, const Common& common) {
 
   Trial trial(workers, kernelCase, onReference ? std::optional(common.maxSteps) : std::nullopt);
   Json report{{"on", arguments.on}, {"buffers", Json::object()}, {"findings", Json::array()}};
-  fmt::print(stderr, "{}", trial.reference().printed);
+  fmt::print(stderr, "{}", trial.reference().execution.printed);
   for (const Finding& finding : trial.reference().findings) {
     fmt::print(stderr, "{}\n", explain(finding, kernelCase, Lines::Users));
     report["findings"].push_back(jsonOf(finding, kernelCase));
   }
   const Execution execution =
       onReference ? trial.reference().execution : runOnDevice(trial, loaded.context);
+  if (!onReference)
+    fmt::print(stderr, "{}", execution.printed);
   requireFinished(execution, kernelCase.source.placeOf(trial.reference().location));
 
   report["buffers"] =

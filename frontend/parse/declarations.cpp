@@ -1,5 +1,8 @@
 #include "frontend/parse/declarations.h"
 
+#include <clang/AST/DeclTemplate.h>
+#include <llvm/ADT/SetVector.h>
+
 namespace cureduce::frontend {
 namespace {
 
@@ -10,6 +13,37 @@ void collect(const clang::DeclContext& scope, std::vector<const clang::Decl*>& f
     found.push_back(declaration);
     if (llvm::isa<clang::NamespaceDecl, clang::LinkageSpecDecl>(declaration))
       collect(*llvm::cast<clang::DeclContext>(declaration), found);
+  }
+}
+
+bool isChangeable(const clang::VarDecl& variable) {
+  clang::QualType type = variable.getType();
+  return (variable.isStaticLocal() || hasWritten<clang::CUDADeviceAttr>(variable)) &&
+         variable.isThisDeclarationADefinition() && !variable.isTemplated() &&
+         !variable.hasAttr<clang::CUDASharedAttr>() &&
+         !hasWritten<clang::CUDAConstantAttr>(variable) && !type->isReferenceType() &&
+         !type.isConstantStorage(variable.getASTContext(), true, true);
+}
+
+void collectChangeable(const clang::Decl* declaration,
+                       llvm::SetVector<const clang::VarDecl*>& found) {
+  const auto collectAll = [&](const auto& declarations) {
+    for (const clang::Decl* inner : declarations)
+      collectChangeable(inner, found);
+  };
+  if (!isOwn(*declaration))
+    return;
+  if (const auto* variable = llvm::dyn_cast<clang::VarDecl>(declaration)) {
+    if (isChangeable(*variable))
+      found.insert(variable);
+  } else if (const auto* functions = llvm::dyn_cast<clang::FunctionTemplateDecl>(declaration)) {
+    collectAll(functions->specializations());
+  } else if (const auto* classes = llvm::dyn_cast<clang::ClassTemplateDecl>(declaration)) {
+    collectAll(classes->specializations());
+  } else if (const auto* variables = llvm::dyn_cast<clang::VarTemplateDecl>(declaration)) {
+    collectAll(variables->specializations());
+  } else if (const auto* scope = llvm::dyn_cast<clang::DeclContext>(declaration)) {
+    collectAll(scope->noload_decls());
   }
 }
 
@@ -36,6 +70,13 @@ std::vector<const clang::VarDecl*> globalsIn(const clang::ASTContext& ast) {
         !variable->hasAttr<clang::CUDASharedAttr>())
       globals.push_back(variable);
   return globals;
+}
+
+std::vector<const clang::VarDecl*> changeableVariablesIn(const clang::ASTContext& ast) {
+  llvm::SetVector<const clang::VarDecl*> found;
+  for (const clang::Decl* declaration : ast.getTranslationUnitDecl()->noload_decls())
+    collectChangeable(declaration, found);
+  return {found.begin(), found.end()};
 }
 
 } // namespace cureduce::frontend

@@ -15,6 +15,10 @@ std::vector<const clang::Decl*> ownDeclarations(const clang::ASTContext& ast);
 /// The `__device__` and `__constant__` variables among them.
 std::vector<const clang::VarDecl*> globalsIn(const clang::ASTContext& ast);
 
+/// The variables in global memory that are not `const`: the `__device__` ones, also as instances of
+/// templates, and the static variables of the functions and their instances.
+std::vector<const clang::VarDecl*> changeableVariablesIn(const clang::ASTContext& ast);
+
 /// Clang gives attributes of its own to all that is `constexpr`; those do not count.
 template <class Attribute>
 bool hasWritten(const clang::Decl& declaration) {

@@ -2,6 +2,7 @@
 
 #include "frontend/kernels.h"
 #include "frontend/parse/declarations.h"
+#include "kernel/values/element_types.h"
 #include "support/limits.h"
 
 #include <clang/AST/Attr.h>
@@ -126,6 +127,40 @@ std::optional<std::uint32_t> blockLimitOf(const clang::FunctionDecl& kernel) {
   return threads > 0 ? std::optional<std::uint32_t>(threads) : std::nullopt;
 }
 
+/// No host can reach a function's static variable, so the optimiser is free with it. Mostly it then
+/// renames, resizes or removes the variable. But it turns a byte with two values into a flag, and
+/// drops stores to a variable with pointers that nothing reads, and both keep their name and size.
+bool keepsItsValue(const clang::VarDecl& variable, const std::vector<Type>& types, TypeId type) {
+  return !variable.isStaticLocal() || (types[type].size > 1 && !holdsPointers(types, type) &&
+                                       variable.getType()->isStandardLayoutType());
+}
+
+std::string outputNameOf(const clang::VarDecl& variable, const Signature& signature) {
+  const clang::FunctionDecl* outermost = nullptr;
+  for (const clang::DeclContext* scope = variable.getDeclContext(); scope != nullptr;
+       scope = scope->getParent())
+    if (const auto* function = llvm::dyn_cast<clang::FunctionDecl>(scope))
+      outermost = function;
+  if (outermost != nullptr)
+    return nameExpression(*outermost) + "::" + variable.getNameAsString();
+  const std::string name = nameExpression(variable);
+  return std::ranges::count(signature.parameters, name, &Variable::name) != 0 ? "::" + name : name;
+}
+
+void addOutputVariables(Signature& signature, clang::MangleContext& mangler, TypeTable& types) {
+  std::map<std::string, int> uses;
+  for (const clang::VarDecl* variable : changeableVariablesIn(mangler.getASTContext())) {
+    const std::string name = outputNameOf(*variable, signature);
+    const TypeId type = types.idOf(variable->getType());
+    ++uses[name];
+    if (signature.types[type].size != 0 && keepsItsValue(*variable, signature.types, type))
+      signature.outputVariables.push_back({name, type, symbolOf(mangler, variable)});
+  }
+  // Two compilers need not number alike the variables of one name in one function.
+  std::erase_if(signature.outputVariables,
+                [&](const Variable& variable) { return uses[variable.name] > 1; });
+}
+
 } // namespace
 
 Signature signatureOf(const clang::FunctionDecl& kernel, const std::string& name) {
@@ -152,6 +187,7 @@ Signature signatureOf(const clang::FunctionDecl& kernel, const std::string& name
   for (const clang::VarDecl* global : globalsIn(ast))
     signature.globals.push_back(
         {nameExpression(*global), types.idOf(global->getType()), symbolOf(*mangler, global)});
+  addOutputVariables(signature, *mangler, types);
   checkSize(signature, signature.parameters, limits::parameterBytes);
   checkSize(signature, signature.globals, limits::bufferBytes);
   return signature;

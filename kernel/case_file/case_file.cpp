@@ -1,5 +1,6 @@
 #include "kernel/case_file/case_file.h"
 
+#include "kernel/case/inputs.h"
 #include "kernel/case_file/case_template.h"
 #include "kernel/case_file/settings_reader.h"
 #include "kernel/case_file/value_reader.h"
@@ -89,11 +90,16 @@ void readExpected(const Entry& table, const std::string& prefix, ValueReader& re
   }
 }
 
-void readOutputs(const Entry& table, ValueReader& reader, Oracle& oracle) {
+void readOutputs(const Entry& table, const Signature& signature, ValueReader& reader,
+                 Oracle& oracle) {
   if (const Entry* outputs = table.find("outputs")) {
     oracle.outputs.clear();
     for (const Entry& output : outputs->items())
-      oracle.outputs.push_back(reader.bufferNamed(output, output.text()));
+      if (const std::string name = output.text();
+          name == printedName || llvm::is_contained(namesOf(signature.outputVariables), name))
+        oracle.outputs.push_back(name);
+      else
+        oracle.outputs.push_back(reader.bufferNamed(output, name));
   }
   if (const Entry* expected = table.find("expected"))
     readExpected(*expected, "", reader, oracle);
@@ -167,7 +173,7 @@ std::vector<std::string> CaseFile::readValues(Case& kernelCase, const Signature&
   ValueReader reader = readVariables(root, signature, ValueReader::Reads::All, kernelCase);
   reader.checkPointers();
   if (const Entry* oracle = root.find("oracle"))
-    readOutputs(*oracle, reader, kernelCase.oracle);
+    readOutputs(*oracle, signature, reader, kernelCase.oracle);
 
   std::vector<std::string> notes;
   if (!reader.leftOut().empty())

@@ -91,12 +91,12 @@ std::string tableOf(std::string_view name, const std::vector<Variable>& variable
 std::string tableOf(const Oracle& oracle, const std::vector<Region>& buffers, ValueWriter& writer) {
   std::vector<std::string> outputs = oracle.outputs;
   std::erase_if(outputs, [&](const std::string& name) {
-    return std::ranges::count(buffers, name, &Region::name) == 0;
+    return name != printedName && std::ranges::count(buffers, name, &Region::name) == 0;
   });
   std::vector<std::string> expected;
   for (const Region& buffer : buffers)
     if (const auto answer = oracle.expected.find(buffer.name);
-        answer != oracle.expected.end() && answer->second.size() == buffer.size)
+        !buffer.variable && answer != oracle.expected.end() && answer->second.size() == buffer.size)
       expected.push_back(tomlKey(buffer.name) + " = " +
                          writer.addFile(buffer.name + "-expected", answer->second, buffer.size));
   std::vector<std::string> allowed;

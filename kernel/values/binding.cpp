@@ -126,6 +126,18 @@ private:
   std::uint64_t totalBytes_ = 0;
 };
 
+/// An array's elements are those of its first dimension, unless they are too large to describe.
+Region regionOf(std::span<const Type> types, const Variable& variable) {
+  const auto isTooLarge = [&](TypeId type) { return types[type].size > limits::elementBytes.most; };
+  TypeId element = variable.type;
+  while (types[element].kind == Array && (element == variable.type || isTooLarge(element)))
+    element = types[element].element;
+  return {.name = variable.name,
+          .type = isTooLarge(element) ? *typeNamed(types, "byte") : element,
+          .size = types[variable.type].size,
+          .variable = variable};
+}
+
 } // namespace
 
 Inputs bind(const Case& kernelCase, const Signature& signature) {
@@ -142,6 +154,8 @@ Inputs bind(const Case& kernelCase, const Signature& signature) {
     if (const auto value = kernelCase.globals.find(global.name); value != kernelCase.globals.end())
       inputs.globals.push_back(binder.variable(global, value->second));
   binder.finish(inputs);
+  for (const Variable& variable : signature.outputVariables)
+    inputs.buffers.push_back(regionOf(inputs.types, variable));
   return inputs;
 }
 

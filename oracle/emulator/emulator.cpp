@@ -47,9 +47,10 @@ Outcome runOnce(const Setting& setting, SharingProfile& profile) {
 bool needsSecondRun(const Outcome& outcome, const SharingProfile& profile) {
   if (outcome.execution.end != End::Finished)
     return false;
-  const bool marked = llvm::any_of(outcome.marks, [](const Bytes& marks) {
-    return llvm::any_of(marks, [](std::uint8_t mark) { return (mark & Order) != 0; });
-  });
+  const auto isOrder = [](std::uint8_t marks) { return (marks & Order) != 0; };
+  const bool marked =
+      isOrder(outcome.printing.allMarks()) ||
+      llvm::any_of(outcome.marks, [&](const Bytes& marks) { return llvm::any_of(marks, isOrder); });
   return llvm::any_of(llvm::make_second_range(profile.objects), [&](const Sharing& sharing) {
     return sharing.lockOrdered || (marked && sharing.readAtomically && !sharing.contended);
   });
@@ -91,6 +92,7 @@ Outcome Program::run(const Inputs& inputs, const Options& options,
     setting.observers = {};
     Outcome second = runOnce(setting, profile);
     outcome.marks = std::move(second.marks);
+    outcome.printing = std::move(second.printing);
     outcome.decisionMarks = second.decisionMarks;
   }
   for (Observer* observer : observers)

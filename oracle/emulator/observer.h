@@ -151,6 +151,8 @@ public:
   virtual void onCall(WarpView& /*warp*/, std::string_view /*symbol*/) {}
   /// Told in the callee, for each set of lanes that returns.
   virtual void onReturn(WarpView& /*warp*/) {}
+  /// Told of each call of `printf`, with its `PrintCall::id`.
+  virtual void onPrint(WarpView& /*warp*/, unsigned /*lane*/, std::uint64_t /*id*/) {}
   /// Told last, when the marks of the outputs are known.
   virtual void onEnd(Outcome& /*outcome*/) {}
 };

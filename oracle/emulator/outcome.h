@@ -38,6 +38,45 @@ struct Options {
   bool punsPadding = true;
 };
 
+/// The text of one argument of `printf`, where another legal execution may print another.
+struct PrintedValue {
+  /// In the call's text.
+  std::uint32_t begin = 0;
+  std::uint32_t end = 0;
+  /// `Undefined` stands for a text that the device's host chooses, as of a NaN or of `%p`.
+  std::uint8_t marks = 0;
+  /// Otherwise it is a number.
+  bool isCharacter = false;
+  /// The least and the greatest number that a legal text shows, where those are known.
+  std::optional<std::pair<double, double>> range;
+};
+
+struct PrintCall {
+  /// The thread's number in the high half, and in the low half how many calls it has made before.
+  std::uint64_t id = 0;
+  std::string text;
+  std::vector<PrintedValue> markedValues;
+  /// With any, the call may be absent, or print something else altogether.
+  std::uint8_t marks = 0;
+};
+
+/// What every legal execution prints: these calls, in any order.
+struct Printing {
+  std::vector<PrintCall> calls;
+  /// With any, there may be other text too. They include the marks of all calls.
+  std::uint8_t extraMarks = 0;
+  /// No less than the calls take of a GPU's buffer.
+  std::uint64_t bufferBytes = 0;
+
+  std::uint8_t allMarks() const {
+    std::uint8_t marks = extraMarks;
+    for (const PrintCall& call : calls)
+      for (const PrintedValue& value : call.markedValues)
+        marks |= value.marks;
+    return marks;
+  }
+};
+
 struct Outcome {
   Execution execution;
   /// Where the run stopped, unless it finished.
@@ -50,7 +89,8 @@ struct Outcome {
   std::vector<Finding> missingFences;
   /// For each buffer, the `Mark`s of each byte; empty where no byte has one.
   std::vector<Bytes> marks;
-  std::string printed;
+  /// Only the reference has its calls.
+  Printing printing;
   std::uint64_t steps = 0;
   /// The `Mark`s of all values that decided a branch or an address.
   std::uint8_t decisionMarks = 0;

@@ -1,9 +1,11 @@
 #include "oracle/evidence/comparison.h"
 
+#include "kernel/values/pointers.h"
 #include "kernel/values/scalars.h"
 
 #include <cmath>
 #include <fmt/format.h>
+#include <llvm/Support/MathExtras.h>
 
 namespace cureduce {
 namespace {
@@ -12,8 +14,7 @@ enum class Difference { None, Excused, Evidence };
 
 Difference differenceOf(const Scalar& scalar, Bits expected, Bits actual, std::uint8_t marks,
                         const Oracle& oracle) {
-  if (expected == actual || scalar.kind == Type::Kind::Pointer ||
-      (marks & emulator::Undefined) != 0)
+  if (expected == actual || (marks & emulator::Undefined) != 0)
     return Difference::None;
   if (!scalar.isFloating())
     return marks == 0 ? Difference::Evidence : Difference::Excused;
@@ -30,6 +31,29 @@ Difference differenceOf(const Scalar& scalar, Bits expected, Bits actual, std::u
     return Difference::None;
   return marks == 0 || (tolerant && marks == emulator::Inexact) ? Difference::Evidence
                                                                 : Difference::Excused;
+}
+
+/// Whether two portable pointers with different bits may both be right.
+bool pointersMayAgree(const Inputs& inputs, std::uint64_t expected, std::uint64_t actual,
+                      std::uint8_t marks, const std::vector<Blob>& actualBuffers) {
+  if (expected == unknownPointer || actual == unknownPointer)
+    return true;
+  const std::optional<Pointee> wanted = pointeeOf(expected, inputs);
+  // Only null and small sentinels, such as -1, mean the same on every device.
+  if (!wanted)
+    return (marks & emulator::Address) != 0 || !llvm::isInt<32>(expected);
+  const auto isEnd = [&](Pointee pointee) {
+    return pointee.offset == inputs.buffers[pointee.buffer].size;
+  };
+  const std::optional<Pointee> got = pointeeOf(actual, inputs);
+  // One buffer may start where another ends.
+  return actualBuffers[wanted->buffer].size() != inputs.buffers[wanted->buffer].size ||
+         (got && got->buffer != wanted->buffer &&
+          ((isEnd(*wanted) && got->offset == 0) || (isEnd(*got) && wanted->offset == 0)));
+}
+
+std::string valueText(const Inputs& inputs, const Scalar& scalar, Bits bits) {
+  return scalar.kind == Type::Kind::Pointer ? textOfPointer(bits, inputs) : textOf(scalar, bits);
 }
 
 std::uint8_t marksOn(const Bytes& marks, std::uint64_t offset, std::uint32_t size) {
@@ -73,17 +97,19 @@ BufferComparison compare(const Inputs& inputs, const Oracle& oracle,
         const std::uint8_t mark = marksOn(buffer < marks.size() ? marks[buffer] : unmarked,
                                           at + scalar.offset, scalar.size);
         const Difference difference = differenceOf(scalar, right, seen, mark, oracle);
-        if (difference == Difference::None)
+        if (difference == Difference::None || (scalar.kind == Type::Kind::Pointer &&
+                                               pointersMayAgree(inputs, right, seen, mark, actual)))
           continue;
         count(difference == Difference::Excused ? result.excused
               : mark == 0                       ? result.evidence
                                                 : beyondTolerance,
               mark, [&] {
-                return Mismatch{{region.name, at + scalar.offset, scalar.size},
-                                at / stride,
-                                scalar.path,
-                                textOf(scalar, right),
-                                textOf(scalar, seen)};
+                return Mismatch{.element = {region.name, at + scalar.offset, scalar.size},
+                                .index = at / stride,
+                                .member = scalar.path,
+                                .expected = valueText(inputs, scalar, right),
+                                .actual = valueText(inputs, scalar, seen),
+                                .hasIndex = isArray(region)};
               });
       }
   }
@@ -92,10 +118,17 @@ BufferComparison compare(const Inputs& inputs, const Oracle& oracle,
   return result;
 }
 
+std::string elementNameOf(const Mismatch& mismatch) {
+  return mismatch.element.buffer +
+         (mismatch.hasIndex ? fmt::format("[{}]", mismatch.index) : "") + mismatch.member;
+}
+
 std::string describe(const Mismatch& mismatch) {
-  return fmt::format("{}[{}]{} is {}, not {}{}", mismatch.element.buffer, mismatch.index,
-                     mismatch.member, mismatch.actual, mismatch.expected,
-                     mismatch.count > 1 ? fmt::format(" ({} elements differ)", mismatch.count)
+  const bool isText = mismatch.element.buffer == printedName;
+  return fmt::format("{} {} {}, not {}{}", elementNameOf(mismatch), isText ? "prints" : "is",
+                     mismatch.actual, mismatch.expected,
+                     mismatch.count > 1 ? fmt::format(" ({} {} differ)", mismatch.count,
+                                                      isText ? "calls" : "elements")
                                         : "");
 }
 

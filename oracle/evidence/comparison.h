@@ -19,6 +19,8 @@ struct Mismatch {
   std::uint64_t count = 0;
   /// The `emulator::Mark`s of all these elements.
   std::uint8_t marks = 0;
+  /// False for a variable that is no array, and for `printf`, whose values are quoted texts.
+  bool hasIndex = true;
 };
 
 struct BufferComparison {
@@ -29,11 +31,14 @@ struct BufferComparison {
   std::optional<Mismatch> excused;
 };
 
-/// Padding, pointers and the bits of a NaN never count. `marks` may be empty.
+/// Padding, the bits of a NaN, a variable that either side lacks, and a pointer that should lead
+/// outside the buffers never count. `marks` may be empty.
 BufferComparison compare(const Inputs& inputs, const Oracle& oracle,
                          const std::vector<Blob>& expected, const std::vector<Bytes>& marks,
                          const std::vector<Blob>& actual);
 
+/// "out[5].x"
+std::string elementNameOf(const Mismatch& mismatch);
 /// "out[5] is 0, not 1 (65 elements differ)"
 std::string describe(const Mismatch& mismatch);
 

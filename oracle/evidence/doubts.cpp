@@ -1,46 +1,63 @@
 #include "oracle/evidence/doubts.h"
 
 #include "oracle/evidence/findings.h"
+#include "oracle/evidence/layout.h"
+
+#include <llvm/ADT/STLExtras.h>
 
 namespace cureduce {
 
-Build debugBuild(Build build) {
-  std::erase_if(build.compile.flags, [](const std::string& flag) {
+bool isDebugBuild(const Compile& compile) {
+  return llvm::is_contained(compile.flags, "-G") && !llvm::is_contained(compile.flags, "--dopt=on");
+}
+
+Build secondOpinionOn(Build failing) {
+  const bool wantsDebug = !isDebugBuild(failing.compile);
+  std::erase_if(failing.compile.flags, [](const std::string& flag) {
     return flag == "-G" || flag.starts_with("-Xptxas") || flag.find("dopt") != std::string::npos;
   });
-  build.compile.flags.emplace_back("-G");
-  return build;
+  if (wantsDebug)
+    failing.compile.flags.emplace_back("-G");
+  return failing;
 }
 
 DebugOutcome consultDebugBuild(const Trial& trial, const Build& failing, const Failure& failure,
                                Device device, std::uint32_t launches) {
+  const Build second = secondOpinionOn(failing);
+  const std::string_view name = isDebugBuild(second.compile) ? "debug" : "optimised";
   const auto unconfirmed = [&](std::string_view why) -> DebugOutcome {
-    return {.doubt = fmt::format(
-                "{}, but {}, so nothing shows that both compilers read the source alike",
-                describe(failure), why)};
+    return {.doubt = fmt::format("{}, but the {} build {}, so nothing shows that both compilers "
+                                 "read the source alike",
+                                 describe(failure), name, why)};
   };
-  Compilation debug = trial.compile(debugBuild(failing), device);
+  const auto unlessLayoutDiffers = [&](std::string doubt) -> DebugOutcome {
+    if (std::optional<std::string> difference = layoutDifferenceOf(trial, failing))
+      return {.layoutDifference = std::move(difference)};
+    return {.doubt = std::move(doubt)};
+  };
+  Compilation compilation = trial.compile(second, device);
   // Unoptimised code may need more than ptxas allows, and its PTX can still be asked.
-  const bool runsOnGpu = device == Device::Gpu && debug.status == Compilation::Status::Compiled;
+  const bool runsOnGpu =
+      device == Device::Gpu && compilation.status == Compilation::Status::Compiled;
   if (device == Device::Gpu && !runsOnGpu)
-    debug = trial.compile(debugBuild(failing), Device::Emulator);
-  if (debug.status != Compilation::Status::Compiled)
-    return unconfirmed("NVIDIA's compiler fails with -G");
-  const RunComparison emulated = compareRuns(trial, trial.run(debug.module, Device::Emulator));
+    compilation = trial.compile(second, Device::Emulator);
+  if (compilation.status != Compilation::Status::Compiled)
+    return unconfirmed("does not compile");
+  const Module& module = compilation.module;
+  const RunComparison emulated = compareRuns(trial, trial.run(module, Device::Emulator));
   if (emulated.failure)
-    return {.doubt =
-                fmt::format("NVIDIA's debug build differs from the reference too ({}), so the two "
-                            "compilers read the source differently, and both may be right",
-                            describe(*emulated.failure))};
+    return unlessLayoutDiffers(
+        fmt::format("NVIDIA's {} build differs from the reference too ({}), so the two compilers "
+                    "read the source differently, and both may be right",
+                    name, describe(*emulated.failure)));
   const RunComparison actual =
-      runsOnGpu ? compareRuns(trial, trial.run(debug.module, Device::Gpu, launches)) : emulated;
+      runsOnGpu ? compareRuns(trial, trial.run(module, Device::Gpu, launches)) : emulated;
   if (actual.failure && actual.failure->sameClassAs(failure))
-    return {.doubt = fmt::format(
-                "on the GPU the debug build fails too ({}), so the cause may lie outside "
-                "the compiler",
-                describe(*actual.failure))};
+    return unlessLayoutDiffers(fmt::format(
+        "on the GPU the {} build fails too ({}), so the cause may lie outside the compiler", name,
+        describe(*actual.failure)));
   if (!actual.passed() && !emulated.passed())
-    return unconfirmed("the -G build cannot be run");
+    return unconfirmed("cannot be run");
   return {.agrees = actual.passed() && (runsOnGpu || device == Device::Emulator)};
 }
 

@@ -1,10 +1,35 @@
 #include "oracle/evidence/failure.h"
 
 #include "oracle/evidence/findings.h"
+#include "oracle/evidence/printed_text.h"
 
 #include <llvm/ADT/STLExtras.h>
 
 namespace cureduce {
+namespace {
+
+/// The buffers come first, as a wrong element is easier to reduce than a wrong text.
+BufferComparison compareOutputs(const Trial& trial, const Execution& actual, bool& skipsPrinted) {
+  const emulator::Outcome& reference = trial.reference();
+  const Oracle& oracle = trial.kernelCase().oracle;
+  BufferComparison comparison = compare(trial.analysis().inputs, oracle,
+                                        reference.execution.buffers, reference.marks, actual.buffers);
+  if (comparison.evidence ||
+      (!oracle.outputs.empty() && !llvm::is_contained(oracle.outputs, printedName)))
+    return comparison;
+  std::optional<BufferComparison> printed = comparePrinted(reference, actual);
+  skipsPrinted |= !printed;
+  if (!printed)
+    return comparison;
+  comparison.evidence = std::move(printed->evidence);
+  if (!comparison.excused)
+    comparison.excused = std::move(printed->excused);
+  else if (printed->excused)
+    comparison.excused->marks |= printed->excused->marks;
+  return comparison;
+}
+
+} // namespace
 
 std::string describe(const Failure& failure) {
   std::string text = failure.mismatch                    ? describe(*failure.mismatch)
@@ -32,9 +57,7 @@ RunComparison compareRuns(const Trial& trial, const Runs& runs) {
     } else if (execution.end != End::Finished) {
       failure.symptom = Symptom::Hang;
     } else {
-      BufferComparison comparison =
-          compare(trial.analysis().inputs, trial.kernelCase().oracle,
-                  trial.reference().execution.buffers, trial.reference().marks, execution.buffers);
+      BufferComparison comparison = compareOutputs(trial, execution, result.skipsPrinted);
       if (!result.excused)
         result.excused = std::move(comparison.excused);
       if (!comparison.evidence)
@@ -75,6 +98,7 @@ bool tryAnotherOrder(Trial& trial) {
   if (other.execution.end != End::Finished)
     return false;
 
+  addOtherOrder(own.printing, other.printing);
   own.marks.resize(own.execution.buffers.size());
   for (std::size_t index = 0; index < own.marks.size(); ++index) {
     const Bytes& first = own.execution.buffers[index].bytes();

@@ -31,9 +31,15 @@ struct RunComparison {
   std::optional<NoAnswer> noAnswer;
   /// Where it was tried, whether the reference finishes in another order.
   std::optional<bool> finishesInAnotherOrder;
+  /// Whether some printed text could not be compared.
+  bool skipsPrinted = false;
 
   bool passed() const { return !failure && !unsupported; }
 };
+
+/// The reason to give where a comparison `skipsPrinted`.
+inline constexpr std::string_view printedTooMuch =
+    "the kernel prints too much for its text to be compared";
 
 /// By the marks that the reference has so far.
 RunComparison compareRuns(const Trial& trial, const Runs& runs);

@@ -1,5 +1,6 @@
 // The oracle `differential`: two builds disagree on the device.
 
+#include "oracle/evidence/printed_text.h"
 #include "oracle/goals/kinds.h"
 
 namespace cureduce {
@@ -29,7 +30,12 @@ Disagreement runBothBuilds(Trial& trial, const Toolkit& toolkit, const Goal& goa
     return {.comparison = compareRuns(trial, expected)};
   if (expected->front().execution.end != End::Finished || (goal.checked && !tryAnotherOrder(trial)))
     return {};
-  trial.reference().execution.buffers = std::move(expected->front().execution.buffers);
+  // Only the reference knows where each call's text ends, so it must vouch for the right build's.
+  emulator::Outcome& reference = trial.reference();
+  if (const auto printed = comparePrinted(reference, expected->front().execution);
+      !goal.checked || !printed || printed->evidence)
+    reference.printing = {.extraMarks = emulator::Undefined};
+  reference.execution.buffers = std::move(expected->front().execution.buffers);
   return {failingOne, compareRuns(trial, trial.run(failingOne.module, goal.device, goal.launches))};
 }
 

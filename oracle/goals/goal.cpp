@@ -83,7 +83,7 @@ std::optional<Goal> shortcutTo(const Goal& goal) {
 
 bool meets(const Assessment& assessment, const Goal& goal) {
   return assessment.failure && assessment.failure->sameClassAs(goal.failure) &&
-         (assessment.debugBuildAgrees || !goal.debugRule);
+         (assessment.isConfirmed() || !goal.debugRule);
 }
 
 Start measureOriginal(const OracleContext& context, const Case& kernelCase, bool checked) {

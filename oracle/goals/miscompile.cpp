@@ -24,7 +24,7 @@ void aimAtFailure(Start& start, const OracleContext& context, const Assessment* 
 
   goal.failure = *original->failure;
   goal.stage = original->stage;
-  goal.debugRule = original->debugBuildAgrees;
+  goal.debugRule = original->isConfirmed();
   if (original->verdict == Verdict::Unsupported)
     start.notes.push_back("this is no miscompile yet, and the verdict will be the result's: " +
                           original->reason);
@@ -70,7 +70,7 @@ CandidateVerdict keepsFailure(CandidateCheck& check) {
   if ((goal.debugRule || repaired) &&
       !consultDebugBuild(trial, {check.context.toolkit, trial.kernelCase().compile}, goal.failure,
                          goal.device, goal.launches)
-           .agrees)
+           .confirms())
     return check.refuse(Unconfirmed, "the debug build differs from the reference too");
   return Kept;
 }

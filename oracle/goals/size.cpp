@@ -67,13 +67,14 @@ Size sizeOf(const Case& kernelCase, const Inputs& inputs) {
     size.clutter += (extent.y > 1 ? 1 : 0) + (extent.z > 1 ? 1 : 0);
   size.clutter += kernelCase.compile.flags.size() + kernelCase.oracle.outputs.size() +
                   inputs.globals.size() + (launch.cooperative ? 1 : 0);
-  for (const auto* regions : {&inputs.parameters, &inputs.buffers, &inputs.globals})
-    for (const Region& region : *regions) {
+  for (const std::span<const Region> regions :
+       {std::span(inputs.parameters), allocatedBuffers(inputs), std::span(inputs.globals)})
+    for (const Region& region : regions) {
       addValues(size, region, inputs.types);
       size.clutter += std::ranges::count_if(
           region.relocations, [](const Relocation& pointer) { return pointer.offset != 0; });
     }
-  for (const Region& buffer : inputs.buffers)
+  for (const Region& buffer : allocatedBuffers(inputs))
     size.bytes += buffer.size;
   return size;
 }

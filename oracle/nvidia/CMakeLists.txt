@@ -1,1 +1,1 @@
-cureduce_library(nvidia RECURSE PRECOMPILED standard USES kernel)
+cureduce_library(nvidia RECURSE PRECOMPILED standard USES kernel ptx)

@@ -1,5 +1,8 @@
 #include "oracle/nvidia/compilation.h"
 
+#include "kernel/case/symbols.h"
+#include "ptx/outline.h"
+
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Regex.h>
 
@@ -30,6 +33,21 @@ std::vector<llvm::StringRef> compilersOwnLinesIn(llvm::StringRef log) {
 }
 
 } // namespace
+
+void findVariables(Module& module, std::span<const Variable> variables) try {
+  if (variables.empty())
+    return;
+  const ptx::Outline outline = ptx::readOutline(module.ptx);
+  std::multimap<std::string, std::string> symbols;
+  for (const llvm::StringRef symbol : outline.variables.keys())
+    symbols.emplace(variableNameOf(symbol.str()), symbol);
+  for (const Variable& variable : variables)
+    if (const std::string name = variableNameOf(variable.symbol); symbols.count(name) == 1)
+      module.globalSymbols.emplace(variable.name, symbols.find(name)->second);
+} catch (const ptx::Unreadable&) {
+  // Such a module may still be wanted for its text, or for a crash of ptxas.
+  return;
+}
 
 Compilation failedCompilation(std::string log) {
   static const llvm::Regex internalError(

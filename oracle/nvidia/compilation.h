@@ -17,6 +17,8 @@ struct CompileRequest {
   std::vector<Variable> globals;
   /// Whether ptxas runs too.
   bool cubin = false;
+  /// The signature's `outputVariables`.
+  std::vector<Variable> outputVariables;
 };
 
 struct Compilation {
@@ -28,6 +30,10 @@ struct Compilation {
   /// How it crashed, free of what changes with the source: a signal, a hang or an internal error.
   std::string crash;
 };
+
+/// Adds to its `globalSymbols` those of the variables that its PTX still has. No expression can name
+/// a function's static variable, so they are found by Clang's symbols.
+void findVariables(Module& module, std::span<const Variable> variables);
 
 /// Tells a refusal of the source from a failure of the compiler itself.
 Compilation failedCompilation(std::string log);

@@ -52,6 +52,13 @@ Driver::Driver() : library_(loadDriver()) {
   init_.require(result);
 }
 
+std::uint64_t Driver::flushPrinted() const {
+  Call<>(*this, "cuCtxSynchronize")();
+  std::size_t capacity = 0;
+  Call<std::size_t*, Limit>(*this, "cuCtxGetLimit")(&capacity, Limit::PrintBytes);
+  return capacity;
+}
+
 std::string Driver::nameOf(Result result) const {
   const char* name = nullptr;
   errorName_.attempt(result, &name);

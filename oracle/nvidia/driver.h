@@ -53,6 +53,7 @@ public:
 
   enum class DeviceAttribute : int { ComputeMode = 20, Major = 75, Minor = 76, UsesMps = 133 };
   enum class FunctionAttribute : int { MostDynamicSharedBytes = 8 };
+  enum class Limit : int { PrintBytes = 1 };
   /// The compute mode in which one process at a time may hold a context.
   static constexpr int exclusiveProcess = 3;
 
@@ -84,6 +85,9 @@ public:
 
   /// Such as "CUDA_ERROR_ILLEGAL_ADDRESS".
   std::string nameOf(Result result) const;
+
+  /// Has the driver write what kernels have printed, and returns the size of its buffer for that.
+  std::uint64_t flushPrinted() const;
 
 private:
   [[noreturn]] void raise(const char* function, Result result) const;

@@ -1,6 +1,9 @@
 #include "oracle/nvidia/gpu.h"
 
+#include "kernel/values/pointers.h"
 #include "oracle/nvidia/loaded_module.h"
+#include "support/diverted_output.h"
+#include "support/limits.h"
 
 #include <chrono>
 #include <cstring>
@@ -22,7 +25,7 @@ public:
   ~Arena() { release(); }
 
   /// The address of each buffer, all zeroed.
-  std::vector<DeviceAddress> place(const std::vector<Region>& buffers) {
+  std::vector<DeviceAddress> place(std::span<const Region> buffers) {
     std::vector<DeviceAddress> addresses;
     std::size_t size = bufferAlignment;
     for (const Region& buffer : buffers) {
@@ -61,15 +64,6 @@ Bytes relocated(const Region& region, const std::vector<DeviceAddress>& addresse
   return bytes;
 }
 
-void clearUntouchedPointers(Bytes& bytes, const Region& region,
-                            const std::vector<DeviceAddress>& addresses) {
-  for (const Relocation& relocation : region.relocations) {
-    const DeviceAddress target = addresses[relocation.buffer] + relocation.offset;
-    if (std::memcmp(&bytes[relocation.at], &target, sizeof target) == 0)
-      std::memset(&bytes[relocation.at], 0, sizeof target);
-  }
-}
-
 GpuDescription describe(const Driver& driver, int device) {
   using enum Driver::DeviceAttribute;
   const auto valueOf = [&](Driver::DeviceAttribute attribute) {
@@ -105,7 +99,7 @@ struct Gpu::Context {
   }
 
   /// Returns the address of each buffer.
-  std::vector<DeviceAddress> uploadBuffers(const std::vector<Region>& buffers) {
+  std::vector<DeviceAddress> uploadBuffers(std::span<const Region> buffers) {
     std::vector<DeviceAddress> addresses = arena.place(buffers);
     for (const auto& [buffer, address] : llvm::zip(buffers, addresses)) {
       if (buffer.relocations.empty())
@@ -116,15 +110,16 @@ struct Gpu::Context {
     return addresses;
   }
 
-  std::vector<Blob> downloadBuffers(const std::vector<Region>& buffers,
+  std::vector<Blob> downloadBuffers(const Inputs& inputs,
                                     const std::vector<DeviceAddress>& addresses) const {
+    const Placement placement(inputs, addresses);
+    const auto portable = [&](DeviceAddress at) { return placement.portable(at).value_or(at); };
     std::vector<Blob> contents;
-    for (const auto& [buffer, address] : llvm::zip(buffers, addresses)) {
-      Bytes bytes(buffer.size);
+    for (const auto& [buffer, address] : llvm::zip(inputs.buffers, addresses)) {
+      Bytes bytes(address != 0 ? buffer.size : 0);
       if (!bytes.empty())
         driver.download(bytes.data(), address, bytes.size());
-      clearUntouchedPointers(bytes, buffer, addresses);
-      contents.emplace_back(std::move(bytes));
+      contents.push_back(mapPointers(inputs, buffer, Blob(std::move(bytes)), portable));
     }
     return contents;
   }
@@ -135,8 +130,13 @@ struct Gpu::Context {
     std::vector<void*> pointers;
     parameters.reserve(inputs.parameters.size());
     pointers.reserve(inputs.parameters.size());
-    for (const Region& parameter : inputs.parameters)
-      pointers.push_back(parameters.emplace_back(relocated(parameter, addresses)).data());
+    for (const Region& parameter : inputs.parameters) {
+      Bytes& bytes = parameters.emplace_back(relocated(parameter, addresses));
+      // The driver reads as much as the kernel declares, which is more if a struct's layout differs.
+      if (parameter.type < inputs.types.size() && !inputs.types[parameter.type].members.empty())
+        bytes.resize(limits::parameterBytes.most);
+      pointers.push_back(bytes.data());
+    }
 
     const auto& [grid, block, sharedBytes, cooperative] = inputs.launch;
     if (sharedBytes != 0)
@@ -186,13 +186,16 @@ Execution Gpu::run(const Module& module, const Inputs& inputs, double seconds) {
   context_->enter();
   // Loaded for each launch, so that the module's own variables start afresh.
   LoadedModule loaded(driver, module);
-  const std::vector<DeviceAddress> addresses = context_->uploadBuffers(inputs.buffers);
+  std::vector<DeviceAddress> addresses = context_->uploadBuffers(allocatedBuffers(inputs));
+  for (const Region& variable : llvm::drop_begin(inputs.buffers, addresses.size()))
+    addresses.push_back(loaded.addressOf(variable));
   for (const Region& global : inputs.globals)
-    if (const auto symbol = module.globalSymbols.find(global.name);
-        symbol != module.globalSymbols.end())
-      if (const auto address = loaded.global(symbol->second))
-        context_->upload(*address, relocated(global, addresses));
+    if (const DeviceAddress address = loaded.addressOf(global); address != 0)
+      context_->upload(address, relocated(global, addresses));
 
+  std::optional<DivertedOutput> output;
+  if (module.ptx.find("vprintf") != std::string::npos)
+    output.emplace();
   context_->launch(loaded.function(module.kernelSymbol), inputs, addresses);
   const Driver::Result result = context_->await(seconds);
   if (result != Driver::Result::Success)
@@ -202,7 +205,13 @@ Execution Gpu::run(const Module& module, const Inputs& inputs, double seconds) {
   if (blameFor(result) == Blame::Kernel)
     return {End::Fault, driver.nameOf(result)};
   driver.queryStream.require(result);
-  return {.buffers = context_->downloadBuffers(inputs.buffers, addresses)};
+  Execution execution{.buffers = context_->downloadBuffers(inputs, addresses),
+                      .printCapacity = output ? driver.flushPrinted() : UINT64_MAX};
+  if (std::optional<std::string> text = output ? output->take() : "")
+    execution.printed = std::move(*text);
+  else
+    execution.printCapacity = 0;
+  return execution;
 }
 
 } // namespace cureduce

@@ -33,7 +33,7 @@ llvm::VersionTuple releaseOf(const Driver& driver) {
   return llvm::VersionTuple(version / 1000, version % 1000 / 10);
 }
 
-LoadedModule::LoadedModule(const Driver& driver, const Module& module) : driver_(driver) {
+LoadedModule::LoadedModule(const Driver& driver, const Module& module) : driver_(driver), module_(module) {
   // NVIDIA promises that a cubin runs on any driver of its major release. On an older one it is not
   // even tried: if it loaded and went wrong, that would pass for a miscompile.
   const llvm::VersionTuple supported = releaseOf(driver);
@@ -63,14 +63,18 @@ void* LoadedModule::function(const std::string& symbol) const {
   return function;
 }
 
-std::optional<DeviceAddress> LoadedModule::global(const std::string& symbol) const {
+DeviceAddress LoadedModule::addressOf(const Region& variable) const {
+  const auto symbol = module_.globalSymbols.find(variable.name);
+  if (symbol == module_.globalSymbols.end())
+    return 0;
   DeviceAddress address = 0;
   std::size_t size = 0;
-  const Driver::Result result = driver_.global.attempt(&address, &size, handle_, symbol.c_str());
+  const Driver::Result result =
+      driver_.global.attempt(&address, &size, handle_, symbol->second.c_str());
   if (result == NotFound)
-    return std::nullopt;
+    return 0;
   driver_.global.require(result);
-  return address;
+  return !variable.variable || size == variable.size ? address : 0;
 }
 
 } // namespace cureduce

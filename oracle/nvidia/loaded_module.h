@@ -23,11 +23,12 @@ public:
   void abandon() { handle_ = nullptr; }
 
   void* function(const std::string& symbol) const;
-  /// Empty where the compiler has optimised it away.
-  std::optional<DeviceAddress> global(const std::string& symbol) const;
+  /// 0 where the compiler has optimised the variable away, or has given an output another size.
+  DeviceAddress addressOf(const Region& variable) const;
 
 private:
   const Driver& driver_;
+  const Module& module_;
   void* handle_ = nullptr;
 };
 

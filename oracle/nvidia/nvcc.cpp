@@ -60,6 +60,7 @@ Compilation compileWithNvcc(const CompileRequest& request) {
     module.cubin = Blob(Bytes(cubin.begin(), cubin.end()));
   }
   readSymbols(module, request);
+  findVariables(module, request.outputVariables);
   return {Compilation::Status::Compiled, std::move(module), std::move(result.output)};
 }
 

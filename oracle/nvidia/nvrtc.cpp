@@ -124,6 +124,7 @@ Compilation Nvrtc::compileWith(const CompileRequest& request,
     module.cubin = Blob(program.cubin());
   for (const Variable& global : request.globals)
     module.globalSymbols[global.name] = program.symbolOf("&" + global.name);
+  findVariables(module, request.outputVariables);
   return {Compilation::Status::Compiled, std::move(module), std::move(log)};
 }
 

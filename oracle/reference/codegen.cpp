@@ -45,8 +45,9 @@ Module generatePtx(const Unit& unit, const Toolkit& toolkit) {
 
   Module module{.ptx = runBackEnd(ir, unit.compiler().getTargetOpts()),
                 .kernelSymbol = unit.signature().symbol};
-  for (const Variable& global : unit.signature().globals)
-    module.globalSymbols[global.name] = global.symbol;
+  for (const Variable& variable :
+       llvm::concat<const Variable>(unit.signature().globals, unit.signature().outputVariables))
+    module.globalSymbols[variable.name] = variable.symbol;
   return module;
 }
 

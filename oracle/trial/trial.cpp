@@ -50,6 +50,7 @@ Compilation Trial::compile(const Build& build, Device device) const {
   for (const Region& global : analysis_.inputs.globals)
     request.globals.push_back({global.name});
   request.cubin = device == Device::Gpu;
+  request.outputVariables = signature.outputVariables;
   return tools_.compile(request);
 }
 

@@ -26,6 +26,7 @@ public:
   Trial(Tools& tools, const Case& kernelCase, std::optional<std::uint64_t> maxSteps)
       : Trial(start(tools, kernelCase, maxSteps).orFail()) {}
 
+  Tools& tools() const { return tools_; }
   const Case& kernelCase() const { return case_; }
   const Analysis& analysis() const { return analysis_; }
   const emulator::Outcome& reference() const { return analysis_.outcome; }

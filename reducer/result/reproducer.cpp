@@ -2,6 +2,8 @@
 
 #include "support/shell.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 namespace cureduce {
 namespace {
 
@@ -15,17 +17,26 @@ Expectation expectationOf(const Assessment& assessment, const Oracle& oracle) {
   const bool tolerated = failure && failure->mismatch && failure->mismatch->marks != 0;
   Expectation expectation{.absoluteTolerance = oracle.absoluteTolerance.value_or(0),
                           .relativeTolerance = oracle.relativeTolerance.value_or(0)};
+  const std::vector<Region>& buffers = assessment.analysis.inputs.buffers;
+  for (std::uint32_t index = 0; index < reference.execution.buffers.size(); ++index)
+    if (buffers[index].variable && reference.execution.buffers[index].size() != 0 &&
+        assessment.compilation.module.globalSymbols.contains(buffers[index].name))
+      expectation.variables.push_back(index);
   if (failure && failure->rate() < 1)
     expectation.launches = 100 * std::ceil(0.2 / failure->rate());
   if (failure ? failure->symptom == Symptom::Hang : reference.execution.end == End::Hang)
     expectation.symptom = Expectation::Symptom::Hang;
-  else if (failure ? failure->symptom == Symptom::Fault : reference.execution.buffers.empty())
+  else if (failure ? failure->symptom == Symptom::Fault
+                   : reference.execution.buffers.empty())
     expectation.symptom = Expectation::Symptom::Fault;
   if (expectation.symptom != Expectation::Symptom::WrongValue)
     return expectation;
 
-  const std::vector<Region>& buffers = assessment.analysis.inputs.buffers;
+  if (failure && failure->mismatch->element.buffer == printedName)
+    expectation.printing = reference.printing;
   for (std::uint32_t index = 0; index < buffers.size(); ++index) {
+    if (buffers[index].variable && !llvm::is_contained(expectation.variables, index))
+      continue;
     const bool shown = failure ? buffers[index].name == failure->mismatch->element.buffer
                                : oracle.outputs.empty() ||
                                      std::ranges::count(oracle.outputs, buffers[index].name) != 0;

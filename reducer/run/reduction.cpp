@@ -86,7 +86,7 @@ private:
     return judgeOriginal(std::move(start.original));
   }
 
-  /// Measuring the original will ask for its debug build, which a spare core can make meanwhile.
+  /// Measuring the original will ask for a second opinion, which a spare core can make meanwhile.
   std::future<void> compileAhead() const {
     const Case& original = loaded_.kernelCase;
     if (options_.jobs == 1 || original.oracle.kind != Oracle::Kind::Reference)
@@ -94,7 +94,7 @@ private:
     // Here, and not beside the measuring: only one worker has read the headers yet.
     Trial trial(workers_, original, std::nullopt);
     return std::async(std::launch::async, [this, &original, trial = std::move(trial)] {
-      trial.compile(debugBuild({loaded_.context.toolkit, original.compile}),
+      trial.compile(secondOpinionOn({loaded_.context.toolkit, original.compile}),
                     loaded_.context.device);
     });
   }

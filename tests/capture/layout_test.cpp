@@ -1,4 +1,4 @@
-#include "capture/held_launch.h"
+#include "kernel/case/symbols.h"
 #include "tests/capture/support.h"
 
 namespace cureduce {
@@ -91,12 +91,12 @@ TEST_F(CapturedCase, IsTheSameThroughEachOfTheDriversCalls) {
 TEST(VariableName, IsTheSameForEachOfNvccsSymbols) {
   const std::string file = "1f8402f9_8_kinds_cu_dv";
   const std::string internal = "_ZN32_INTERNAL_" + file;
-  EXPECT_EQ(capture::variableNameOf("table"), "table");
-  EXPECT_EQ(capture::variableNameOf("_ZN1n2nvE"), "n::nv");
-  EXPECT_EQ(capture::variableNameOf(internal + "1n2nvE"), "n::nv");
-  EXPECT_EQ(capture::variableNameOf(internal + "34_GLOBAL__N__" + file + "2avE"), "av");
-  EXPECT_EQ(capture::variableNameOf("__nv_static_23__" + file + "_sv"), "sv");
-  EXPECT_EQ(capture::variableNameOf("__nv_static_23__" + file + "_" + internal + "1n2nvE"),
+  EXPECT_EQ(variableNameOf("table"), "table");
+  EXPECT_EQ(variableNameOf("_ZN1n2nvE"), "n::nv");
+  EXPECT_EQ(variableNameOf(internal + "1n2nvE"), "n::nv");
+  EXPECT_EQ(variableNameOf(internal + "34_GLOBAL__N__" + file + "2avE"), "av");
+  EXPECT_EQ(variableNameOf("__nv_static_23__" + file + "_sv"), "sv");
+  EXPECT_EQ(variableNameOf("__nv_static_23__" + file + "_" + internal + "1n2nvE"),
             "n::nv");
 }
 

@@ -41,11 +41,11 @@ TEST_F(WholeProgram, IsCheckedAtTheLaunchThatHasAFinding) {
 TEST_F(WholeProgram, AgreesWhereEachLaunchDoes) {
   const Invocation checked =
       cureduce("STEPS='start on-one record-on-one wait-on-another on-another "
-               "copy-on-another synchronize early managed synchronize'",
+               "copy-on-another synchronize early managed synchronize managed-input-read note note'",
                "check --json");
   EXPECT_EQ(checked.status, 0) << checked.out;
   EXPECT_EQ(checked.json()["coverage"], nlohmann::json::parse(R"(
-      {"blocks": 4, "of_blocks": 4, "launches": 4, "of_launches": 4, "skipped": []})"));
+      {"blocks": 7, "of_blocks": 7, "launches": 7, "of_launches": 7, "skipped": []})"));
 }
 
 TEST_F(WholeProgram, CountsEachLaunchThatWasNotJudgedWithItsReason) {
@@ -58,6 +58,8 @@ TEST_F(WholeProgram, CountsEachLaunchThatWasNotJudgedWithItsReason) {
       {"early", "before the kernel ahead of it has ended"},
       {"on-one synchronize on-one copy-on-another synchronize", "another stream"},
       {"managed-and-written synchronize", "the host writes to its memory"},
+      {"managed-and-read synchronize", "the host reads"},
+      {"host-prints", "as the host printed too"},
       {"managed", "never waits for it"},
       {"graph", "kernels in CUDA graphs"},
       {"old-launch", "cuLaunchGrid"}};
@@ -69,11 +71,30 @@ TEST_F(WholeProgram, CountsEachLaunchThatWasNotJudgedWithItsReason) {
   EXPECT_EQ(checked.json()["verdict"], "agrees-in-part");
   const nlohmann::json coverage = checked.json()["coverage"];
   EXPECT_EQ(coverage["launches"], 1);
-  EXPECT_EQ(coverage["of_launches"], 14);
+  EXPECT_EQ(coverage["of_launches"], 16);
   ASSERT_EQ(coverage["skipped"].size(), gaps.size()) << coverage;
   EXPECT_EQ(coverage["skipped"][0]["count"], 2);
   for (const auto& [step, reason] : gaps)
     EXPECT_THAT(coverage["skipped"].dump(), HasSubstr(reason)) << step;
+}
+
+TEST_F(WholeProgram, ComparesVariablesAndPointers) {
+  for (const auto& [step, difference] :
+       std::map<std::string, std::string>{{"wrong-variable", "total is 9, not 8"},
+                                          {"wrong-pointer", "slots[0] is &pool[3], not &pool[4]"},
+                                          {"kept-pointer", "slots[1] is &pool[0], not null"}}) {
+    const Invocation captured = capture("--launch first-wrong", "start note " + step);
+    EXPECT_THAT(captured.err, HasSubstr("launch 2 (note) differs from the reference: " + difference));
+    EXPECT_THAT(captured.err, HasSubstr("n=4\nn=4\n")) << "the program's text is passed on";
+  }
+}
+
+TEST_F(WholeProgram, DoesNotJudgeByAFullBufferOrByAStaticVariableThatHasChanged) {
+  const Invocation checked =
+      cureduce("STAND_IN_PRINT_BYTES=9 STEPS='start count count host-prints'", "check");
+  EXPECT_THAT(checked.out, HasSubstr("only 1 of 3 launches"));
+  EXPECT_THAT(checked.out, HasSubstr("launch 2 (count): a case cannot hold what earlier launches"));
+  EXPECT_THAT(checked.out, HasSubstr("launch 3 (note): the kernel prints too much"));
 }
 
 TEST_F(WholeProgram, AgreesInPartWhereItDiesOrOutrunsTheReference) {

@@ -14,10 +14,9 @@ TEST(Notes, SayWhereThereIsNothingToCompare) {
                            arguments);
     return playground.shell("cureduce check --json " + name).json().at("notes").dump();
   };
-  const auto isSaid = testing::HasSubstr("no buffer to compare");
+  const auto isSaid = testing::HasSubstr("no output to compare");
+  EXPECT_THAT(notesOn("nothing", "__global__ void k(int n) {}", "n = 1"), isSaid);
   EXPECT_THAT(notesOn("global", "__device__ int x;\n__global__ void k(int n) { x = n; }", "n = 1"),
-              isSaid);
-  EXPECT_THAT(notesOn("buffer", "__global__ void k(int* x) { *x = 1; }", "x = { count = 1 }"),
               testing::Not(isSaid));
 }
 

@@ -57,6 +57,7 @@ SAME(Driver::DeviceAttribute::Major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJO
 SAME(Driver::DeviceAttribute::Minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
 SAME(Driver::FunctionAttribute::MostDynamicSharedBytes,
      CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES);
+SAME(Driver::Limit::PrintBytes, CU_LIMIT_PRINTF_FIFO_SIZE);
 SAME(Driver::exclusiveProcess, CU_COMPUTEMODE_EXCLUSIVE_PROCESS);
 } // namespace driver
 
@@ -89,6 +90,7 @@ SAME(DeviceAttribute::UsesMps, CU_DEVICE_ATTRIBUTE_MPS_ENABLED);
 SAME(nonBlocking, CU_STREAM_NON_BLOCKING);
 SAME(hostMemory, CU_MEMORYTYPE_HOST);
 SAME(PointerAttribute::MemoryType, CU_POINTER_ATTRIBUTE_MEMORY_TYPE);
+SAME(Limit::PrintBytes, CU_LIMIT_PRINTF_FIFO_SIZE);
 SAME(PointerAttribute::IsManaged, CU_POINTER_ATTRIBUTE_IS_MANAGED);
 SAME(PointerAttribute::HostPointer, CU_POINTER_ATTRIBUTE_HOST_POINTER);
 SAME(FunctionAttribute::PtxVersion, CU_FUNC_ATTRIBUTE_PTX_VERSION);
@@ -138,6 +140,14 @@ ON_STREAM(cuLaunchCooperativeKernel, hStream);
 BOTH_IDS(cuLaunchKernelEx, _ptsz);
 ON_STREAM(cuGraphLaunch, hStream);
 ID(cuLaunch, id, cuLaunch);
+ID(cuMemFree_v2, id, cuMemFree_v2);
+ID(cuCtxDestroy_v2, id, cuCtxDestroy_v2);
+ID(cuDevicePrimaryCtxReset_v2, id, cuDevicePrimaryCtxReset_v2);
+BOTH_IDS(cuStreamAttachMemAsync, _ptsz);
+ID(cuMemAdvise, id, cuMemAdvise);
+ID(cuMemAdvise_v2, id, cuMemAdvise_v2);
+BOTH_IDS(cuMemPrefetchAsync, _ptsz);
+BOTH_IDS(cuMemPrefetchAsync_v2, _ptsz);
 ID(cuLaunchGrid, id, cuLaunchGrid);
 ID(cuLaunchGridAsync, id, cuLaunchGridAsync);
 ID(cuLaunchCooperativeKernelMultiDevice, id, cuLaunchCooperativeKernelMultiDevice);

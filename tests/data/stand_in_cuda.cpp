@@ -3,6 +3,7 @@
 //   SIZES="8 4"         the sizes of the parameters
 //   FLIP="2 0 12 1"     in launch 2, flip in buffer 0, byte 12, the bits 1
 //   ENDS=fault|hang     how a launch ends;  ENDS=early: no allocation succeeds
+//   PRINTS=TEXT         what the kernel prints
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
@@ -61,11 +62,14 @@ int launch(Dim3 grid, Dim3 block, std::size_t shared, bool cooperative, void** a
   for (int when, buffer, offset, bits; flip >> when >> buffer >> offset >> bits;)
     if (when == launches)
       addressOf(buffer)[offset] ^= bits;
+  fputs(setting("PRINTS").c_str(), stdout);
   ++launches;
   return 0;
 }
 
 int copy(void* to, const void* from, std::size_t size) {
+  if (from == globalMemory)
+    return memset(to, 0x77, size), 0;
   if (to == globalMemory)
     print("global", from, size);
   memcpy(to, from, size);
@@ -97,7 +101,7 @@ int cudaMalloc(void** pointer, std::size_t size) { return allocate(pointer, size
 int cudaMemset(void* to, int byte, std::size_t size) { return set(to, byte, size); }
 int cudaMemcpy(void* to, const void* from, std::size_t size) { return copy(to, from, size); }
 int cudaMemcpyToSymbol(void*, const void* from, std::size_t size) { return copy(globalMemory, from, size); }
-int cudaMemcpyFromSymbol(void* to, void*, std::size_t size) { return set(to, 0x77, size); }
+int cudaGetSymbolAddress(void** address) { return *address = globalMemory, 0; }
 int cudaFuncSetAttribute(void*, int, int bytes) { return optIn(bytes); }
 int cudaGetLastError() { return 0; }
 int cudaDeviceSynchronize() { return synchronize(); }
@@ -115,7 +119,7 @@ int cuModuleGetGlobal_v2(void** address) { return *address = globalMemory, 0; }
 int cuMemAlloc_v2(void** pointer, std::size_t size) { return allocate(pointer, size); }
 int cuMemsetD8_v2(void* to, unsigned char byte, std::size_t size) { return set(to, byte, size); }
 int cuMemcpyHtoD_v2(void* to, const void* from, std::size_t size) { return copy(to, from, size); }
-int cuMemcpyDtoH_v2(void* to, const void* from, std::size_t size) { return from == globalMemory ? set(to, 0x77, size) : copy(to, from, size); }
+int cuMemcpyDtoH_v2(void* to, const void* from, std::size_t size) { return copy(to, from, size); }
 int cuFuncSetAttribute(void*, int, int bytes) { return optIn(bytes); }
 int cuLaunchKernel(void*, unsigned gx, unsigned gy, unsigned gz, unsigned bx, unsigned by, unsigned bz, unsigned shared, void*, void** arguments) { return launch({gx, gy, gz}, {bx, by, bz}, shared, false, arguments); }
 int cuLaunchCooperativeKernel(void*, unsigned gx, unsigned gy, unsigned gz, unsigned bx, unsigned by, unsigned bz, unsigned shared, void*, void** arguments) { return launch({gx, gy, gz}, {bx, by, bz}, shared, true, arguments); }

@@ -3,6 +3,7 @@
 //   GPU_DRIVER=12040         its version; by default one that runs any code
 //   GPU_EXCLUSIVE=FILE       it is in exclusive mode, and a context is a lock on this file
 //   GPU_NEIGHBOUR=FILE       it is under MPS, and while this file exists, the next launch faults
+//   GPU_PRINTS=TEXT          what a kernel with printf prints, through a buffer of 4 KiB
 
 #include <cstdio>
 #include <cstdlib>
@@ -59,10 +60,11 @@ int cuGetErrorName(int result, const char** name) {
   return 0;
 }
 
-int cuModuleGetGlobal_v2(void** address, std::size_t* /*size*/, void* /*module*/,
+int cuModuleGetGlobal_v2(void** address, std::size_t* size, void* /*module*/,
                          const char* /*symbol*/) {
   static char anyGlobal[4096];
   *address = anyGlobal;
+  *size = sizeof(int);
   return resultOf(__func__);
 }
 
@@ -95,6 +97,17 @@ int cuStreamQuery() {
   constexpr int illegalAddress = 700;
   const char* neighbour = std::getenv("GPU_NEIGHBOUR");
   return neighbour != nullptr && std::remove(neighbour) == 0 ? illegalAddress : resultOf(__func__);
+}
+
+int cuCtxSynchronize() {
+  const char* text = std::getenv("GPU_PRINTS");
+  std::fputs(text != nullptr ? text : "", stdout);
+  return resultOf(__func__);
+}
+
+int cuCtxGetLimit(std::size_t* bytes, int /*limit*/) {
+  *bytes = 1 << 12;
+  return resultOf(__func__);
 }
 
 int cuInit() { return resultOf(__func__); }

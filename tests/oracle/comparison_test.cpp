@@ -1,3 +1,4 @@
+#include "kernel/values/pointers.h"
 #include "oracle/evidence/comparison.h"
 
 namespace cureduce {
@@ -13,6 +14,40 @@ BufferComparison compareFloats(float expected, float actual, std::uint8_t marks 
   };
   const Inputs inputs{.types = {{Type::Kind::Float, "float", 4, 4}}, .buffers = {{"out", 0, 8}}};
   return compare(inputs, oracle, blobOf(expected), {Bytes(8, marks)}, blobOf(actual));
+}
+
+TEST(Comparison, TakesAPointerByItsBufferAndOffset) {
+  const Inputs inputs{.types = {{Type::Kind::Pointer, "int*", 8, 8}, {Type::Kind::Signed, "int", 4}},
+                      .buffers = {{"slot", 0, 8},
+                                  {"pool", 1, 8},
+                                  {"seen", 1, 4, {}, {}, Variable{"seen", 1}},
+                                  {"gone", 1, 4, {}, {}, Variable{"gone", 1}}}};
+  const auto buffersWith = [](std::uint64_t pointer, std::size_t bytesOfGone) {
+    const auto bytes = std::bit_cast<std::array<std::uint8_t, 8>>(pointer);
+    return std::vector{Blob(Bytes(bytes.begin(), bytes.end())), Blob(Bytes(8)), Blob(Bytes(4)),
+                       Blob(Bytes(bytesOfGone, 1))};
+  };
+  const auto to = [](std::uint32_t buffer, std::uint64_t at) {
+    return portablePointerTo({buffer, at});
+  };
+  constexpr std::uint64_t heap = 0x7f0000001000;
+  for (const auto& [expected, actual, marks, evidence] :
+       std::vector<std::tuple<std::uint64_t, std::uint64_t, std::uint8_t, std::string>>{
+           {to(1, 4), 0, 0, "slot[0] is null, not &pool[1]"},
+           {0, to(2, 0), 0, "slot[0] is &seen, not null"},
+           {to(1, 8), to(1, 1), 0, "slot[0] is (char*)pool + 1, not &pool[2]"},
+           {to(1, 0), heap, 0, "slot[0] is 0x7f0000001000, not &pool[0]"},
+           {-1, 0, 0, "slot[0] is null, not 0xffffffffffffffff"},
+           {to(1, 8), to(2, 0), 0, ""},
+           {to(3, 0), heap, 0, ""},
+           {heap, 0, 0, ""},
+           {0x100, 0, Mark::Address, ""},
+           {0, unknownPointer, 0, ""}}) {
+    const BufferComparison comparison =
+        compare(inputs, {}, buffersWith(expected, 4), {Bytes(8, marks)}, buffersWith(actual, 0));
+    EXPECT_EQ(comparison.evidence ? describe(*comparison.evidence) : "", evidence);
+    EXPECT_FALSE(comparison.excused);
+  }
 }
 
 bool isEqual(const BufferComparison& comparison) {

@@ -179,7 +179,7 @@ TEST(DebugBuildRule, AgreesOnlyWhereTheDeviceShowsIt) {
                         {{wrong, right}, Compiled, Compiled, false, "both may be right"},
                         {{right, wrong}, Compiled, Compiled, false, "outside the compiler"},
                         {{lacking, faulting}, Compiled, Compiled, false, "cannot be run"},
-                        {{right, right}, Crashed, Crashed, false, "fails with -G"}}) {
+                        {{right, right}, Crashed, Crashed, false, "the debug build does not compile"}}) {
     ScriptedTools tools;
     tools.debug = row.runs;
     tools.debugPtx = row.ptx;
@@ -189,6 +189,19 @@ TEST(DebugBuildRule, AgreesOnlyWhereTheDeviceShowsIt) {
     EXPECT_EQ(outcome.agrees, row.agrees) << row.doubt;
     EXPECT_THAT(outcome.doubt.value_or("none"), testing::HasSubstr(row.doubt));
   }
+}
+
+TEST(DebugBuildRule, AsksTheOptimisedBuildAboutADebugBuild) {
+  ScriptedTools tools;
+  tools.debug = {wrong, wrong};
+  const Trial trial(tools, fiveLines, 1);
+  const Build failing{.compile = {.flags = {"-G"}}};
+  EXPECT_TRUE(consultDebugBuild(trial, failing, {}, Device::Gpu, 1).agrees);
+  tools.optimised = tools.debug;
+  EXPECT_THAT(consultDebugBuild(trial, failing, {}, Device::Gpu, 1).doubt.value_or(""),
+              testing::HasSubstr("optimised build differs"));
+  EXPECT_THAT(secondOpinionOn({.compile = {.flags = {"-G", "--dopt=on"}}}).compile.flags,
+              testing::ElementsAre("-G"));
 }
 
 /// The verdict and the search call the same rules, so they must come to the same answers.

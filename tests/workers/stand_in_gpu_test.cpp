@@ -160,7 +160,7 @@ TEST_F(OnAStandInGpu, AFailureThatNoDebugBuildConfirmsIsNoMiscompile) {
   const LoadedCase loaded = load(gpu);
   const Assessment assessment = assess(loaded.context, loaded.kernelCase);
   EXPECT_EQ(assessment.verdict, Verdict::Unsupported);
-  EXPECT_THAT(assessment.reason, HasSubstr("fails with -G"));
+  EXPECT_THAT(assessment.reason, HasSubstr("the debug build does not compile"));
 }
 
 TEST_F(OnAStandInGpu, AFaultMayNotComeToLieBehindABranchOnAnAddress) {

@@ -1,6 +1,7 @@
 // Turns what the kernel loads into scalar arguments, and its wrong store into `*out = ...`, so that
 // the buffers and the arithmetic on their indices go.
 
+#include "kernel/case/inputs.h"
 #include "transforms/guided/narrower.h"
 #include "transforms/guided/observed.h"
 #include "transforms/syntax/thread_index.h"
@@ -39,18 +40,36 @@ bool isPosition(const Expr& expression, const std::vector<IndexUse>& indices) {
          std::ranges::count(indices, inner, &IndexUse::expression) != 0;
 }
 
-/// The value of the assignment that wrote the wrong element, unless that is `*p = ...` already.
-const Expr* wrongValueOf(const Subject& subject, const Narrower& narrower) {
+/// What wrote the wrong element, or printed the wrong text, in a lone thread.
+const Stmt* wrongStatementOf(const Subject& subject, const Narrower& narrower) {
   const std::set<Point>& writes = subject.observations.trace.wrongWrites;
   if (writes.empty() || subject.kernelCase.launch.threads() > 1)
     return nullptr;
-  const Part& part = narrower.parts()[narrower.parts().at(writes.begin()->offset)];
-  const auto* store = dyn_cast_or_null<BinaryOperator>(part.statement);
+  return narrower.parts()[narrower.parts().at(writes.begin()->offset)].statement;
+}
+
+const Expr* asOutput(const Subject& subject, const Narrower& narrower, const Expr& expression) {
+  const Expr* value = subject.syntax.written(expression.IgnoreParenImpCasts());
+  return value != nullptr && narrower.canBeOutput(*value) ? value : nullptr;
+}
+
+/// The value of the assignment that wrote the wrong element, unless that is `*p = ...` already.
+const Expr* wrongValueOf(const Subject& subject, const Narrower& narrower) {
+  const auto* store = dyn_cast_or_null<BinaryOperator>(wrongStatementOf(subject, narrower));
   if (store == nullptr || store->getOpcode() != BO_Assign ||
       (isa<UnaryOperator>(store->getLHS()) && subject.observations.wrongElement->byteOffset == 0))
     return nullptr;
-  const Expr* value = subject.syntax.written(store->getRHS()->IgnoreParenImpCasts());
-  return value != nullptr && narrower.canBeOutput(*value) ? value : nullptr;
+  return asOutput(subject, narrower, *store->getRHS());
+}
+
+/// Any argument of the wrong call of `printf` may be the wrong one, so each gets a plan.
+void addPrintedValues(const Subject& subject, const Narrower& narrower, std::vector<Plan>& plans) {
+  const auto* call = dyn_cast_or_null<CallExpr>(wrongStatementOf(subject, narrower));
+  if (call == nullptr || subject.observations.wrongElement->buffer != printedName)
+    return;
+  for (const Expr* argument : call->arguments())
+    if (const Expr* value = asOutput(subject, narrower, *argument))
+      plans.push_back({.output = value});
 }
 
 } // namespace
@@ -73,6 +92,7 @@ Edits passInputs(const Subject& subject) {
   }
   if (output != nullptr)
     plans.push_back({.output = output});
+  addPrintedValues(subject, *narrower, plans);
   return narrower->editsFor(plans);
 }
 

@@ -190,6 +190,7 @@ private:
     lost_ |= function == nullptr || caller.depth == maxDepth;
     if (lost_)
       return;
+    doubtPrintingBy(*function);
     Activation callee(*function, nullptr, caller.depth + 1);
     for (const auto [argument, parameter] : llvm::zip(call.arguments, function->parameters))
       for (std::uint32_t at = 0; at < argument.size; at += wordSize)
@@ -210,7 +211,14 @@ private:
       lost_ |= pointer.kind != Guess::Kind::CalleesLocal;
   }
 
+  void doubtPrintingBy(const Function& function) {
+    if (function.name == printFunction)
+      machine_.outcome.printing.extraMarks |= inAnyLane(marks_);
+  }
+
   void doubtEverything() {
+    for (const Function& function : machine_.code.functions)
+      doubtPrintingBy(function);
     for (Object& object : machine_.memory.objects())
       object.doubt(inAnyLane(marks_));
     for (Object& object : machine_.block->shared)

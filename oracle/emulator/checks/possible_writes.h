@@ -1,4 +1,5 @@
-// Marks the objects that some instructions could write, without running them.
+// Marks the objects that some instructions could write, and the text if they could print, without
+// running them.
 #pragma once
 
 #include "oracle/emulator/machine/extent.h"

@@ -127,6 +127,9 @@ Code decode(const Module& module) {
   Code code{.maxThreads = kernel->second.maxThreads};
   Linker linker(outline, code);
   linker.symbol(module.kernelSymbol);
+  // An output that the kernel never names must still be read.
+  for (const std::string& symbol : llvm::make_second_range(module.globalSymbols))
+    linker.keepVariable(symbol);
   // Decoding a function adds those that it names.
   for (std::size_t index = 0; index < code.functions.size(); ++index) {
     Function& function = code.functions[index];

@@ -127,7 +127,7 @@ bool FlowGraphs::writesMemory(const Instruction& instruction) {
   if (instruction.opcode != Opcode::Call)
     return writesThroughAddress(instruction.opcode);
   const Function* callee = calleeOf(instruction);
-  if (callee == nullptr)
+  if (callee == nullptr || callee->name == printFunction)
     return true;
   // A function that calls itself counts as one that writes.
   const auto [entry, isNew] = writers_.try_emplace(callee, true);

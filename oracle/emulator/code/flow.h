@@ -7,6 +7,9 @@
 
 namespace cureduce::emulator {
 
+/// What a call of `printf` becomes in PTX.
+inline constexpr std::string_view printFunction = "vprintf";
+
 /// The code that a branch decides on.
 struct BranchRegion {
   /// The first instruction that all its ways reach; the function's length where only a return is.
@@ -47,7 +50,7 @@ public:
   }
   /// Null for a call through a pointer.
   const Function* calleeOf(const Instruction& call) const;
-  /// Whether the instruction, or a function that it calls, writes through an address.
+  /// Whether the instruction, or a function that it calls, writes through an address or prints.
   bool writesMemory(const Instruction& instruction);
 
 private:

@@ -45,6 +45,13 @@ std::optional<Constant> Linker::symbol(std::string_view name) {
   return symbols_[name] = address;
 }
 
+void Linker::keepVariable(std::string_view name) {
+  const auto variable = outline_.variables.find(name);
+  if (variable != outline_.variables.end() && !variable->second.external &&
+      variable->second.space == ptx::StateSpace::Global && variable->second.size <= maxVariableSize)
+    symbol(variable->second.name);
+}
+
 Constant Linker::addVariable(const ptx::Declaration& declaration) {
   code_.variables.push_back({.symbol = std::string(declaration.name),
                              .space = spaceOf(declaration),

@@ -15,6 +15,8 @@ public:
 
   /// The address of a variable or a function of the module.
   std::optional<Constant> symbol(std::string_view name);
+  /// Adds a variable in global memory, if the module defines one of this name.
+  void keepVariable(std::string_view name);
   /// The address of a new variable, which a function declares.
   Constant define(const ptx::Declaration& declaration);
   bool isShared(const Constant& address) const;

@@ -8,9 +8,6 @@
 namespace cureduce::emulator {
 namespace {
 
-/// As on a GPU, whose buffer has this size, more is lost.
-constexpr std::size_t maxPrinted = 1 << 20;
-
 /// One lane's call.
 struct Caller {
   Machine& machine;
@@ -23,15 +20,8 @@ struct Caller {
   }
 };
 
-Scalar print(const Caller& caller) {
-  const Printed printed =
-      formatPrintf(caller.machine, caller.lane, caller.argument(0).value, caller.argument(1).value);
-  if (std::string& all = caller.machine.outcome.printed; all.size() < maxPrinted)
-    all += printed.text;
-  if (printed.overruns)
-    caller.machine.complain(FindingKind::OutOfBounds, caller.lane,
-                            "prints a string that does not end within an object");
-  return {printed.arguments};
+Scalar printFormatted(const Caller& caller) {
+  return {print(caller.machine, caller.lane, caller.argument(0), caller.argument(1))};
 }
 
 Scalar failAssertion(const Caller& caller) {
@@ -65,7 +55,7 @@ struct RuntimeFunction {
 };
 
 constexpr RuntimeFunction runtimeFunctions[] = {
-    {"vprintf", 2, print},
+    {printFunction, 2, printFormatted},
     {"__assertfail", 1, failAssertion},
     {"malloc", 1, allocate},
     {"free", 1, release},

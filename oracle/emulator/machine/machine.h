@@ -47,8 +47,13 @@ public:
   AccessEvents events;
   Loops loops;
   ObserverLists listeners;
-  /// The findings, the printed text and the steps so far.
+  /// The findings, the calls of `printf` and the steps so far.
   Outcome outcome;
+  /// As on a GPU, calls of `printf` are lost once they have filled a buffer.
+  static constexpr std::uint64_t printCapacity = 64 << 20;
+  std::string printed;
+  /// By thread, how often it has called `printf`.
+  llvm::DenseMap<std::uint64_t, std::uint32_t> printCounts;
   /// For a result that must not reach the idle lanes of its register.
   Register scratch;
 

@@ -22,13 +22,24 @@ std::string sourceName(const ModuleVariable& variable) {
   return fmt::format("`{}`", scope == std::string::npos ? name : name.substr(scope + 2));
 }
 
+/// Null where the optimiser has removed the variable, or has made something else of it.
+const ModuleVariable* variableFor(const Region& region, const Code& code,
+                                  const std::map<std::string, std::string>& globalSymbols) {
+  const auto symbol = globalSymbols.find(region.name);
+  if (symbol == globalSymbols.end())
+    return nullptr;
+  const auto variable = std::ranges::find(code.variables, symbol->second, &ModuleVariable::symbol);
+  const bool fits = variable != code.variables.end() && variable->space == Space::Global &&
+                    variable->size == region.size;
+  return fits ? &*variable : nullptr;
+}
+
 } // namespace
 
 Memory::Memory(const Code& code, const std::map<std::string, std::string>& globalSymbols,
                const Inputs& inputs, const Options& options, SharingProfile& profile)
     : options_(options), profile_(profile) {
-  addBuffers(inputs);
-  placeVariables(code, inputs.launch);
+  placeVariables(code, inputs.launch, addBuffers(code, globalSymbols, inputs));
   std::map<std::string_view, const Region*> given;
   for (const Region& global : inputs.globals) {
     const auto symbol = globalSymbols.find(global.name);
@@ -76,20 +87,31 @@ void Memory::foresee(Object& object) const {
   object.doubts = profile_.known && object.sharing->lockOrdered ? Order : 0;
 }
 
-void Memory::addBuffers(const Inputs& inputs) {
+Memory::Variables Memory::addBuffers(const Code& code,
+                                     const std::map<std::string, std::string>& globalSymbols,
+                                     const Inputs& inputs) {
+  Variables variables;
   for (const Region& region : inputs.buffers) {
-    Object& object = add(fmt::format("the buffer `{}`", region.name), region.size, bufferAlignment);
-    object.buffer = object.number;
+    if (!region.variable)
+      add(fmt::format("the buffer `{}`", region.name), region.size, bufferAlignment);
+    else if (const ModuleVariable* variable = variableFor(region, code, globalSymbols))
+      variables[variable->symbol] = &add(sourceName(*variable), variable->size, variable->alignment);
+    else
+      add(region.name, 0, 1).fill({});
+    objects_.back()->buffer = objects_.back()->number;
   }
-  for (auto [region, object] : llvm::zip(inputs.buffers, objects()))
+  for (auto [region, object] : llvm::zip(allocatedBuffers(inputs), objects()))
     initialise(object, region);
+  return variables;
 }
 
-void Memory::placeVariables(const Code& code, const Launch& launch) {
+void Memory::placeVariables(const Code& code, const Launch& launch, const Variables& placed) {
   reservedShared_ = placeShared({"the reserved shared memory", 0, reservedSharedBytes, 16, false});
   for (const ModuleVariable& variable : code.variables) {
     std::uint64_t& address = variableAddresses_.emplace_back();
-    if (variable.space != Space::Shared) {
+    if (const auto output = placed.find(variable.symbol); output != placed.end()) {
+      address = output->second->address;
+    } else if (variable.space != Space::Shared) {
       address =
           add(sourceName(variable), variable.size, variable.alignment, variable.space).address;
     } else if (!variable.dynamic) {

@@ -24,7 +24,7 @@ public:
   Memory(const Code& code, const std::map<std::string, std::string>& globalSymbols,
          const Inputs& inputs, const Options& options, SharingProfile& profile);
 
-  /// The buffers come first.
+  /// Those of `Inputs::buffers` come first. A variable that the module lacks has no bytes.
   auto objects() const { return llvm::make_pointee_range(objects_); }
   /// The object whose window holds this address of the global or the constant region.
   Object* objectAt(std::uint64_t address) const;
@@ -64,8 +64,13 @@ private:
 
   Object& add(std::string name, std::uint64_t size, std::uint64_t alignment,
               Space space = Space::Global);
-  void addBuffers(const Inputs& inputs);
-  void placeVariables(const Code& code, const Launch& launch);
+  /// By their symbols.
+  using Variables = std::map<std::string_view, const Object*>;
+
+  /// Returns those that are variables.
+  Variables addBuffers(const Code& code, const std::map<std::string, std::string>& globalSymbols,
+                       const Inputs& inputs);
+  void placeVariables(const Code& code, const Launch& launch, const Variables& placed);
   std::uint64_t placeShared(SharedPlan plan);
   void initialise(Object& object, const ModuleVariable& variable) const;
   void foresee(Object& object) const;

@@ -1,5 +1,7 @@
 #include "oracle/emulator/machine/results.h"
 
+#include "kernel/values/pointers.h"
+
 namespace cureduce::emulator {
 namespace {
 
@@ -34,16 +36,31 @@ Bytes marksOf(const Object& object, const Region& region, const std::vector<Type
   return all != 0 ? marks : Bytes{};
 }
 
+/// A pointer into a buffer then no longer depends on addresses, so it loses that tag.
+void makePointersPortable(Machine& machine) {
+  constexpr unsigned size = sizeof(std::uint64_t);
+  const Inputs& inputs = machine.inputs;
+  std::vector<std::uint64_t> addresses;
+  for (const auto& [region, object] : llvm::zip_first(inputs.buffers, machine.memory.objects()))
+    addresses.push_back(object.address);
+  const Placement placement(inputs, addresses);
+  for (auto [region, object] : llvm::zip_first(inputs.buffers, machine.memory.objects()))
+    for (const std::uint64_t at : pointerOffsetsIn(inputs, region)) {
+      if (at + size > object.size)
+        break;
+      const Scalar pointer = object.read(at, size);
+      if (const std::optional<std::uint64_t> portable = placement.portable(pointer.value))
+        object.write(at, size, {*portable, std::uint8_t(pointer.tags & tag::marks), pointer.unset});
+    }
+}
+
 } // namespace
 
 void collectBuffers(Machine& machine) {
-  constexpr unsigned pointerSize = sizeof(std::uint64_t);
+  machine.outcome.execution.printed = std::move(machine.printed);
+  machine.outcome.execution.printCapacity = Machine::printCapacity;
+  makePointersPortable(machine);
   for (auto [region, object] : llvm::zip_first(machine.inputs.buffers, machine.memory.objects())) {
-    for (const Relocation& relocation : region.relocations)
-      if (relocation.at + pointerSize <= object.size &&
-          object.read(relocation.at, pointerSize).value == machine.memory.addressOf(relocation))
-        object.write(relocation.at, pointerSize,
-                     {0, std::uint8_t(object.read(relocation.at, pointerSize).tags & tag::marks)});
     machine.outcome.marks.push_back(
         machine.options.check ? marksOf(object, region, machine.inputs.types) : Bytes{});
     machine.outcome.execution.buffers.push_back(object.takeContent());

@@ -34,6 +34,10 @@ void CulpritWatch::onAccess(WarpView& warp, const Access& access) {
   }
 }
 
+void CulpritWatch::onPrint(WarpView& /*warp*/, unsigned /*lane*/, std::uint64_t id) {
+  wrongWrites_ += setting_.isWrongCall(id) ? 1 : 0;
+}
+
 void CulpritWatch::onBlockEnd(std::uint64_t blockNumber) {
   blockEnded_ |= blockNumber == culprit_.begin / setting_.inputs.launch.block.volume();
 }

@@ -13,6 +13,7 @@ public:
   bool wantsMarker(std::string_view name) const override { return name == valueMarker; }
   void onMarker(emulator::WarpView& warp, const emulator::Marker& marker) override;
   void onAccess(emulator::WarpView& warp, const emulator::Access& access) override;
+  void onPrint(emulator::WarpView& warp, unsigned lane, std::uint64_t id) override;
   void onBlockEnd(std::uint64_t blockNumber) override;
 
   void addTo(Observations& observations) const;

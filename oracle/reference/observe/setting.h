@@ -26,6 +26,10 @@ struct Setting {
   Threads teamOf(std::uint64_t thread, Team team) const;
   /// The lanes of an access that write to the wrong element.
   emulator::LaneMask wrongWriters(const emulator::Access& access) const;
+  /// By its `PrintCall::id`.
+  bool isWrongCall(std::uint64_t id) const {
+    return wrongElement && wrongElement->buffer == printedName && wrongElement->byteOffset == id;
+  }
 };
 
 /// The first operand of a marker, which is the same in all lanes.

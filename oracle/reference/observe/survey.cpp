@@ -44,6 +44,13 @@ void Survey::onAccess(WarpView& warp, const Access& access) {
   }
 }
 
+void Survey::onPrint(WarpView& warp, unsigned lane, std::uint64_t id) {
+  if (!setting_.isWrongCall(id))
+    return;
+  culprit_ = warp.thread(lane);
+  watchedThread_ = warp.firstThread() + lane;
+}
+
 Observations Survey::observations() const {
   Observations seen{.wrongElement = setting_.wrongElement, .culprit = culprit_};
   for (std::size_t block = 0; block < reached_.size(); ++block)

@@ -13,6 +13,7 @@ public:
   bool wantsMarker(std::string_view name) const override;
   void onMarker(emulator::WarpView& warp, const emulator::Marker& marker) override;
   void onAccess(emulator::WarpView& warp, const emulator::Access& access) override;
+  void onPrint(emulator::WarpView& warp, unsigned lane, std::uint64_t id) override;
 
   /// The culprit's number in the launch, or else 0.
   std::uint64_t watchedThread() const { return watchedThread_; }

@@ -65,6 +65,12 @@ void Tracer::onAccess(WarpView& warp, const Access& access) {
     wrongTarget_ = access.targets[*EachLane{writers}];
 }
 
+void Tracer::onPrint(WarpView& warp, unsigned lane, std::uint64_t id) {
+  if (setting_.isWrongCall(id))
+    trace_.wrongWrites.insert(pointIn(stacks_[threadOf(warp, lane)].back().call,
+                                      setting_.source.originalOffset(warp.location())));
+}
+
 void Tracer::follow(const Access& access, unsigned lane, std::uint64_t thread, Point point) {
   const Target& target = access.targets[lane];
   const std::vector<Frame>& stack = stacks_[thread];

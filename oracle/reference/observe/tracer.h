@@ -17,6 +17,7 @@ public:
   bool wantsMarker(std::string_view name) const override;
   void onMarker(emulator::WarpView& warp, const emulator::Marker& marker) override;
   void onAccess(emulator::WarpView& warp, const emulator::Access& access) override;
+  void onPrint(emulator::WarpView& warp, unsigned lane, std::uint64_t id) override;
   void onCall(emulator::WarpView& warp, std::string_view symbol) override;
   void onReturn(emulator::WarpView& warp) override;
 

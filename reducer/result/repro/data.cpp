@@ -62,7 +62,7 @@ std::string globalUpload(Draft& draft, const std::string& global, const HostVari
 } // namespace
 
 void allocateBuffers(Draft& draft) {
-  const std::vector<Region>& buffers = draft.inputs().buffers;
+  const std::span<const Region> buffers = allocatedBuffers(draft.inputs());
   const bool runtime = draft.api() == Api::Runtime;
   std::map<std::string, std::vector<std::string>> pointersByType;
   for (std::uint32_t index = 0; index < buffers.size(); ++index)
@@ -84,28 +84,49 @@ void allocateBuffers(Draft& draft) {
 }
 
 void uploadInputs(Draft& draft) {
-  for (std::uint32_t index = 0; index < draft.inputs().buffers.size(); ++index)
+  for (std::uint32_t index = 0; index < allocatedBuffers(draft.inputs()).size(); ++index)
     uploadBuffer(draft, index);
   for (const Region& global : draft.inputs().globals)
     draft.call("{}", globalUpload(draft, global.name, declareHostCopy(draft, global, global.size)));
 }
 
-std::vector<std::string> saveOtherGlobals(Draft& draft, const Signature& signature) {
-  std::vector<std::string> restores;
-  for (const Variable& global : signature.globals) {
-    if (std::ranges::count(draft.inputs().globals, global.name, &Region::name) != 0)
-      continue;
-    const std::string host = draft.names().fresh("first_" + global.name);
-    const std::uint64_t size = signature.types[global.type].size;
-    draft.line("{}char {}[{}];", storageFor(size), host, size);
-    if (draft.api() == Api::Runtime)
-      draft.call("cudaMemcpyFromSymbol({0}, {1}, sizeof {0})", host,
-                 draft.names().renamed(global.name));
-    else
-      draft.call("cuMemcpyDtoH({0}, {1}, sizeof {0})", host, globalAddress(draft, global.name));
-    restores.push_back(globalUpload(draft, global.name, {host}));
+void locateVariable(Draft& draft, const Signature& signature, std::uint32_t buffer) {
+  const Variable& variable = *draft.inputs().buffers[buffer].variable;
+  const auto global = std::ranges::find(signature.globals, variable.symbol, &Variable::symbol);
+  const bool hasName = global != signature.globals.end();
+  const std::string& pointer = draft.pointerTo(buffer);
+  if (draft.api() == Api::Driver && hasName)
+    return draft.line("CUdeviceptr {} = {};", pointer, globalAddress(draft, global->name));
+  if (draft.api() == Api::Driver) {
+    draft.line("CUdeviceptr {};", pointer);
+    return draft.call(R"(cuModuleGetGlobal(&{}, nullptr, module, "{}"))", pointer, variable.symbol);
   }
-  return restores;
+  draft.line("{} *{};", draft.pointeeOf(buffer), pointer);
+  if (hasName)
+    return draft.call("cudaGetSymbolAddress((void**)&{}, {})", pointer,
+                      draft.names().renamed(variable.name));
+  const std::string& find = draft.helper(
+      "find_" + variable.name,
+      R"(// Only PTX can name a function's static variable.
+__device__ void* {0}_result;
+__global__ void {0}() {{ asm("cvta.global.u64 %0, )" +
+          variable.symbol + R"(;" : "=l"({0}_result)); }}
+)");
+  draft.line("{}<<<1, 1>>>();", find);
+  draft.call("cudaMemcpyFromSymbol(&{0}, {1}_result, sizeof {0})", pointer, find);
+}
+
+std::string saveVariable(Draft& draft, std::uint32_t buffer) {
+  const Region& variable = draft.inputs().buffers[buffer];
+  const std::string& pointer = draft.pointerTo(buffer);
+  const std::string host = draft.names().fresh("first_" + variable.name);
+  draft.line("{}char {}[{}];", storageFor(variable.size), host, variable.size);
+  if (draft.api() == Api::Driver) {
+    draft.call("cuMemcpyDtoH({0}, {1}, sizeof {0})", host, pointer);
+    return fmt::format("cuMemcpyHtoD({1}, {0}, sizeof {0})", host, pointer);
+  }
+  draft.call("cudaMemcpy({0}, {1}, sizeof {0}, cudaMemcpyDeviceToHost)", host, pointer);
+  return fmt::format("cudaMemcpy({1}, {0}, sizeof {0}, cudaMemcpyHostToDevice)", host, pointer);
 }
 
 } // namespace cureduce::repro

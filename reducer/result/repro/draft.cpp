@@ -1,5 +1,7 @@
 #include "reducer/result/repro/draft.h"
 
+#include "kernel/values/pointers.h"
+
 #include <cmath>
 #include <fmt/ranges.h>
 
@@ -58,8 +60,13 @@ std::string Draft::typeOf(const Scalar& number) {
 }
 
 std::string Draft::literal(const Scalar& number, Bits bits) {
-  if (number.kind == Type::Kind::Pointer)
+  if (number.kind == Type::Kind::Pointer) {
+    if (const std::optional<Pointee> pointee = cureduce::pointeeOf(bits, inputs_))
+      return address(pointee->buffer, pointee->offset);
+    if (bits != 0)
+      return fmt::format("({}){}L", typeOf(number), static_cast<std::int64_t>(bits));
     return api_ == Api::Runtime ? "nullptr" : "0";
+  }
   if (!std::isfinite(doubleOf(number, bits)))
     include("cmath");
   return literalOf(number, bits);
@@ -84,8 +91,11 @@ std::string Draft::numberAt(const Scalar& number, const std::string& bytes,
 }
 
 bool Draft::hasOwnType(std::uint32_t buffer) const {
-  return inputs_.types[inputs_.buffers[buffer].type].spelling.find_first_of("([") ==
-         std::string::npos;
+  const Region& region = inputs_.buffers[buffer];
+  const Type& type = inputs_.types[region.type];
+  // The type of a static variable may be its function's own.
+  const bool mayBeLocal = region.variable && (isAggregate(type) || !type.enumerators.empty());
+  return !mayBeLocal && type.spelling.find_first_of("([") == std::string::npos;
 }
 
 std::string Draft::pointeeOf(std::uint32_t buffer) {

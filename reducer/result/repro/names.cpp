@@ -21,7 +21,8 @@ bool isHostName(StringRef name) {
       " ssize_t ptrdiff_t id_t key_t mode_t off_t time_t uint ushort ulong half half2 main FILE EOF"
       " BUFSIZ stdin stdout stderr index rindex random rand srand time timezone daylight tm select"
       " remove rename exit abort system div gamma puts getc putc getline signgam drem finite"
-      " significand qsort bsearch strlen strcmp bzero ffs ";
+      " significand qsort bsearch strlen strcmp bzero ffs access alarm link nice pause pipe read"
+      " write close sleep sync dup dup2 fork ";
   return names.contains((" " + name + " ").str());
 }
 

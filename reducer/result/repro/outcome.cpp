@@ -1,6 +1,9 @@
 #include "reducer/result/repro/outcome.h"
 
+#include "kernel/values/pointers.h"
+
 #include <cmath>
+#include <llvm/Support/MathExtras.h>
 
 namespace cureduce::repro {
 namespace {
@@ -17,6 +20,14 @@ struct Comparison {
   std::vector<Bits> expected;
 };
 
+/// Whether these bytes hold a pointer that the program cannot compare: one that leads to no buffer
+/// and is no small sentinel, or one in a union that has a number there.
+bool isOpaque(const Inputs& inputs, const Number& number, Bits bits, bool isAtRelocation) {
+  if (number.kind != Type::Kind::Pointer)
+    return isAtRelocation;
+  return !pointeeOf(bits, inputs) && !llvm::isInt<32>(bits);
+}
+
 void addComparisons(const Inputs& inputs, const Expectation::Buffer& buffer,
                     std::vector<Comparison>& all) {
   const Region& region = inputs.buffers[buffer.index];
@@ -26,12 +37,17 @@ void addComparisons(const Inputs& inputs, const Expectation::Buffer& buffer,
     return load(number, std::span(blob.bytes()).subspan(std::min(start, blob.size())));
   };
   const bool plain = isPlainArray(numbers, elementSize);
+  std::set<std::uint64_t> relocatedBytes;
+  for (const Relocation& relocation : region.relocations)
+    for (unsigned byte = 0; byte < sizeof(std::uint64_t); ++byte)
+      relocatedBytes.insert(relocation.at + byte);
   for (std::uint64_t start = 0; start < region.size; start += elementSize)
     for (Number number : numbers) {
       const Bits ignored = bitsAt(number, buffer.ignored, start) & number.mask;
       const bool ofBitFields = !plain && number.size == 1;
       number.mask = ofBitFields || ignored == 0 ? number.mask & ~ignored : 0;
-      if (number.kind == Type::Kind::Pointer || number.mask == 0)
+      if (number.mask == 0 || isOpaque(inputs, number, bitsAt(number, buffer.content, start),
+                                       relocatedBytes.contains(start + number.offset)))
         continue;
       auto same = std::ranges::find_if(all, [&](const Comparison& other) {
         return other.buffer == buffer.index && other.number.hasTypeOf(number);
@@ -53,15 +69,19 @@ public:
 
   void compareOne() {
     const std::uint64_t offset = comparison_.offsets.front();
-    draft_.line("{} {} = {}, {};", type_, expected_,
-                draft_.literal(number_, comparison_.expected.front()), actual_);
+    const std::string literal = draft_.literal(number_, comparison_.expected.front());
+    if (type_ == "void*")
+      draft_.line("void *{} = {}, *{};", expected_, literal, actual_);
+    else
+      draft_.line("{} {} = {}, {};", type_, expected_, literal, actual_);
     download("&" + actual_, offset);
     const std::string wrong = differs(masked(actual_), expected_);
     const bool repeats = expectation_.launches > 1;
     if (repeats)
       draft_.line("if (!({})) continue;", wrong);
-    draft_.line(R"(printf("{}[{}]{}: {}\n", {});)", buffer_.name,
-                offset / draft_.inputs().types[buffer_.type].size, number_.path, formats(),
+    const std::uint64_t index = offset / draft_.inputs().types[buffer_.type].size;
+    draft_.line(R"(printf("{}{}{}: {}\n", {});)", buffer_.name,
+                isArray(buffer_) ? fmt::format("[{}]", index) : "", number_.path, formats(),
                 values(masked(actual_), expected_));
     draft_.line("return {};", repeats ? "1" : wrong);
   }
@@ -134,7 +154,8 @@ private:
   }
 
   std::string formats() const {
-    return fmt::format("expected {0}, actual {0}", printfFormatOf(number_));
+    return fmt::format("expected {0}, actual {0}",
+                       type_ == "void*" ? "%p" : printfFormatOf(number_));
   }
 
   std::string values(const std::string& actual, const std::string& expected) const {
@@ -232,7 +253,7 @@ void checkOutcome(Draft& draft, const Expectation& expectation) {
   if (expectation.symptom == Expectation::Symptom::Hang)
     watchForHang(draft, expectation.hangSeconds);
   draft.call("{}()", draft.api() == Api::Runtime ? "cudaDeviceSynchronize" : "cuCtxSynchronize");
-  if (expectation.symptom == Expectation::Symptom::WrongValue)
+  if (expectation.symptom == Expectation::Symptom::WrongValue && !expectation.printing)
     compareBuffers(draft, expectation);
 }
 

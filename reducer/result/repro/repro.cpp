@@ -1,8 +1,10 @@
 #include "reducer/result/repro/repro.h"
 
+#include "kernel/values/pointers.h"
 #include "reducer/result/repro/data.h"
 #include "reducer/result/repro/launch.h"
 #include "reducer/result/repro/outcome.h"
+#include "reducer/result/repro/printed.h"
 #include "support/shell.h"
 #include "toolkit/arch.h"
 #include "toolkit/flags/targets.h"
@@ -128,11 +130,32 @@ void compileWithNvrtc(Draft& draft, const Case& kernelCase, const Signature& sig
   draft.call("cuModuleGetFunction(&kernel, module, symbol)");
 }
 
+/// The variables that are compared, or that a compared pointer leads into.
+std::set<std::uint32_t> variablesInUse(const Inputs& inputs, const Expectation& expectation) {
+  std::set<std::uint32_t> used;
+  for (const Expectation::Buffer& buffer : expectation.buffers) {
+    used.insert(buffer.index);
+    mapPointers(inputs, inputs.buffers[buffer.index], buffer.content, [&](std::uint64_t pointer) {
+      if (const std::optional<Pointee> pointee = pointeeOf(pointer, inputs))
+        used.insert(pointee->buffer);
+      return pointer;
+    });
+  }
+  return used;
+}
+
 void runAndCheck(Draft& draft, const Signature& signature, const Expectation& expectation) {
   const bool repeats = expectation.launches > 1;
   allocateBuffers(draft);
+  const std::set<std::uint32_t> used = variablesInUse(draft.inputs(), expectation);
+  for (const std::uint32_t variable : expectation.variables)
+    if (repeats || used.contains(variable))
+      locateVariable(draft, signature, variable);
   if (repeats) {
-    const std::vector<std::string> restores = saveOtherGlobals(draft, signature);
+    std::vector<std::string> restores;
+    restores.reserve(expectation.variables.size());
+    for (const std::uint32_t variable : expectation.variables)
+      restores.push_back(saveVariable(draft, variable));
     draft.line("for (unsigned {0} = 0; {0} < {1}; ++{0}) {{", draft.names().fresh("launch"),
                expectation.launches);
     draft.indent(1);
@@ -140,8 +163,11 @@ void runAndCheck(Draft& draft, const Signature& signature, const Expectation& ex
       draft.call("{}", restore);
   }
   uploadInputs(draft);
+  const std::string listener = expectation.printing ? startListening(draft) : "";
   launchKernel(draft, signature);
   checkOutcome(draft, expectation);
+  if (expectation.printing)
+    checkPrinted(draft, listener, *expectation.printing);
   if (repeats) {
     draft.indent(-1);
     draft.line("}}");

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernel/case/case.h"
-#include "kernel/case/inputs.h"
+#include "oracle/emulator/outcome.h"
 
 namespace cureduce {
 
@@ -16,13 +16,17 @@ struct Expectation {
     /// As the reference left it.
     Blob content;
     /// For each byte, the bits that are no evidence; zeros follow its end. A number is compared
-    /// only where all its bits are evidence. Padding and pointers never are.
+    /// only where all its bits are evidence. Padding never is, nor a pointer out of all buffers.
     Blob ignored;
   };
 
-  /// How the wrong launch differs. Only `WrongValue` needs buffers.
+  /// How the wrong launch differs. Only `WrongValue` needs outputs.
   Symptom symptom = Symptom::WrongValue;
   std::vector<Buffer> buffers;
+  /// Where the wrong output is the printed text.
+  std::optional<emulator::Printing> printing;
+  /// The variables among `Inputs::buffers` that the build has.
+  std::vector<std::uint32_t> variables;
   /// A float may be off by the absolute tolerance plus the relative one times the expected value.
   /// With neither, bits are compared, and any NaN equals any NaN.
   double absoluteTolerance = 0;

@@ -1,5 +1,6 @@
 #include "reducer/ticket/text/wording.h"
 
+#include "oracle/evidence/doubts.h"
 #include "oracle/explanation.h"
 #include "reducer/patch/diff.h"
 #include "reducer/ticket/text/texts.h"
@@ -42,12 +43,12 @@ std::vector<Fact> outcomesOf(const Failure& failure) {
     return {{"Expected", "the kernel ends without an error"},
             {"Actual", failure.symptom == Symptom::Fault ? failure.fault : "it does not end"}};
   const Mismatch& wrong = *failure.mismatch;
-  const std::string element =
-      fmt::format("{}[{}]{}", wrong.element.buffer, wrong.index, wrong.member);
-  return {{"Expected", fmt::format("{} = {}", element, wrong.expected)},
+  const bool isText = wrong.element.buffer == printedName;
+  const std::string element = elementNameOf(wrong) + (isText ? " prints " : " = ");
+  return {{"Expected", element + wrong.expected},
           {"Actual",
-           fmt::format("{} = {}{}", element, wrong.actual,
-                       wrong.count > 1 ? fmt::format(" ({} elements differ)", wrong.count) : "")}};
+           element + wrong.actual +
+               (wrong.count > 1 && !isText ? fmt::format(" ({} elements differ)", wrong.count) : "")}};
 }
 
 /// What fell short of running the program on a GPU.
@@ -156,7 +157,11 @@ std::vector<std::string> checksPassedBy(const TicketData& data) {
       "around.",
       "The expected result stays the same with another order of threads and other addresses."};
   if (assessment.debugBuildAgrees)
-    checks.emplace_back("NVIDIA's own debug build (`-G`) gives the expected result.");
+    checks.emplace_back(isDebugBuild(assessment.build.compile)
+                            ? "NVIDIA's own optimised build gives the expected result."
+                            : "NVIDIA's own debug build (`-G`) gives the expected result.");
+  if (assessment.layoutDifference)
+    checks.push_back(fmt::format("The layouts differ: {}.", *assessment.layoutDifference));
   if (!allowed.empty())
     checks.push_back(fmt::format("It did find these, which the reporter accepts: {}.",
                                  fmt::join(allowed, ", ")));

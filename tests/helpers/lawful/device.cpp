@@ -14,7 +14,7 @@ namespace {
 constexpr std::uint64_t stepsOfAHang = 200'000'000;
 
 /// Gives each buffer a copy of its content, with junk in between, and returns their distance.
-std::uint64_t addCopies(std::vector<Region>& buffers, Dice& dice) {
+std::uint64_t addCopies(std::span<Region> buffers, Dice& dice) {
   std::uint64_t distance = 0;
   for (const Region& buffer : buffers)
     distance = std::max(distance, llvm::alignTo(buffer.size + 1, 256));
@@ -55,14 +55,14 @@ Runs Device::launch(const Module& module, const Inputs& inputs, std::uint32_t ru
   emulator::Options options{.check = false, .maxSteps = stepsOfAHang};
   if (module.ptx.find(", debug\n") == std::string::npos) {
     options.alternative = dice.oneIn(2);
-    built.ptx =
-        rewrite(module, {seed_, bug_, inputs.launch.sharedBytes, addCopies(placed.buffers, dice)});
+    const std::span buffers(placed.buffers.data(), allocatedBuffers(inputs).size());
+    built.ptx = rewrite(module, {seed_, bug_, inputs.launch.sharedBytes, addCopies(buffers, dice)});
   }
 
   Execution execution = emulator::Program(built).run(placed, options).execution;
   if (execution.end == End::StepLimit)
     execution.end = End::Hang;
-  for (auto [content, buffer] : llvm::zip(execution.buffers, inputs.buffers))
+  for (auto [content, buffer] : llvm::zip(execution.buffers, allocatedBuffers(inputs)))
     content = Blob(Bytes(content.bytes().begin(), content.bytes().begin() + buffer.size));
   return std::vector<Tally>{{std::move(execution), runs}};
 }

@@ -23,7 +23,8 @@ struct Handle {
   const Handle* function = nullptr;
 };
 
-alignas(256) std::byte memory[1 << 24];
+constexpr std::size_t pageBytes = 4096;
+alignas(pageBytes) std::byte memory[1 << 24];
 std::byte* unused = memory;
 std::map<std::uintptr_t, std::size_t> allocations;
 std::vector<std::function<void()>> pendingWork;
@@ -103,8 +104,12 @@ void* allocate(std::size_t bytes) {
 }
 
 void* allocateManaged(std::size_t bytes) {
+  const auto startPage = [] { unused += (memory - unused) & (pageBytes - 1); };
+  startPage();
   managed.insert(std::bit_cast<std::uintptr_t>(unused));
-  return allocate(bytes);
+  void* start = allocate(bytes);
+  startPage();
+  return start;
 }
 
 void* allocatePool() {
@@ -194,6 +199,11 @@ int cuStreamGetId(std::uintptr_t stream, std::uint64_t* id) {
 
 int cuStreamGetFlags(std::uintptr_t stream, unsigned* flags) {
   *flags = stream > threadsOwnStream ? nonBlocking : 0;
+  return Success;
+}
+
+int cuCtxGetLimit(std::size_t* bytes, Limit /*limit*/) {
+  *bytes = fromEnvironment("STAND_IN_PRINT_BYTES", 1 << 20);
   return Success;
 }
 

@@ -38,7 +38,7 @@ void start();
 
 /// Zeroed. Each allocation starts at the next multiple of 256 after the last.
 void* allocate(std::size_t bytes);
-/// The same, for memory that the host may use too.
+/// The same, for memory that the host may use too. It has pages of its own.
 void* allocateManaged(std::size_t bytes);
 /// One range of 8 GiB, mapped in segments of 2 MiB.
 void* allocatePool();

@@ -70,3 +70,17 @@ __global__ void force(float* out, float amplitude, int hash) {
   const int key = static_cast<int>(static_cast<unsigned>(hash) >> 9);
   *out += amplitude * static_cast<float>(__mul24(key, key) >> 24);
 }
+
+__device__ int total;
+
+__global__ void note(int* pool, int** slots, int n) {
+  total += n;
+  slots[0] = pool + n;
+  slots[1] = nullptr;
+  printf("n=%d\n", n);
+}
+
+__global__ void count(int* out) {
+  static int calls;
+  *out = ++calls;
+}

@@ -48,6 +48,7 @@ void run(const char* symbol, void (*kernel)(Parameters...), const How& how,
   const Kernel described{symbol,
                          {sizeof(Parameters)...},
                          {{"weights", std::as_writable_bytes(std::span(weights))},
+                          {"total", std::as_writable_bytes(std::span(&total, 1))},
                           {"_ZN19_INTERNAL_1f8402f9_20_GLOBAL__N__1f8402f97offsetsE",
                            std::as_writable_bytes(std::span(&offsets, 1))}}};
   const auto work = [=] {
@@ -113,6 +114,13 @@ void runInManagedMemory(const std::function<void(int*)>& then) {
   then(data);
 }
 
+/// `mishap` gets the table of pointers.
+void runNote(const std::function<void(int**)>& mishap) {
+  auto* slots = static_cast<int**>(allocate(2 * sizeof(int*)));
+  slots[1] = counted<int>(4);
+  run("_Z4notePiPS_i", note, {.threads = 1, .mishap = [=] { mishap(slots); }}, slots[1], slots, 4);
+}
+
 /// The first kernel waits for another thread's launch, as in NCCL.
 void runInTwoThreads() {
   std::promise<void> running;
@@ -167,6 +175,23 @@ const std::map<std::string, std::function<void()>> steps{
      }},
     {"managed", [] { runInManagedMemory([](int*) {}); }},
     {"managed-and-written", [] { runInManagedMemory([](int* data) { *data = 9; }); }},
+    {"managed-and-read",
+     [] { runInManagedMemory([](const int* data) { std::printf("read %d\n", *data); }); }},
+    {"managed-input-read",
+     [] {
+       auto* in = static_cast<int*>(allocateManaged(threads * sizeof(int)));
+       auto* out = static_cast<int*>(allocateManaged(threads * sizeof(int)));
+       run(addSymbol, add, {}, in, out, threads);
+       std::printf("input %d\n", *in);
+       call("cuCtxSynchronize");
+       std::printf("result %d\n", *out);
+     }},
+    {"note", [] { runNote([](int**) {}); }},
+    {"wrong-variable", [] { runNote([](int**) { ++total; }); }},
+    {"wrong-pointer", [] { runNote([](int** slots) { --slots[0]; }); }},
+    {"kept-pointer", [] { runNote([](int** slots) { slots[1] = slots[0] - 4; }); }},
+    {"host-prints", [] { runNote([](int**) { std::puts("host"); }); }},
+    {"count", [] { run("_Z5countPi", count, {1}, counted<int>(1)); }},
     {"two-threads", runInTwoThreads},
     {"begin-graph", [] { call("cuStreamBeginCapture_v2", {&one}); }},
     {"end-graph", [] { call("cuStreamEndCapture", {&one}); }},

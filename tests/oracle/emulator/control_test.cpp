@@ -223,7 +223,7 @@ TEST(Runtime, PrintsAndAsserts) {
        .prelude = ".extern .func vprintf(); .extern .func __assertfail(); .global .b8 text[3] = "
                   "{104, 105};"
                   ".global .b8 format[12] = {37, 50, 100, 37, 37, 37, 103, 37, 115, 10};"});
-  EXPECT_EQ(outcome.printed, " 0%1.5hi\n 1%1.5hi\n");
+  EXPECT_EQ(outcome.execution.printed, " 0%1.5hi\n 1%1.5hi\n");
   EXPECT_EQ(outcome.execution.detail, "CUDA_ERROR_ASSERT");
   ASSERT_EQ(findingsOf(outcome), "assertion:2");
   EXPECT_THAT(outcome.findings[0].message, HasSubstr("`hi`"));

@@ -1,3 +1,4 @@
+#include "kernel/values/pointers.h"
 #include "tests/oracle/emulator/harness.h"
 
 namespace cureduce::emulator {
@@ -186,12 +187,13 @@ TEST(Unchecked, FaultsOnlyWhereAGpuWould) {
   EXPECT_EQ(faultOf({"trap;"}), "CUDA_ERROR_LAUNCH_FAILED");
 }
 
-TEST(Buffers, FollowAPointerInsideOneAndGiveItBackAsZeros) {
+TEST(Buffers, FollowAPointerInsideOneAndGiveItBackAsAPortableOne) {
   const Snippet snippet{"ld.u64 d0, [out]; st.u32 [d0], 5;"};
   Inputs inputs = inputsOf(snippet);
   inputs.buffers[0].relocations = {{.at = 0, .buffer = 0, .offset = 8}};
   const Outcome outcome = Program(moduleOf(snippet)).run(inputs, {});
-  EXPECT_EQ(wordsOf(outcome, 3), (Words{0, 0, 5}));
+  const std::uint64_t pointer = portablePointerTo({0, 8});
+  EXPECT_EQ(wordsOf(outcome, 3), (Words{std::uint32_t(pointer), std::uint32_t(pointer >> 32), 5}));
   EXPECT_TRUE(outcome.marks.at(0).empty());
 }
 

@@ -1,10 +1,12 @@
 // Builds the programs with nvcc, and runs them on tests/data/stand_in_cuda.cpp.
 #include "kernel/case_file/case_file.h"
 #include "kernel/values/binding.h"
+#include "kernel/values/pointers.h"
 #include "reducer/result/repro/repro.h"
 #include "support/shell.h"
 #include "tests/frontend/support.h"
 
+#include <llvm/Support/Endian.h>
 #include <sys/wait.h>
 
 namespace cureduce {
@@ -31,8 +33,14 @@ struct Program {
     signature = sharedFrontend().parse(kernelCase).signature();
     file.readValues(kernelCase, signature);
     inputs = bind(kernelCase, signature);
-    for (std::uint32_t index = 0; index < inputs.buffers.size(); ++index)
-      expectation.buffers.push_back({index, inputs.buffers[index].content});
+    for (const auto& [index, buffer] : llvm::enumerate(allocatedBuffers(inputs))) {
+      Bytes content = buffer.content.bytes();
+      for (const auto& [at, target, offset] : buffer.relocations)
+        llvm::support::endian::write64le(&content[at], portablePointerTo({target, offset}));
+      expectation.buffers.push_back({std::uint32_t(index), Blob(content)});
+    }
+    for (std::uint32_t index = expectation.buffers.size(); index < inputs.buffers.size(); ++index)
+      expectation.variables.push_back(index);
   }
 
   Outcome shell(const std::string& command) const {
@@ -88,7 +96,7 @@ struct Program {
 
   /// What the stand-in prints for a launch with exactly the case's inputs.
   std::string rightLaunch() const {
-    const auto linesOf = [](std::string_view what, const std::vector<Region>& regions) {
+    const auto linesOf = [](std::string_view what, std::span<const Region> regions) {
       std::string lines;
       for (const Region& region : regions) {
         Bytes bytes = region.content.bytes();
@@ -106,7 +114,7 @@ struct Program {
            (shared == 0 ? "" : fmt::format("opt-in {}\n", shared)) +
            fmt::format("launch {} {} {}, {} {} {}, {}, {:d}\n", grid.x, grid.y, grid.z, block.x,
                        block.y, block.z, shared, cooperative) +
-           linesOf("parameter", inputs.parameters) + linesOf("buffer", inputs.buffers);
+           linesOf("parameter", inputs.parameters) + linesOf("buffer", allocatedBuffers(inputs));
   }
 
   TemporaryFolder folder;
@@ -211,13 +219,12 @@ gain = 1.5)toml");
   EXPECT_THAT(program.runWithFlipped("planes.0", 7, 0x80).output,
               EndsWith("\nplanes.0[1]: expected 0, actual -0\n"));
   for (const auto& [buffer, offset] : std::map<std::string, int>{
-           {"list", 40}, {"flags", 1}, {"halves", 0}, {"wide", 15}, {"sparse", 11999}})
+           {"list", 40}, {"planes", 8}, {"planes", 16}, {"flags", 1}, {"halves", 0}, {"wide", 15}, {"sparse", 11999}})
     EXPECT_EQ(program.runWithFlipped(buffer, offset).status, 1) << buffer;
 
   EXPECT_EQ(program.runWithFlipped("list", 8).status, 0) << "no evidence";
   EXPECT_EQ(program.runWithFlipped("list", 34).status, 0) << "padding";
   EXPECT_EQ(program.runWithFlipped("flags", 1, 0x80).status, 0) << "padding among bit-fields";
-  EXPECT_EQ(program.runWithFlipped("planes", 8).status, 0) << "a pointer";
   EXPECT_EQ(program.runWithFlipped("quads", 12).status, 0) << "another NaN";
   EXPECT_EQ(program.run("ENDS=early").status, 2);
 }
@@ -253,6 +260,34 @@ main = 1e-40)");
   const Outcome late = program.run("FLIP='2 0 6 64'");
   EXPECT_EQ(late.status, 1);
   EXPECT_THAT(late.output, EndsWith("\nactual[1]: expected 1, actual 1.5\n"));
+}
+
+TEST_P(BuiltRepro, ChecksAVariable) {
+  Program program("__device__ short total;\n__global__ void k() {}", "launch = { grid = 1, block = 1 }");
+  program.expectation.buffers = {{0, Blob({0x77, 0x76})}};
+  ASSERT_NO_FATAL_FAILURE(program.build(GetParam()));
+  const Outcome outcome = program.run();
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.output, EndsWith("\ntotal: expected 30327, actual 30583\n"));
+}
+
+TEST(Repro, ChecksThePrintedTextInAnyOrderAndWithinItsRanges) {
+  if (sharedFrontend().toolkit().nvcc.empty())
+    GTEST_SKIP() << "the toolkit has no nvcc";
+  // The stand-in prints this for the launch.
+  const emulator::PrintCall launch{.text = "launch 1 1 1, 1 1 1, 0, 0\n"};
+  for (const bool isExact : {true, false}) {
+    Program program("__global__ void read() {}", "launch = { grid = 1, block = 1 }");
+    emulator::PrintCall call{.text = "x=2.5\n"};
+    if (!isExact)
+      call.markedValues = {{2, 5, emulator::Inexact, false, {{2.4, 2.6}}}};
+    program.expectation.printing = {{call, launch}};
+    ASSERT_NO_FATAL_FAILURE(program.build(false));
+    EXPECT_EQ(program.run("PRINTS='x=2.5\n'").output, "as expected\n");
+    EXPECT_EQ(program.run("PRINTS='x=2.6\n'").status, isExact ? 1 : 0);
+    for (const char* wrong : {"x=2.7\n", "", "x=2.5\nx=2.5\n"})
+      EXPECT_EQ(program.run(fmt::format("PRINTS='{}'", wrong)).status, 1) << wrong;
+  }
 }
 
 TEST_P(BuiltRepro, ShowsAFaultOrAHang) {

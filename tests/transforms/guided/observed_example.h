@@ -27,7 +27,7 @@ struct Scene {
 };
 
 /// The kernel may have the parameters `a` (3), `b` (5), `in` (100 to 355) and `out` (256 zeros).
-inline Example observed(const Scene& scene) {
+inline Example observed(const Scene& scene, const std::optional<WrongElement>& wrong = {}) {
   constexpr std::uint64_t maxSteps = 1'000'000;
   Example example(scene.source);
   example.kernelCase.launch = scene.launch;
@@ -37,7 +37,7 @@ inline Example observed(const Scene& scene) {
                                   {"out", {Elements{.count = 256}}}};
   example.observations =
       observe(sharedFrontend(), example.kernelCase, sharedFrontend().parse(example.kernelCase),
-              WrongElement{"out", scene.wrong * sizeof(int), sizeof(int)}, maxSteps);
+              wrong.value_or(WrongElement{"out", scene.wrong * sizeof(int), sizeof(int)}), maxSteps);
   return example;
 }
 

@@ -1,4 +1,4 @@
-foreach(program emulator_speed lawful peer_oracle soak)
+foreach(program bounds emulator_speed lawful peer_oracle soak)
   add_executable(${program} ${program}.cpp)
   target_link_libraries(${program} PRIVATE reducer)
   cureduce_use_precompiled(${program} standard)

@@ -11,6 +11,12 @@ Json jsonOfMismatch(const Mismatch& mismatch) {
             {"count", mismatch.count}};
   if (!mismatch.member.empty())
     json["member"] = mismatch.member;
+  // JSON has no infinity, and writes null in its place.
+  if (const std::optional<FloatError>& error = mismatch.error)
+    json.update({{"max_error", error->absolute},
+                 {"max_error_ulps", error->ulps},
+                 {"max_error_relative", error->relative},
+                 {"bound", error->bound}});
   return json;
 }
 

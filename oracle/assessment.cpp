@@ -41,8 +41,12 @@ void requireExpected(const Trial& trial) {
   for (std::vector<Blob>* contents : {&answers, &computed})
     for (auto [buffer, content] : llvm::zip(inputs.buffers, *contents))
       content = mapPointers(inputs, buffer, content, [](std::uint64_t) { return 0; });
-  const BufferComparison comparison =
-      compare(inputs, oracle, answers, reference.marks, computed);
+  // The user's answer is not bound by CUDA's rounding, but by the user's tolerance.
+  std::vector<Bytes> marks = reference.marks;
+  if (oracle.absoluteTolerance || oracle.relativeTolerance)
+    for (Bytes& own : marks)
+      std::ranges::replace(own, std::uint8_t{emulator::Inexact}, std::uint8_t{0});
+  const BufferComparison comparison = compare(inputs, oracle, answers, marks, computed);
   if (comparison.evidence)
     fail(ExitStatus::BadInput,
          "the source does not compute the answer in `expected`: on the reference, {}",
@@ -129,7 +133,7 @@ private:
   }
 
   Verdict verdictOn(const Failure& failure) {
-    result_.stage = stageOf(trial_, module(), failure, context_.device);
+    result_.stage = stageOf(trial_, module(), context_.device);
     // Enough launches to show the failure twenty times, were the debug build to share it.
     const DebugOutcome debug =
         consultDebugBuild(trial_, result_.build, failure, context_.device,
@@ -212,15 +216,6 @@ Assessment assessEachBuild(const OracleContext& context, Trial& trial) {
   return first;
 }
 
-/// A tolerance cannot make a freedom of the compiler into its fault.
-void excuseAsRounding(Assessment& assessment) {
-  assessment.verdict = Verdict::Rounding;
-  assessment.excused = std::exchange(assessment.failure, std::nullopt)->mismatch;
-  assessment.stage.reset();
-  assessment.notes.emplace_back(
-      "the difference is beyond the tolerance, but not with --fmad=false and without fast math");
-}
-
 } // namespace
 
 Assessment assess(const OracleContext& context, const Case& kernelCase) {
@@ -238,8 +233,8 @@ Assessment assess(const OracleContext& context, const Case& kernelCase) {
 
   Assessment result = assessEachBuild(context, *trial);
 
-  // Rounding can hide a real bug, and a tolerance is weaker evidence than bits. So ask whether the
-  // difference stays when the compiler has no freedom.
+  // A small bug can hide within the bounds. So ask whether the difference stays when the compiler
+  // has no freedom.
   const bool inexact = result.failure
                            ? (marksAgainst(*result.failure, *trial) & emulator::Inexact) != 0
                            : result.excused && (result.excused->marks & emulator::Inexact) != 0;
@@ -249,10 +244,6 @@ Assessment assess(const OracleContext& context, const Case& kernelCase) {
       strict.compile == kernelCase.compile)
     return result;
   Assessment exact = assess(context, strict);
-  const bool isCured = exact.verdict == Verdict::Agrees || exact.verdict == Verdict::Rounding;
-  if (isCured && result.verdict == Verdict::Unsupported && result.failure &&
-      result.failure->mismatch)
-    excuseAsRounding(result);
   const bool isOnlyInDoubt = exact.verdict == Verdict::Unsupported && exact.isConfirmed() &&
                              exact.failure->mismatch && exact.failure->mismatch->marks == 0;
   if (exact.verdict != Verdict::Miscompile && !isOnlyInDoubt)

@@ -16,7 +16,8 @@ template <class T>
 concept Scalar = std::is_arithmetic_v<T> || std::is_enum_v<T> || std::is_same_v<T, Integer>;
 
 template <class T>
-concept ByteString = std::is_same_v<T, std::string> || std::is_same_v<T, Bytes>;
+concept ByteString = std::is_same_v<T, std::string> || std::is_same_v<T, Bytes> ||
+                     std::is_same_v<T, emulator::Bounds>;
 
 inline void noteBlob(ByteStream& stream, const Blob& blob) {
   constexpr std::size_t leastWorthSharing = 1 << 16;

@@ -93,6 +93,7 @@ Outcome Program::run(const Inputs& inputs, const Options& options,
     Outcome second = runOnce(setting, profile);
     outcome.marks = std::move(second.marks);
     outcome.printing = std::move(second.printing);
+    outcome.bounds = std::move(second.bounds);
     outcome.decisionMarks = second.decisionMarks;
   }
   for (Observer* observer : observers)

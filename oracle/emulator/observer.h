@@ -18,6 +18,11 @@
 //   cureduce.endasm;                 become unset. Until its end, each read of a register that has
 //                                    no bit set is a blind spot, whatever becomes of the value.
 //   cureduce.mark out, value, marks; Copies the value, and adds each lane's `Mark`s.
+//   cureduce.seal;                   Starts a function of the math library. Until it returns, floats
+//                                    have no bounds, and none turns inexact.
+//   cureduce.math.TYPE[.fast].NAME out, value, argument, ...;
+//     Copies the value that such a function gave, and gives it the bounds of the `MathFunction`.
+//   cureduce.mayhold out, predicate; Whether the predicate is true or inexact. `out` is exact.
 //   cureduce.ask.NAME out, ...;      Goes to the observers like any other. `out` is their answer.
 //
 // Buffers, globals and shared variables need no marker: they lie so far apart that an address names

@@ -3,6 +3,7 @@
 
 #include "kernel/case/finding.h"
 #include "kernel/case/inputs.h"
+#include "oracle/emulator/output_bounds.h"
 
 namespace cureduce::emulator {
 
@@ -15,7 +16,7 @@ enum Mark : std::uint8_t {
   Address = 2,
   /// Derived from a contended atomic, the active mask, a clock or the like.
   Order = 4,
-  /// Derived from floating point that CUDA leaves open.
+  /// Derived from floating point that CUDA leaves open. `Outcome::bounds` may say how far.
   Inexact = 8,
 };
 
@@ -32,6 +33,9 @@ struct Options {
   bool alternative = false;
   /// Where it is not 0, the seed of a random order of threads, and of clocks and active masks.
   std::uint64_t schedule = 0;
+  /// Unless it is 0, the seed by which each inexact operation takes a result from its bounds. The run
+  /// then carries no bounds.
+  std::uint64_t perturbation = 0;
   /// Instructions, summed over all threads.
   std::uint64_t maxSteps = 20'000'000'000;
   /// Whether the kernel may store padding where the type of an output has a number.
@@ -91,6 +95,10 @@ struct Outcome {
   std::vector<Bytes> marks;
   /// Only the reference has its calls.
   Printing printing;
+  /// For each buffer, the floats whose legal values are known. An inexact byte outside them may have
+  /// any value.
+  std::vector<Bounds> bounds;
+  std::string printed;
   std::uint64_t steps = 0;
   /// The `Mark`s of all values that decided a branch or an address.
   std::uint8_t decisionMarks = 0;

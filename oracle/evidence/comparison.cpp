@@ -1,7 +1,6 @@
 #include "oracle/evidence/comparison.h"
 
 #include "kernel/values/pointers.h"
-#include "kernel/values/scalars.h"
 
 #include <cmath>
 #include <fmt/format.h>
@@ -10,27 +9,28 @@
 namespace cureduce {
 namespace {
 
-enum class Difference { None, Excused, Evidence };
+using emulator::Bound;
+using emulator::FloatFormat;
 
-Difference differenceOf(const Scalar& scalar, Bits expected, Bits actual, std::uint8_t marks,
-                        const Oracle& oracle) {
-  if (expected == actual || (marks & emulator::Undefined) != 0)
-    return Difference::None;
-  if (!scalar.isFloating())
-    return marks == 0 ? Difference::Evidence : Difference::Excused;
-
-  const double wanted = doubleOf(scalar, expected);
-  const double got = doubleOf(scalar, actual);
+bool isTolerated(double wanted, double got, const Oracle& oracle) {
   if (std::isnan(wanted) && std::isnan(got))
-    return Difference::None;
-  const bool tolerant = oracle.absoluteTolerance || oracle.relativeTolerance;
+    return true;
   const double tolerance =
       oracle.absoluteTolerance.value_or(0) +
       (std::isfinite(wanted) ? oracle.relativeTolerance.value_or(0) * std::abs(wanted) : 0);
-  if (tolerant && std::abs(wanted - got) <= tolerance)
-    return Difference::None;
-  return marks == 0 || (tolerant && marks == emulator::Inexact) ? Difference::Evidence
-                                                                : Difference::Excused;
+  return (oracle.absoluteTolerance || oracle.relativeTolerance) &&
+         std::abs(wanted - got) <= tolerance;
+}
+
+FloatFormat formatOf(const Scalar& floating) {
+  if (floating.kind == Type::Kind::Float)
+    return floating.size == 8 ? FloatFormat::F64 : FloatFormat::F32;
+  return floating.kind == Type::Kind::Half ? FloatFormat::F16 : FloatFormat::BF16;
+}
+
+/// A NaN or an infinity is infinitely far from all else.
+double distanceBetween(double one, double other) {
+  return one == other ? 0 : std::isnan(one - other) ? INFINITY : std::abs(one - other);
 }
 
 /// Whether two portable pointers with different bits may both be right.
@@ -63,58 +63,140 @@ std::uint8_t marksOn(const Bytes& marks, std::uint64_t offset, std::uint32_t siz
   return all;
 }
 
-/// Counts one more element; only the first is spelled out.
-template <class Spell>
-void count(std::optional<Mismatch>& mismatch, std::uint8_t marks, Spell spell) {
-  if (!mismatch)
-    mismatch = spell();
-  ++mismatch->count;
-  mismatch->marks |= marks;
+/// Adds the differences of one buffer to a comparison.
+class BufferWalk {
+public:
+  BufferWalk(const Inputs& inputs, const Oracle& oracle, const Region& region, const Bytes& marks,
+             BufferComparison& result)
+      : inputs_(inputs), oracle_(oracle), region_(region), marks_(marks), result_(result),
+        stride_(inputs.types[region.type].size), scalars_(scalarsOf(inputs.types, region.type)) {}
+
+  /// A float with bounds is compared as that float, whatever the buffer's type. All other bytes are
+  /// compared as the numbers of that type.
+  void run(std::span<const std::uint8_t> wanted, Bytes got, std::span<const Bound> bounds,
+           const std::vector<Blob>& actualBuffers) {
+    for (std::uint64_t at = 0; at < std::min(wanted.size(), got.size()); at += stride_)
+      for (const Scalar& scalar : scalars_) {
+        const Place place{at, scalar};
+        for (; !bounds.empty() && bounds[0].offset < at + scalar.offset + scalar.size;
+             bounds = bounds.subspan(1)) {
+          const Scalar number = scalarOf(bounds[0]);
+          const Bits right = load(number, wanted);
+          compareFloat(place, bounds[0], true, right, load(number, got));
+          store(number, right, got);
+        }
+        const Bits right = load(scalar, wanted.subspan(at));
+        const Bits seen = load(scalar, std::span(got).subspan(at));
+        if (right == seen)
+          continue;
+        if (scalar.isFloating() && scalar.size <= 8)
+          compareFloat(place, {.offset = at + scalar.offset, .format = formatOf(scalar)}, false,
+                       right, seen);
+        else
+          compareBits(place, right, seen, actualBuffers);
+      }
+  }
+
+private:
+  /// A number of the buffer's type, in the element that starts at `start`.
+  struct Place {
+    std::uint64_t start;
+    const Scalar& scalar;
+  };
+
+  void compareBits(Place place, Bits right, Bits seen, const std::vector<Blob>& actualBuffers) {
+    const Scalar& scalar = place.scalar;
+    const std::uint64_t offset = place.start + scalar.offset;
+    const std::uint8_t marks = marksOn(marks_, offset, scalar.size);
+    if ((marks & emulator::Undefined) == 0 &&
+        !(scalar.kind == Type::Kind::Pointer &&
+          pointersMayAgree(inputs_, right, seen, marks, actualBuffers)))
+      count(place, offset, scalar.size, marks, right, seen,
+            [&](Bits bits) { return valueText(inputs_, scalar, bits); });
+  }
+
+  /// Without `hasEnds`, `bound` gives only the place and the format.
+  void compareFloat(Place place, const Bound& bound, bool hasEnds, Bits right, Bits seen) {
+    if (right == seen)
+      return;
+    const auto value = [&](Bits bits) { return emulator::valueOf(bound.format, bits); };
+    const double wanted = value(right);
+    const std::uint8_t marks = marksOn(marks_, bound.offset, bound.size());
+    if ((marks & emulator::Undefined) != 0 || isTolerated(wanted, value(seen), oracle_))
+      return;
+    const bool isBounded = hasEnds && marks == emulator::Inexact;
+    const Scalar number = scalarOf(bound);
+    Mismatch& mismatch = count(
+        place, bound.offset, bound.size(), isBounded && !bound.holds(seen) ? 0 : marks, right, seen,
+        [&](Bits bits) { return number.isFloating() ? textOf(number, bits) : fmt::to_string(value(bits)); });
+    const double error = distanceBetween(wanted, value(seen));
+    if (mismatch.error && error <= mismatch.error->absolute)
+      return;
+    mismatch.error = {error, distanceBetween(value(seen) / wanted, 1),
+                      emulator::ulpsBetween(bound.format, right, seen), marks == 0 ? 0 : INFINITY};
+    if (isBounded && !std::isnan(wanted))
+      mismatch.error->bound = std::max(distanceBetween(value(bound.low), wanted),
+                                       distanceBetween(value(bound.high), wanted));
+  }
+
+  /// Counts one more element, which is evidence if it has no marks. Only the first is spelled out.
+  Mismatch& count(Place place, std::uint64_t offset, std::uint32_t size, std::uint8_t marks,
+                  Bits right, Bits seen, auto spell) {
+    std::optional<Mismatch>& mismatch = marks == 0 ? result_.evidence : result_.excused;
+    if (!mismatch)
+      mismatch = {.element = {region_.name, offset, size},
+                  .index = place.start / stride_,
+                  .member = place.scalar.path,
+                  .expected = spell(right),
+                  .actual = spell(seen),
+                  .hasIndex = isArray(region_)};
+    ++mismatch->count;
+    mismatch->marks |= marks;
+    return *mismatch;
+  }
+
+  const Inputs& inputs_;
+  const Oracle& oracle_;
+  const Region& region_;
+  const Bytes& marks_;
+  BufferComparison& result_;
+  std::uint64_t stride_;
+  std::vector<Scalar> scalars_;
+};
+
+std::string describe(const FloatError& error) {
+  return fmt::format("; the largest error is {:.2g} ({:.3g} ulp, {:.2g} of the value), {}",
+                     error.absolute, error.ulps, error.relative,
+                     std::isinf(error.bound)
+                         ? "where rounding has no known bound"
+                         : fmt::format("where rounding allows {:.2g}", error.bound));
 }
 
 } // namespace
 
+Scalar scalarOf(const Bound& bound) {
+  using enum Type::Kind;
+  constexpr std::array kinds{Float, Float, Half, BFloat16, Unsigned, Unsigned};
+  return {.kind = kinds.at(static_cast<std::size_t>(bound.format)),
+          .offset = bound.offset,
+          .size = bound.size(),
+          .width = 8 * bound.size()};
+}
+
 BufferComparison compare(const Inputs& inputs, const Oracle& oracle,
                          const std::vector<Blob>& expected, const std::vector<Bytes>& marks,
-                         const std::vector<Blob>& actual) {
+                         const std::vector<Blob>& actual, std::span<const emulator::Bounds> bounds) {
   BufferComparison result;
-  std::optional<Mismatch> beyondTolerance;
   const Bytes unmarked;
   for (std::size_t buffer = 0; buffer < inputs.buffers.size(); ++buffer) {
     const Region& region = inputs.buffers[buffer];
     if (expected[buffer] == actual[buffer] ||
         (!oracle.outputs.empty() && std::ranges::count(oracle.outputs, region.name) == 0))
       continue;
-    const std::span<const std::uint8_t> wanted = expected[buffer].bytes();
-    const std::span<const std::uint8_t> got = actual[buffer].bytes();
-    const std::uint64_t stride = inputs.types[region.type].size;
-    const std::vector<Scalar> scalars = scalarsOf(inputs.types, region.type);
-
-    for (std::uint64_t at = 0; at < std::min(wanted.size(), got.size()); at += stride)
-      for (const Scalar& scalar : scalars) {
-        const Bits right = load(scalar, wanted.subspan(at));
-        const Bits seen = load(scalar, got.subspan(at));
-        const std::uint8_t mark = marksOn(buffer < marks.size() ? marks[buffer] : unmarked,
-                                          at + scalar.offset, scalar.size);
-        const Difference difference = differenceOf(scalar, right, seen, mark, oracle);
-        if (difference == Difference::None || (scalar.kind == Type::Kind::Pointer &&
-                                               pointersMayAgree(inputs, right, seen, mark, actual)))
-          continue;
-        count(difference == Difference::Excused ? result.excused
-              : mark == 0                       ? result.evidence
-                                                : beyondTolerance,
-              mark, [&] {
-                return Mismatch{.element = {region.name, at + scalar.offset, scalar.size},
-                                .index = at / stride,
-                                .member = scalar.path,
-                                .expected = valueText(inputs, scalar, right),
-                                .actual = valueText(inputs, scalar, seen),
-                                .hasIndex = isArray(region)};
-              });
-      }
+    BufferWalk(inputs, oracle, region, buffer < marks.size() ? marks[buffer] : unmarked, result)
+        .run(expected[buffer].bytes(), actual[buffer].bytes(),
+             buffer < bounds.size() ? bounds[buffer] : std::span<const Bound>(), actual);
   }
-  if (!result.evidence)
-    result.evidence = std::move(beyondTolerance);
   return result;
 }
 
@@ -125,11 +207,14 @@ std::string elementNameOf(const Mismatch& mismatch) {
 
 std::string describe(const Mismatch& mismatch) {
   const bool isText = mismatch.element.buffer == printedName;
-  return fmt::format("{} {} {}, not {}{}", elementNameOf(mismatch), isText ? "prints" : "is",
+  const bool isRounded =
+      mismatch.error && mismatch.error->bound != 0 && (mismatch.marks & ~emulator::Inexact) == 0;
+  return fmt::format("{} {} {}, not {}{}{}", elementNameOf(mismatch), isText ? "prints" : "is",
                      mismatch.actual, mismatch.expected,
                      mismatch.count > 1 ? fmt::format(" ({} {} differ)", mismatch.count,
                                                       isText ? "calls" : "elements")
-                                        : "");
+                                        : "",
+                     isRounded ? describe(*mismatch.error) : "");
 }
 
 } // namespace cureduce

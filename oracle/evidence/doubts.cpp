@@ -81,12 +81,8 @@ std::optional<Doubt> doubtAbout(const Failure& failure, const Trial& trial,
     return Doubt{*debug.doubt};
   if (marksAgainst(failure, trial) == 0)
     return std::nullopt;
-  return Doubt{
-      describe(failure) +
-      (failure.mismatch
-           ? ", which is beyond the tolerance, but CUDA leaves open how that value is rounded"
-           : ", but rounding, addresses or the order of threads decide a branch or an address, and "
-             "may have led it there")};
+  return Doubt{describe(failure) + ", but rounding, addresses or the order of threads decide a "
+                                   "branch or an address, and may have led it there"};
 }
 
 } // namespace cureduce

@@ -13,7 +13,7 @@ BufferComparison compareOutputs(const Trial& trial, const Execution& actual, boo
   const emulator::Outcome& reference = trial.reference();
   const Oracle& oracle = trial.kernelCase().oracle;
   BufferComparison comparison = compare(trial.analysis().inputs, oracle,
-                                        reference.execution.buffers, reference.marks, actual.buffers);
+                                        reference.execution.buffers, reference.marks, actual.buffers, reference.bounds);
   if (comparison.evidence ||
       (!oracle.outputs.empty() && !llvm::is_contained(oracle.outputs, printedName)))
     return comparison;
@@ -27,6 +27,30 @@ BufferComparison compareOutputs(const Trial& trial, const Execution& actual, boo
   else if (printed->excused)
     comparison.excused->marks |= printed->excused->marks;
   return comparison;
+}
+
+/// Widens the bounds of a buffer by those of another order, and drops those that it lacks. Gives the
+/// other order's bytes, with the first order's in the floats that differ only within their bounds.
+Bytes joinBounds(emulator::Outcome& own, const emulator::Outcome& other, std::size_t index) {
+  Bytes bytes = other.execution.buffers[index].bytes();
+  if (index >= own.bounds.size() || index >= other.bounds.size())
+    return bytes;
+  emulator::Bounds kept;
+  for (emulator::Bound bound : own.bounds[index]) {
+    const Scalar number = scalarOf(bound);
+    const emulator::Bound* theirs = boundAt(other.bounds[index], bound.offset);
+    const bool isAlike =
+        theirs != nullptr && theirs->offset == bound.offset && theirs->format == bound.format;
+    const bool isMarked = !other.marks[index].empty() && other.marks[index][bound.offset] != 0;
+    if (bound.holds(load(number, bytes)))
+      store(number, load(number, own.execution.buffers[index].bytes()), bytes);
+    if (isAlike)
+      bound.include(*theirs);
+    if (isAlike || !isMarked)
+      kept.push_back(bound);
+  }
+  own.bounds[index] = std::move(kept);
+  return bytes;
 }
 
 } // namespace
@@ -102,7 +126,7 @@ bool tryAnotherOrder(Trial& trial) {
   own.marks.resize(own.execution.buffers.size());
   for (std::size_t index = 0; index < own.marks.size(); ++index) {
     const Bytes& first = own.execution.buffers[index].bytes();
-    const Bytes& second = other.execution.buffers[index].bytes();
+    const Bytes second = joinBounds(own, other, index);
     const bool marked = index < other.marks.size() && !other.marks[index].empty();
     if (!marked && first == second)
       continue;

@@ -6,7 +6,7 @@
 namespace cureduce {
 
 /// For a module that fails on `device`.
-Stage stageOf(const Trial& trial, const Module& module, const Failure& failure, Device device);
+Stage stageOf(const Trial& trial, const Module& module, Device device);
 
 /// For a build that crashes on its way to a cubin.
 Stage stageOfCrash(const Trial& trial, const Build& build);

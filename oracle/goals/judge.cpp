@@ -90,11 +90,7 @@ bool CandidateCheck::showsFailure(const RunComparison& comparison) {
   if (!failure->mismatch)
     return (marksAgainst(*failure, trial) & ~goal.decisionMarks) == 0;
   assessment.wrongElement = failure->mismatch->element;
-  // Inexact values count only as the very pair that broke the user's tolerance: any other could
-  // be rounding that an edit has amplified.
-  const Mismatch& original = *goal.failure.mismatch;
-  return failure->mismatch->marks == 0 || (failure->mismatch->expected == original.expected &&
-                                           failure->mismatch->actual == original.actual);
+  return true;
 }
 
 std::string_view nameOf(CandidateVerdict verdict) {

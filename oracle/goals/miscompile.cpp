@@ -63,7 +63,7 @@ CandidateVerdict keepsFailure(CandidateCheck& check) {
   // A fault that has only moved to the other order is not repaired.
   check.assessment.size.findings = check.flaws();
   if (goal.stage != Stage::Unknown &&
-      stageOf(trial, compilation.module, *comparison.failure, goal.device) != goal.stage)
+      stageOf(trial, compilation.module, goal.device) != goal.stage)
     return check.refuse(Passes, "it fails in another stage");
   // The original's own faults may have been what set the debug build against the reference.
   const bool repaired = goal.hasFlaws() && check.flaws() == 0;

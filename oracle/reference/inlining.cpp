@@ -1,6 +1,7 @@
 #include "oracle/reference/inlining.h"
 
 #include "oracle/reference/locations.h"
+#include "oracle/reference/markers.h"
 
 #include <llvm/IR/Dominators.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
@@ -40,7 +41,7 @@ void inlineSmallLibraryCalls(llvm::Function& caller) {
     auto* call = llvm::cast_or_null<llvm::CallBase>(handle);
     const llvm::Function* callee = call == nullptr ? nullptr : call->getCalledFunction();
     if (callee == nullptr || callee->isDeclaration() || llvm::is_contained(through, callee) ||
-        isUserCode(*callee) || callee->getInstructionCount() > smallFunction)
+        isUserCode(*callee) || isSealed(*callee) || callee->getInstructionCount() > smallFunction)
       continue;
     llvm::InlineFunctionInfo result;
     llvm::InlineFunction(*call, result, false, nullptr, /*InsertLifetime=*/false);

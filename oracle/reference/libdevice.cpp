@@ -50,6 +50,10 @@ Excerpt excerptOf(std::string path, std::set<std::string> names, const llvm::Mod
 
 } // namespace
 
+bool isInLibdevice(const llvm::Function& function) {
+  return function.getName().starts_with("__nv_") || function.getName().starts_with("__internal_");
+}
+
 void linkLibdevice(llvm::Module& module, const Toolkit& toolkit) {
   std::set<std::string> names;
   for (const llvm::Function& function : module)

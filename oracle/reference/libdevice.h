@@ -10,4 +10,6 @@ namespace cureduce {
 /// Defines the functions of libdevice that the module declares.
 void linkLibdevice(llvm::Module& module, const Toolkit& toolkit);
 
+bool isInLibdevice(const llvm::Function& function);
+
 } // namespace cureduce

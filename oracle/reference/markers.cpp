@@ -106,6 +106,10 @@ std::string_view markerNameOf(const llvm::Value& value) {
   return text.consume_front(markerPrefix) ? text.split(' ').first : "";
 }
 
+bool isSealed(const llvm::Function& function) {
+  return markerNameOf(*function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca()) == "seal";
+}
+
 void keepAlive(llvm::IRBuilderBase& builder, llvm::Value* value) {
   Statement statement(builder.getVoidTy());
   statement.add(inRegister(builder, value));

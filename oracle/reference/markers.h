@@ -23,6 +23,9 @@ llvm::CallInst* emitMarker(llvm::IRBuilderBase& builder, const MarkerCall& marke
 /// The marker's name, or nothing where the value is not a marker's call.
 std::string_view markerNameOf(const llvm::Value& value);
 
+/// Whether it starts with the marker `seal`, and so needs a frame of its own.
+bool isSealed(const llvm::Function& function);
+
 /// Keeps the back end from dropping the value's computation, and emits no instruction.
 void keepAlive(llvm::IRBuilderBase& builder, llvm::Value* value);
 

@@ -14,7 +14,6 @@ Expectation expectationOf(const Assessment& assessment, const Oracle& oracle) {
     return {.symptom = Expectation::Symptom::CompilerCrash};
   const std::optional<Failure>& failure = assessment.failure;
   const emulator::Outcome& reference = assessment.analysis.outcome;
-  const bool tolerated = failure && failure->mismatch && failure->mismatch->marks != 0;
   Expectation expectation{.absoluteTolerance = oracle.absoluteTolerance.value_or(0),
                           .relativeTolerance = oracle.relativeTolerance.value_or(0)};
   const std::vector<Region>& buffers = assessment.analysis.inputs.buffers;
@@ -43,10 +42,17 @@ Expectation expectationOf(const Assessment& assessment, const Oracle& oracle) {
     if (!shown)
       continue;
     Bytes ignored = index < reference.marks.size() ? reference.marks[index] : Bytes{};
+    emulator::Bounds bounds;
+    if (!ignored.empty() && index < reference.bounds.size())
+      llvm::copy_if(reference.bounds[index], std::back_inserter(bounds),
+                    [&](const emulator::Bound& bound) {
+                      return llvm::all_of(std::span(ignored).subspan(bound.offset, bound.size()),
+                                          [](std::uint8_t mark) { return mark == emulator::Inexact; });
+                    });
     for (std::uint8_t& marks : ignored)
-      marks = marks == 0 || (tolerated && marks == emulator::Inexact) ? 0 : 0xff;
+      marks = marks == 0 ? 0 : 0xff;
     expectation.buffers.push_back(
-        {index, reference.execution.buffers[index], Blob(std::move(ignored))});
+        {index, reference.execution.buffers[index], Blob(std::move(ignored)), std::move(bounds)});
   }
   return expectation;
 }

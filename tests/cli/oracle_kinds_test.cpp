@@ -150,8 +150,10 @@ TEST_F(OracleKind, AToleranceMakesNoMiscompileOfAnApproximation) {
                      "[launch]\ngrid = 1\nblock = 1\n[compile]\ncompiler = \"nvrtc\"\n"
                      "[args]\nout = { count = 1 }\nx = 1\n[oracle]\nrel_tol = 0.1\n");
   const nlohmann::json answer = playground.shell("cureduce check --json case").json();
-  EXPECT_EQ(answer["verdict"], "unsupported");
-  EXPECT_THAT(answer["message"].get<std::string>(), HasSubstr("beyond the tolerance"));
+  EXPECT_EQ(answer["verdict"], "rounding");
+  EXPECT_GT(answer["mismatch"]["max_error"], 0);
+  EXPECT_LE(answer["mismatch"]["max_error"], answer["mismatch"]["bound"]);
+  EXPECT_LT(answer["mismatch"]["bound"], 1e-5);
 }
 
 TEST_F(OracleKind, AFailureThatIsTheKernelsOwnEndsAsUndefined) {

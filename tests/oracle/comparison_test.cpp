@@ -71,12 +71,27 @@ TEST(BufferComparison, ExcusesMarkedElementsAndIgnoresUndefinedOnes) {
   EXPECT_TRUE(isEqual(compareFloats(1, 2, Mark::Undefined)));
 }
 
-TEST(BufferComparison, CountsInexactElementsOnlyBeyondTheUsersTolerance) {
+TEST(BufferComparison, TakesATolerancesExcuseButNotItsEvidence) {
   const Oracle tolerant{.relativeTolerance = 0.1};
-  EXPECT_TRUE(isEqual(compareFloats(100, 105, Mark::Inexact, tolerant)));
-  EXPECT_TRUE(compareFloats(100, 120, Mark::Inexact, tolerant).evidence);
+  EXPECT_TRUE(isEqual(compareFloats(100, 105, 0, tolerant)));
   EXPECT_TRUE(compareFloats(INFINITY, 120, 0, tolerant).evidence);
-  EXPECT_FALSE(compareFloats(100, 120, Mark::Order, tolerant).evidence);
+  EXPECT_FALSE(compareFloats(100, 120, Mark::Inexact, tolerant).evidence);
+}
+
+TEST(BufferComparison, HoldsAFloatToItsBoundsWhateverTheBuffersType) {
+  const Inputs inputs{.types = {{Type::Kind::Unsigned, "unsigned", 4, 4}}, .buffers = {{"out", 0, 4}}};
+  // The upper half is a bf16 of 1, which may be up to 1.015625.
+  const std::vector<emulator::Bounds> bounds{{{2, 0x3f80, 0x3f82, emulator::FloatFormat::BF16}}};
+  const auto against = [&](const Bytes& actual) {
+    return compare(inputs, {}, {Blob({0, 0, 0x80, 0x3f})}, {{0, 0, Mark::Inexact, Mark::Inexact}},
+                   {Blob(actual)}, bounds);
+  };
+  EXPECT_FALSE(against({0, 0, 0x81, 0x3f}).evidence);
+  EXPECT_EQ(describe(against({0, 0, 0x81, 0x3f}).excused.value()),
+            "out[0] is 1.01, not 1; the largest error is 0.0078 (1 ulp, 0.0078 of the value), "
+            "where rounding allows 0.016");
+  EXPECT_EQ(against({0, 0, 0x83, 0x3f}).evidence.value().marks, 0);
+  EXPECT_EQ(against({0, 0, 0xc0, 0x7f}).evidence.value().actual, "nan");
 }
 
 TEST(BufferComparison, LooksOnlyAtTheNamedOutputs) {

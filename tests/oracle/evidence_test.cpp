@@ -142,11 +142,11 @@ TEST(StageRule, AsksWhetherThePtxFailsToo) {
                                                          {Device::Gpu, lacking, Stage::Unknown}}) {
     ScriptedTools tools;
     tools.optimised.emulated = emulated;
-    EXPECT_EQ(stageOf(Trial(tools, fiveLines, 1), {"optimised"}, {}, device), stage);
+    EXPECT_EQ(stageOf(Trial(tools, fiveLines, 1), {"optimised"}, device), stage);
   }
 }
 
-TEST(StageRule, TakesNoRoundingOnTheEmulatorForAnExactFailure) {
+TEST(StageRule, TakesNoRoundingOnTheEmulatorForAFailure) {
   struct FloatTools : ScriptedTools {
     Answer<Analysis> analyse(const Case&, const std::optional<emulator::Options>&) override {
       return Analysis{
@@ -158,9 +158,7 @@ TEST(StageRule, TakesNoRoundingOnTheEmulatorForAnExactFailure) {
   tools.optimised.emulated = {.buffers = {Blob(Bytes(4, 0x41))}};
   const Case tolerant{.oracle = {.absoluteTolerance = 1e-6}};
   const Trial trial(tools, tolerant, 1);
-  EXPECT_EQ(stageOf(trial, {}, {.mismatch = Mismatch{}}, Device::Gpu), Stage::Ptxas);
-  EXPECT_EQ(stageOf(trial, {}, {.mismatch = Mismatch{.marks = emulator::Inexact}}, Device::Gpu),
-            Stage::Nvvm);
+  EXPECT_EQ(stageOf(trial, {}, Device::Gpu), Stage::Ptxas);
 }
 
 TEST(DebugBuildRule, AgreesOnlyWhereTheDeviceShowsIt) {

@@ -145,6 +145,9 @@ private:
       return load(operand(0), instruction);
     case Opcode::AddMarks:
       return operand(0);
+    case Opcode::BoundCall:
+    case Opcode::MayHold:
+      return {};
     default:
       return computes(instruction.opcode) ? compute(instruction, operand)
                                           : Guess{Guess::Kind::Unknown};

@@ -11,8 +11,8 @@ void propagate(const Machine& machine, const Form& form, llvm::ArrayRef<const Re
 
 /// The tags of the result of integer arithmetic, but for `unset`, from those of its operands.
 inline Tags asNumber(Tags tags) {
-  static_assert(tag::pointer >> 4 == Address && tag::nan >> 4 == Inexact);
-  return (tags & tag::marks) | (tags & std::uint8_t{tag::pointer | tag::nan}) >> 4;
+  static_assert(tag::pointer >> 4 == Address && tag::bounded >> 4 == Inexact);
+  return (tags & tag::marks) | (tags & std::uint8_t{tag::pointer | tag::bounded}) >> 4;
 }
 
 } // namespace cureduce::emulator

@@ -24,8 +24,10 @@ using Kind = Access::Kind;
 constexpr std::size_t maxEvents = 1 << 24;
 
 std::uint8_t commutationOf(const Form& form) {
-  const bool commutes =
-      form.opcode == Opcode::Atomic && form.variant <= Variant::Decrement && !form.type.floating();
+  const bool commutes = form.opcode == Opcode::Atomic && form.variant <= Variant::Decrement;
+  // The bounds of a sum of floats hold for every order.
+  if (commutes && form.type.floating())
+    return form.variant == Variant::Add ? 128 + form.operation.modifiers.type().fractionBits : 0;
   const bool bySign = (form.variant == Variant::Min || form.variant == Variant::Max) &&
                       form.type.kind == ptx::ScalarType::Kind::Signed;
   return commutes ? static_cast<unsigned>(form.variant) * 8 + form.type.size() / 4 * 2 + bySign : 0;

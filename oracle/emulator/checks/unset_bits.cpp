@@ -8,7 +8,6 @@ namespace cureduce::emulator {
 namespace {
 
 using Flow = Operation::Flow;
-using Operands = llvm::ArrayRef<const Register*>;
 using Masks = llvm::SmallVector<Lanes, 4>;
 
 constexpr std::uint64_t allBits = ~std::uint64_t{0};

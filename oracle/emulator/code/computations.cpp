@@ -50,15 +50,47 @@ bool keepsAddress(llvm::StringRef spelling) {
          llvm::is_contained({"global.u64", "local.u64", "const.u64", "param.u64"}, spelling);
 }
 
-Role floatRole(llvm::StringRef mnemonic) {
+Role floatRole(llvm::StringRef spelling) {
+  const llvm::StringRef mnemonic = spelling.split('.').first;
+  const bool toIntegral = llvm::any_of(llvm::split(spelling, '.'), [](llvm::StringRef word) {
+    return llvm::is_contained({"rni", "rzi", "rmi", "rpi"}, word);
+  });
   return llvm::StringSwitch<Role>(mnemonic)
-      .Cases({"neg", "abs", "cvt"}, Role::FloatCopy)
+      .Cases({"set", "setp"}, Role::FloatCompare)
+      .Case("testp", spelling.contains("normal") ? Role::FloatOther : Role::FloatMonotone)
+      .Cases({"rcp", "sqrt"}, Role::FloatMonotone)
+      .Case("cvt", toIntegral ? Role::FloatMonotone : Role::FloatCopy)
+      .Cases({"neg", "abs", "copysign"}, Role::FloatCopy)
       .Case("div", Role::FloatDivide)
       .Case("mul", Role::FloatMultiply)
+      .Cases({"fma", "mad"}, Role::FloatMultiplyAdd)
       .Cases({"add", "sub"}, Role::FloatAdd)
       .Cases({"min", "max"}, Role::FloatMinMax)
-      .Case("copysign", Role::Other)
       .Default(Role::FloatOther);
+}
+
+const MathFunction* functionOf(llvm::StringRef mnemonic) {
+  return mathFunctionNamed(llvm::StringSwitch<llvm::StringRef>(mnemonic)
+                               .Case("div", "fdivide")
+                               .Case("ex2", "exp2")
+                               .Case("lg2", "log2")
+                               .Default(mnemonic));
+}
+
+/// A copy of the sign is no byte of a float.
+std::optional<std::uint64_t> bitsThatSplitBytes(llvm::StringRef mnemonic,
+                                                const Operation& operation) {
+  const auto& types = operation.modifiers.types;
+  if (operation.flow != Operation::Flow::Moves)
+    return std::nullopt;
+  if (mnemonic == "mov" || mnemonic == "movmatrix" ||
+      (mnemonic == "cvt" && (!types[1].isSigned() || types[0].bits <= types[1].bits)))
+    return 0;
+  if (mnemonic == "prmt")
+    return 0x8888;
+  if (llvm::is_contained({"shl", "shr", "shf", "bfe", "bfi"}, mnemonic) && !types[0].isSigned())
+    return 7;
+  return std::nullopt;
 }
 
 Role integerRole(llvm::StringRef spelling, const Operation& operation) {
@@ -108,8 +140,11 @@ std::optional<Form> computationOf(std::string_view spelling, unsigned results, u
   if (mnemonic == "mov" || mnemonic == "selp")
     form.role = mnemonic == "mov" ? Role::Copy : Role::Select;
   else
-    form.role = floating ? floatRole(mnemonic) : integerRole(spelling, *operation);
-  form.passesMarks = form.role < Role::FloatOther && operation->unspecified == nullptr;
+    form.role = floating ? floatRole(spelling) : integerRole(spelling, *operation);
+  form.function = floating ? functionOf(mnemonic) : nullptr;
+  form.bitsThatSplitBytes = bitsThatSplitBytes(mnemonic, *operation);
+  form.passesMarks = form.role < Role::FloatOther && operation->unspecified == nullptr &&
+                     !(floating && form.role == Role::Select);
   if (spelling.starts_with("mov.") && results == 1 && operands == 1)
     form.opcode = Opcode::Move;
   return form;

@@ -81,6 +81,9 @@ constexpr Row rows[] = {
     {"cureduce.end", Opcode::EndLifetime, {}, {1}},
     {"cureduce.const", Opcode::MakeConst, {}, {1}},
     {"cureduce.mark", Opcode::AddMarks, {1}, {2}},
+    {"cureduce.seal", Opcode::Seal},
+    {"cureduce.math", Opcode::BoundCall, {1}, {2, 5}},
+    {"cureduce.mayhold", Opcode::MayHold, {1}, {1}},
     {"cureduce.ask", Opcode::Notify, {1}, any},
     {"cureduce.asm", Opcode::BeginAsm, {}, any},
     {"cureduce.endasm", Opcode::EndAsm},
@@ -221,9 +224,21 @@ bool findCombination(Form& form, llvm::ArrayRef<llvm::StringRef> words) {
   return operation.has_value();
 }
 
+/// From the words of `cureduce.math`: the type, maybe `fast`, and the function.
+bool findFunction(Form& form, llvm::ArrayRef<llvm::StringRef> words) {
+  if (words.size() < 2 || (words[0] != "f32" && words[0] != "f64"))
+    return false;
+  form.operation.modifiers.types[0] = *dataTypeNamed(words[0]);
+  form.operation.approximate = words[1] == "fast";
+  form.function = mathFunctionNamed(words.back());
+  return form.function != nullptr && (!form.operation.approximate || form.function->fast != nullptr);
+}
+
 bool applyModifiers(Form& form, const Row& row) {
   llvm::SmallVector<llvm::StringRef, 8> words;
   llvm::StringRef(form.spelling).drop_front(row.stem.size()).split(words, '.', -1, false);
+  if (row.opcode == Opcode::BoundCall)
+    return findFunction(form, words);
   if (row.stem.starts_with("wmma")) {
     form.fragment = takeFragment(words);
     if (!form.fragment)

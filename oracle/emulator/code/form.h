@@ -2,6 +2,7 @@
 #pragma once
 
 #include "oracle/emulator/instructions/fragment.h"
+#include "oracle/emulator/instructions/math_functions.h"
 #include "oracle/emulator/observer.h"
 #include "ptx/declaration.h"
 
@@ -37,6 +38,9 @@ enum class Opcode : std::uint8_t {
   EndLifetime,
   MakeConst,
   AddMarks,
+  Seal,
+  BoundCall,
+  MayHold,
   ExpectSet,
   Notify,
   // Other lanes may run during these.
@@ -89,9 +93,13 @@ enum class Role : std::uint8_t {
   SetBits,
   Remainder,
   FloatOther,
-  /// It may leave the magnitude as it is: `neg`, `abs` and `cvt`.
+  FloatCompare,
+  /// This and all below are monotone in each operand, on either side of zero.
+  FloatMonotone,
+  /// It may leave the magnitude as it is: `neg`, `abs`, `copysign` and `cvt`.
   FloatCopy,
   FloatMultiply,
+  FloatMultiplyAdd,
   FloatDivide,
   FloatAdd,
   FloatMinMax,
@@ -135,6 +143,10 @@ struct Form {
   Role role = Role::Other;
   /// Whether the result has just the marks of the operands, where those have no other tags.
   bool passesMarks = false;
+  /// What it approximates, at least under fast math.
+  const MathFunction* function = nullptr;
+  /// Set where it moves whole bytes, unless an operand that steers it has one of these bits.
+  std::optional<std::uint64_t> bitsThatSplitBytes;
   /// The first in the spelling.
   ptx::ScalarType type;
   Space space = Space::Generic;

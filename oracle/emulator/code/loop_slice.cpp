@@ -13,7 +13,8 @@ bool looksOutside(const Instruction& instruction) {
     return instruction.form->operation.warpWide;
   return !endsBlock(instruction.opcode) && instruction.opcode != Opcode::FrameAddress &&
          instruction.opcode != Opcode::LoadFrame && instruction.opcode != Opcode::StoreFrame &&
-         instruction.opcode != Opcode::AddMarks && instruction.opcode != Opcode::DeclareLocal;
+         !llvm::is_contained({Opcode::AddMarks, Opcode::BoundCall, Opcode::MayHold, Opcode::DeclareLocal},
+                             instruction.opcode);
 }
 
 FrameRange rangeOf(const Instruction& access) {

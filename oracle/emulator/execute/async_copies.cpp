@@ -39,10 +39,8 @@ void readSource(Machine& machine, const Instruction& instruction, std::span<Pend
     Transfer(machine, *instruction.form, {Kind::Read, Space::Global, 1, source, byte, lanes})
         .read(0, 1, machine.scratch);
     Register& data = pieces[byte / pieceSize].data;
-    for (const unsigned lane : EachLane{lanes}) {
-      data.values[lane] |= machine.scratch.values[lane] << (byte % pieceSize * 8);
-      data.tags[lane] |= marksOfBits(machine.scratch.tags[lane]);
-    }
+    for (const unsigned lane : EachLane{lanes})
+      data.set(lane, data.at(lane).joined(machine.scratch.at(lane), byte % pieceSize * 8));
   }
 }
 

@@ -1,4 +1,5 @@
 // Atomic updates and fences.
+#include "oracle/emulator/bounds/atomics.h"
 #include "oracle/emulator/checks/ordering.h"
 #include "oracle/emulator/execute/combine.h"
 #include "oracle/emulator/execute/handlers.h"
@@ -17,14 +18,14 @@ const Operation& operationIn(Space space, const Form& form) {
 
 /// `last` is the instruction's last operand, which differs from `operand` only in `cas`.
 Scalar updated(const Form& form, Space space, Scalar old, Scalar operand, Scalar last) {
-  const std::uint8_t marks = marksOfBits(old.tags | operand.tags);
+  const std::uint8_t marks = old.marks() | operand.marks();
   const std::uint64_t unset = (old.unset | operand.unset) != 0 ? ~std::uint64_t{0} : 0;
   switch (form.variant) {
   case Variant::Exchange:
     return operand;
   case Variant::CompareAndSwap: {
     Scalar kept = old.value == operand.value ? last : old;
-    kept.tags |= (old.tags | operand.tags) & tag::marks;
+    kept.tags |= ((old.tags | operand.tags) & tag::marks) | (marks & Inexact);
     kept.unset |= unset;
     return kept;
   }
@@ -48,8 +49,10 @@ const Instruction* atomic(Machine& machine, const Instruction& instruction) {
   const std::span<Register> results = machine.spareRegisters(elements);
   for (auto [element, result] : llvm::enumerate(results)) {
     const Register& operand = machine.at(instruction.operand(1 + element));
-    const auto next = [&](unsigned lane, Scalar old, Space space) {
-      return updated(form, space, old, operand.at(lane), last.at(lane));
+    const auto next = [&](unsigned lane, Scalar old, const Object* object, std::uint64_t offset) {
+      const Space space = object != nullptr ? object->space : Space::Local;
+      return boundUpdate(machine, form, {object, offset, old, operand.at(lane)},
+                         updated(form, space, old, operand.at(lane), last.at(lane)));
     };
     transfer.update(element * size, size, next, result);
   }

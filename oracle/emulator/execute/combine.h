@@ -13,7 +13,7 @@ inline Scalar combine(const Operation& operation, Scalar a, Scalar b) {
   const std::array<const Lanes*, 2> operands{&first, &second};
   Lanes* result = &combined;
   operation.compute(operation, &result, operands.data());
-  return {combined[0], marksOfBits(a.tags | b.tags),
+  return {combined[0], std::uint8_t(a.marks() | b.marks()),
           (a.unset | b.unset) != 0 ? ~std::uint64_t{0} : 0};
 }
 

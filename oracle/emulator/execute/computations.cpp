@@ -70,7 +70,7 @@ const Instruction* computeAny(Machine& machine, const Instruction& instruction) 
   for (Register& result : storage)
     resultValues.push_back(&results.emplace_back(&result)->values);
   form.operation.compute(form.operation, resultValues.data(), values.data());
-  if (machine.options.check)
+  if (machine.followsTags())
     propagate(machine, form, operands, results);
   for (auto [slot, result] : llvm::zip(instruction.results(), storage))
     machine.assign(slot, result);
@@ -81,7 +81,7 @@ const Instruction* computeAny(Machine& machine, const Instruction& instruction) 
 
 void addComputations(Handlers& handlers, const Machine& machine) {
   handlers[Opcode::Move] = handlers[Opcode::ComputeOne] =
-      machine.options.check ? simple<true> : simple<false>;
+      machine.followsTags() ? simple<true> : simple<false>;
   handlers[Opcode::Compute] = computeAny;
 }
 

@@ -76,8 +76,8 @@ const Instruction* allocate(Machine& machine, const Instruction& instruction) {
 } // namespace
 
 void addFrameAccesses(Handlers& handlers, const Machine& machine) {
-  handlers[Opcode::LoadFrame] = machine.options.check ? load<true> : load<false>;
-  handlers[Opcode::StoreFrame] = machine.options.check ? store<true> : store<false>;
+  handlers[Opcode::LoadFrame] = machine.followsTags() ? load<true> : load<false>;
+  handlers[Opcode::StoreFrame] = machine.followsTags() ? store<true> : store<false>;
   if (!machine.listeners.ofLocalAccesses.empty())
     handlers[Opcode::LoadFrame] = handlers[Opcode::StoreFrame] = accessAndTell;
   handlers[Opcode::FrameAddress] = handlers[Opcode::DeclareLocal] = takeAddress;

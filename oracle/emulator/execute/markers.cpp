@@ -1,4 +1,5 @@
 // The `cureduce.` pseudo-instructions, which oracle/emulator/observer.h describes.
+#include "oracle/emulator/bounds/bounds.h"
 #include "oracle/emulator/execute/handlers.h"
 #include "oracle/emulator/machine/extent.h"
 
@@ -39,6 +40,39 @@ const Instruction* addMarks(Machine& machine, const Instruction& instruction) {
   return &instruction + 1;
 }
 
+const Instruction* seal(Machine& machine, const Instruction& instruction) {
+  Frame& frame = *machine.frame;
+  frame.sealed = true;
+  for (const FrameRange parameter : frame.function->parameters)
+    for (Tags& tags : frame.wordAt(parameter.offset).tags)
+      tags &= std::uint8_t(~(tag::bounded | tag::product));
+  return &instruction + 1;
+}
+
+const Instruction* boundCall(Machine& machine, const Instruction& instruction) {
+  Register& result = machine.scratch;
+  result = machine.at(instruction.operand(0));
+  if (machine.followsTags()) {
+    llvm::SmallVector<const Register*, 4> arguments;
+    for (const Slot slot : instruction.operands().drop_front())
+      result.tags |= arguments.emplace_back(&machine.at(slot))->tags & tag::marks;
+    result.tags &= std::uint8_t(~tag::bounded);
+    boundFunction(machine, *instruction.form, arguments, result);
+  }
+  machine.assign(instruction.slots[0], result);
+  return &instruction + 1;
+}
+
+const Instruction* mayHold(Machine& machine, const Instruction& instruction) {
+  Register& result = machine.scratch;
+  result = machine.at(instruction.operand(0));
+  for (const unsigned lane : EachLane{lanesWith(result.tags, Inexact)})
+    result.values[lane] = 1;
+  result.tags &= std::uint8_t(~Inexact);
+  machine.assign(instruction.slots[0], result);
+  return &instruction + 1;
+}
+
 const Instruction* expectSet(Machine& machine, const Instruction& instruction) {
   const Register& value = machine.at(instruction.operand(0));
   const std::uint64_t all = lowBits(instruction.offset);
@@ -66,6 +100,8 @@ const Instruction* expectSet(Machine& machine, const Instruction& instruction) {
                        (spread(operand.undefined) & std::uint8_t{Undefined}) |
                        (spread(lanesWith(value.tags, tag::pointer)) & std::uint8_t{Address});
     std::memcpy(operand.marks.data(), &marks, sizeof marks);
+    for (const unsigned lane : EachLane{lanesWith(value.tags, tag::bounded) & lanes})
+      operand.marks[lane] |= value.at(lane).marks() & Inexact;
   }
   const LaneMask running = machine.lanes.mask;
   machine.enter(*machine.frame, lanes);
@@ -96,6 +132,9 @@ void addMarkers(Handlers& handlers) {
   handlers[Opcode::EndLifetime] = endLifetime;
   handlers[Opcode::MakeConst] = makeConst;
   handlers[Opcode::AddMarks] = addMarks;
+  handlers[Opcode::Seal] = seal;
+  handlers[Opcode::BoundCall] = boundCall;
+  handlers[Opcode::MayHold] = mayHold;
   handlers[Opcode::ExpectSet] = expectSet;
   handlers[Opcode::Notify] = notify;
 }

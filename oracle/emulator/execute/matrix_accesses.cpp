@@ -38,11 +38,9 @@ void moveElements(Machine& machine, const Instruction& instruction, llvm::ArrayR
     for (const unsigned lane : EachLane{machine.lanes.mask}) {
       const Scalar whole = loads ? loaded[index].at(lane) : machine.at(registers[index]).at(lane);
       if (loads)
-        loaded[index].set(lane, {whole.value | part.values[lane] << shift,
-                                 std::uint8_t(whole.tags | part.tags[lane]),
-                                 whole.unset | part.unsetBits(lane) << shift});
+        loaded[index].set(lane, whole.joined(part.at(lane), shift));
       else
-        part.set(lane, {whole.value >> shift, whole.tags, whole.unset >> shift});
+        part.set(lane, whole.part(shift, 8 * size));
     }
     if (!loads)
       transfer.write(0, size, part);

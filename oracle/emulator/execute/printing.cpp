@@ -1,5 +1,6 @@
 #include "oracle/emulator/execute/printing.h"
 
+#include "oracle/emulator/bounds/format.h"
 #include "oracle/emulator/code/addresses.h"
 #include "oracle/emulator/machine/extent.h"
 
@@ -26,6 +27,13 @@ bool isPortable(llvm::StringRef conversion) {
       "^%(%|c|p|-?[0-9]*(\\.[0-9]+)?s|[-+ #0]*[0-9]*"
       "((\\.[1-9][0-9]*)?l?l?[diouxX]|(\\.[0-9]*)?l?[aAeEfgG]))$");
   return portable.match(conversion);
+}
+
+/// The number that the conversion's text shows.
+double asPrinted(const std::string& conversion, double number) {
+  std::array<char, maxConverted> text{};
+  std::snprintf(text.data(), text.size(), conversion.c_str(), number);
+  return std::strtod(text.data(), nullptr);
 }
 
 class Formatter {
@@ -108,7 +116,7 @@ private:
 
   void appendInteger(const std::string& head, char letter, bool isLong) {
     const Scalar argument = take(isLong ? 8 : 4);
-    const PrintedValue printed{.marks = marksOfBits(argument.tags), .isCharacter = letter == 'c'};
+    const PrintedValue printed{.marks = argument.marks(), .isCharacter = letter == 'c'};
     if (isLong)
       append(head + "ll" + letter, argument.value, printed);
     else
@@ -118,9 +126,15 @@ private:
   void appendFloat(const std::string& conversion) {
     const Scalar argument = take(8);
     const auto number = std::bit_cast<double>(argument.value);
-    const std::uint8_t marks = marksOfBits(argument.tags & ~tag::nan);
-    append(conversion, number,
-           {.marks = std::uint8_t(marks | (std::isnan(number) ? Undefined : 0))});
+    PrintedValue printed{.marks = std::uint8_t(argument.marks() | (std::isnan(number) ? Undefined : 0))};
+    const Format& format = formatNamed(FloatFormat::F64);
+    if (printed.marks == Inexact && (argument.tags & Inexact) == 0 &&
+        format.fits(argument.value, argument.ends)) {
+      const Interval interval = format.intervalOf(argument.value, argument.ends);
+      printed.range = {asPrinted(conversion, format.value(interval.low)),
+                       asPrinted(conversion, format.value(interval.high))};
+    }
+    append(conversion, number, printed);
   }
 
   void appendString(const std::string& head) {

@@ -144,13 +144,15 @@ LaneMask Transfer::writeObject(const Part& part, const Lanes& offsets, unsigned 
   }
   const Tags tags = (source.tags | added) & spread(part.lanes);
   if (machine_.options.check && (object.tagged() || any(tags)))
-    for (const unsigned lane : EachLane{part.lanes})
-      object.writeTags(offsets[lane], size, tags[lane], source.unsetBits(lane) & lowBits(8 * size));
+    for (const unsigned lane : EachLane{part.lanes}) {
+      Scalar scalar = source.at(lane);
+      scalar.tags = tags[lane];
+      object.writeTags(offsets[lane], size, scalar);
+    }
   return unchanged;
 }
 
-void Transfer::update(unsigned at, unsigned size,
-                      llvm::function_ref<Scalar(unsigned, Scalar, Space)> next, Register& result) {
+void Transfer::update(unsigned at, unsigned size, Next next, Register& result) {
   result.values = {};
   result.tags = everyLane(Undefined);
   const Tags added = reach_.marks | machine_.frame->control;
@@ -166,7 +168,7 @@ void Transfer::update(unsigned at, unsigned size,
           machine_.options.alternative ? std::bit_width(left) - 1 : firstLane(left);
       left &= ~laneBit(lane);
       result.set(lane, part.extent.read(lane, reach_.addresses[lane] + at, size));
-      Scalar scalar = next(lane, result.at(lane), part.extent.space());
+      Scalar scalar = next(lane, result.at(lane), part.extent.object, offsets[lane]);
       scalar.tags |= added[lane];
       writeLane(part, lane, offsets[lane], size, scalar);
       written.set(lane, scalar);

@@ -14,10 +14,11 @@ public:
   /// May change any lane of `result`. A lane that reaches nothing reads an `Undefined` zero.
   void read(unsigned at, unsigned size, Register& result);
   void write(unsigned at, unsigned size, const Register& source);
+  /// What a lane leaves at an offset of an object, which is null in its own stack.
+  using Next = llvm::function_ref<Scalar(unsigned lane, Scalar old, const Object* object,
+                                         std::uint64_t offset)>;
   /// Replaces each lane's element, one lane after another, and gives what was there.
-  void update(unsigned at, unsigned size,
-              llvm::function_ref<Scalar(unsigned lane, Scalar old, Space space)> next,
-              Register& result);
+  void update(unsigned at, unsigned size, Next next, Register& result);
 
 private:
   using Part = Reach::Part;

@@ -39,4 +39,22 @@ Cell Fragment::cellOf(unsigned lane, unsigned element) const {
   __builtin_unreachable();
 }
 
+Product productOf(const Modifiers& m) {
+  // The `wmma` of f16 names only the types of D and C, and takes eight registers for each factor.
+  constexpr DataType half{DataType::Kind::Float, 16, 10};
+  const bool ofHalves = m.types[2].bits == 0;
+  const auto types = ofHalves ? std::array{m.types[0], half, half, m.types[1]} : m.types;
+  const auto fragment = [&](Matrix matrix, DataType type) {
+    return Fragment{matrix, m.m, m.n, m.k, type};
+  };
+  const Fragment a = fragment(Matrix::A, types[1]);
+  const Fragment b = fragment(Matrix::B, types[2]);
+  return {a,
+          b,
+          fragment(Matrix::Accumulator, types[3]),
+          fragment(Matrix::Accumulator, types[0]),
+          ofHalves ? 8 : a.registers(),
+          ofHalves ? 16 : a.registers() + b.registers()};
+}
+
 } // namespace cureduce::emulator

@@ -33,4 +33,12 @@ struct Fragment {
   Cell cellOf(unsigned lane, unsigned element) const;
 };
 
+/// The matrices of an `mma` or a `wmma.mma`, and where each starts among the operands.
+struct Product {
+  Fragment a, b, c, d;
+  unsigned firstOfB, firstOfC;
+};
+
+Product productOf(const Modifiers& modifiers);
+
 } // namespace cureduce::emulator

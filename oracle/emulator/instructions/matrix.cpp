@@ -38,35 +38,21 @@ void gather(const Fragment& fragment, const Lanes* const* registers, Grid& grid)
   });
 }
 
-/// `types` are those of D, A, B and C. A and B each take `leastRegisters`, even if they need fewer.
-void multiply(const Modifiers& m, std::array<DataType, 4> types, unsigned leastRegisters,
-              Lanes* const* results, const Lanes* const* operands) {
-  constexpr std::array matrices{Matrix::A, Matrix::B, Matrix::Accumulator};
+void product(const Operation& self, Lanes* const* results, const Lanes* const* operands) {
+  const Modifiers& m = self.modifiers;
+  const Product matrices = productOf(m);
   std::array<Grid, 3> grids;
-  for (unsigned index = 0; index < matrices.size(); ++index) {
-    const Fragment fragment{matrices[index], m.m, m.n, m.k, types[index + 1]};
-    gather(fragment, operands, grids[index]);
-    operands += std::max(fragment.registers(), leastRegisters);
-  }
-  const auto& [a, b, c] = grids;
-  const Fragment product{Matrix::Accumulator, m.m, m.n, m.k, types[0]};
-  forEachElement(product, [&](unsigned index, unsigned lane, unsigned shift, Cell cell) {
+  auto& [a, b, c] = grids;
+  gather(matrices.a, operands, a);
+  gather(matrices.b, operands + matrices.firstOfB, b);
+  gather(matrices.c, operands + matrices.firstOfC, c);
+  forEachElement(matrices.d, [&](unsigned index, unsigned lane, unsigned shift, Cell cell) {
     double sum = c[cell.row][cell.column];
     for (unsigned step = 0; step < m.k; ++step)
       sum = std::fma(a[cell.row][step], b[step][cell.column], sum);
     Bits& result = (*results[index])[lane];
-    result = (shift == 0 ? 0 : result) | elementBits(m, types[0], sum) << shift;
+    result = (shift == 0 ? 0 : result) | elementBits(m, matrices.d.type, sum) << shift;
   });
-}
-
-void product(const Operation& self, Lanes* const* results, const Lanes* const* operands) {
-  multiply(self.modifiers, self.modifiers.types, 0, results, operands);
-}
-
-/// This `wmma` names only the types of D and C.
-void productOfHalves(const Operation& self, Lanes* const* results, const Lanes* const* operands) {
-  const auto& types = self.modifiers.types;
-  multiply(self.modifiers, {types[0], f16, f16, types[1]}, 8, results, operands);
 }
 
 void transpose(const Operation&, Lanes* const* results, const Lanes* const* operands) {
@@ -115,13 +101,13 @@ constexpr Row rows[] = {
      integers},
 
     {"wmma.mma.sync.aligned.row|col.row|col.<tile>.f16.f16", "wwww=wwwwwwwwwwwwwwwwwwww",
-     productOfHalves, floats},
+     product, floats},
     {"wmma.mma.sync.aligned.row|col.row|col.<tile>.f16.f32", "wwww=wwwwwwwwwwwwwwwwffffffff",
-     productOfHalves, floats},
+     product, floats},
     {"wmma.mma.sync.aligned.row|col.row|col.<tile>.f32.f16", "ffffffff=wwwwwwwwwwwwwwwwwwww",
-     productOfHalves, floats},
+     product, floats},
     {"wmma.mma.sync.aligned.row|col.row|col.<tile>.f32.f32", "ffffffff=wwwwwwwwwwwwwwwwffffffff",
-     productOfHalves, floats},
+     product, floats},
     {"wmma.mma.sync.aligned.row|col.row|col.m16n16k16.f32.bf16.bf16.f32",
      "ffffffff=wwwwwwwwffffffff", product, floats},
     {"wmma.mma.sync.aligned.row|col.row|col.m32n8k16.f32.bf16.bf16.f32",

@@ -11,34 +11,75 @@ void Word::take(const Word& other, const Selection& lanes) {
     values[lane] = blend(lanes.words[lane], other.values[lane], values[lane]);
     unset[lane] = blend(lanes.words[lane], other.unset[lane], unset[lane]);
   }
-  for (unsigned byte = 0; byte < wordSize; ++byte)
+  Tags all{};
+  for (unsigned byte = 0; byte < wordSize; ++byte) {
     tags[byte] = blend(lanes.bytes, other.tags[byte], tags[byte]);
+    all |= other.tags[byte];
+  }
+  if (any(all & lanes.bytes & tag::bounded))
+    ends.writable().take(*other.ends, lanes.words, ~std::uint64_t{0}, 0);
 }
 
-void Word::loadUnset(unsigned byte, unsigned size, Register& result) const {
+/// For each lane, all bits of those among the loaded bytes that have the tag.
+Lanes Word::bytesWith(std::uint8_t wanted, unsigned byte, unsigned size) const {
   Lanes valid{};
   for (unsigned next = 0; next < size; ++next) {
-    const std::uint64_t lanes = lanesWith(tags[byte + next], tag::unset);
+    const std::uint64_t lanes = lanesWith(tags[byte + next], wanted);
     for (unsigned lane = 0; lane < warpSize; ++lane)
       valid[lane] |= -(lanes >> lane & 1) & std::uint64_t{0xff} << (8 * next);
   }
+  return valid;
+}
+
+void Word::loadShadows(unsigned byte, unsigned size, Register& result,
+                       const Selection& lanes) const {
+  if (any(result.tags & lanes.bytes & tag::unset))
+    loadUnset(byte, size, result);
+  if (any(result.tags & lanes.bytes & tag::bounded))
+    loadEnds(byte, size, result);
+}
+
+void Word::loadUnset(unsigned byte, unsigned size, Register& result) const {
+  const Lanes valid = bytesWith(tag::unset, byte, size);
   for (unsigned lane = 0; lane < warpSize; ++lane)
     result.unset[lane] = unset[lane] >> (8 * byte) & valid[lane];
   const LaneMask defined = lanesWhere([&](unsigned lane) { return result.unset[lane] == 0; });
   result.tags &= ~(spread(defined) & tag::unset);
 }
 
-void Word::storeUnset(unsigned byte, unsigned size, const Register& source,
-                      const Selection& lanes) {
-  const std::uint64_t mask = lowBits(8 * size) << (8 * byte);
+void Word::loadEnds(unsigned byte, unsigned size, Register& result) const {
+  Tags inAllBytes = tags[byte];
+  for (unsigned next = 1; next < size; ++next)
+    inAllBytes &= tags[byte + next];
+  Lanes valid;
+  if (any((inAllBytes ^ result.tags) & tag::bounded))
+    valid = bytesWith(tag::bounded, byte, size);
+  else
+    valid.fill(lowBits(8 * size));
+  const LaneEnds& from = *ends;
+  LaneEnds& to = result.ends.writable();
+#pragma clang loop vectorize(assume_safety)
   for (unsigned lane = 0; lane < warpSize; ++lane)
-    unset[lane] = blend(lanes.words[lane] & mask, source.unset[lane] << (8 * byte), unset[lane]);
+    to.set(lane, from.at(lane) >> (8 * byte) & valid[lane]);
+  const LaneMask exact = lanesWhere([&](unsigned lane) { return to.layout[lane] == 0; });
+  result.tags &= ~(spread(exact) & tag::bounded);
+}
+
+void Word::storeShadows(unsigned byte, unsigned size, const Register& source,
+                        const Selection& lanes) {
+  const std::uint64_t mask = lowBits(8 * size) << (8 * byte);
+  if (any(source.tags & lanes.bytes & tag::unset))
+    for (unsigned lane = 0; lane < warpSize; ++lane)
+      unset[lane] = blend(lanes.words[lane] & mask, source.unset[lane] << (8 * byte), unset[lane]);
+  if (any(source.tags & lanes.bytes & tag::bounded))
+    ends.writable().take(*source.ends, lanes.words, mask, 8 * byte);
 }
 
 void Frame::start(LaneMask running, Frame* from, const Instruction* instruction) {
   lanes = running;
   caller = from;
   call = instruction;
+  sealed = caller != nullptr && caller->sealed;
   if (caller == nullptr) {
     chain = callSite = depth = base = 0;
     control = inherited = Tags{};
@@ -62,12 +103,8 @@ std::uint64_t Frame::addressFrom(const Instruction& instruction) const {
 
 Scalar Frame::read(unsigned lane, std::uint32_t offset, unsigned size) const {
   const unsigned byte = offset % wordSize;
-  if (const unsigned head = wordSize - byte; size > head) {
-    const Scalar low = read(lane, offset, head);
-    const Scalar high = read(lane, offset + head, size - head);
-    return {low.value | high.value << (8 * head), std::uint8_t(low.tags | high.tags),
-            low.unset | high.unset << (8 * head)};
-  }
+  if (const unsigned head = wordSize - byte; size > head)
+    return read(lane, offset, head).joined(read(lane, offset + head, size - head), 8 * head);
   const Word& word = words[offset / wordSize];
   Scalar scalar{word.values[lane] >> (8 * byte) & lowBits(8 * size)};
   for (unsigned next = 0; next < size; ++next) {
@@ -75,15 +112,19 @@ Scalar Frame::read(unsigned lane, std::uint32_t offset, unsigned size) const {
     scalar.tags |= tags;
     if (tags & tag::unset)
       scalar.unset |= word.unset[lane] >> (8 * byte) & std::uint64_t{0xff} << (8 * next);
+    if (tags & tag::bounded)
+      scalar.ends =
+          scalar.ends | (word.ends->at(lane) >> (8 * byte) & std::uint64_t{0xff} << (8 * next));
   }
+  if (scalar.ends.layout == 0)
+    scalar.tags &= ~tag::bounded;
   return scalar;
 }
 
 void Frame::write(unsigned lane, std::uint32_t offset, unsigned size, Scalar scalar) {
   const unsigned byte = offset % wordSize;
   if (const unsigned head = wordSize - byte; size > head) {
-    write(lane, offset + head, size - head,
-          {scalar.value >> (8 * head), scalar.tags, scalar.unset >> (8 * head)});
+    write(lane, offset + head, size - head, scalar.part(8 * head, 8 * (size - head)));
     size = head;
   }
   Word& word = wordAt(offset);
@@ -91,6 +132,9 @@ void Frame::write(unsigned lane, std::uint32_t offset, unsigned size, Scalar sca
   word.values[lane] = blend(mask, scalar.value << (8 * byte), word.values[lane]);
   if (scalar.tags & tag::unset)
     word.unset[lane] = blend(mask, scalar.unset << (8 * byte), word.unset[lane]);
+  if (scalar.tags & tag::bounded)
+    word.ends.writable().set(lane,
+                             (scalar.ends << (8 * byte) & mask) | (word.ends->at(lane) & ~mask));
   for (unsigned next = 0; next < size; ++next)
     word.tags[byte + next][lane] = scalar.tags;
 }

@@ -15,8 +15,10 @@ struct Word {
   std::array<Tags, wordSize> tags{};
   /// Valid only in the bytes that are tagged `unset`.
   Lanes unset{};
+  /// Valid only in the bytes that are tagged `bounded`.
+  LazyEnds ends;
 
-  /// Into all lanes, but the unset bits only where a lane of `lanes` has some.
+  /// Into all lanes, but the unset bits and the ends only where a lane of `lanes` has some.
   template <bool Checked>
   void load(unsigned byte, unsigned size, Register& __restrict result, const Selection& lanes) const
       __restrict {
@@ -28,8 +30,8 @@ struct Word {
       for (unsigned next = 1; next < size; ++next)
         all |= tags[byte + next];
       result.tags = all;
-      if (any(all & lanes.bytes & tag::unset))
-        loadUnset(byte, size, result);
+      if (any(all & lanes.bytes & std::uint8_t{tag::unset | tag::bounded}))
+        loadShadows(byte, size, result, lanes);
     }
   }
 
@@ -43,16 +45,19 @@ struct Word {
     if constexpr (Checked) {
       for (unsigned next = 0; next < size; ++next)
         tags[byte + next] = blend(lanes.bytes, source.tags | added, tags[byte + next]);
-      if (any(source.tags & lanes.bytes & tag::unset))
-        storeUnset(byte, size, source, lanes);
+      if (any(source.tags & lanes.bytes & std::uint8_t{tag::unset | tag::bounded}))
+        storeShadows(byte, size, source, lanes);
     }
   }
 
   void take(const Word& other, const Selection& lanes);
 
 private:
+  Lanes bytesWith(std::uint8_t wanted, unsigned byte, unsigned size) const;
+  void loadShadows(unsigned byte, unsigned size, Register& result, const Selection& lanes) const;
   void loadUnset(unsigned byte, unsigned size, Register& result) const;
-  void storeUnset(unsigned byte, unsigned size, const Register& source, const Selection& lanes);
+  void loadEnds(unsigned byte, unsigned size, Register& result) const;
+  void storeShadows(unsigned byte, unsigned size, const Register& source, const Selection& lanes);
 };
 
 /// Lanes that a marked branch has sent one way, until all its ways meet again.
@@ -83,6 +88,8 @@ struct Frame {
   /// Where its bytes start in the thread's stack.
   std::uint32_t base = 0;
   std::uint32_t serial = 0;
+  /// Whether it is within a function of the math library, whose result gets its bounds as a whole.
+  bool sealed = false;
 
   /// The marks of the branches that led each lane here; and of those, the ones in the callers.
   Tags control{};

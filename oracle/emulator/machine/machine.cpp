@@ -6,10 +6,33 @@
 #include <llvm/Support/MathExtras.h>
 
 namespace cureduce::emulator {
+namespace {
+
+bool hasSmallIntegers(const std::vector<Type>& types, TypeId id) {
+  if (id >= types.size())
+    return false;
+  const Type& type = types[id];
+  if (type.kind == Type::Kind::Array)
+    return hasSmallIntegers(types, type.element);
+  if (type.kind == Type::Kind::Struct)
+    return llvm::any_of(type.members,
+                        [&](const Member& member) { return hasSmallIntegers(types, member.type); });
+  return (type.kind == Type::Kind::Signed || type.kind == Type::Kind::Unsigned) && type.size <= 2;
+}
+
+bool mayHideFloats(const Inputs& inputs) {
+  return llvm::any_of(inputs.buffers, [&](const Region& buffer) {
+    return hasSmallIntegers(inputs.types, buffer.type);
+  });
+}
+
+} // namespace
 
 Machine::Machine(const Setting& setting, SharingProfile& profile)
     : Setting(setting), memory(code, globalSymbols, inputs, options, profile),
-      frames(options.check), flow(code), blockThreads(inputs.launch.block.volume()),
+      frames(options.check), flow(code),
+      followsFormats(options.check && options.perturbation == 0 && mayHideFloats(inputs)),
+      blockThreads(inputs.launch.block.volume()),
       threadIds(llvm::divideCeil(blockThreads, warpSize)), constants_(code.constants.size()) {
   banks_[1] = constants_.data();
   for (auto [constant, value] : llvm::zip(code.constants, constants_)) {
@@ -78,8 +101,9 @@ Tags Machine::marksOfDeciding(const Register& value, std::string_view use) {
   const LaneMask unset = lanesWith(value.tags, tag::unset) & lanes.mask;
   if (unset != 0)
     complainOfUnset(unset, use);
-  const Tags marks =
-      ((value.tags & tag::marks) | (spread(unset) & std::uint8_t{Undefined})) & lanes.bytes;
+  const Tags marks = ((value.tags & tag::marks) | (spread(unset) & std::uint8_t{Undefined}) |
+                      (spread(lanesWith(value.tags, tag::bounded)) & std::uint8_t{Inexact})) &
+                     lanes.bytes;
   if (any(marks))
     outcome.decisionMarks |= __builtin_reduce_or(marks);
   return marks;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "oracle/emulator/code/flow.h"
+#include "oracle/emulator/machine/free_sums.h"
 #include "oracle/emulator/machine/memory.h"
 #include "oracle/emulator/machine/stop.h"
 #include "oracle/emulator/machine/threads.h"
@@ -46,6 +47,7 @@ public:
   Releases releases;
   AccessEvents events;
   Loops loops;
+  FreeSums sums;
   ObserverLists listeners;
   /// The findings, the calls of `printf` and the steps so far.
   Outcome outcome;
@@ -156,6 +158,11 @@ public:
   void reportBlindSpot(Finding spot) override;
   [[noreturn]] void stop(End end, std::string detail) override;
 
+  /// Whether computations pass tags on. A perturbed run needs them to know its products.
+  bool followsTags() const { return options.check || options.perturbation != 0; }
+
+  /// Whether even exact floats get `Ends`, because an output may hold them as bytes or shorts.
+  const bool followsFormats;
   const std::uint32_t blockThreads;
   /// The x, y and z of each lane of each warp of a block.
   std::vector<std::array<Lanes, 3>> threadIds;

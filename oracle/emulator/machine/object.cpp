@@ -1,11 +1,6 @@
 #include "oracle/emulator/machine/object.h"
 
 namespace cureduce::emulator {
-namespace {
-
-constexpr std::uint64_t everyByte = 0x0101010101010101;
-
-} // namespace
 
 void Object::fill(const Blob& content) {
   shared_ = content;
@@ -50,6 +45,13 @@ Scalar Object::read(std::uint64_t offset, unsigned count) const {
     scalar.tags |= tags >> (8 * byte);
   if (scalar.tags & tag::unset)
     scalar.unset = loadBytes(&unset_[offset], count) & (tags / tag::unset & everyByte) * 0xff;
+  if (scalar.tags & tag::bounded) {
+    scalar.ends = Ends{loadBytes(&layouts_[offset], count), loadBytes(&lows_[offset], count),
+                       loadBytes(&highs_[offset], count)} &
+                  (tags / tag::bounded & everyByte) * 0xff;
+    if (scalar.ends.layout == 0)
+      scalar.tags &= ~tag::bounded;
+  }
   return scalar;
 }
 
@@ -68,17 +70,28 @@ void Object::gather(const Lanes& offsets, LaneMask lanes, unsigned count, Regist
 
 void Object::write(std::uint64_t offset, unsigned count, Scalar scalar) {
   storeBytes(writableBytes() + offset, count, scalar.value);
-  writeTags(offset, count, scalar.tags, scalar.unset);
+  writeTags(offset, count, scalar);
 }
 
-void Object::writeTags(std::uint64_t offset, unsigned count, std::uint8_t tags,
-                       std::uint64_t unset) {
-  tags &= ~tag::unset;
+void Object::writeEnds(std::uint64_t offset, unsigned count, Ends ends) {
+  if (!layouts_)
+    for (Zeroed<std::uint8_t>* bytes : {&layouts_, &lows_, &highs_})
+      *bytes = Zeroed<std::uint8_t>(size);
+  storeBytes(&layouts_[offset], count, ends.layout);
+  storeBytes(&lows_[offset], count, ends.low);
+  storeBytes(&highs_[offset], count, ends.high);
+}
+
+void Object::writeTags(std::uint64_t offset, unsigned count, const Scalar& scalar) {
+  const std::uint8_t tags = scalar.tags & ~tag::unset;
+  const std::uint64_t unset = scalar.unset & lowBits(8 * count);
   if (!tags_ && tags == 0 && unset == 0)
     return;
   if (!tags_)
     tags_ = Zeroed<std::uint8_t>(size);
   storeBytes(&tags_[offset], count, tags * everyByte);
+  if (tags & tag::bounded)
+    writeEnds(offset, count, scalar.ends);
   if (unset == 0)
     return;
   if (!unset_)
@@ -89,8 +102,9 @@ void Object::writeTags(std::uint64_t offset, unsigned count, std::uint8_t tags,
 }
 
 void Object::addTags(std::uint64_t offset, unsigned count, std::uint8_t tags) {
-  const Scalar scalar = read(offset, count);
-  writeTags(offset, count, scalar.tags | tags, scalar.unset);
+  Scalar scalar = read(offset, count);
+  scalar.tags |= tags;
+  writeTags(offset, count, scalar);
 }
 
 } // namespace cureduce::emulator

@@ -46,6 +46,7 @@ public:
 
   /// Whether any byte may have tags, other than the `doubts`.
   bool tagged() const { return static_cast<bool>(tags_); }
+  bool hasEnds() const { return static_cast<bool>(layouts_); }
   std::uint8_t tagsAt(std::uint64_t offset) const { return (tags_ ? tags_[offset] : 0) | doubts; }
 
   /// Up to eight bytes.
@@ -53,11 +54,13 @@ public:
   /// Reads for several lanes, whose tags in `result` must be clear.
   void gather(const Lanes& offsets, LaneMask lanes, unsigned count, Register& result) const;
   void write(std::uint64_t offset, unsigned count, Scalar scalar);
-  void writeTags(std::uint64_t offset, unsigned count, std::uint8_t tags, std::uint64_t unset);
+  /// All but the value.
+  void writeTags(std::uint64_t offset, unsigned count, const Scalar& scalar);
   void addTags(std::uint64_t offset, unsigned count, std::uint8_t tags);
 
 private:
   void unshare();
+  void writeEnds(std::uint64_t offset, unsigned count, Ends ends);
 
   std::optional<Blob> shared_;
   Bytes owned_;
@@ -65,6 +68,10 @@ private:
   Zeroed<std::uint8_t> tags_;
   /// Valid only in the bytes that are tagged `unset`.
   Zeroed<std::uint8_t> unset_;
+  /// The fields of `Ends`. Valid only in the bytes that are tagged `bounded`.
+  Zeroed<std::uint8_t> layouts_;
+  Zeroed<std::uint8_t> lows_;
+  Zeroed<std::uint8_t> highs_;
 };
 
 /// `count` is at most 8. The usual sizes are single moves.

@@ -1,10 +1,12 @@
 // The values of a warp's 32 lanes, with what the checks know about each.
 #pragma once
 
+#include "oracle/emulator/machine/ends.h"
 #include "oracle/emulator/observer.h"
 #include "ptx/term.h"
 
 #include <immintrin.h>
+#include <llvm/ADT/ArrayRef.h>
 
 namespace cureduce::emulator {
 
@@ -24,14 +26,14 @@ inline constexpr std::uint8_t unset = 16;
 inline constexpr std::uint8_t pointer = 32;
 /// The result of a multiplication, which the compiler may fuse with an addition.
 inline constexpr std::uint8_t product = 64;
-/// A NaN that arithmetic made, whose bits are open.
-inline constexpr std::uint8_t nan = 128;
+/// It holds floats that have `Ends`, such as a NaN that arithmetic made, whose bits are open.
+inline constexpr std::uint8_t bounded = 128;
 } // namespace tag
 
 /// The marks of a value whose bits are used as a plain number.
 constexpr std::uint8_t marksOfBits(std::uint8_t tags) {
   return (tags & tag::marks) | (tags & tag::unset ? Undefined : 0) |
-         (tags & tag::pointer ? Address : 0) | (tags & tag::nan ? Inexact : 0);
+         (tags & tag::pointer ? Address : 0) | (tags & tag::bounded ? Inexact : 0);
 }
 
 /// A byte for each lane.
@@ -108,22 +110,48 @@ struct Scalar {
   std::uint8_t tags = 0;
   /// The bits that were never written.
   std::uint64_t unset = 0;
+  Ends ends;
+
+  /// The marks of its bits as a plain number.
+  std::uint8_t marks() const {
+    const bool varies = (tags & tag::bounded) != 0 && ends.varyingBits() != 0;
+    return marksOfBits(tags & ~tag::bounded) | (varies ? Inexact : 0);
+  }
+  /// Some of its bytes.
+  Scalar part(unsigned shift, unsigned bits) const {
+    const Ends kept = (ends >> shift) & lowBits(bits);
+    return {value >> shift & lowBits(bits),
+            std::uint8_t(kept.layout != 0 ? tags : tags & ~tag::bounded),
+            unset >> shift & lowBits(bits), kept};
+  }
+  /// With the bytes of another above its own.
+  Scalar joined(Scalar upper, unsigned shift) const {
+    return {value | upper.value << shift, std::uint8_t(tags | upper.tags),
+            unset | upper.unset << shift, ends | upper.ends << shift};
+  }
 };
 
 struct Register {
   alignas(64) Lanes values{};
   Tags tags{};
+  /// Valid only in the lanes that are tagged `bounded`.
+  LazyEnds ends;
   /// Valid only in the lanes that are tagged `unset`.
   Lanes unset{};
 
   std::uint64_t unsetBits(unsigned lane) const { return tags[lane] & tag::unset ? unset[lane] : 0; }
-  Scalar at(unsigned lane) const { return {values[lane], tags[lane], unsetBits(lane)}; }
+  Scalar at(unsigned lane) const {
+    return {values[lane], tags[lane], unsetBits(lane),
+            tags[lane] & tag::bounded ? ends->at(lane) : Ends{}};
+  }
 
   void set(unsigned lane, Scalar scalar) {
     values[lane] = scalar.value;
     tags[lane] = (scalar.tags & ~tag::unset) | (scalar.unset != 0 ? tag::unset : 0);
     if (scalar.unset != 0)
       unset[lane] = scalar.unset;
+    if ((scalar.tags & tag::bounded) != 0)
+      ends.writable().set(lane, scalar.ends);
   }
 
   /// Takes the given lanes of another register.
@@ -132,11 +160,16 @@ struct Register {
     for (unsigned lane = 0; lane < warpSize; ++lane)
       values[lane] = blend(lanes.words[lane], other.values[lane], values[lane]);
     tags = blend(lanes.bytes, other.tags | added, tags);
-    if (any(other.tags & lanes.bytes & tag::unset)) [[unlikely]]
-      for (const unsigned lane : EachLane{lanes.mask})
-        unset[lane] = other.unset[lane];
+    if (any(other.tags & lanes.bytes & std::uint8_t{tag::unset | tag::bounded})) [[unlikely]]
+      takeShadows(other, lanes);
   }
+
+private:
+  void takeShadows(const Register& other, const Selection& lanes);
 };
+
+using Operands = llvm::ArrayRef<const Register*>;
+using Results = llvm::ArrayRef<Register*>;
 
 /// Spreads every bit of a number over all the others.
 constexpr std::uint64_t scramble(std::uint64_t bits) {

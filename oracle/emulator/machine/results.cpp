@@ -1,6 +1,7 @@
 #include "oracle/emulator/machine/results.h"
 
 #include "kernel/values/pointers.h"
+#include "oracle/emulator/bounds/outputs.h"
 
 namespace cureduce::emulator {
 namespace {
@@ -21,19 +22,26 @@ bool isInFloat(const std::vector<Type>& types, TypeId id, std::uint64_t offset) 
   });
 }
 
-Bytes marksOf(const Object& object, const Region& region, const std::vector<Type>& types) {
+Bytes marksOf(const Object& object, const Bounds& bounds, const Region& region,
+              const std::vector<Type>& types) {
   if (!object.tagged())
     return Bytes(object.doubts != 0 ? object.size : 0, object.doubts);
   Bytes marks(object.size);
-  std::uint8_t all = 0;
-  for (std::uint64_t offset = 0; offset < object.size; ++offset) {
-    std::uint8_t tags = object.tagsAt(offset);
+  auto bound = bounds.begin();
+  for (std::uint64_t offset = 0; offset < object.size;) {
+    if (bound == bounds.end() || bound->offset != offset) {
+      const std::uint8_t tags = object.tagsAt(offset);
+      marks[offset] = tags & tag::bounded ? object.read(offset, 1).marks() : marksOfBits(tags);
+      ++offset;
+      continue;
+    }
     // Where a float is expected, one NaN is as good as another.
-    if (tags & tag::nan && isInFloat(types, region.type, offset))
-      tags &= ~tag::nan;
-    all |= marks[offset] = marksOfBits(tags);
+    const bool isExact = bound->low == bound->high || (std::isnan(valueOf(bound->format, bound->low)) &&
+                                                       isInFloat(types, region.type, offset));
+    std::fill_n(&marks[offset], bound->size(), isExact ? 0 : Inexact);
+    offset += bound++->size();
   }
-  return all != 0 ? marks : Bytes{};
+  return llvm::all_of(marks, std::logical_not{}) ? Bytes{} : marks;
 }
 
 /// A pointer into a buffer then no longer depends on addresses, so it loses that tag.
@@ -61,8 +69,9 @@ void collectBuffers(Machine& machine) {
   machine.outcome.execution.printCapacity = Machine::printCapacity;
   makePointersPortable(machine);
   for (auto [region, object] : llvm::zip_first(machine.inputs.buffers, machine.memory.objects())) {
+    const Bounds& bounds = machine.outcome.bounds.emplace_back(boundsIn(object));
     machine.outcome.marks.push_back(
-        machine.options.check ? marksOf(object, region, machine.inputs.types) : Bytes{});
+        machine.options.check ? marksOf(object, bounds, region, machine.inputs.types) : Bytes{});
     machine.outcome.execution.buffers.push_back(object.takeContent());
   }
 }

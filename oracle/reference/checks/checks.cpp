@@ -18,7 +18,7 @@ Instrumentation instrument(const Unit& unit, const Case& kernelCase) {
     promoteScalars(function.ir);
   checkRestrict(instrumenter, std::move(restricted));
   for (const auto check :
-       {checkMemberBounds, checkBypasses, acceptFirstGuesses, checkPointers, checkAlignment,
+       {selectAmongFloats, checkMemberBounds, checkBypasses, acceptFirstGuesses, checkPointers, checkAlignment,
         checkAliasing, checkSharedNames, checkReadOnlyParameters, checkInvariantLoads,
         markOpenFloats, markCopiedPadding, checkPurity, declareMemory, checkAttributes})
     check(instrumenter);

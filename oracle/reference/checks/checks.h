@@ -45,6 +45,9 @@ void checkAliasing(Instrumenter& instrumenter);
 void checkInvariantLoads(Instrumenter& instrumenter);
 /// Makes atomic the plain read that gives a loop around `atomicCAS` its first guess.
 void acceptFirstGuesses(Instrumenter& instrumenter);
+/// Turns a branch that only chooses between two floats into a select.
+void selectAmongFloats(Instrumenter& instrumenter);
+/// Gives the math library's results their bounds, and marks the bits of NaNs.
 void markOpenFloats(Instrumenter& instrumenter);
 void markCopiedPadding(Instrumenter& instrumenter);
 void checkMemberBounds(Instrumenter& instrumenter);

@@ -1,6 +1,7 @@
 #include "reducer/result/repro/outcome.h"
 
 #include "kernel/values/pointers.h"
+#include "oracle/evidence/comparison.h"
 
 #include <cmath>
 #include <llvm/Support/MathExtras.h>
@@ -18,6 +19,9 @@ struct Comparison {
   bool inPlainArray = false;
   std::vector<std::uint64_t> offsets;
   std::vector<Bits> expected;
+  /// Of inexact floats, the least and the greatest legal values; else empty.
+  std::vector<Bits> least;
+  std::vector<Bits> most;
 };
 
 /// Whether these bytes hold a pointer that the program cannot compare: one that leads to no buffer
@@ -59,13 +63,43 @@ void addComparisons(const Inputs& inputs, const Expectation::Buffer& buffer,
     }
 }
 
+/// An 8-bit float is compared as a byte, which keeps its order only among numbers of one sign.
+void addBoundedComparisons(const Inputs& inputs, const Expectation::Buffer& buffer,
+                           std::vector<Comparison>& all) {
+  const TypeId type = inputs.buffers[buffer.index].type;
+  const std::uint64_t elementSize = inputs.types[type].size;
+  const std::vector<Number> declared = numbersOf(inputs.types, type);
+  for (const emulator::Bound& bound : buffer.bounds) {
+    Number number{scalarOf(bound), unsignedNumber(bound.size()).mask};
+    const bool isByte = !number.isFloating();
+    if (std::isnan(valueOf(bound.format, bound.low)) || (isByte && (bound.low ^ bound.high) > 0x7f))
+      continue;
+    const Bits expected = load(number, buffer.content.bytes());
+    auto same = std::ranges::find_if(all, [&](const Comparison& other) {
+      return other.buffer == buffer.index && other.number.hasTypeOf(number) && !other.least.empty();
+    });
+    if (same == all.end()) {
+      const auto member = std::ranges::find(declared, bound.offset % elementSize, &Number::offset);
+      number.path = member != declared.end() ? member->path : "";
+      const bool plain = isPlainArray(declared, elementSize) && declared[0].hasTypeOf(number);
+      same = all.insert(same, {buffer.index, number, plain});
+    }
+    same->offsets.push_back(bound.offset);
+    same->expected.push_back(expected);
+    same->least.push_back(isByte ? std::min(bound.low, bound.high) : bound.low);
+    same->most.push_back(isByte ? std::max(bound.low, bound.high) : bound.high);
+  }
+}
+
 class Comparer {
 public:
   Comparer(Draft& draft, const Expectation& expectation, const Comparison& comparison)
       : draft_(draft), expectation_(expectation), comparison_(comparison),
         number_(comparison.number), buffer_(draft.inputs().buffers[comparison.buffer]),
         type_(draft.typeOf(number_)), actual_(draft.names().fresh("actual")),
-        expected_(draft.names().fresh("expected")) {}
+        expected_(draft.names().fresh("expected")),
+        least_(isBounded() ? draft.names().fresh("least") : ""),
+        most_(isBounded() ? draft.names().fresh("most") : "") {}
 
   void compareOne() {
     const std::uint64_t offset = comparison_.offsets.front();
@@ -75,7 +109,11 @@ public:
     else
       draft_.line("{} {} = {}, {};", type_, expected_, literal, actual_);
     download("&" + actual_, offset);
-    const std::string wrong = differs(masked(actual_), expected_);
+    if (isBounded())
+      draft_.line("const {} {} = {}, {} = {}; // what rounding allows", type_, least_,
+                  draft_.literal(number_, comparison_.least.front()), most_,
+                  draft_.literal(number_, comparison_.most.front()));
+    const std::string wrong = isWrong(masked(actual_), "");
     const bool repeats = expectation_.launches > 1;
     if (repeats)
       draft_.line("if (!({})) continue;", wrong);
@@ -90,7 +128,11 @@ public:
     const std::vector<std::uint64_t>& offsets = comparison_.offsets;
     const std::uint64_t bytes = offsets.back() + number_.size;
     const std::string place = declarePlaces();
-    declareExpected();
+    declare(expected_, comparison_.expected);
+    if (isBounded()) {
+      declare(least_, comparison_.least);
+      declare(most_, comparison_.most);
+    }
     if (comparison_.inPlainArray)
       draft_.line("{}{} {}[{}];", storageFor(bytes), type_, actual_, bytes / number_.size);
     else
@@ -102,7 +144,7 @@ public:
                                         : draft_.numberAt(number_, actual_, place));
     const std::string expected = expected_ + "[i]";
     draft_.line("for (size_t i = 0; i < {}; ++i)", offsets.size());
-    draft_.line("  if ({} && ++{} <= {})", differs(actual, expected), wrong, mostMismatchesPrinted);
+    draft_.line("  if ({} && ++{} <= {})", isWrong(actual, "[i]"), wrong, mostMismatchesPrinted);
     draft_.line(R"(    printf("{}: {}\n", {}, {});)", label(), formats(), place,
                 values(actual, expected));
   }
@@ -128,13 +170,15 @@ private:
     return name + "[i]";
   }
 
-  void declareExpected() {
+  bool isBounded() const { return !comparison_.least.empty(); }
+
+  void declare(const std::string& name, const std::vector<Bits>& values) {
     std::vector<std::string> items;
-    items.reserve(comparison_.expected.size());
-    for (const Bits bits : comparison_.expected)
+    items.reserve(values.size());
+    for (const Bits bits : values)
       items.push_back(draft_.literal(number_, bits));
     draft_.list(
-        fmt::format("{}const {} {}[]", storageFor(number_.size * items.size()), type_, expected_),
+        fmt::format("{}const {} {}[]", storageFor(number_.size * items.size()), type_, name),
         items);
   }
 
@@ -168,10 +212,25 @@ private:
                : fmt::format("({} & {:#x})", actual, number_.mask);
   }
 
+  bool isTolerant() const {
+    return number_.isFloating() &&
+           (expectation_.absoluteTolerance != 0 || expectation_.relativeTolerance != 0);
+  }
+
+  /// `subscript` follows the names of the expected values.
+  std::string isWrong(const std::string& actual, std::string_view subscript) {
+    const auto at = [&](const std::string& name) { return name + std::string(subscript); };
+    if (!isBounded())
+      return differs(actual, at(expected_));
+    const std::string outside =
+        fmt::format("!({1} <= {0} && {0} <= {2})", widened(number_, actual),
+                    widened(number_, at(least_)), widened(number_, at(most_)));
+    return isTolerant() ? outside + " && " + differs(actual, at(expected_)) : outside;
+  }
+
   std::string differs(const std::string& actual, const std::string& expected) {
     const std::string operands = widened(number_, actual) + ", " + widened(number_, expected);
-    if (number_.isFloating() &&
-        (expectation_.absoluteTolerance != 0 || expectation_.relativeTolerance != 0)) {
+    if (isTolerant()) {
       draft_.include("cmath");
       return fmt::format("{}({}, {}, {})", draft_.helper("tooFar", tooFar), operands,
                          expectation_.absoluteTolerance, expectation_.relativeTolerance);
@@ -204,12 +263,16 @@ private:
   std::string type_;
   std::string actual_;
   std::string expected_;
+  std::string least_;
+  std::string most_;
 };
 
 void compareBuffers(Draft& draft, const Expectation& expectation) {
   std::vector<Comparison> comparisons;
-  for (const Expectation::Buffer& buffer : expectation.buffers)
+  for (const Expectation::Buffer& buffer : expectation.buffers) {
     addComparisons(draft.inputs(), buffer, comparisons);
+    addBoundedComparisons(draft.inputs(), buffer, comparisons);
+  }
   if (comparisons.size() == 1 && comparisons.front().offsets.size() == 1)
     return Comparer(draft, expectation, comparisons.front()).compareOne();
 

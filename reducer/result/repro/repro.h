@@ -18,6 +18,8 @@ struct Expectation {
     /// For each byte, the bits that are no evidence; zeros follow its end. A number is compared
     /// only where all its bits are evidence. Padding never is, nor a pointer out of all buffers.
     Blob ignored;
+    /// Floats among the ignored bytes that must lie within these bounds.
+    emulator::Bounds bounds;
   };
 
   /// How the wrong launch differs. Only `WrongValue` needs outputs.

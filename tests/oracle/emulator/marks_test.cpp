@@ -59,11 +59,11 @@ TEST(Marks, OnlyAContendedAtomicsResultDependsOnOrder) {
 }
 
 TEST(Marks, AtomicsThatDoNotCommuteLeaveNoEvidence) {
-  EXPECT_EQ(marksOf({"red.max.s32 [out], t; atom.exch.b32 r0, [out+4], t; red.add.f32 [out+8], 1.0;"
+  EXPECT_EQ(marksOf({"red.max.s32 [out], t; atom.exch.b32 r0, [out+4], t; red.add.f32 [out+8], 1.1;"
                      "red.add.u32 [out+12], 1; red.or.b32 [out+12], 1;",
                      2},
                     4),
-            (Words{0, Order, Order | Inexact, Order}));
+            (Words{0, Order, Inexact, Order}));
 }
 
 TEST(Marks, FlowThroughAddresses) {
@@ -115,21 +115,22 @@ TEST(Marks, FollowASkippedCallToWhatItWouldWrite) {
 TEST(Marks, AProductThatIsAddedIsInexactOnlyWithContraction) {
   const std::string product =
       ".local .f32 v; mul.rn.f32 r0, 1.1, 1.3; st.local.f32 [v], r0; ld.local.f32 r0, [v];";
-  const std::string sum = "add.rn.f32 r0, r0, 1.0;";
+  const std::string sum = "add.rn.f32 r0, r0, -1.0;";
   EXPECT_EQ(marksOfValue(product + sum), 0U);
   EXPECT_EQ(marksOfValue(product + sum, FloatFreedom::Contraction), Inexact);
   EXPECT_EQ(marksOfValue(product, FloatFreedom::Contraction), 0U);
   EXPECT_EQ(marksOfValue("mov.f32 r0, 2.0;" + sum, FloatFreedom::Contraction), 0U);
-  EXPECT_EQ(marksOfValue(product, FloatFreedom::FastMath), Inexact);
+  EXPECT_EQ(marksOfValue(product, FloatFreedom::FastMath), 0U);
 }
 
 TEST(Marks, WhatTheCompilerMayTurnIntoAProductCountsAsOne) {
   const auto marksOfSum = [](const std::string& term) {
-    return marksOfValue(term + "add.rn.f32 r0, r0, 1.0;", FloatFreedom::Contraction);
+    return marksOfValue(term + "add.rn.f32 r0, r0, -1.0;", FloatFreedom::Contraction);
   };
   const std::string product = "mul.rn.f32 r0, 1.1, 1.3;";
-  EXPECT_EQ(marksOfSum("div.rn.f32 r0, 1.1, 4.0;"), Inexact);
-  EXPECT_EQ(marksOfSum("div.rn.f32 r0, 1.1, 3.0;"), 0U);
+  EXPECT_EQ(marksOfSum("div.rn.f32 r0, 1.1, 4.0;"), 0U);
+  EXPECT_EQ(marksOfSum(product + "div.rn.f32 r0, r0, 1.0;"), Inexact);
+  EXPECT_EQ(marksOfSum("mul.rn.f64 d0, 0d3FF19999A0000000, 1.25; cvt.rn.f32.f64 r0, d0;"), Inexact);
   EXPECT_EQ(marksOfSum(product + "cvt.f64.f32 d0, r0; cvt.rn.f32.f64 r0, d0;"), Inexact);
   EXPECT_EQ(marksOfSum(product + "max.f32 r0, r0, r0;"), Inexact);
   EXPECT_EQ(marksOfSum(product + "cvt.rzi.s32.f32 r0, r0; cvt.rn.f32.s32 r0, r0;"), 0U);

@@ -14,7 +14,7 @@ int marksOf(const std::string& body, Integer n = 0) {
 
 TEST(Marks, MakeTranscendentalFunctionsInexact) {
   EXPECT_EQ(marksOf("*(float*)out = sinf(1.0f);"), Inexact);
-  EXPECT_EQ(marksOf("*out = cos(1.0) > 0.5;"), Inexact);
+  EXPECT_EQ(marksOf("*out = cos(1.0) > 0.5403023058681398;"), Inexact);
   EXPECT_EQ(marksOf("float s, c; sincosf(1.0f, &s, &c); *(float*)out = c;"), Inexact);
 }
 

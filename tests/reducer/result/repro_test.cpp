@@ -262,6 +262,21 @@ main = 1e-40)");
   EXPECT_THAT(late.output, EndsWith("\nactual[1]: expected 1, actual 1.5\n"));
 }
 
+TEST_P(BuiltRepro, HoldsInexactFloatsToTheirBounds) {
+  Program program("__global__ void k(float* out) {}",
+                  "launch = { grid = 1, block = 1 }\nargs = { out = [1, 1] }");
+  const auto boundAt = [](std::uint64_t offset) {
+    return emulator::Bound{offset, 0x3f7ffffe, 0x3f800002, emulator::FloatFormat::F32};
+  };
+  program.expectation.buffers[0].ignored = Blob(Bytes(8, 0xff));
+  program.expectation.buffers[0].bounds = {boundAt(0), boundAt(4)};
+  ASSERT_NO_FATAL_FAILURE(program.build(GetParam()));
+  EXPECT_EQ(program.runWithFlipped("out", 4, 2).status, 0);
+  const Outcome outside = program.runWithFlipped("out", 4, 3);
+  EXPECT_EQ(outside.status, 1);
+  EXPECT_THAT(outside.output, EndsWith("\nout[1]: expected 1, actual 1.00000036\n"));
+}
+
 TEST_P(BuiltRepro, ChecksAVariable) {
   Program program("__device__ short total;\n__global__ void k() {}", "launch = { grid = 1, block = 1 }");
   program.expectation.buffers = {{0, Blob({0x77, 0x76})}};

@@ -145,6 +145,8 @@ std::vector<Warning> warningsOf(const Assessment& assessment) {
         llvm::none_of(warnings, isSame))
       warnings.push_back(warning);
   }
+  for (const Finding& missing : assessment.analysis.outcome.missingFences)
+    warnings.push_back({"missing-fence", missing.location, missing.message});
   return warnings;
 }
 

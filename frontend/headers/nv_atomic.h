@@ -1,4 +1,5 @@
-// nvcc's __nv_atomic functions, as relaxed atomics of the widest scope between fences.
+// nvcc's __nv_atomic functions. Clang's builtins have no scopes, so these are all relaxed, and the
+// reference gives each call its order and its scope (oracle/reference/atomics.cpp).
 #pragma once
 #pragma clang system_header
 
@@ -19,35 +20,16 @@ enum {
   __NV_THREAD_SCOPE_SYSTEM
 };
 
-#define __CUREDUCE_SCOPE int scope = __NV_THREAD_SCOPE_SYSTEM
+#define __CUREDUCE_ORDER int order, int scope = __NV_THREAD_SCOPE_SYSTEM
 #define __CUREDUCE_VALUE typename __cureduce::Same<T>::Type
 
-__CUREDUCE_INLINE void __nv_atomic_thread_fence(int order, __CUREDUCE_SCOPE) {
-  if (order == __NV_ATOMIC_RELAXED || scope == __NV_THREAD_SCOPE_THREAD)
-    return;
-  scope == __NV_THREAD_SCOPE_BLOCK ? __threadfence_block() : __threadfence_system();
+__CUREDUCE_INLINE void __nv_atomic_thread_fence(__CUREDUCE_ORDER) {
+  __atomic_thread_fence(__ATOMIC_SEQ_CST);
 }
-
-namespace __cureduce {
-/// Releases when it is made, and acquires when it goes, as far as the order asks.
-struct Fences {
-  int order, scope;
-
-  __CUREDUCE_INLINE Fences(int order, int scope) : order(order), scope(scope) {
-    if (order >= __NV_ATOMIC_RELEASE)
-      __nv_atomic_thread_fence(order, scope);
-  }
-  __CUREDUCE_INLINE ~Fences() {
-    if (order != __NV_ATOMIC_RELEASE)
-      __nv_atomic_thread_fence(order, scope);
-  }
-};
-} // namespace __cureduce
 
 #define __CUREDUCE_ATOMIC(Result, name, call, ...)                                                 \
   template <class T>                                                                               \
-  __CUREDUCE_INLINE Result __nv_atomic_##name(__VA_ARGS__, int order, __CUREDUCE_SCOPE) {          \
-    const __cureduce::Fences fences(order, scope);                                                 \
+  __CUREDUCE_INLINE Result __nv_atomic_##name(__VA_ARGS__, __CUREDUCE_ORDER) {                     \
     return static_cast<Result>(call);                                                              \
   }
 #define __CUREDUCE_UPDATE(name)                                                                    \
@@ -68,22 +50,15 @@ __CUREDUCE_ATOMIC(void, store_n, __atomic_store_n(at, value, 0), T* at, __CUREDU
 __CUREDUCE_ATOMIC(void, store, __atomic_store(at, value, 0), T* at, T* value)
 __CUREDUCE_ATOMIC(T, exchange_n, __atomic_exchange_n(at, value, 0), T* at, __CUREDUCE_VALUE value)
 __CUREDUCE_ATOMIC(void, exchange, __atomic_exchange(at, value, old, 0), T* at, T* value, T* old)
-
-template <class T>
-__CUREDUCE_INLINE bool __nv_atomic_compare_exchange(T* at, T* expected, T* desired, bool, int order,
-                                                    int, __CUREDUCE_SCOPE) {
-  const __cureduce::Fences fences(order, scope);
-  return __atomic_compare_exchange(at, expected, desired, false, 0, 0);
-}
-
-template <class T>
-__CUREDUCE_INLINE bool __nv_atomic_compare_exchange_n(T* at, T* expected, __CUREDUCE_VALUE desired,
-                                                      bool weak, int order, int onFailure,
-                                                      __CUREDUCE_SCOPE) {
-  return __nv_atomic_compare_exchange(at, expected, &desired, weak, order, onFailure, scope);
-}
+// These two have the order of a success before that of a failure.
+__CUREDUCE_ATOMIC(bool, compare_exchange,
+                  __atomic_compare_exchange(at, expected, desired, false, 0, 0), T* at, T* expected,
+                  T* desired, bool, int)
+__CUREDUCE_ATOMIC(bool, compare_exchange_n,
+                  __atomic_compare_exchange_n(at, expected, desired, false, 0, 0), T* at,
+                  T* expected, __CUREDUCE_VALUE desired, bool, int)
 
 #undef __CUREDUCE_UPDATE
 #undef __CUREDUCE_ATOMIC
 #undef __CUREDUCE_VALUE
-#undef __CUREDUCE_SCOPE
+#undef __CUREDUCE_ORDER

@@ -2,6 +2,7 @@
 
 #include "oracle/emulator/execute/scheduler.h"
 #include "oracle/emulator/machine/results.h"
+#include "oracle/emulator/race_runs.h"
 #include "support/limits.h"
 
 namespace cureduce::emulator {
@@ -39,7 +40,6 @@ Outcome runOnce(const Setting& setting, SharingProfile& profile) {
     machine->outcome.location = machine->location();
   }
   collectBuffers(*machine);
-  putCauseFirst(machine->outcome.findings);
   return std::move(machine->outcome);
 }
 
@@ -87,6 +87,9 @@ Outcome Program::run(const Inputs& inputs, const Options& options,
     setting.observers = observers;
   SharingProfile profile;
   Outcome outcome = runOnce(setting, profile);
+  if (options.check)
+    completeRaces(setting, profile, outcome);
+  putCauseFirst(outcome.findings);
   if (needsSecondRun(outcome, profile)) {
     profile.known = true;
     setting.observers = {};

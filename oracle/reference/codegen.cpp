@@ -1,5 +1,6 @@
 #include "oracle/reference/codegen.h"
 
+#include "oracle/reference/atomics.h"
 #include "oracle/reference/back_end.h"
 #include "oracle/reference/inlining.h"
 #include "oracle/reference/libdevice.h"
@@ -40,6 +41,7 @@ Module generatePtx(const Unit& unit, const Toolkit& toolkit) {
   linkKernel(unit, toolkit);
   for (llvm::Function& function : ir)
     replaceSanitizerCalls(function, [](const SanitizerCall&) {});
+  spellAtomics(ir);
   inlineLibraryCalls(ir);
   eraseUnused(ir, unit.signature());
 

@@ -1,28 +1,27 @@
-// Each block has a clock that ticks at every barrier, `__syncwarp` and fence, and each access bears
-// the time at which it was made. Warps and lanes note the last time at which they have met each
-// other, and an access that is older than such a meeting comes first in every execution. Atomics
-// order accesses too, but only in this execution: an atomic write after a fence publishes what its
-// thread had done or seen by then, and a thread that reads that address atomically acquires it.
-// Barriers and exchanges between lanes pass on what has been acquired.
+// Causality order, as the PTX ISA's memory model defines it, by vector clocks.
 //
-// To stay small, a thread keeps only the number of the newest release at its last atomic read, and
-// 64 bits that stand for the hashes of the addresses that it has read. So it can be credited with
-// a release that it never saw: one through an address with the same hash, or a later one through an
-// address that it read earlier. No fence is demanded of the reader either. Each of these can hide a
-// race, and none can invent one.
+// Each block has a time that advances at every barrier, `__syncwarp`, fence and release, and each
+// access bears the time at which it was made. Within a block, warps and lanes note the last time at
+// which they have met each other. An access that is older than such a meeting comes first in every
+// execution, and a kernel that has only barriers needs no more than those few numbers.
+//
+// All other order is held in clocks (sync/clock.h). For each block, a clock has one row of times for
+// the warps, and one for the lanes of each warp. A release takes a clock of the thread's `Past` and
+// leaves it in the synchronisation object, and an acquire joins it into the reader's `Knowledge`
+// (signals.cpp). Barriers pass knowledge on. Nothing is hashed or rounded, so no race is lost here.
+//
+// The order is that of one execution. A race that it hides, because a lock or a ticket happened to
+// fall the right way, shows only in another order of threads (race_runs.cpp).
 
 #include "oracle/emulator/checks/ordering.h"
 
 namespace cureduce::emulator {
 namespace {
 
-using Group = Releases::Group;
-using Release = Releases::Release;
+/// The rows 0 to 31 of a block are those of its warps' lanes.
+constexpr unsigned rowOfWarps = warpSize;
 
-void join(WarpTimes& times, const WarpTimes& other) {
-  for (unsigned index = 0; index < warpSize; ++index)
-    times[index] = std::max(times[index], other[index]);
-}
+std::uint64_t clockKey(std::uint64_t block, unsigned row) { return block * 2 * warpSize + row; }
 
 bool precedesInBlock(const Machine& machine, std::uint32_t thread, Time time, unsigned lane) {
   const WarpClock& clock = machine.warp->clock;
@@ -33,83 +32,91 @@ bool precedesInBlock(const Machine& machine, std::uint32_t thread, Time time, un
           (!clock.lanes.empty() && time < clock.lanes[lane].lanesSeen[thread % warpSize]));
 }
 
-bool isPublished(const Releases& all, Group group, std::uint32_t first, Time time, bool wide,
-                 Acquired acquired) {
-  const auto found = all.byGroup.find({first, group});
-  if (found == all.byGroup.end())
+bool hasSeen(Machine& machine, const Clock& clock, Moment earlier) {
+  if (!clock)
     return false;
-  const auto* release = llvm::partition_point(found->second, [&](const Release& early) {
-    return (wide ? early.wideTime : early.time) <= time;
-  });
-  for (; release != found->second.end() && release->through.sequence <= acquired.sequence;
-       ++release)
-    if ((release->through.gates & acquired.gates) != 0)
-      return true;
-  return false;
+  const std::uint32_t block = earlier.thread / machine.blockThreads;
+  const std::uint32_t thread = earlier.thread % machine.blockThreads;
+  const unsigned warp = thread / warpSize;
+  return earlier.time < machine.clocks.timeAt(clock, clockKey(block, rowOfWarps), warp) ||
+         earlier.time < machine.clocks.timeAt(clock, clockKey(block, warp), thread % warpSize);
 }
 
-void publish(Releases& all, Group group, std::uint32_t first, Release release) {
-  if (release.time == 0)
-    return;
-  llvm::SmallVector<Release, 1>& releases = all.byGroup[{first, group}];
-  if (releases.empty()) {
-    releases.push_back(release);
-    return;
-  }
-  Release& last = releases.back();
-  if (release.time <= last.time && release.wideTime <= last.wideTime)
-    last.through.gates |= release.through.gates;
-  else
-    releases.push_back({std::max(release.time, last.time),
-                        std::max(release.wideTime, last.wideTime), release.through});
+bool knows(Machine& machine, Clock Knowledge::* part, Moment earlier, unsigned lane) {
+  const WarpClock& warp = machine.warp->clock;
+  return hasSeen(machine, machine.block->clock.knowledge.*part, earlier) ||
+         (hasLane(warp.informed, lane) &&
+          hasSeen(machine, warp.lanes[lane].knowledge.*part, earlier));
 }
 
-void shareInBlock(Machine& machine) {
-  if (machine.releases.byGroup.empty())
-    return;
-  Acquired acquired;
-  for (const Warp& warp : machine.block->warps)
-    for (const LaneClock& lane : warp.clock.lanes)
-      acquired.join(lane.acquired);
-  if (acquired.gates == 0)
-    return;
-  for (Warp& warp : machine.block->warps)
-    for (const unsigned lane : EachLane{warp.live})
-      warp.clock.lane(lane).acquired = acquired;
+void gather(Machine& machine, const WarpClock& warp, LaneMask lanes, Knowledge& all) {
+  const Knowledge* last = nullptr;
+  for (const unsigned lane : EachLane{lanes & warp.informed})
+    if (const Knowledge& next = warp.lanes[lane].knowledge; last == nullptr || next != *last)
+      all.join(machine.clocks, *(last = &next));
 }
 
 } // namespace
 
-Precedence precedenceOf(const Machine& machine, Moment earlier, unsigned lane) {
-  const std::uint32_t inThisBlock = earlier.thread - machine.block->number * machine.blockThreads;
-  const bool sameBlock = inThisBlock < machine.blockThreads;
-  if (sameBlock ? precedesInBlock(machine, inThisBlock, earlier.time, lane)
-                : earlier.phase < machine.block->clock.phase)
-    return Precedence::Always;
-  if (machine.releases.byGroup.empty() || machine.warp->clock.lanes.empty())
-    return Precedence::None;
-  const Acquired acquired = machine.warp->clock.lanes[lane].acquired;
-  const std::uint32_t inItsBlock = earlier.thread % machine.blockThreads;
-  const auto published = [&](Group group, std::uint32_t place) {
-    return isPublished(machine.releases, group, earlier.thread - place, earlier.time, !sameBlock,
-                       acquired);
-  };
-  return published(Group::Thread, 0) || published(Group::Block, inItsBlock) ||
-                 published(Group::Warp, inItsBlock % warpSize)
-             ? Precedence::ThisTime
-             : Precedence::None;
+bool isAlwaysBefore(Machine& machine, Moment earlier, unsigned lane) {
+  const std::uint32_t thread = earlier.thread - machine.block->number * machine.blockThreads;
+  if (thread < machine.blockThreads)
+    return precedesInBlock(machine, thread, earlier.time, lane);
+  // The block may have arrived at the grid's barrier and not yet waited there.
+  const std::uint32_t phase = machine.block->clock.phase;
+  return earlier.phase < phase &&
+         (earlier.phase + 1 < phase || knows(machine, &Knowledge::known, earlier, lane));
+}
+
+Precedence precedenceOf(Machine& machine, Moment earlier, unsigned lane) {
+  if (knows(machine, &Knowledge::known, earlier, lane))
+    return Precedence::ByModel;
+  return knows(machine, &Knowledge::assumed, earlier, lane) ? Precedence::ByCustom
+                                                            : Precedence::None;
+}
+
+Past::Past(Machine& machine) : machine_(machine), now_(++machine.block->clock.now) {
+  BlockClock& block = machine.block->clock;
+  block.hasReleased = true;
+  WarpTimes seen{};
+  std::fill_n(seen.begin(), machine.threadIds.size(), block.barrier);
+  seen[machine.warp->index] = std::max(block.barrier, machine.warp->clock.synchronised);
+  joinTimes(seen, machine.warp->clock.warpsSeen);
+  if (seen != WarpTimes{})
+    common_ = machine.clocks.row(clockKey(machine.block->number, rowOfWarps), seen);
+  machine.clocks.join(common_, block.knowledge.known);
+  machine.clocks.join(common_, block.knowledge.assumed);
+}
+
+Clock Past::of(unsigned lane) const {
+  const LaneClock& own = machine_.warp->clock.lane(lane);
+  WarpTimes seen = own.lanesSeen;
+  seen[lane] = now_;
+  Clock past = machine_.clocks.row(clockKey(machine_.block->number, machine_.warp->index), seen);
+  Clock learnt = own.knowledge.known;
+  machine_.clocks.join(learnt, own.knowledge.assumed);
+  machine_.clocks.join(past, common_);
+  machine_.clocks.join(past, learnt);
+  return past;
 }
 
 void noteWarpSync(Machine& machine, LaneMask lanes) {
   WarpClock& clock = machine.warp->clock;
   const Time now = ++machine.block->clock.now;
+  if ((lanes & clock.informed) != 0) {
+    Knowledge all;
+    gather(machine, clock, lanes, all);
+    for (const unsigned lane : EachLane{lanes})
+      clock.knowledgeOf(lane) = all;
+  }
   if (lanes == allLanes) {
     clock.synchronised = now;
+    clock.hasNews = false;
     return;
   }
   WarpTimes seen{};
   for (const unsigned lane : EachLane{lanes}) {
-    join(seen, clock.lane(lane).lanesSeen);
+    joinTimes(seen, clock.lane(lane).lanesSeen);
     seen[lane] = now;
   }
   for (const unsigned lane : EachLane{lanes})
@@ -117,62 +124,41 @@ void noteWarpSync(Machine& machine, LaneMask lanes) {
 }
 
 void noteExchange(Machine& machine, LaneMask lanes) {
-  std::vector<LaneClock>& clocks = machine.warp->clock.lanes;
-  if (clocks.empty())
+  WarpClock& clock = machine.warp->clock;
+  if (!clock.hasNews || (lanes & clock.informed) == 0)
     return;
-  Acquired acquired;
-  for (const unsigned lane : EachLane{lanes})
-    acquired.join(clocks[lane].acquired);
-  for (const unsigned lane : EachLane{lanes})
-    clocks[lane].acquired = acquired;
+  Knowledge all;
+  gather(machine, clock, lanes, all);
+  machine.clocks.join(all.assumed, all.known);
+  for (const unsigned lane : EachLane{lanes}) {
+    Knowledge& own = clock.knowledgeOf(lane);
+    own = {own.known, all.assumed, all.fenced, all.heard};
+  }
+  clock.hasNews = lanes != machine.warp->live;
 }
 
 void noteBlockSync(Machine& machine) {
-  machine.block->clock.barrier = ++machine.block->clock.now;
-  shareInBlock(machine);
-}
-
-void noteArrival(Machine& machine, WarpTimes& seen) {
-  join(seen, machine.warp->clock.warpsSeen);
-  seen[machine.warp->index] = ++machine.block->clock.now;
-}
-
-void noteDeparture(Machine& machine, WarpClock& waiter, const WarpTimes& seen) {
-  join(waiter.warpsSeen, seen);
-  shareInBlock(machine);
-}
-
-void noteFence(Machine& machine, LaneMask lanes, bool blockScope) {
-  const Time now = ++machine.block->clock.now;
-  for (const unsigned lane : EachLane{lanes}) {
-    LaneClock& clock = machine.warp->clock.lane(lane);
-    clock.fence = now;
-    clock.wideFence = blockScope ? clock.wideFence : now;
+  BlockClock& block = machine.block->clock;
+  block.barrier = ++block.now;
+  for (Warp& warp : machine.block->warps) {
+    gather(machine, warp.clock, allLanes, block.knowledge);
+    for (const unsigned lane : EachLane{std::exchange(warp.clock.informed, 0)})
+      warp.clock.lanes[lane].knowledge = {};
   }
 }
 
-void noteAtomicWrite(Machine& machine, unsigned lane, std::uint64_t address) {
-  const WarpClock& warp = machine.warp->clock;
-  if (!warp.hasFenced(lane))
-    return;
-  const LaneClock& clock = warp.lanes[lane];
-  const Acquired through{++machine.releases.sequence,
-                         std::uint64_t{1} << (scramble(address) >> 58)};
-  machine.releases.gates[address] |= through.gates | clock.acquired.gates;
-  // The thread also passes on what it has seen of its warp and of its block.
-  const auto passOn = [&](Group group, std::uint32_t first, Time seen) {
-    publish(machine.releases, group, first, {seen, clock.wideFence != 0 ? seen : 0, through});
-  };
-  const std::uint32_t first = machine.firstThread();
-  publish(machine.releases, Group::Thread, first + lane, {clock.fence, clock.wideFence, through});
-  passOn(Group::Warp, first, std::max(warp.synchronised, std::ranges::max(clock.lanesSeen)));
-  passOn(Group::Block, first - machine.warp->index * warpSize,
-         std::max(machine.block->clock.barrier, std::ranges::max(warp.warpsSeen)));
+void noteArrival(Machine& machine, Barrier& barrier) {
+  joinTimes(barrier.seen, machine.warp->clock.warpsSeen);
+  barrier.seen[machine.warp->index] = ++machine.block->clock.now;
+  // Lanes that have exited count as arrived.
+  gather(machine, machine.warp->clock, machine.lanes.mask | ~machine.warp->live, barrier.knowledge);
 }
 
-void noteAtomicRead(Machine& machine, unsigned lane, std::uint64_t address) {
-  if (const std::uint64_t gates = machine.releases.gates.lookup(address); gates != 0)
-    machine.warp->clock.lane(lane).acquired.join({machine.releases.sequence, gates});
+void noteDeparture(const Barrier& barrier, WarpClock& waiter, LaneMask lanes) {
+  joinTimes(waiter.warpsSeen, barrier.seen);
+  if (barrier.knowledge != Knowledge{})
+    for (const unsigned lane : EachLane{lanes})
+      waiter.knowledgeOf(lane) = barrier.knowledge;
 }
 
 } // namespace cureduce::emulator

@@ -1,5 +1,5 @@
-// What happens before what: through barriers, `__syncwarp`, and fences with atomics. All functions
-// speak of the machine's running warp.
+// What happens before what, and how barriers and exchanges between lanes pass that on. All
+// functions speak of the machine's running warp.
 #pragma once
 
 #include "oracle/emulator/machine/machine.h"
@@ -13,28 +13,40 @@ struct Moment {
   std::uint32_t phase = 0;
 };
 
+/// Whether barriers put the access before the lane's next one, and so do in every execution.
+bool isAlwaysBefore(Machine& machine, Moment earlier, unsigned lane);
+
+/// The order that fences and atomics give. Another execution could have it the other way round.
 enum class Precedence {
-  /// In every execution.
-  Always,
-  /// In this execution, through atomics: another could have them the other way round.
-  ThisTime,
   None,
+  /// The reader lacks a fence that CUDA's own examples lack too.
+  ByCustom,
+  ByModel,
 };
 
-Precedence precedenceOf(const Machine& machine, Moment earlier, unsigned lane);
+Precedence precedenceOf(Machine& machine, Moment earlier, unsigned lane);
+
+/// Everything that comes before the next access of the running lanes: a release publishes it.
+class Past {
+public:
+  /// Advances the block's time.
+  explicit Past(Machine& machine);
+  Clock of(unsigned lane) const;
+
+private:
+  Machine& machine_;
+  Time now_;
+  /// What holds for every lane.
+  Clock common_;
+};
 
 void noteWarpSync(Machine& machine, LaneMask lanes);
-/// Lanes that meet in any way share what one of them has acquired through an atomic.
+/// A shuffle or a vote orders no memory, but by custom it passes on what a lane has acquired.
 void noteExchange(Machine& machine, LaneMask lanes);
 
 void noteBlockSync(Machine& machine);
-/// For a barrier of only some warps: `seen` gathers what each arrival brings.
-void noteArrival(Machine& machine, WarpTimes& seen);
-void noteDeparture(Machine& machine, WarpClock& waiter, const WarpTimes& seen);
-
-void noteFence(Machine& machine, LaneMask lanes, bool blockScope);
-void noteAtomicWrite(Machine& machine, unsigned lane, std::uint64_t address);
-/// A fence after the read is not asked for: few programs have one, and GPUs do not need it.
-void noteAtomicRead(Machine& machine, unsigned lane, std::uint64_t address);
+/// For a barrier of only some warps.
+void noteArrival(Machine& machine, Barrier& barrier);
+void noteDeparture(const Barrier& barrier, WarpClock& waiter, LaneMask lanes);
 
 } // namespace cureduce::emulator

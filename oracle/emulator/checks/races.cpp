@@ -2,130 +2,70 @@
 // nothing orders before the latest, and the last plain access that an atomic has followed. A new
 // access is compared with those records, and ordering.cpp says whether each came before it. If one
 // did not and either of the two writes, that is a race, unless both are atomic or volatile and
-// their scopes reach each other. Threads that store the value that another has just stored are
-// accepted. As the check asks about order and not about timing, the race need not go wrong in this
-// run to be found.
+// their scopes reach each other. A strong write also comes before whatever follows a read of it,
+// so the thread that takes the last ticket may reset the counter. Threads that store the value that
+// another has just stored are accepted. As the check asks about order and not about timing, the
+// race need not go wrong in this run to be found.
 //
-// It sees only the accesses that this run makes, so it misses a race on a path that only other
-// inputs or another order of threads would take. Where three or more unordered threads touch one
-// place, only two are remembered: the latest, and the one farthest from it (another block before
-// another warp, before the same warp). A later access that is ordered after those two, and not
-// after a forgotten one, passes.
+// Of three or more unordered accesses, the rival is the one farthest from the latest: another block
+// before another warp, before the same warp. A barrier of all threads that orders those two orders
+// the rest too. Where something less has ordered them, race_runs.cpp runs the launch again, and the
+// object then keeps every plain read. So what can be missed is a race with a forgotten strong
+// access, and one on a path that only other inputs or another order of threads would take.
 
 #include "oracle/emulator/checks/races.h"
 
+#include "oracle/emulator/checks/access_records.h"
 #include "oracle/emulator/checks/ordering.h"
+#include "oracle/emulator/checks/race_reports.h"
 
 namespace cureduce::emulator {
 namespace {
 
 using Kind = Access::Kind;
 
-constexpr std::size_t maxEvents = 1 << 24;
-
-std::uint8_t commutationOf(const Form& form) {
-  const bool commutes = form.opcode == Opcode::Atomic && form.variant <= Variant::Decrement;
-  // The bounds of a sum of floats hold for every order.
-  if (commutes && form.type.floating())
-    return form.variant == Variant::Add ? 128 + form.operation.modifiers.type().fractionBits : 0;
-  const bool bySign = (form.variant == Variant::Min || form.variant == Variant::Max) &&
-                      form.type.kind == ptx::ScalarType::Kind::Signed;
-  return commutes ? static_cast<unsigned>(form.variant) * 8 + form.type.size() / 4 * 2 + bySign : 0;
-}
-
-std::string_view verbOf(Kind kind) {
-  return kind == Kind::Read ? "reads" : kind == Kind::Write ? "writes" : "atomically updates";
-}
-
-/// Makes records narrow enough for this access.
-void refine(const Touch& touch) {
-  AccessShadow& shadow = touch.object.shadow;
-  std::uint64_t ends = touch.size;
-  for (const unsigned lane : EachLane{touch.lanes})
-    ends |= touch.offsets[lane];
-  const unsigned shift = std::countr_zero(ends);
-  if (shift >= shadow.shift)
-    return;
-  const std::uint64_t count = (touch.object.size >> shift) + 1;
-  for (Zeroed<AccessRecord>* records :
-       {&shadow.writes.latest, &shadow.writes.rival, &shadow.reads.latest, &shadow.reads.rival,
-        &shadow.writes.plain, &shadow.reads.plain, &shadow.nonCoherentReads}) {
-    if (!*records)
-      continue;
-    Zeroed<AccessRecord> finer(count);
-    for (std::uint64_t index = 0; index < count; ++index)
-      if (const AccessRecord record = (*records)[index >> (shadow.shift - shift)];
-          record.event != 0)
-        finer[index] = record;
-    *records = std::move(finer);
-  }
-  shadow.shift = shift;
-}
-
-std::uint32_t numberOf(AccessEvents& events, const AccessEvent& event) {
-  const std::uint64_t traits = std::uint64_t(event.kind) | std::uint64_t(event.strength) << 2 |
-                               std::uint64_t{event.commutes} << 4 |
-                               std::uint64_t{event.blockScope} << 12 |
-                               std::uint64_t{event.phase} << 13;
-  const auto [entry, isNew] = events.numbers.try_emplace(
-      {std::uint64_t{event.site} << 32 | event.time, traits << 32 | event.echoes},
-      events.all.size());
-  if (isNew && events.all.size() == maxEvents)
-    throw Stop{End::Unsupported, "a block that synchronises too often for the race check"};
-  if (isNew)
-    events.all.push_back(event);
-  return entry->second;
-}
+/// For each object. Each takes 12 bytes.
+constexpr std::uint32_t maxFurtherReads = 1 << 23;
 
 /// Checks and records one touch.
 class Visit {
 public:
   Visit(Machine& machine, const Touch& touch)
       : machine_(machine), touch_(touch), shadow_(touch.object.shadow),
-        firstThread_(machine.firstThread()),
+        sharing_(*touch.object.sharing), firstThread_(machine.firstThread()),
         firstOfBlock_(machine.block->number * machine.blockThreads),
         barrier_(machine.block->clock.barrier), isShared_(touch.object.space == Space::Shared),
-        event_{.site = machine.site(),
-               .time = machine.block->clock.now,
-               .phase = machine.block->clock.phase,
-               .kind = touch.kind,
-               .strength = strength(),
-               .blockScope = touch.form.blockScope,
-               .commutes = commutationOf(touch.form)},
-        number_(numberOf(machine.events, event_)) {}
+        event_(eventFor(machine, touch)), number_(numberOf(machine.events, event_)) {}
 
   LaneMask run() {
+    if (shadow_.loans != 0)
+      visit<&Visit::meetBorrowers>(shadow_.borrowers);
     if (touch_.form.nonCoherent)
-      forEachRecord<&Visit::readNonCoherently>(shadow_.nonCoherentReads);
+      visit<&Visit::readNonCoherently>(shadow_.nonCoherentReads);
     else if (touch_.kind == Kind::Read)
-      forEachRecord<&Visit::read>(shadow_.reads.latest);
+      visit<&Visit::read>(shadow_.reads.latest);
+    else if (touch_.kind == Kind::Atomic && machine_.options.alternative)
+      updateInReverse();
     else
-      forEachRecord<&Visit::write>(shadow_.writes.latest);
+      visit<&Visit::write>(shadow_.writes.latest);
+    if (touch_.kind != Kind::Read && (shadow_.furtherReads || !shadow_.observers.empty()))
+      visit<&Visit::meetListedReads>(shadow_.writes.latest);
     return reordered_;
   }
 
 private:
-  /// Threads talk through volatile flags in shared memory only after a fence. With none, it is a
-  /// program that relies on timing.
-  Strength strength() const {
-    const bool unfenced = touch_.form.strength == Strength::Volatile &&
-                          touch_.kind == Kind::Write && isShared_ &&
-                          !machine_.warp->clock.hasFenced(firstLane(touch_.lanes));
-    return unfenced ? Strength::Weak : touch_.form.strength;
-  }
-
-  void ensure(Zeroed<AccessRecord>& records) const {
-    if (!records)
-      records = Zeroed<AccessRecord>((touch_.object.size >> shadow_.shift) + 1);
-  }
-
   template <void (Visit::*Step)(unsigned, std::uint64_t)>
-  void forEachRecord(Zeroed<AccessRecord>& records) {
-    ensure(records);
-    const unsigned shift = shadow_.shift;
-    for (unsigned part = 0; part < touch_.size >> shift; ++part)
-      for (const unsigned lane : EachLane{touch_.lanes})
-        (this->*Step)(lane, (touch_.offsets[lane] >> shift) + part);
+  void visit(auto& records) {
+    ensureRecords(touch_.object, records);
+    forEachRecord(touch_, [&](unsigned lane, std::uint64_t index) { (this->*Step)(lane, index); });
+  }
+
+  void updateInReverse() {
+    ensureRecords(touch_.object, shadow_.writes.latest);
+    llvm::SmallVector<std::pair<unsigned, std::uint64_t>, warpSize> records;
+    forEachRecord(touch_, [&](unsigned lane, auto index) { records.emplace_back(lane, index); });
+    for (const auto& [lane, index] : llvm::reverse(records))
+      write(lane, index);
   }
 
   static AccessRecord recordAt(const Zeroed<AccessRecord>& records, std::uint64_t index) {
@@ -134,8 +74,11 @@ private:
   const AccessEvent& eventOf(AccessRecord record) const {
     return machine_.events.all[record.event];
   }
-  bool isAtomic(AccessRecord record) const {
-    return record.event != 0 && eventOf(record).kind == Kind::Atomic;
+  Moment momentOf(AccessRecord record) const {
+    return {record.thread, eventOf(record).time, eventOf(record).phase};
+  }
+  WordPart partAt(std::uint64_t index) const {
+    return {index << shadow_.shift, 1U << shadow_.shift};
   }
   bool inBlock(AccessRecord record) const {
     return record.thread - firstOfBlock_ < machine_.blockThreads;
@@ -147,15 +90,20 @@ private:
     return inWarp(record) ? 0 : inBlock(record) ? 1 : 2;
   }
 
-  [[gnu::always_inline]] Precedence precedenceOfRecord(AccessRecord record, unsigned lane) const {
-    // A block finds in its shared objects the records of the block that had them before.
-    if (record.event == 0 || record.thread == firstThread_ + lane ||
-        (inBlock(record) ? eventOf(record).time < barrier_ : isShared_))
-      return Precedence::Always;
+  /// A block finds in its shared objects the records of the block that had them before.
+  [[gnu::always_inline]] bool isBeforeBlockBarrier(AccessRecord record) const {
+    return record.event == 0 || (inBlock(record) ? eventOf(record).time < barrier_ : isShared_);
+  }
+  [[gnu::always_inline]] bool isSettled(AccessRecord record, unsigned lane) const {
+    if (record.thread == firstThread_ + lane || isBeforeBlockBarrier(record))
+      return true;
     const AccessEvent& event = eventOf(record);
-    if (event.time == event_.time && inBlock(record))
-      return Precedence::None;
-    return precedenceOf(machine_, {record.thread, event.time, event.phase}, lane);
+    return (inBlock(record) ? event.time < event_.time : event.phase < event_.phase) &&
+           isAlwaysBefore(machine_, momentOf(record), lane);
+  }
+  bool isOrdered(AccessRecord record, unsigned lane) const {
+    return isSettled(record, lane) ||
+           precedenceOf(machine_, momentOf(record), lane) != Precedence::None;
   }
 
   [[gnu::always_inline]] void read(unsigned lane, std::uint64_t index) {
@@ -167,37 +115,49 @@ private:
 
   void readNonCoherently(unsigned lane, std::uint64_t index) {
     if (const AccessRecord write = recordAt(shadow_.writes.latest, index); write.event != 0)
-      report(FindingKind::ConstWrite, write, lane,
-             "through the read-only cache, although {} has written it");
+      reportStaleCache(machine_, {touch_, lane, write});
     shadow_.nonCoherentReads[index] = {firstThread_ + lane, number_};
   }
 
   [[gnu::always_inline]] void write(unsigned lane, std::uint64_t index) {
     if (const AccessRecord read = recordAt(shadow_.nonCoherentReads, index); read.event != 0)
-      report(FindingKind::ConstWrite, read, lane, "which {} has read through the read-only cache");
+      reportStaleCache(machine_, {touch_, lane, read});
     const AccessRecord write = shadow_.writes.latest[index];
     if (hasLane(touch_.unchanged, lane) && isEcho(write, lane)) {
       record(shadow_.writes, lane, index, echoNumber(write));
       return;
     }
-    if (touch_.kind == Kind::Write && write.thread == firstThread_ + lane && isAtomic(write) &&
-        isAtomic(recordAt(shadow_.writes.rival, index)))
-      // The thread's own atomic has seen those before it, as when the last block resets a counter.
-      shadow_.writes.rival[index] = {};
     if (write.event != 0)
       compareAll(shadow_.writes, lane, index);
-    if (recordAt(shadow_.reads.latest, index).event != 0)
+    if (std::exchange(hasObserved_, false))
+      forgetWrites(index);
+    if (recordAt(shadow_.reads.latest, index).event != 0) {
       compareAll(shadow_.reads, lane, index);
+      if (shadow_.hasOverflowed && !hasRaced_ && !speaksForAll(shadow_.reads.rival[index]))
+        sharing_.partlyOrdered = true;
+    }
     record(shadow_.writes, lane, index, number_);
+  }
+
+  /// Whatever comes after the write that is being made comes after those too.
+  void forgetWrites(std::uint64_t index) {
+    shadow_.writes.latest[index] = {};
+    if (shadow_.writes.rival)
+      shadow_.writes.rival[index] = {};
+  }
+
+  /// Whether the rival is ordered in a way that includes every access that is nearer.
+  bool speaksForAll(AccessRecord rival) const {
+    return isBeforeBlockBarrier(rival) || eventOf(rival).phase < event_.phase ||
+           (inWarp(rival) && eventOf(rival).time < machine_.warp->clock.synchronised);
   }
 
   /// Whether a store of the value that is there already is one of several by different threads.
   bool isEcho(AccessRecord write, unsigned lane) const {
     const AccessEvent& event = eventOf(write);
-    if (event.kind != Kind::Write)
-      return false;
-    return precedenceOfRecord(write, lane) == Precedence::None ||
-           (event.echoes != 0 && inWarp(write) && event.time >= barrier_);
+    return event.kind == Kind::Write &&
+           ((event.echoes != 0 && inWarp(write) && event.time >= barrier_) ||
+            !isOrdered(write, lane));
   }
 
   std::uint32_t echoNumber(AccessRecord earlier) {
@@ -211,71 +171,138 @@ private:
     return echoNumber_;
   }
 
+  /// Two copies may read the same bytes, or bring the same value to them.
+  void meetBorrowers(unsigned lane, std::uint64_t index) {
+    const auto [latest, count] = shadow_.borrowers[index];
+    if (count == 0 || (touch_.kind == Kind::Read && eventOf(latest).kind == Kind::Read) ||
+        (touch_.form.opcode == Opcode::CopyAsync && hasLane(touch_.unchanged, lane)))
+      return;
+    race(latest, lane, MissingOrder::Kind::Wait);
+  }
+
+  /// For a write. The reads of the value that it replaces are then of no more use.
+  void meetListedReads(unsigned lane, std::uint64_t index) {
+    const auto [word, mask] = partAt(index);
+    auto& observers = shadow_.observers;
+    for (auto entry = observers.lower_bound({word, 0, 0});
+         entry != observers.end() && std::get<0>(entry->first) == word;)
+      entry = (std::get<2>(entry->first) & mask) != 0 ? observers.erase(entry) : std::next(entry);
+    if (!shadow_.furtherReads || !shadow_.furtherReads->contains(word))
+      return;
+    std::erase_if((*shadow_.furtherReads)[word], [&](PartialRecord& read) {
+      if ((read.mask & mask) != 0)
+        compare(read.record, lane, index);
+      read.mask &= ~mask;
+      shadow_.furtherReadCount -= read.mask == 0;
+      return read.mask == 0;
+    });
+  }
+
   [[gnu::always_inline]] void compareAll(const AccessLog& log, unsigned lane, std::uint64_t index) {
-    compare(log.latest[index], lane);
-    compare(recordAt(log.rival, index), lane);
+    compare(log.latest[index], lane, index);
+    compare(recordAt(log.rival, index), lane, index);
     if (event_.strength != Strength::Weak)
-      compare(recordAt(log.plain, index), lane);
+      compare(recordAt(log.plain, index), lane, index);
   }
 
-  [[gnu::always_inline]] void compare(AccessRecord earlier, unsigned lane) {
-    if (const Precedence precedence = precedenceOfRecord(earlier, lane);
-        precedence != Precedence::Always)
-      judge(earlier, lane, precedence);
+  [[gnu::always_inline]] void compare(AccessRecord earlier, unsigned lane, std::uint64_t index) {
+    if (!isSettled(earlier, lane))
+      judge(earlier, lane, index);
   }
 
-  [[gnu::noinline]] void judge(AccessRecord earlier, unsigned lane, Precedence precedence) {
+  [[gnu::noinline]] void judge(AccessRecord earlier, unsigned lane, std::uint64_t index) {
     const AccessEvent& other = eventOf(earlier);
     const bool lockstep = other.strength == Strength::Volatile &&
                           event_.strength == Strength::Volatile && inWarp(earlier);
-    const bool outOfScope = (other.blockScope || event_.blockScope) && !inBlock(earlier);
-    if (other.strength != Strength::Weak && event_.strength != Strength::Weak && !lockstep &&
-        !outOfScope) {
-      touch_.object.sharing->contended = true;
-      const bool commute = other.commutes != 0 && other.commutes == event_.commutes;
-      if (other.kind != Kind::Read && event_.kind != Kind::Read && !commute)
-        reordered_ |= laneBit(lane);
-    } else if (precedence == Precedence::ThisTime) {
-      touch_.object.sharing->lockOrdered = true;
+    const bool areStrong =
+        other.strength != Strength::Weak && event_.strength != Strength::Weak && !lockstep;
+    if (areStrong && (inBlock(earlier) || !(other.isNarrow || event_.isNarrow)))
+      return contend(other, lane, index);
+    const Precedence precedence = precedenceOf(machine_, momentOf(earlier), lane);
+    if (precedence == Precedence::ByModel) {
+      sharing_.lockOrdered = true;
+    } else if (other.strength != Strength::Weak && other.kind != Kind::Read &&
+               hasSeenWrites(lane, index)) {
+      sharing_.orderedByReading = hasObserved_ = true;
+      sharing_.lockOrdered |= event_.kind == Kind::Read;
+    } else if (precedence == Precedence::ByCustom) {
+      sharing_.lockOrdered = true;
+      reportMissingFence(machine_, {touch_, lane, earlier});
     } else {
-      report(FindingKind::Race, earlier, lane, "with nothing to order it after the access by {}");
+      race(earlier, lane, areStrong ? MissingOrder::Kind::Scope : MissingOrder::Kind::Barrier);
     }
+  }
+
+  /// For two accesses that are morally strong.
+  void contend(const AccessEvent& other, unsigned lane, std::uint64_t index) {
+    sharing_.contended = true;
+    if (event_.kind == Kind::Read) {
+      const auto [word, mask] = partAt(index);
+      shadow_.observers.try_emplace({word, firstThread_ + lane, mask}, number_);
+    } else if (other.kind != Kind::Read &&
+               (other.commutes == 0 || other.commutes != event_.commutes)) {
+      reordered_ |= laneBit(lane);
+    }
+  }
+
+  /// Whether the lane comes after a strong read of the latest write, and so of those before it.
+  bool hasSeenWrites(unsigned lane, std::uint64_t index) const {
+    const AccessRecord latest = shadow_.writes.latest[index];
+    if (eventOf(latest).observes && isOrdered(latest, lane))
+      return true;
+    const auto [word, mask] = partAt(index);
+    const auto isAnyOrdered = [&](std::uint32_t first, std::uint32_t last) {
+      return std::any_of(shadow_.observers.lower_bound({word, first, 0}),
+                         shadow_.observers.upper_bound({word, last, UINT8_MAX}),
+                         [&](const auto& entry) {
+                           return (std::get<2>(entry.first) & mask) != 0 &&
+                                  isOrdered({std::get<1>(entry.first), entry.second}, lane);
+                         });
+    };
+    // The likeliest readers come first.
+    return isAnyOrdered(firstThread_ + lane, firstThread_ + lane) ||
+           isAnyOrdered(firstOfBlock_, UINT32_MAX) ||
+           (!hasRaced_ && isAnyOrdered(0, firstOfBlock_));
+  }
+
+  void race(AccessRecord earlier, unsigned lane, MissingOrder::Kind missing) {
+    if (!std::exchange(hasRaced_, true))
+      reportRace(machine_, {touch_, lane, earlier}, missing);
   }
 
   [[gnu::always_inline]] void record(AccessLog& log, unsigned lane, std::uint64_t index,
                                      std::uint32_t number) {
-    const AccessRecord previous = std::exchange(log.latest[index], {firstThread_ + lane, number});
+    AccessRecord previous = std::exchange(log.latest[index], {firstThread_ + lane, number});
     if (event_.strength != Strength::Weak && previous.event != 0 &&
         eventOf(previous).strength == Strength::Weak) {
-      ensure(log.plain);
+      ensureRecords(touch_.object, log.plain);
       log.plain[index] = previous;
     }
-    if (precedenceOfRecord(previous, lane) == Precedence::Always)
+    if (isSettled(previous, lane))
       return;
-    ensure(log.rival);
+    ensureRecords(touch_.object, log.rival);
     AccessRecord& rival = log.rival[index];
-    if (distanceTo(previous) >= distanceTo(rival) ||
-        precedenceOfRecord(rival, lane) == Precedence::Always)
-      rival = previous;
+    if (distanceTo(previous) >= distanceTo(rival) || isSettled(rival, lane))
+      std::swap(rival, previous);
+    if (&log == &shadow_.reads && (!shadow_.hasOverflowed || shadow_.furtherReads))
+      overflow(previous, lane, index);
   }
 
-  [[gnu::noinline]] void report(FindingKind kind, AccessRecord earlier, unsigned lane,
-                                fmt::format_string<const std::string&> relation) {
-    if (std::exchange(reported_, true) || !machine_.wants(kind))
+  [[gnu::noinline]] void overflow(AccessRecord read, unsigned lane, std::uint64_t index) {
+    if (isSettled(read, lane) || eventOf(read).strength != Strength::Weak)
       return;
-    const std::string other = machine_.describeThread(earlier.thread);
-    machine_.report(
-        {kind,
-         machine_.location(),
-         fmt::format("{} {} offset {} of {}, {}", machine_.describe(lane), verbOf(touch_.kind),
-                     touch_.offsets[lane], touch_.object.name, fmt::format(relation, other)),
-         {{machine_.code.sites[eventOf(earlier).site],
-           fmt::format("{} {} it here", other, verbOf(eventOf(earlier).kind))}}});
+    shadow_.hasOverflowed = true;
+    if (!shadow_.furtherReads || shadow_.furtherReadCount == maxFurtherReads)
+      return;
+    ++shadow_.furtherReadCount;
+    const auto [word, mask] = partAt(index);
+    (*shadow_.furtherReads)[word].push_back({read, mask});
   }
 
   Machine& machine_;
   const Touch& touch_;
   AccessShadow& shadow_;
+  Sharing& sharing_;
   const std::uint32_t firstThread_;
   const std::uint32_t firstOfBlock_;
   const Time barrier_;
@@ -284,13 +311,15 @@ private:
   const std::uint32_t number_;
   std::uint32_t echoNumber_ = 0;
   LaneMask reordered_ = 0;
-  bool reported_ = false;
+  bool hasRaced_ = false;
+  /// Whether `judge` has just accepted a write because the lane has read it.
+  bool hasObserved_ = false;
 };
 
 } // namespace
 
 LaneMask checkRaces(Machine& machine, const Touch& touch) {
-  refine(touch);
+  refineShadow(touch);
   return Visit(machine, touch).run();
 }
 

@@ -92,8 +92,8 @@ constexpr Row rows[] = {
 
 /// Hints on caching, and what needs no field of a form.
 constexpr std::string_view idleModifiers[] = {
-    "weak", "ca",  "cg", "cs",  "lu", "cv",    "wb", "wt", "v2", "v4",   "v8",
-    "sync", "gpu", "gl", "sys", "sc", "noftz", "x1", "x2", "x4", "m8n8", "row"};
+    "weak", "ca", "cg", "cs", "lu", "cv", "wb", "wt", "v2", "v4", "v8",
+    "sync", "noftz", "x1", "x2", "x4", "m8n8", "row"};
 
 const Row* rowOf(llvm::StringRef spelling) {
   const Row* row = llvm::find_if(rows, [&](const Row& row) {
@@ -137,6 +137,15 @@ Variant variantNamed(llvm::StringRef word) {
       .Default(Variant::None);
 }
 
+std::optional<Scope> scopeNamed(llvm::StringRef word) {
+  return llvm::StringSwitch<std::optional<Scope>>(word)
+      .Case("cta", Scope::Block)
+      .Case("cluster", Scope::Cluster)
+      .Cases({"gpu", "gl"}, Scope::Device)
+      .Case("sys", Scope::System)
+      .Default(std::nullopt);
+}
+
 /// False for a word that is not about the order of memory accesses.
 bool applyOrdering(Form& form, llvm::StringRef word) {
   if (word == "volatile") {
@@ -145,8 +154,11 @@ bool applyOrdering(Form& form, llvm::StringRef word) {
     form.strength = Strength::Atomic;
     form.acquires = word.starts_with("acq");
     form.releases = word == "release" || word == "acq_rel";
-  } else if (word == "cta") {
-    form.blockScope = true;
+    form.statesOrder = true;
+  } else if (word == "sc") {
+    form.sequential = true;
+  } else if (const std::optional<Scope> scope = scopeNamed(word)) {
+    form.scope = *scope;
   } else {
     return false;
   }
@@ -249,12 +261,19 @@ bool applyModifiers(Form& form, const Row& row) {
   switch (row.opcode) {
   case Opcode::Atomic:
     form.strength = Strength::Atomic;
-    return form.type.bits >= 16 && findCombination(form, words);
+    // The reference has a `cas` of one byte, which PTX lacks.
+    return form.type.bits >= (form.variant == Variant::CompareAndSwap ? 8 : 16) &&
+           findCombination(form, words);
+  case Opcode::Fence:
+    form.sequential |= row.stem == "membar";
+    if (!form.statesOrder)
+      form.acquires = form.releases = true;
+    return true;
   case Opcode::Reduce:
     return findCombination(form, words) && form.operation.compute != nullptr;
   case Opcode::Barrier:
     form.aligned |= !row.stem.starts_with("barrier");
-    return true;
+    return form.scope != Scope::Cluster;
   case Opcode::Shuffle:
     return form.variant >= Variant::Up && form.variant <= Variant::Index;
   case Opcode::Vote:

@@ -133,6 +133,9 @@ enum class Variant : std::uint8_t {
 /// Whether an access may meet those of other threads without being a race.
 enum class Strength : std::uint8_t { Weak, Volatile, Atomic };
 
+/// The threads with which a strong access or a fence can synchronise.
+enum class Scope : std::uint8_t { Block, Cluster, Device, System };
+
 struct Form {
   std::string spelling;
   Opcode opcode = Opcode::Unsupported;
@@ -154,8 +157,11 @@ struct Form {
   Strength strength = Strength::Weak;
   bool acquires = false;
   bool releases = false;
-  /// Whether its ordering reaches only the thread's own block.
-  bool blockScope = false;
+  /// Whether it is `fence.sc` or `membar`.
+  bool sequential = false;
+  /// Whether it names `.relaxed` or another order. CUDA's `atomic*` functions name none.
+  bool statesOrder = false;
+  Scope scope = Scope::Device;
   /// Whether it reads through the cache that writes do not update.
   bool nonCoherent = false;
   /// Whether the last operand in the text is a cache policy, which changes no value.

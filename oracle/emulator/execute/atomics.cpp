@@ -1,6 +1,6 @@
 // Atomic updates and fences.
 #include "oracle/emulator/bounds/atomics.h"
-#include "oracle/emulator/checks/ordering.h"
+#include "oracle/emulator/checks/signals.h"
 #include "oracle/emulator/execute/combine.h"
 #include "oracle/emulator/execute/handlers.h"
 #include "oracle/emulator/execute/transfer.h"
@@ -62,10 +62,8 @@ const Instruction* atomic(Machine& machine, const Instruction& instruction) {
 }
 
 const Instruction* fence(Machine& machine, const Instruction& instruction) {
-  const Form& form = *instruction.form;
-  const bool onlyAcquires = form.acquires && !form.releases;
-  if (machine.options.check && !onlyAcquires)
-    noteFence(machine, machine.lanes.mask, form.blockScope);
+  if (machine.options.check)
+    noteFence(machine, *instruction.form);
   return &instruction + 1;
 }
 

@@ -43,7 +43,7 @@ void open(Machine& machine, unsigned number) {
     }
     wake(warp, Path::State::AtBarrier, waiting);
     if (waiting != 0 && barrier.expected && machine.options.check)
-      noteDeparture(machine, warp.clock, barrier.seen);
+      noteDeparture(barrier, warp.clock, waiting);
   }
   if (!barrier.expected && machine.options.check)
     noteBlockSync(machine);
@@ -81,7 +81,7 @@ void expectThreads(Machine& machine, Barrier& barrier, std::uint32_t count) {
                      "names {} threads for this barrier, where another thread has named {}", count,
                      *barrier.expected);
   barrier.expected = count;
-  noteArrival(machine, barrier.seen);
+  noteArrival(machine, barrier);
 }
 
 void countVotes(Machine& machine, Barrier& barrier, const Register& vote) {

@@ -113,10 +113,9 @@ void carryOut(Machine& machine, Exchange& exchange) {
   for (LaneMask left = exchange.lanes; left != 0;) {
     const LaneMask partners = exchange.partnersOf(firstLane(left)) & left;
     left &= ~partners;
-    noteExchange(machine, partners);
-    if (opcode == Opcode::SyncWarp && machine.options.check)
-      noteWarpSync(machine, partners);
-    else if (opcode == Opcode::Elect)
+    if (machine.options.check)
+      (opcode == Opcode::SyncWarp ? noteWarpSync : noteExchange)(machine, partners);
+    if (opcode == Opcode::Elect)
       elect(exchange, partners);
     else if (opcode >= Opcode::Vote && opcode <= Opcode::Reduce)
       share(exchange, partners);

@@ -1,7 +1,8 @@
 #include "oracle/emulator/execute/transfer.h"
 
-#include "oracle/emulator/checks/ordering.h"
+#include "oracle/emulator/checks/loans.h"
 #include "oracle/emulator/checks/races.h"
+#include "oracle/emulator/checks/signals.h"
 #include "oracle/emulator/checks/unset_outputs.h"
 
 namespace cureduce::emulator {
@@ -13,6 +14,14 @@ using Kind = Access::Kind;
 unsigned bytesWithin(const Extent& extent, std::uint64_t offset, unsigned size) {
   const std::uint64_t end = extent.start - extent.origin + extent.size;
   return offset < end ? std::min<std::uint64_t>(size, end - offset) : 0;
+}
+
+Update updateOf(const Machine& machine, unsigned lane, std::uint64_t before, std::uint64_t after) {
+  const Form& form = *machine.current->form;
+  return {lane,
+          form.variant != Variant::CompareAndSwap ||
+              before == machine.at(machine.current->operand(1)).values[lane],
+          ((before ^ after) & lowBits(8 * form.type.size())) != 0};
 }
 
 } // namespace
@@ -82,8 +91,6 @@ void Transfer::finishRead(Register& result) {
     object->sharing->readAtomically = true;
     if (machine_.memory.mayBeContended(*object))
       result.tags |= spread(part.lanes) & std::uint8_t{Order};
-    for (const unsigned lane : EachLane{part.lanes})
-      noteAtomicRead(machine_, lane, reach_.addresses[lane]);
   }
 }
 
@@ -163,6 +170,7 @@ void Transfer::update(unsigned at, unsigned size, Next next, Register& result) {
     const LaneMask reordered = checkSharing(part, Kind::Atomic, offsets, size);
     Register& written = machine_.scratch;
     const std::uint8_t disorder = form_.type.floating() ? Order | Inexact : Order;
+    llvm::SmallVector<Update, warpSize> updates;
     for (LaneMask left = part.lanes; left != 0;) {
       const unsigned lane =
           machine_.options.alternative ? std::bit_width(left) - 1 : firstLane(left);
@@ -172,7 +180,12 @@ void Transfer::update(unsigned at, unsigned size, Next next, Register& result) {
       scalar.tags |= added[lane];
       writeLane(part, lane, offsets[lane], size, scalar);
       written.set(lane, scalar);
+      updates.push_back(updateOf(machine_, lane, result.values[lane], scalar.value));
     }
+    if (isWatched(part))
+      noteUpdates(machine_,
+                  {*part.extent.object, form_, machine_.site(), Kind::Atomic, part.lanes, offsets, size},
+                  updates);
     if (part.extent.object != nullptr)
       checkOutput(machine_, *part.extent.object, part.lanes, offsets, size, written);
     for (const unsigned lane : EachLane{reordered})
@@ -181,24 +194,35 @@ void Transfer::update(unsigned at, unsigned size, Next next, Register& result) {
   finishRead(result);
 }
 
+void Transfer::lend(Kind kind, unsigned size, std::vector<Loan>& loans) {
+  for (const Part& part : reach_.parts)
+    if (isWatched(part))
+      startLoan(machine_, loans.emplace_back(Loan{part.extent.object, &form_, machine_.site(), kind,
+                                                  part.lanes, offsetsIn(part, 0), size}));
+}
+
+/// Whether the checks of order must hear of it.
+bool Transfer::isWatched(const Part& part) const {
+  const Object* object = part.extent.object;
+  return machine_.options.check && object != nullptr && !object->constant && !part.clipped;
+}
+
 /// Gives the lanes whose write leaves a value that depends on the order of threads.
 LaneMask Transfer::checkSharing(const Part& part, Kind kind, const Lanes& offsets, unsigned size,
                                 LaneMask unchanged) {
-  Object* object = part.extent.object;
-  if (!machine_.options.check || object == nullptr || object->constant || part.clipped)
+  if (!isWatched(part))
     return 0;
-  if (object == machine_.memory.workspace()) {
+  Object& object = *part.extent.object;
+  const Touch touch{object, form_, machine_.site(), kind, part.lanes, offsets, size, unchanged};
+  LaneMask reordered = 0;
+  if (&object == machine_.memory.workspace())
     machine_.block->clock.phase += kind == Kind::Atomic;
-    return 0;
-  }
-  const LaneMask reordered =
-      checkRaces(machine_, {*object, form_, kind, part.lanes, offsets, size, unchanged});
-  if (kind == Kind::Read || form_.strength == Strength::Weak)
-    return reordered;
-  if (form_.releases)
-    noteFence(machine_, part.lanes, form_.blockScope);
-  for (const unsigned lane : EachLane{part.lanes})
-    noteAtomicWrite(machine_, lane, reach_.addresses[lane]);
+  else
+    reordered = checkRaces(machine_, touch);
+  if (kind == Kind::Read)
+    noteLoad(machine_, touch);
+  else if (kind == Kind::Write)
+    noteStore(machine_, touch);
   return reordered;
 }
 

@@ -19,6 +19,8 @@ public:
                                          std::uint64_t offset)>;
   /// Replaces each lane's element, one lane after another, and gives what was there.
   void update(unsigned at, unsigned size, Next next, Register& result);
+  /// Has the checks reserve all bytes of the request for an asynchronous operation.
+  void lend(Access::Kind kind, unsigned size, std::vector<Loan>& loans);
 
 private:
   using Part = Reach::Part;
@@ -30,6 +32,7 @@ private:
                  Scalar scalar);
   LaneMask writeObject(const Part& part, const Lanes& offsets, unsigned size,
                        const Register& source, Tags added);
+  bool isWatched(const Part& part) const;
   LaneMask checkSharing(const Part& part, Access::Kind kind, const Lanes& offsets, unsigned size,
                         LaneMask unchanged = 0);
   void finishRead(Register& result);

@@ -1,81 +1,107 @@
-// What threads know of each other's progress. checks/ordering.h keeps it up to date.
+// What threads know of each other's progress. checks/ordering.h and checks/signals.h keep it up to
+// date.
 #pragma once
 
-#include "oracle/emulator/instructions/operation.h"
-
-#include <llvm/ADT/DenseMap.h>
-#include <llvm/ADT/SmallVector.h>
+#include "oracle/emulator/observer.h"
+#include "oracle/emulator/sync/sync_object.h"
 
 namespace cureduce::emulator {
 
-/// Counts the synchronisations of one block. An access bears the time at which it was made, and
-/// whoever has *seen* a later time of that thread comes after it.
-using Time = std::uint32_t;
-/// For each warp of a block, or for each lane of a warp.
-using WarpTimes = std::array<Time, warpSize>;
+/// What threads have learnt through fences and flags, and pass on when they meet.
+struct Knowledge {
+  /// What comes before them by the memory model.
+  Clock known = nullptr;
+  /// What comes before them only by custom, as a fence is missing.
+  Clock assumed = nullptr;
+  /// What `fence.sc` has made ready to be published, and what has been read for it to acquire.
+  ScopedClock fenced;
+  ScopedClock heard;
 
-struct BlockClock {
-  Time now = 0;
-  /// Of the last barrier of all threads.
-  Time barrier = 0;
-  /// How often the block has arrived at the grid's barrier.
-  std::uint32_t phase = 0;
+  bool operator==(const Knowledge&) const = default;
+  void join(Clocks& clocks, const Knowledge& other) {
+    clocks.join(known, other.known);
+    clocks.join(assumed, other.assumed);
+    fenced.join(clocks, other.fenced);
+    heard.join(clocks, other.heard);
+  }
 };
 
-/// The releases that a thread has acquired: those up to `sequence` through one of `gates`. A gate
-/// is a bit that stands for the addresses with one hash.
-struct Acquired {
-  std::uint64_t sequence = 0;
-  std::uint64_t gates = 0;
-
-  void join(Acquired other) {
-    sequence = std::max(sequence, other.sequence);
-    gates |= other.gates;
-  }
+/// The first halves of a thread's release and acquire patterns.
+struct OpenPatterns {
+  /// For its later strong writes to publish.
+  ScopedClock released;
+  /// What its strong reads have found, for it to acquire later.
+  ScopedClock observed;
 };
 
 struct LaneClock {
   WarpTimes lanesSeen{};
-  /// Of its last fence, and of the last one that reaches beyond its block.
-  Time fence = 0;
-  Time wideFence = 0;
-  Acquired acquired;
+  /// Beyond that of its block.
+  Knowledge knowledge;
+  /// Those with a fence, which serve every address.
+  OpenPatterns patterns;
 };
 
 struct WarpClock {
   WarpTimes warpsSeen{};
   /// Of the last `__syncwarp` of all lanes.
   Time synchronised = 0;
+  /// The lanes that have run a fence, and those that have any `knowledge`.
+  LaneMask fenced = 0;
+  LaneMask informed = 0;
+  /// Whether a lane has learnt something since all of them last exchanged values.
+  bool hasNews = false;
   /// Empty until the lanes differ.
   std::vector<LaneClock> lanes;
 
   void reset() {
     warpsSeen = {};
-    synchronised = 0;
+    synchronised = fenced = informed = 0;
     lanes.clear();
   }
   LaneClock& lane(unsigned index) {
     lanes.resize(warpSize);
     return lanes[index];
   }
-  bool hasFenced(unsigned index) const { return !lanes.empty() && lanes[index].fence != 0; }
+  /// For adding to it.
+  Knowledge& knowledgeOf(unsigned index) {
+    informed |= LaneMask{1} << index;
+    hasNews = true;
+    return lane(index).knowledge;
+  }
 };
 
-/// What fences and atomics have made public so far.
-struct Releases {
-  /// A thread, a warp or a block, by its first thread.
-  enum class Group : std::uint32_t { Thread, Warp, Block };
-  struct Release {
-    Time time = 0;
-    /// The same for other blocks.
-    Time wideTime = 0;
-    Acquired through;
+struct BlockClock {
+  /// What the block's threads have released through one `SyncObject`.
+  struct Releases {
+    std::uint64_t sequence = 0;
+    Clock clock = nullptr;
+    /// Whether all of it has been released to the other blocks too.
+    bool isPublic = true;
   };
 
-  llvm::DenseMap<std::pair<std::uint32_t, Group>, llvm::SmallVector<Release, 1>> byGroup;
-  /// For each address that has been released, the gates that it passes on.
-  llvm::DenseMap<std::uint64_t, std::uint64_t> gates;
-  std::uint64_t sequence = 0;
+  Time now = 0;
+  /// Of the last barrier of all threads.
+  Time barrier = 0;
+  /// How often the block has arrived at the grid's barrier.
+  std::uint32_t phase = 0;
+  /// Whether any of its threads has run a fence or a release.
+  bool hasReleased = false;
+  /// What all its threads know.
+  Knowledge knowledge;
+  /// By address.
+  llvm::DenseMap<std::uint64_t, Releases> releases{};
+  /// The patterns without a fence, which serve one address. By address and thread.
+  llvm::DenseMap<std::pair<std::uint64_t, std::uint32_t>, OpenPatterns> patterns{};
+};
+
+/// Rules of the memory model that a run waives, to learn which of them a race breaks.
+struct Leniency {
+  bool scopesAreWide = false;
+  bool readsAcquire = false;
+  bool writesRelease = false;
+
+  bool operator==(const Leniency&) const = default;
 };
 
 } // namespace cureduce::emulator

@@ -26,11 +26,16 @@ bool mayHideFloats(const Inputs& inputs) {
   });
 }
 
+/// A run that only explains a race may give up early, and with every atomic a release it may have to.
+std::uint64_t mergeBudgetFor(const Setting& setting) {
+  return setting.leniency == Leniency{} ? 2'000'000'000 : 20'000'000;
+}
+
 } // namespace
 
 Machine::Machine(const Setting& setting, SharingProfile& profile)
     : Setting(setting), memory(code, globalSymbols, inputs, options, profile),
-      frames(options.check), flow(code),
+      frames(options.check), flow(code), clocks(mergeBudgetFor(setting)),
       followsFormats(options.check && options.perturbation == 0 && mayHideFloats(inputs)),
       blockThreads(inputs.launch.block.volume()),
       threadIds(llvm::divideCeil(blockThreads, warpSize)), constants_(code.constants.size()) {

@@ -19,6 +19,7 @@ struct Setting {
   const Inputs& inputs;
   const Options& options;
   std::span<Observer* const> observers;
+  Leniency leniency;
 };
 
 /// The observers, by what they ask for.
@@ -44,7 +45,9 @@ public:
   Memory memory;
   FramePool frames;
   FlowGraphs flow;
-  Releases releases;
+  Clocks clocks;
+  /// How many release sequences have started.
+  std::uint64_t sequences = 0;
   AccessEvents events;
   Loops loops;
   FreeSums sums;

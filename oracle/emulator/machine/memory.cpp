@@ -85,6 +85,9 @@ Object& Memory::add(std::string name, std::uint64_t size, std::uint64_t alignmen
 void Memory::foresee(Object& object) const {
   object.sharing = &profile_.objects[{object.space == Space::Shared, object.number}];
   object.doubts = profile_.known && object.sharing->lockOrdered ? Order : 0;
+  object.shadow.forgetBlock();
+  if (object.sharing->partlyOrdered)
+    object.shadow.furtherReads.emplace();
 }
 
 Memory::Variables Memory::addBuffers(const Code& code,

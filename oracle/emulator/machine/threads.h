@@ -26,13 +26,26 @@ struct Path {
   std::uint8_t barrier = 0;
 };
 
-/// Four bytes of a `cp.async` that have not arrived yet.
+/// Bytes that an asynchronous operation owns until a thread waits for it.
+struct Loan {
+  Object* object = nullptr;
+  const Form* form = nullptr;
+  Site site = 0;
+  Access::Kind kind = Access::Kind::Read;
+  LaneMask lanes = 0;
+  Lanes offsets{};
+  unsigned size = 0;
+};
+
+/// A `cp.async` that has not been waited for.
 struct PendingCopy {
   LaneMask lanes = 0;
   /// For each lane, how many groups it has committed since.
   std::array<std::uint32_t, warpSize> age{};
   Register destination;
-  Register data;
+  /// Each has four bytes of the data.
+  std::vector<Register> pieces;
+  std::vector<Loan> loans;
 };
 
 struct Warp {
@@ -66,6 +79,7 @@ struct Barrier {
   std::uint8_t voteMarks = 0;
   /// What the arrivals bring to those who wait, where not all threads take part.
   WarpTimes seen{};
+  Knowledge knowledge;
 
   /// The first arrival at a barrier that all threads must reach in the same way.
   struct Opener {

@@ -241,7 +241,45 @@ TEST(AsyncCopies, ArriveAtTheirWait) {
   EXPECT_EQ(
       resultOf({.body = copies + "cp.async.wait_all;" + last, .input = {1, 0x12345678, 3}}, 4),
       (Words{0x5678, 1, 3, 3}));
-  EXPECT_EQ(findingsOf({copies + last}), "uninitialized:2");
+  EXPECT_EQ(findingsOf({copies + last}), "race:2");
+  EXPECT_EQ(wordsOf(runUnchecked({.body = copies + last, .input = {1, 2, 3}}), 4).back(), 0U);
+}
+
+/// Thread 0 of two warps copies a word, and all threads run `during` before it waits.
+Outcome copyAround(const std::string& during, const std::string& after = "") {
+  return run({".shared .u32 s; setp.eq.u32 p0, t, 0; setp.eq.u32 p1, t, 32;"
+              "@p0 cp.async.ca.shared.global [s], [out], 4;\n" +
+                  during + "\ncp.async.wait_all;\n" + after,
+              64});
+}
+
+TEST(AsyncCopies, OwnTheirSourceAndDestinationUntilTheWait) {
+  for (const char* during :
+       {"@p0 st.u32 [out], 9;", "@p0 st.u8 [out+3], 9;", "@p0 red.add.u32 [out], 1;",
+        "@p0 st.shared.u32 [s], 9;", "@p0 ld.shared.u32 r0, [s];",
+        "bar.sync 0; @p1 st.u32 [out], 9; bar.sync 0;",
+        "bar.sync 0; @p1 ld.shared.u32 r0, [s]; bar.sync 0;",
+        "st.u32 [out+4], 9; @p0 cp.async.ca.shared.global [s], [out+4], 4;",
+        "cp.async.wait_group 0; @p0 ld.shared.u32 r0, [s];"}) {
+    const Outcome outcome = copyAround(during);
+    ASSERT_EQ(findingsOf(outcome), "race:2") << during;
+    EXPECT_EQ(outcome.findings[0].missing.kind, MissingOrder::Kind::Wait);
+    EXPECT_EQ(outcome.findings[0].related.at(0).location.line, 1U);
+  }
+  EXPECT_EQ(findingsOf(copyAround("ld.u32 r0, [out];", "@p0 ld.shared.u32 r0, [s];")), "");
+  EXPECT_EQ(findingsOf(copyAround("cp.async.ca.shared.global [s], [out], 4;")), "");
+}
+
+TEST(AsyncCopies, ReachOtherThreadsByABarrierAfterTheWait) {
+  for (const std::string use : {"@p1 ld.shared.u32 r0, [s];", "@p1 st.u32 [out], 9;"}) {
+    EXPECT_EQ(findingsOf(copyAround("", "bar.sync 0;" + use)), "");
+    EXPECT_EQ(findingsOf(copyAround("bar.sync 0;", use)), "race:4 race:1");
+  }
+}
+
+TEST(AsyncCopies, MayNotReadMoreThanTheyWrite) {
+  EXPECT_EQ(findingsOf({".shared .u32 s; cp.async.ca.shared.global [s], [out], 4, 8;"}),
+            "out-of-bounds:1");
 }
 
 TEST(Matrices, LoadByRowsOrTransposed) {

@@ -113,11 +113,59 @@ TEST(Races, AShufflePassesOnWhatOneLaneHasAcquired) {
     return findingsOf(
         {"st.u32 [mine+4], 1; membar.gl; bar.warp.sync -1; and.b32 r1, t, 31; mov.u32 r0, 0;"
          "setp.eq.u32 p0, r1, 0; @p0 atom.add.u32 r0, [out], 1;" +
-             meeting + "setp.ge.u32 p1, t, 32; @p1 ld.u32 r2, [out+4];",
+             meeting + "setp.eq.u32 p1, r0, 1; setp.eq.or.u32 p1, r1, r9, p1; @p1 ld.u32 r2, [out+4];",
          64});
   };
-  EXPECT_EQ(lastWarpReads("shfl.sync.idx.b32 r0, r0, 0, 31, -1;"), "");
-  EXPECT_EQ(lastWarpReads(""), "race:1");
+  EXPECT_EQ(lastWarpReads("shfl.sync.idx.b32 r0, r0, 0, 31, -1; mov.u32 r9, 32;"), "");
+  EXPECT_THAT(lastWarpReads("mov.u32 r9, 5;"), HasSubstr("race:1"));
+}
+
+TEST(Races, NoFlagStandsForAnother) {
+  for (const std::uint32_t size : {1, 4})
+    for (std::uint32_t k = 0; k < 256; ++k) {
+      const std::string body = fmt::format(
+          "T: .branchtargets Data, Other, Wait; brx.idx id, T;"
+          "Data: st.u32 [out+1024], 7; membar.gl; st.relaxed.gpu.u{0} [out], 1; ret;"
+          "Other: setp.eq.u32 p0, 0, {1}; membar.gl; @!p0 st.relaxed.gpu.u{0} [out+{1}], 1; ret;"
+          "Wait: ld.relaxed.gpu.u{0} r0, [out+{1}]; setp.eq.u32 p0, r0, 0; @p0 bra Wait;"
+          "membar.gl; ld.u32 r0, [out+1024];",
+          8 * size, k * size);
+      EXPECT_EQ(findingsOf({.body = body, .blocks = 3, .words = 257}), k == 0 ? "" : "race:1") << k;
+    }
+}
+
+TEST(Races, EachBlockHasItsOwnFlagsInSharedMemory) {
+  EXPECT_EQ(findingsOf({".shared .u32 s; setp.eq.u32 p0, id, 0; @p0 st.u32 [out], 1; membar.gl;"
+                        "atom.shared.exch.b32 r0, [s], 1; membar.gl;\n @!p0 ld.u32 r0, [out];",
+                        1, 2}),
+            "race:2");
+}
+
+/// Each thread stores a word, updates the counters and takes a ticket. The last reads all words.
+Snippet lastThread(const std::string& counters, std::uint32_t blocks) {
+  return {.body = fmt::format("st.u32 [mine+1028], id; membar.gl; {0} atom.add.u32 r0, [out], 1;"
+                              "setp.ne.u32 p0, r0, {1}; @p0 ret; membar.gl; st.u32 [out], 0;\n"
+                              "L: mad.wide.u32 d0, r0, 4, out; ld.u32 r1, [d0+1028];"
+                              "setp.ne.u32 p0, r0, 0; sub.u32 r0, r0, 1; @p0 bra L;",
+                              counters, blocks * 32 - 1),
+          .threads = 32,
+          .blocks = blocks,
+          .words = 257 + blocks * 32};
+}
+
+TEST(Races, ManyThreadsMayShareCounters) {
+  for (const char* counters :
+       {"", "atom.add.u32 r0, [out+4], 1; membar.gl;",
+        "mul.hi.u32 r1, id, 0x9e3779b9; and.b32 r1, r1, 255; mad.wide.u32 d0, r1, 4, out;"
+        "atom.add.u32 r0, [d0+4], 1;"})
+    EXPECT_EQ(resultOf(lastThread(counters, 200), 1), Words{0}) << counters;
+}
+
+TEST(Races, LanesOfOneAtomicTakeTheirTicketsInTurn) {
+  Snippet snippet = lastThread("", 1);
+  snippet.body.replace(snippet.body.find("r0, 31"), 6, "r0, 30");
+  snippet.body.replace(snippet.body.find("st.u32 [out], 0;"), 16, "mov.u32 r0, 31;");
+  EXPECT_EQ(findingsOf(snippet), "race:2");
 }
 
 TEST(Races, ASpinLockIsFairAndWhatItGuardsDependsOnOrder) {
@@ -144,6 +192,15 @@ TEST(Races, TheGridsBarrierOrdersBlocksWithoutAMark) {
   EXPECT_EQ(marksOf(snippet, 4), Words(4));
   snippet.body += "\nst.u32 [mine], 0;";
   EXPECT_THAT(findingsOf(snippet), HasSubstr("race:2"));
+}
+
+TEST(Races, ArrivingAtTheGridsBarrierIsNotWaitingThere) {
+  EXPECT_EQ(findingsOf({.body = "setp.eq.u32 p0, id, 0; @p0 st.u32 [out], 1; mov.u32 r0, %envreg2;"
+                                "mov.u32 r1, %envreg1; mov.b64 d0, {r0, r1};"
+                                "atom.add.release.gpu.u32 r0, [d0+4], 1;\n ld.u32 r0, [out];",
+                        .blocks = 2,
+                        .cooperative = true}),
+            "race:2");
 }
 
 TEST(Atomics, ComputeWhatTheirNamesSay) {
@@ -274,3 +331,9 @@ TEST(Collectives, ALaneThatNeverComesIsAHang) {
 
 } // namespace
 } // namespace cureduce::emulator
+namespace cureduce::emulator { namespace {
+TEST(Tmp, Big) { for (const char* counters :
+       {"", "atom.add.u32 r0, [out+4], 1; membar.gl;",
+        "mul.hi.u32 r1, id, 0x9e3779b9; and.b32 r1, r1, 255; mad.wide.u32 d0, r1, 4, out;"
+        "atom.add.u32 r0, [d0+4], 1;"}) for (unsigned n : {500, 2000}) { auto t=std::clock(); auto o = run(lastThread(counters, n)); fmt::print("{} {} {}s\n", n, findingsOf(o), double(std::clock()-t)/1e6);} }
+}}

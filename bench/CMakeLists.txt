@@ -1,6 +1,7 @@
-foreach(program bounds emulator_speed lawful peer_oracle soak)
+foreach(program bounds emulator_speed faulty lawful peer_oracle soak)
   add_executable(${program} ${program}.cpp)
   target_link_libraries(${program} PRIVATE reducer)
   cureduce_use_precompiled(${program} standard)
 endforeach()
+target_link_libraries(faulty PRIVATE faulty_device)
 target_link_libraries(lawful PRIVATE lawful_device)

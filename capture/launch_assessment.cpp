@@ -1,5 +1,6 @@
 #include "capture/launch_assessment.h"
 
+#include "oracle/evidence/suspects.h"
 #include "oracle/explanation.h"
 #include "support/error.h"
 #include "toolkit/flags.h"
@@ -17,7 +18,7 @@ Assessment assessBesideProgram(Workers& workers, const Choices& choices, Case ke
   if (loaded.gpu && loaded.gpu->exclusive)
     loaded.context.device = Device::Emulator;
   try {
-    return assess(loaded.context, loaded.kernelCase);
+    return assessAlone(loaded.context, loaded.kernelCase);
   } catch (const Error& error) {
     // The program may hold all of the GPU's memory.
     if (error.status() != ExitStatus::Lacking)
@@ -99,6 +100,8 @@ LaunchAssessment assessLaunch(Workers& workers, const Choices& choices, Trial& t
     return {NotJudged, std::string(printedTooMuch)};
   if (!comparison.excused)
     return {Agrees};
+  if (const std::optional<Failure> suspect = suspectIn(trial, runs))
+    return {Wrong, describe(*suspect)};
   // The program's own build has shown its rounding, so the assessment may start without that
   // freedom.
   Case strict = kernelCase;

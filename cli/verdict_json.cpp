@@ -1,5 +1,7 @@
 #include "cli/verdict_json.h"
 
+#include "oracle/witness.h"
+
 namespace cureduce::cli {
 namespace {
 
@@ -70,6 +72,11 @@ Json jsonOf(const Assessment& assessment, const Case& kernelCase) {
                        {"failures", failure->failures},
                        {"launches", failure->launches},
                        {"rate", failure->rate()}};
+  if (const auto& witness = assessment.witness) {
+    const std::optional<Mismatch>& mismatch = witness->assessment.failure->mismatch;
+    json["witness"] = {{"changes", witness->changes},
+                       {"mismatch", mismatch ? jsonOfMismatch(*mismatch) : Json()}};
+  }
   return json;
 }
 

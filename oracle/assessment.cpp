@@ -3,7 +3,9 @@
 #include "kernel/values/pointers.h"
 #include "oracle/evidence/doubts.h"
 #include "oracle/evidence/stage.h"
+#include "oracle/evidence/suspects.h"
 #include "oracle/nvidia/nvcc.h"
+#include "oracle/witness.h"
 #include "support/error.h"
 #include "toolkit/flags.h"
 
@@ -128,6 +130,9 @@ private:
     }
     if (!comparison.excused)
       return Verdict::Agrees;
+    result_.failure = suspectIn(trial_, runs);
+    if (result_.failure)
+      return Verdict::Unexplained;
     return comparison.excused->marks == emulator::Inexact ? Verdict::Rounding
                                                           : Verdict::OrderDependent;
   }
@@ -218,7 +223,7 @@ Assessment assessEachBuild(const OracleContext& context, Trial& trial) {
 
 } // namespace
 
-Assessment assess(const OracleContext& context, const Case& kernelCase) {
+Assessment assessAlone(const OracleContext& context, const Case& kernelCase) {
   Answer<Trial> trial = Trial::start(context.tools, kernelCase, context.maxSteps);
   if (!trial && trial.why().isRefusal())
     trial.why().raise();
@@ -243,7 +248,7 @@ Assessment assess(const OracleContext& context, const Case& kernelCase) {
   if (!inexact || kernelCase.oracle.kind == Oracle::Kind::Differential ||
       strict.compile == kernelCase.compile)
     return result;
-  Assessment exact = assess(context, strict);
+  Assessment exact = assessAlone(context, strict);
   const bool isOnlyInDoubt = exact.verdict == Verdict::Unsupported && exact.isConfirmed() &&
                              exact.failure->mismatch && exact.failure->mismatch->marks == 0;
   if (exact.verdict != Verdict::Miscompile && !isOnlyInDoubt)
@@ -251,6 +256,26 @@ Assessment assess(const OracleContext& context, const Case& kernelCase) {
   exact.notes.emplace_back(
       "judged with --fmad=false and without fast math, where the failure stays");
   return exact;
+}
+
+bool needsWitness(const Assessment& assessment) {
+  const bool mayFailByChoice = assessment.verdict == Verdict::Unsupported && assessment.failure &&
+                               !assessment.failure->mismatch &&
+                               assessment.analysis.outcome.decisionMarks != 0;
+  return assessment.verdict == Verdict::Unexplained || mayFailByChoice;
+}
+
+Assessment assess(const OracleContext& context, const Case& kernelCase) {
+  Assessment result = assessAlone(context, kernelCase);
+  if (!needsWitness(result))
+    return result;
+  if (std::optional<Witness> witness = findWitness(context, kernelCase, result)) {
+    result.verdict = Verdict::Miscompile;
+    result.stage = witness->assessment.stage;
+    result.reason.clear();
+    result.witness = std::make_shared<const Witness>(std::move(*witness));
+  }
+  return result;
 }
 
 } // namespace cureduce

@@ -6,6 +6,8 @@
 
 namespace cureduce {
 
+struct Witness;
+
 struct Assessment {
   Verdict verdict = Verdict::Agrees;
   std::optional<Stage> stage;
@@ -17,6 +19,8 @@ struct Assessment {
   /// The reference's findings and buffers, with the marks of both thread orders.
   Analysis analysis;
   std::optional<Failure> failure;
+  /// What the verdict `miscompile` rests on, where `failure` alone is no evidence.
+  std::shared_ptr<const Witness> witness;
   /// Elements that differ as CUDA allows, or that the kernel's own fault has spoilt.
   std::optional<Mismatch> excused;
   /// The log, PTX and crash of `build`.
@@ -38,5 +42,9 @@ struct Assessment {
 
 /// Throws `BadInput` where a compiler refuses the case, or the reference contradicts `expected`.
 Assessment assess(const OracleContext& context, const Case& kernelCase);
+/// The same, but it looks for no witness.
+Assessment assessAlone(const OracleContext& context, const Case& kernelCase);
+/// Whether only marks keep its failure from being evidence.
+bool needsWitness(const Assessment& assessment);
 
 } // namespace cureduce

@@ -1,5 +1,7 @@
 #include "oracle/explanation.h"
 
+#include "oracle/witness.h"
+
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/MemoryBuffer.h>
 
@@ -121,6 +123,12 @@ std::string headlineOf(const Assessment& assessment, const Source& source, Lines
 
 std::vector<std::string> notesOf(const Assessment& assessment) {
   std::vector<std::string> notes = assessment.notes;
+  if (assessment.witness)
+    notes.push_back("order or rounding has a part in that, so the verdict rests on a witness in "
+                    "which they explain nothing: " +
+                    describe(*assessment.witness));
+  if (assessment.verdict == Verdict::Unexplained)
+    notes.emplace_back("`reduce` goes on looking for a witness");
   if (assessment.verdict == Verdict::Agrees && assessment.analysis.inputs.buffers.empty() &&
       assessment.analysis.outcome.printing.calls.empty())
     notes.emplace_back("the kernel has no output to compare: it has no buffer and no __device__ "

@@ -34,6 +34,7 @@ public:
               double seconds) override;
   Answer<CommandResult> runScript(const Files& files, const std::string& command,
                                   unsigned seconds) override;
+  std::vector<Cut> cutsOfSource(const Case& kernelCase, std::uint64_t maxSteps) override;
 
   Case stepZero(const fs::path& source, const Case& outline,
                 const std::vector<std::string>& confinedTo = {});

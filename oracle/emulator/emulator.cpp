@@ -56,6 +56,26 @@ bool needsSecondRun(const Outcome& outcome, const SharingProfile& profile) {
   });
 }
 
+/// Counts the doubted objects as contended. False where that changes no atomic's marks.
+bool learnFromDoubts(SharingProfile& profile) {
+  bool matters = false;
+  for (Sharing& sharing : llvm::make_second_range(profile.objects))
+    if (sharing.doubted && !std::exchange(sharing.contended, true))
+      matters |= sharing.readAtomically;
+  return matters;
+}
+
+/// The first run marks whatever an atomic reads, and so may doubt the very counter that it read.
+/// These runs start from the contention that it saw, and add only what follows from that.
+Outcome runWithKnownSharing(const Setting& setting, SharingProfile& profile) {
+  profile.known = true;
+  for (Sharing& sharing : llvm::make_second_range(profile.objects))
+    sharing.doubted = false;
+  for (;;)
+    if (Outcome outcome = runOnce(setting, profile); !learnFromDoubts(profile))
+      return outcome;
+}
+
 } // namespace
 
 struct Program::Decoded {
@@ -91,9 +111,8 @@ Outcome Program::run(const Inputs& inputs, const Options& options,
     completeRaces(setting, profile, outcome);
   putCauseFirst(outcome.findings);
   if (needsSecondRun(outcome, profile)) {
-    profile.known = true;
     setting.observers = {};
-    Outcome second = runOnce(setting, profile);
+    Outcome second = runWithKnownSharing(setting, profile);
     outcome.marks = std::move(second.marks);
     outcome.printing = std::move(second.printing);
     outcome.bounds = std::move(second.bounds);

@@ -14,6 +14,8 @@ struct Failure {
   std::optional<Mismatch> mismatch;
   std::uint32_t failures = 1;
   std::uint32_t launches = 1;
+  /// Whether the elements have marks, and only lie far from what some legal runs give.
+  bool isSuspect = false;
 
   double rate() const { return static_cast<double>(failures) / launches; }
   bool sameClassAs(const Failure& other) const {

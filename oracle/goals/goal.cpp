@@ -1,6 +1,7 @@
 #include "oracle/goals/goal.h"
 
 #include "oracle/goals/kinds.h"
+#include "oracle/witness.h"
 
 namespace cureduce {
 
@@ -71,8 +72,9 @@ void measureRate(Goal& goal, const Trial& trial, const Module& module) {
 }
 
 std::optional<Goal> shortcutTo(const Goal& goal) {
-  // With findings, or a failure that comes and goes, the confirmations often do say no.
-  if (goal.kind != Oracle::Kind::Reference || goal.hasFlaws() || goal.failure.rate() < 1)
+  // With findings, a suspect, or a failure that comes and goes, the confirmations often do say no.
+  if (goal.kind != Oracle::Kind::Reference || goal.hasFlaws() || goal.failure.rate() < 1 ||
+      goal.failure.isSuspect)
     return std::nullopt;
   Goal shortcut = goal;
   shortcut.debugRule = false;
@@ -82,7 +84,8 @@ std::optional<Goal> shortcutTo(const Goal& goal) {
 }
 
 bool meets(const Assessment& assessment, const Goal& goal) {
-  return assessment.failure && assessment.failure->sameClassAs(goal.failure) &&
+  return assessment.failure && !assessment.failure->isSuspect &&
+         assessment.failure->sameClassAs(goal.failure) &&
          (assessment.isConfirmed() || !goal.debugRule);
 }
 
@@ -103,7 +106,14 @@ Start measureOriginal(const OracleContext& context, const Case& kernelCase, bool
     return start;
   }
 
-  const Assessment original = assess(context, kernelCase);
+  const Assessment original = (kind == Reference ? assess : assessAlone)(context, kernelCase);
+  if (original.witness) {
+    Start cut = measureOriginal(context, original.witness->kernelCase, checked);
+    start.original.compile = original.build.compile;
+    cut.notes.push_back("the search goes on from a witness: " + describe(*original.witness));
+    return {std::move(start.original), std::move(cut.goal), std::move(cut.notes),
+            std::move(cut.original)};
+  }
   start.notes = original.notes;
   goal.findings = sitesOf(original.findings(), kernelCase.source);
   goal.blindSpots = sitesOf(original.blindSpots(), kernelCase.source);
@@ -116,7 +126,7 @@ Start measureOriginal(const OracleContext& context, const Case& kernelCase, bool
 
 Assessment assessResult(const OracleContext& context, const Goal& goal, const Case& result) {
   if (goal.checked)
-    return assess(context, result);
+    return assessAlone(context, result);
   Trial trial(context.tools, result, std::nullopt);
   Assessment assessment{.verdict = Verdict::Unverified,
                         .device = context.device,

@@ -52,6 +52,8 @@ struct Start {
   Case original;
   Goal goal;
   std::vector<std::string> notes;
+  /// Where the original's verdict rests on one, the goal is the witness's.
+  std::optional<Case> witness;
 };
 
 /// Throws `Negative` where the case does not show the failure that its oracle names.

@@ -2,6 +2,7 @@
 
 #include "oracle/evidence/doubts.h"
 #include "oracle/evidence/stage.h"
+#include "oracle/evidence/suspects.h"
 #include "oracle/goals/kinds.h"
 
 namespace cureduce {
@@ -23,6 +24,13 @@ void aimAtFailure(Start& start, const OracleContext& context, const Assessment* 
   }
 
   goal.failure = *original->failure;
+  if (goal.failure.isSuspect) {
+    goal.stage = Stage::Unknown;
+    goal.launches = std::min<double>(4 / goal.failure.rate(), goal.failure.launches);
+    start.notes.emplace_back("the difference is unexplained so far, and the search prefers any "
+                             "candidate that is a witness");
+    return;
+  }
   goal.stage = original->stage;
   goal.debugRule = original->isConfirmed();
   if (original->verdict == Verdict::Unsupported)
@@ -51,8 +59,10 @@ CandidateVerdict keepsFailure(CandidateCheck& check) {
   if (check.addsWarning(compilation.log))
     return Undefined;
 
-  const RunComparison comparison =
-      failureOf(trial, trial.run(compilation.module, goal.device, goal.launches));
+  const Runs runs = trial.run(compilation.module, goal.device, goal.launches);
+  RunComparison comparison = failureOf(trial, runs);
+  if (goal.failure.isSuspect && comparison.passed() && comparison.excused)
+    comparison.failure = suspectIn(trial, runs);
   if (comparison.noAnswer)
     return check.refuse(*comparison.noAnswer);
   if (comparison.finishesInAnotherOrder &&
@@ -62,12 +72,17 @@ CandidateVerdict keepsFailure(CandidateCheck& check) {
     return Passes;
   // A fault that has only moved to the other order is not repaired.
   check.assessment.size.findings = check.flaws();
+  // A suspect counts as one more flaw, so the search never goes back from a witness to a suspect.
+  if (comparison.failure->isSuspect) {
+    ++check.assessment.size.findings;
+    return Kept;
+  }
   if (goal.stage != Stage::Unknown &&
       stageOf(trial, compilation.module, goal.device) != goal.stage)
     return check.refuse(Passes, "it fails in another stage");
   // The original's own faults may have been what set the debug build against the reference.
   const bool repaired = goal.hasFlaws() && check.flaws() == 0;
-  if ((goal.debugRule || repaired) &&
+  if ((goal.debugRule || repaired || goal.failure.isSuspect) &&
       !consultDebugBuild(trial, {check.context.toolkit, trial.kernelCase().compile}, goal.failure,
                          goal.device, goal.launches)
            .confirms())

@@ -77,4 +77,13 @@ Answer<Analysis> Trial::analyseInAnotherOrder() const {
   return tools_.analyse(case_, options);
 }
 
+Answer<Analysis> Trial::analyseAtRandom(std::uint64_t seed) const {
+  emulator::Options options = *options_;
+  options.check = false;
+  options.schedule = seed;
+  // Threads that interleave spin longer for their locks.
+  options.maxSteps = std::min(options.maxSteps, 4 * reference().steps + 20'000'000);
+  return tools_.analyse(case_, options);
+}
+
 } // namespace cureduce

@@ -97,7 +97,7 @@ Reproducer makeReproducer(const OracleContext& context, const Goal& goal, const 
       expectationOf(assessment, result.oracle);
   const std::string& program = reproducer.files["repro.cu"] =
       reproProgram(shown, analysis.signature, analysis.inputs, expectation);
-  if (assessment.failure && context.device == Device::Gpu && context.trusted &&
+  if (assessment.failure && !assessment.failure->isSuspect && context.device == Device::Gpu && context.trusted &&
       !assessment.build.toolkit.nvcc.empty())
     reproducer.outcome = confirm(context, assessment.build, program);
   else if (assessment.verdict == Verdict::CompilerCrash && !assessment.build.toolkit.nvcc.empty())

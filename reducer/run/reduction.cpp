@@ -24,12 +24,15 @@ public:
       note(fmt::format("no run into {} is recorded, so a new one starts",
                        stepLog_.folder().string()));
     announce("judging the original");
-    const JudgedCase original = measure();
+    auto [original, witness] = measure();
     Reduction reduction{
         .run = stepLog_.begin(), .output = stepLog_.folder(), .before = original.assessment.size};
     VerdictCache cache(history_, reduction.run);
-    if (!resumeAtLastStep(cache))
+    if (!resumeAtLastStep(cache)) {
       takeStep(original, "step-zero");
+      if (witness)
+        takeStep(*witness, "witness");
+    }
 
     for (;;) {
       announce("looking for the first edits");
@@ -42,12 +45,18 @@ public:
       announce("confirming the result");
       workers_.startAfresh();
       reduction.reproducer = makeReproducer(loaded_.context, goal_, best_.kernelCase);
+      if (!witness && needsWitness(reduction.reproducer.assessment))
+        if (witness = lateWitness(); witness) {
+          cache.invalidate();
+          takeStep(*witness, "witness");
+          continue;
+        }
       if (!shortcut_ || meets(reduction.reproducer.assessment, goal_))
         break;
       note("the result was not confirmed, so the search goes back and now confirms each step");
       shortcut_.reset();
       cache.invalidate();
-      takeStep(lastConfirmedStep(original), "retreat");
+      takeStep(lastConfirmedStep(witness.value_or(original)), "retreat");
     }
 
     stepLog_.publish(best_, reduction.reproducer.files);
@@ -76,14 +85,32 @@ private:
       listener_.activity(activity);
   }
 
-  /// Sets the goal, and returns where the search starts.
-  JudgedCase measure() {
+  /// Sets the goal, and returns the original, with its witness if the search starts from that.
+  std::pair<JudgedCase, std::optional<JudgedCase>> measure() {
     [[maybe_unused]] const std::future<void> ahead = compileAhead();
     Start start = measureOriginal(loaded_.context, loaded_.kernelCase, options_.checked);
+    aimAsIn(start);
+    if (!start.witness)
+      return {judgeOriginal(std::move(start.original)), std::nullopt};
+    return {{start.original, judgeCase(start.original)}, judgeOriginal(*start.witness)};
+  }
+
+  void aimAsIn(const Start& start) {
     std::ranges::for_each(start.notes, std::bind_front(&Run::note, this));
-    goal_ = std::move(start.goal);
+    goal_ = start.goal;
     shortcut_ = shortcutTo(goal_);
-    return judgeOriginal(std::move(start.original));
+  }
+
+  /// A cut that was in vain on the original may succeed on the small result. Sets the goal then.
+  std::optional<JudgedCase> lateWitness() {
+    if (goal_.kind != Oracle::Kind::Reference)
+      return std::nullopt;
+    announce("looking for a witness");
+    const Start start = measureOriginal(loaded_.context, best_.kernelCase, true);
+    if (!start.witness)
+      return std::nullopt;
+    aimAsIn(start);
+    return judgeOriginal(*start.witness);
   }
 
   /// Measuring the original will ask for a second opinion, which a spare core can make meanwhile.

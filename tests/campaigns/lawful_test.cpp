@@ -2,6 +2,7 @@
 
 #include "oracle/trial/trial.h"
 #include "tests/helpers/lawful/campaign.h"
+#include "tests/helpers/lawful/workloads.h"
 #include "tests/helpers/playground.h"
 
 namespace cureduce::lawful {
@@ -56,11 +57,19 @@ TEST(LawfulDevice, GetsNoCorrectKernelBlamed) {
   std::set<Verdict> verdicts;
   for (std::uint64_t seed = 0; seed < 24; ++seed) {
     const TrialResult result = checkCorrectKernel(sharedDevice(), {.seed = seed, .statements = 6});
-    EXPECT_EQ(result.fault, "");
+    EXPECT_EQ(result.fault + result.remark, "");
     verdicts.insert(result.verdict);
   }
   EXPECT_THAT(verdicts,
               testing::IsSupersetOf({Verdict::Agrees, Verdict::Rounding, Verdict::OrderDependent}));
+}
+
+TEST(LawfulDevice, GetsNoWorkloadBlamed) {
+  for (std::uint64_t seed = 0; seed < allWorkloads().size(); ++seed) {
+    // Every other one has fast math.
+    const TrialResult result = checkWorkload(sharedDevice(), seed + seed % 2 * allWorkloads().size());
+    EXPECT_EQ(result.fault + result.remark, "");
+  }
 }
 
 TEST(LawfulDevice, LetsNoReductionSlideFromItsBugIntoAFreedom) {

@@ -25,7 +25,7 @@ constexpr Transform table[]{
 namespace cuda {
 Propose dropLibraries, dropHalves, dropDirectives, dropQualifiers, dropBarriers, dropAsm,
     dropInstructions, foldBuiltins, simplifyIntrinsics, moveSharedMemory, moveGlobals,
-    scalarizeVectors;
+    scalarizeVectors, fixOrder;
 constexpr Transform table[]{
     {"drop-library", Phase::Focus, dropLibraries},
     {"drop-half", Phase::Focus, dropHalves},
@@ -41,6 +41,8 @@ constexpr Transform table[]{
     {"move-shared", Phase::Fine, moveSharedMemory},
     {"move-global", Phase::Fine, moveGlobals},
     {"scalarize-vector", Phase::Fine, scalarizeVectors, 0.1},
+
+    {"fix-order", Phase::Witness, fixOrder},
 };
 } // namespace cuda
 
@@ -48,7 +50,7 @@ constexpr Transform table[]{
 namespace guided {
 Propose keepCulprit, pickThread, dropUnreached, foldCondition, keepWrongIteration,
     keepLastIteration, sliceFailure, passInputs, bisectValues, trimBuffers, useObservedValue,
-    passAsArgument, localToArgument, readZeroFromOutput;
+    passAsArgument, localToArgument, readZeroFromOutput, storeValues;
 constexpr Transform table[]{
     {"keep-culprit", Phase::Focus, keepCulprit},
     {"keep-wrong-iteration", Phase::Focus, keepWrongIteration},
@@ -64,6 +66,7 @@ constexpr Transform table[]{
     {"pick-thread", Phase::Last, pickThread, 0.05},
     {"local-to-argument", Phase::Last, localToArgument, 0.3},
     {"read-zero-from-output", Phase::Last, readZeroFromOutput, 0.2},
+    {"store-values", Phase::Witness, storeValues},
 };
 } // namespace guided
 

@@ -14,7 +14,6 @@ enum class Opcode : std::uint8_t {
   ComputeOne,
   Compute,
   Special,
-  ActiveMask,
   CreatePolicy,
   // At a place in the frame that is known before the run.
   FrameAddress,
@@ -45,6 +44,7 @@ enum class Opcode : std::uint8_t {
   Notify,
   // Other lanes may run during these.
   Call,
+  ActiveMask,
   Barrier,
   Converge,
   SyncWarp,

@@ -97,10 +97,14 @@ void share(Exchange& exchange, LaneMask partners) {
 }
 
 /// Which lane is elected is the hardware's choice.
-void elect(Exchange& exchange, LaneMask partners) {
+void elect(Machine& machine, Exchange& exchange, LaneMask partners) {
+  // The choice is the same for the same lanes each time.
+  const unsigned elected =
+      nthLane(partners, machine.schedule.fixedChoice(partners, std::popcount(partners)));
+  const std::uint8_t marks = std::has_single_bit(partners) ? 0 : Order;
   for (const unsigned lane : EachLane{partners}) {
-    exchange.results[0].set(lane, {firstLane(partners), Order});
-    exchange.results[1].set(lane, {lane == firstLane(partners), Order});
+    exchange.results[0].set(lane, {elected, marks});
+    exchange.results[1].set(lane, {lane == elected, marks});
   }
 }
 
@@ -116,7 +120,7 @@ void carryOut(Machine& machine, Exchange& exchange) {
     if (machine.options.check)
       (opcode == Opcode::SyncWarp ? noteWarpSync : noteExchange)(machine, partners);
     if (opcode == Opcode::Elect)
-      elect(exchange, partners);
+      elect(machine, exchange, partners);
     else if (opcode >= Opcode::Vote && opcode <= Opcode::Reduce)
       share(exchange, partners);
   }

@@ -33,16 +33,24 @@ Handlers handlersFor(const Machine& machine) {
   return handlers;
 }
 
+bool letsThreadsMeet(const Instruction& instruction) {
+  return llvm::is_contained({Opcode::Load, Opcode::Store, Opcode::Atomic}, instruction.opcode) &&
+         instruction.form->strength != Strength::Weak;
+}
+
 class Scheduler {
 public:
   explicit Scheduler(Machine& machine)
-      : machine_(machine), handlers_(handlersFor(machine)), launch_(machine.inputs.launch) {
+      : machine_(machine), handlers_(handlersFor(machine)), launch_(machine.inputs.launch),
+        blockOrder_(machine.schedule.orderOf(launch_.grid.volume())) {
     prepareParameters();
   }
 
   void run() {
     unsigned idleRounds = 0;
     for (unsigned round = 0; !resident_.empty() || startBlock(); ++round) {
+      while (resident_.size() < machine_.schedule.blocksAtOnce() && startBlock())
+        ;
       const std::uint64_t digest = machine_.memory.digest;
       const std::size_t residents = resident_.size();
       const Progress progress = runRound();
@@ -87,8 +95,7 @@ private:
       unused_.emplace_back();
     resident_.splice(resident_.end(), unused_, unused_.begin());
     Block& block = resident_.back();
-    block.number = machine_.options.alternative ? blocks - 1 - started_ : started_;
-    ++started_;
+    block.number = blockOrder_[started_++];
     block.id = placeIn(launch_.grid, block.number);
     block.liveThreads = machine_.blockThreads;
     block.barriers.clear();
@@ -124,11 +131,9 @@ private:
     for (unsigned passes = 0; block.liveThreads > 0 && passes < passesPerTurn;) {
       Progress progress = Progress::None;
       spinning_ = false;
-      for (std::size_t step = 0; step < block.warps.size(); ++step) {
-        const std::size_t index =
-            machine_.options.alternative ? block.warps.size() - 1 - step : step;
-        progress = std::max(progress, runWarp(block.warps[index]));
-      }
+      const Permutation order = machine_.schedule.orderOf(block.warps.size());
+      for (std::size_t step = 0; step < order.count; ++step)
+        progress = std::max(progress, runWarp(block.warps[order[step]]));
       if (progress == Progress::None)
         reportDeadlock(machine_);
       total = std::max(total, progress);
@@ -143,14 +148,17 @@ private:
     if (warp.live == 0)
       return Progress::None;
     machine_.warp = &warp;
-    if (warp.started)
-      wake(warp, Path::State::Yielded, allLanes);
-    else
+    if (!warp.started)
       startWarp(warp);
+    else if (!warp.interrupted)
+      wake(warp, Path::State::Yielded, allLanes);
     warp.moved = warp.watch.repeated = 0;
-    for (const Instruction* next = resume(machine_); next != nullptr;) {
-      machine_.current = next;
-      next = handlers_[next->opcode](machine_, *next);
+    if (!machine_.schedule.isRandom()) {
+      for (const Instruction* next = resume(machine_); next != nullptr;)
+        next = execute(*next);
+    } else if (runUntilInterrupted(warp)) {
+      spinning_ = true;
+      return Progress::Spun;
     }
     LaneMask yielded = 0;
     for (const Path& path : warp.paths)
@@ -164,6 +172,24 @@ private:
     if (warp.moved != yielded)
       return Progress::Advanced;
     return yielded == warp.watch.repeated ? Progress::Repeated : Progress::Spun;
+  }
+
+  [[gnu::always_inline]] const Instruction* execute(const Instruction& instruction) {
+    machine_.current = &instruction;
+    return handlers_[instruction.opcode](machine_, instruction);
+  }
+
+  /// False where the warp's turn came to its own end.
+  bool runUntilInterrupted(Warp& warp) {
+    const Instruction* next = resume(machine_);
+    if (std::exchange(warp.interrupted, false))
+      next = execute(*next);
+    for (; next != nullptr; next = execute(*next))
+      if (letsThreadsMeet(*next) && machine_.schedule.interrupts()) {
+        park(warp, {machine_.frame, next, machine_.lanes.mask});
+        return warp.interrupted = true;
+      }
+    return false;
   }
 
   void startWarp(Warp& warp) {
@@ -181,6 +207,7 @@ private:
   Machine& machine_;
   const Handlers handlers_;
   const Launch& launch_;
+  const Permutation blockOrder_;
   /// The start of every warp's first frame.
   Frame parameters_;
   std::list<Block> resident_;

@@ -1,14 +1,15 @@
 // Values that come from the hardware: special registers, the active mask and cache policies.
 #include "oracle/emulator/code/specials.h"
 #include "oracle/emulator/execute/handlers.h"
+#include "oracle/emulator/machine/paths.h"
 
 namespace cureduce::emulator {
 namespace {
 
 using enum SpecialRegister;
 
-/// What a GPU with this many processors, or this many warps on each, would say.
-constexpr std::uint64_t capacity = 64;
+/// How many processors the GPU has, and how many warps each of them holds.
+std::uint64_t capacityOf(const Schedule& schedule) { return 64 + schedule.fixedChoice(0, 128); }
 
 std::uint64_t ofLane(SpecialRegister special, unsigned lane) {
   switch (special) {
@@ -36,6 +37,7 @@ std::uint64_t ofWarp(Machine& machine, SpecialRegister special) {
     return std::array{shape.x, shape.y, shape.z}[static_cast<unsigned>(special) % 3];
   }
   const Object* workspace = machine.memory.workspace();
+  const Schedule& schedule = machine.schedule;
   switch (special) {
   case DynamicSharedSize:
     return launch.sharedBytes;
@@ -46,15 +48,18 @@ std::uint64_t ofWarp(Machine& machine, SpecialRegister special) {
   case WorkspaceLow:
     return workspace != nullptr ? workspace->address & lowBits(32) : 0;
   case SpecialRegister::Warp:
-    return machine.warp->index;
+    return machine.warp->index + schedule.fixedChoice(machine.block->number, warpSize);
   case Processor:
-    return machine.block->number % capacity;
+    return (machine.block->number + schedule.fixedChoice(machine.block->number, 1024)) %
+           capacityOf(schedule);
   case Capacity:
-    return capacity;
+    return capacityOf(schedule);
   default:
     // Time has passed, so a loop that waits for the clock does not repeat itself.
     ++machine.memory.digest;
-    return machine.outcome.steps & lowBits(special == Clock32 ? 32 : 64);
+    return (schedule.fixedChoice(0, lowBits(48)) +
+            (machine.outcome.steps << schedule.fixedChoice(1, 12))) &
+           lowBits(special == Clock32 ? 32 : 64);
   }
 }
 
@@ -77,8 +82,13 @@ const Instruction* readSpecial(Machine& machine, const Instruction& instruction)
 }
 
 const Instruction* readActiveMask(Machine& machine, const Instruction& instruction) {
-  machine.scratch.values.fill(machine.lanes.mask);
-  machine.scratch.tags = everyLane(Order);
+  if (machine.schedule.delays()) {
+    park(*machine.warp, {machine.frame, &instruction, machine.lanes.mask, Path::State::Yielded});
+    return resume(machine);
+  }
+  const bool isAlone = machine.blockThreads - machine.warp->index * warpSize == 1;
+  machine.scratch.values = machine.schedule.groupsOf(machine.lanes.mask);
+  machine.scratch.tags = everyLane(isAlone ? 0 : Order);
   machine.assign(instruction.slots[0], machine.scratch);
   return &instruction + 1;
 }

@@ -172,8 +172,7 @@ void Transfer::update(unsigned at, unsigned size, Next next, Register& result) {
     const std::uint8_t disorder = form_.type.floating() ? Order | Inexact : Order;
     llvm::SmallVector<Update, warpSize> updates;
     for (LaneMask left = part.lanes; left != 0;) {
-      const unsigned lane =
-          machine_.options.alternative ? std::bit_width(left) - 1 : firstLane(left);
+      const unsigned lane = machine_.schedule.pick(left);
       left &= ~laneBit(lane);
       result.set(lane, part.extent.read(lane, reach_.addresses[lane] + at, size));
       Scalar scalar = next(lane, result.at(lane), part.extent.object, offsets[lane]);

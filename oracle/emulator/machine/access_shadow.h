@@ -97,6 +97,8 @@ struct Sharing {
   bool readAtomically = false;
   /// Atomics of several threads met in it, with no barrier between them.
   bool contended = false;
+  /// A marked branch or address may write it, so in another run atomics could meet in it.
+  bool doubted = false;
   /// Plain accesses met in it that only a lock or the like puts in order.
   bool lockOrdered = false;
   /// A plain access came after another thread's atomic only because its own thread had read that.

@@ -4,6 +4,7 @@
 #include "oracle/emulator/code/flow.h"
 #include "oracle/emulator/machine/free_sums.h"
 #include "oracle/emulator/machine/memory.h"
+#include "oracle/emulator/machine/schedule.h"
 #include "oracle/emulator/machine/stop.h"
 #include "oracle/emulator/machine/threads.h"
 
@@ -51,6 +52,7 @@ public:
   AccessEvents events;
   Loops loops;
   FreeSums sums;
+  Schedule schedule{options};
   ObserverLists listeners;
   /// The findings, the calls of `printf` and the steps so far.
   Outcome outcome;

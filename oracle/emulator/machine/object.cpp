@@ -31,7 +31,7 @@ void Object::doubt(std::uint8_t marks) {
   if (constant || sharing == nullptr)
     return;
   doubts |= marks;
-  sharing->contended = true;
+  sharing->doubted = true;
 }
 
 Blob Object::takeContent() { return shared_ ? *shared_ : Blob(std::move(owned_)); }

@@ -52,6 +52,8 @@ struct Warp {
   /// In its block.
   unsigned index = 0;
   bool started = false;
+  /// Whether its turn ended within a stretch, where no other of its lanes may run first.
+  bool interrupted = false;
   /// The lanes that have not exited.
   LaneMask live = 0;
   /// All but the one that is running.

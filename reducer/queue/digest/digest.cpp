@@ -13,7 +13,7 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 constexpr std::array categoryNames{"new",        "back-again",  "known",  "fixed",  "duplicate",
-                                   "user-error", "unsupported", "failed", "no-bug", "waiting"};
+                                   "unexplained", "user-error", "unsupported", "failed", "no-bug", "waiting"};
 
 Json ticketOf(const QueueEntry& entry) {
   return entry.ticket.empty() ? Json() : Json(fs::path(entry.ticket) / "ticket.md");
@@ -58,6 +58,8 @@ Category categoryOf(const QueueEntry& entry, std::int64_t since) {
     return categoryOfBug(entry, since);
   if (entry.state != EntryState::Done)
     return Category::Waiting;
+  if (verdict == nameOf(Verdict::Unexplained))
+    return Category::Unexplained;
   if (verdict == nameOf(Verdict::Undefined))
     return Category::UserError;
   return verdict == nameOf(Verdict::Unsupported) ? Category::Unsupported : Category::NoBug;

@@ -15,6 +15,7 @@ enum class Category {
   Known,
   Fixed,
   Duplicate,
+  Unexplained,
   UserError,
   Unsupported,
   Failed,

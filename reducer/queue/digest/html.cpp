@@ -12,7 +12,7 @@ constexpr std::size_t mostSourceShown = 4000;
 
 std::string_view titleOf(Category category) {
   return std::array{"New",        "Back again",  "Known",  "Fixed",  "Duplicate",
-                    "User error", "Unsupported", "Failed", "No bug", "Waiting"}
+                    "Unexplained", "User error", "Unsupported", "Failed", "No bug", "Waiting"}
       .at(static_cast<std::size_t>(category));
 }
 

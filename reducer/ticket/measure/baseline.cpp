@@ -1,5 +1,6 @@
 #include "reducer/ticket/measure/baseline.h"
 
+#include "oracle/evidence/suspects.h"
 #include "transforms/transform.h"
 
 namespace cureduce {
@@ -46,9 +47,12 @@ BuildOutcome Baseline::outcomeOf(const Trial& trial, const Build& build, bool cu
     return aboutCrash_ && compilation.status == Compilation::Status::Crashed ? Fails : Unknown;
   if (aboutCrash_)
     return Passes;
-  const RunComparison comparison =
-      compareRuns(trial_, trial.run(compilation.module, context_.device, launches_));
-  return comparison.failure ? Fails : comparison.passed() ? Passes : Unknown;
+  const Runs runs = trial.run(compilation.module, context_.device, launches_);
+  const RunComparison comparison = compareRuns(trial_, runs);
+  if (!comparison.passed())
+    return comparison.failure ? Fails : Unknown;
+  // The user's own case may fail only behind a mark.
+  return comparison.excused && suspectIn(trial_, runs) ? Fails : Passes;
 } catch (const Error& error) {
   // The machine may lack what another toolkit or architecture needs.
   if (error.status() == ExitStatus::Interrupted)

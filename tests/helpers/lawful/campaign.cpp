@@ -2,13 +2,34 @@
 
 #include "db/database.h"
 #include "reducer/run/reduction.h"
+#include "tests/helpers/lawful/workloads.h"
 
 namespace cureduce::lawful {
 namespace {
 
 constexpr unsigned otherDevices = 6;
 
-std::string explain(const Assessment& assessment) {
+std::string withCase(std::uint64_t seed, std::string_view fault, const Case& kernelCase) {
+  return fmt::format("seed {}: {}\nflags: {}\n{}", seed, fault, kernelCase.compile.flags,
+                     kernelCase.source.text);
+}
+
+TrialResult checkFiles(Device& device, const Files& files, std::uint64_t seed) {
+  const TemporaryFolder folder;
+  const LoadedCase loaded = load(device, files, folder.path());
+  device.become(seed);
+  const Assessment assessment = assess(loaded.context, loaded.kernelCase);
+  TrialResult result{assessment.verdict};
+  if (assessment.verdict == Verdict::Miscompile || !assessment.findings().empty())
+    result.fault = withCase(seed, summaryOf(assessment), loaded.kernelCase);
+  else if (assessment.verdict == Verdict::Unexplained)
+    result.remark = withCase(seed, summaryOf(assessment), loaded.kernelCase);
+  return result;
+}
+
+} // namespace
+
+std::string summaryOf(const Assessment& assessment) {
   std::string text(nameOf(assessment.verdict));
   if (assessment.failure)
     text += fmt::format(" ({}): {}", nameOf(assessment.stage.value_or(Stage::Unknown)),
@@ -19,14 +40,7 @@ std::string explain(const Assessment& assessment) {
   return fmt::format("{} {}", text, assessment.reason);
 }
 
-std::string withCase(const Recipe& recipe, std::string_view fault, const Case& kernelCase) {
-  return fmt::format("seed {}: {}\nflags: {}\n{}", recipe.seed, fault, kernelCase.compile.flags,
-                     kernelCase.source.text);
-}
-
-} // namespace
-
-LoadedCase load(Device& device, const Files& files, const fs::path& folder) {
+LoadedCase load(Workers& device, const Files& files, const fs::path& folder) {
   for (const auto& [name, content] : files)
     writeFile(folder / name, content);
   LoadedCase loaded = loadCase(device, folder, {});
@@ -36,13 +50,12 @@ LoadedCase load(Device& device, const Files& files, const fs::path& folder) {
 }
 
 TrialResult checkCorrectKernel(Device& device, const Recipe& recipe) {
-  const TemporaryFolder folder;
-  const LoadedCase loaded = load(device, generateCase(recipe).files, folder.path());
-  device.become(recipe.seed);
-  const Assessment assessment = assess(loaded.context, loaded.kernelCase);
-  const bool blames = assessment.verdict == Verdict::Miscompile || !assessment.findings().empty();
-  return {assessment.verdict,
-          blames ? withCase(recipe, explain(assessment), loaded.kernelCase) : ""};
+  return checkFiles(device, generateCase(recipe).files, recipe.seed);
+}
+
+TrialResult checkWorkload(Device& device, std::uint64_t seed) {
+  const std::span<const Workload> all = allWorkloads();
+  return checkFiles(device, all[seed % all.size()].filesFor(seed, seed / all.size() % 2 == 1), seed);
 }
 
 std::optional<TrialResult> reduceToOwnBug(Device& device, const Recipe& recipe) {
@@ -50,7 +63,7 @@ std::optional<TrialResult> reduceToOwnBug(Device& device, const Recipe& recipe) 
   const GeneratedCase generated = generateCase(recipe);
   const LoadedCase loaded = load(device, generated.files, folder.path());
   device.become(recipe.seed, generated.bait);
-  if (!assess(loaded.context, loaded.kernelCase).failure)
+  if (assess(loaded.context, loaded.kernelCase).verdict != Verdict::Miscompile)
     return std::nullopt;
 
   Database database(folder.path() / "history.db");
@@ -60,12 +73,12 @@ std::optional<TrialResult> reduceToOwnBug(Device& device, const Recipe& recipe) 
   const Assessment& last = reduction.reproducer.assessment;
   const Case& result = reduction.result;
   if (last.verdict != Verdict::Miscompile)
-    return TrialResult{last.verdict, withCase(recipe, "it ends as " + explain(last), result)};
+    return TrialResult{last.verdict, withCase(recipe.seed, "it ends as " + summaryOf(last), result)};
   for (unsigned other = 0; other <= otherDevices; ++other) {
     device.become(recipe.seed + other);
-    if (const Assessment sound = assess(loaded.context, result); sound.failure)
+    if (const Assessment sound = assess(loaded.context, result); sound.failure && !sound.failure->isSuspect)
       return TrialResult{last.verdict,
-                         withCase(recipe, "without the bug it is still " + explain(sound), result)};
+                         withCase(recipe.seed, "without the bug it is still " + summaryOf(sound), result)};
   }
   return TrialResult{last.verdict};
 }

@@ -55,6 +55,7 @@ Runs Device::launch(const Module& module, const Inputs& inputs, std::uint32_t ru
   emulator::Options options{.check = false, .maxSteps = stepsOfAHang};
   if (module.ptx.find(", debug\n") == std::string::npos) {
     options.alternative = dice.oneIn(2);
+    options.schedule = dice.oneIn(2) ? dice.bits() : 0;
     const std::span buffers(placed.buffers.data(), allocatedBuffers(inputs).size());
     built.ptx = rewrite(module, {seed_, bug_, inputs.launch.sharedBytes, addCopies(buffers, dice)});
   }

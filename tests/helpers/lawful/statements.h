@@ -81,6 +81,22 @@ inline constexpr std::string_view looseStatements[] = {
      " atomicExch(&counters[$n], 0); }"),
     ("{ __shared__ unsigned next, order[64]; if (t == 0) next = 0; __syncthreads();"
      " order[atomicAdd(&next, 1)] = $a; __syncthreads(); $v += order[t]; }"),
+    ("for (unsigned i; (i = atomicAdd(&counters[$n], 1)) < threads;)"
+     " slots[$n * threads + i] = words[i] * $k;"),
+    "for (unsigned i; (i = atomicAdd(&counters[$n], 1)) < threads;) $v += words[i] & 1023;",
+    "for (unsigned i; (i = atomicAdd(&counters[$n], 1)) < threads;) $x += numbers[i] * numbers[i];",
+    ("for (;;) { __shared__ unsigned batch; __syncthreads(); if (t == 0) batch ="
+     " atomicAdd(&counters[$n], 1); __syncthreads(); if (batch >= threads / 32) break;"
+     " if (t < 32) slots[$n * threads + batch * 32 + t] = words[batch] + t; }"),
+    ("if (t == 0) { slots[$n * threads + blockIdx.x] = $a; __threadfence();"
+     " if (atomicAdd(&counters[$n], 1) == gridDim.x - 1) { __threadfence();"
+     " for (unsigned i = 0; i < gridDim.x; ++i) $v += slots[$n * threads + i]; } }"),
+    ("if ($a & 2) { unsigned active = __activemask(), first = __ffs(active) - 1, start = 0;"
+     " if (t % 32 == first) start = atomicAdd(&counters[$n], __popc(active));"
+     " start = __shfl_sync(active, start, first) + __popc(active & ~(~0u << t % 32));"
+     " slots[$n * threads + start] = $b; }"),
+    ("if (t % 2) { unsigned at = $a % threads; while (atomicCAS(&slots[$n * threads + at], 0, id)"
+     " != 0) at = (at + 1) % threads; }"),
     "if ($a & 1) $v += __activemask();",
     "$v += (unsigned)(unsigned long long)words + (unsigned)((unsigned long long)slots >> 32);",
     "$v += (const void*)words < (const void*)numbers;",
@@ -114,6 +130,10 @@ inline constexpr std::string_view floatStatements[] = {
     ("{ float sum = 0, squares = 0; for (int i = 0; i < 8; ++i) { float v = 1000 + numbers[t + i];"
      " sum += v; squares += v * v; } $x = squares / 8 - sum / 8 * (sum / 8); }"),
     "for (int gap = 16; gap > 0; gap /= 2) $x += __shfl_xor_sync(~0u, $x * $y, gap) / 64;",
+    "for (int i = 0; i < 30; ++i) $x = tanhf($x * 1.5f - $y * numbers[t + i]);",
+    "{ float v = 0.3f + 0.1f * numbers[t] / 2; for (int i = 0; i < 40; ++i) v = 3.9f * (v - v * v); $x = v; }",
+    ("{ unsigned* cell = &counters[$n], seen = 0, guess; do seen = atomicCAS(cell, guess = seen,"
+     " __float_as_uint(__uint_as_float(seen) + numbers[id])); while (seen != guess); }"),
     "atomicAdd(&sums[$n], $x);",
     "$x = atomicAdd(&sums[$n], $y);",
 };

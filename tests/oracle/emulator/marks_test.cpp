@@ -47,15 +47,34 @@ TEST(Marks, WhatEveryPlacementGivesIsEvidence) {
 }
 
 TEST(Marks, TheSchedulersChoicesAreNoEvidence) {
-  EXPECT_EQ(marksOfValue("activemask.b32 r0;"), Order);
   EXPECT_EQ(marksOfValue("mov.u32 r0, %smid;"), Order);
-  EXPECT_EQ(marksOfValue("elect.sync r0|p0, 1;"), Order);
+  for (const std::string choice : {"activemask.b32 r0;", "elect.sync r0|p0, -1;"}) {
+    const Words marks = marksOf({choice + "st.u32 [mine], r0;", 33}, 33);
+    EXPECT_EQ(marks[31], Order) << choice;
+    EXPECT_EQ(marks[32], 0) << "a thread that is alone in its warp has no choice";
+  }
 }
 
 TEST(Marks, OnlyAContendedAtomicsResultDependsOnOrder) {
   const std::string body = "atom.add.u32 r0, [out], 1; st.u32 [mine+4], r0;";
   EXPECT_EQ(marksOf({body, 1}, 2), (Words{0, 0}));
   EXPECT_EQ(marksOf({body, 1, 2}, 3), (Words{0, Order, Order}));
+}
+
+TEST(Marks, AQueueThatOneThreadEmptiesDependsOnNoOrder) {
+  const std::string body = "L: atom.add.u32 r0, [out], 1; setp.lt.u32 p0, r0, 3; @p0 bra L;";
+  EXPECT_EQ(marksOf({body, 1}, 1), (Words{0}));
+  EXPECT_EQ(marksOf({body, 2}, 1), (Words{Order}));
+}
+
+TEST(Marks, AnAtomicThatAnotherRunCouldContendDependsOnOrder) {
+  // Only the clock keeps the second block from the counter.
+  EXPECT_EQ(marksOf({"setp.eq.u32 p1, id, 0; @!p1 bra Other;"
+                     "atom.add.u32 r0, [count], 1; st.u32 [out], r0; ret; Other:" +
+                         std::string(unsure) + "@p0 red.add.u32 [count], 1;",
+                     1, 2, ".global .u32 count;"},
+                    1),
+            (Words{Order}));
 }
 
 TEST(Marks, AtomicsThatDoNotCommuteLeaveNoEvidence) {

@@ -76,7 +76,8 @@ TEST(Marks, CoverTheBitsOfAddresses) {
 
 TEST(Marks, CoverClocksAndTheActiveMask) {
   EXPECT_EQ(marksOf("*out = clock64();"), Order);
-  EXPECT_EQ(marksOf("*out = __activemask();"), Order);
+  EXPECT_EQ(runOnReference("out[threadIdx.x] = __activemask();", {.threads = 2}).marksOfByte(0),
+            Order);
 }
 
 TEST(Marks, CoverThePaddingOfLargeStructsAndOfThoseWithBases) {

@@ -36,6 +36,7 @@ protected:
     add("").state = EntryState::Failed;
     add("rounding");
     add("").state = EntryState::Queued;
+    add("unexplained");
   }
 
   QueueEntry& add(const std::string& verdict) {
@@ -77,7 +78,7 @@ import xml.etree.ElementTree as tree
 suite = tree.parse("digest.xml").find("testsuite")
 for tag, total in ("testcase", "tests"), ("failure", "failures"), ("error", "errors"), ("skipped", "skipped"):
     print(len(suite.findall(".//" + tag)), suite.get(total))')");
-  EXPECT_EQ(counts.out, "10 10\n2 2\n1 1\n4 4\n") << counts.err;
+  EXPECT_EQ(counts.out, "11 11\n2 2\n1 1\n5 5\n") << counts.err;
 }
 
 TEST_F(DigestOfEachKind, KeepsLargeNumbersWholeAndTextOutOfTheTemplate) {
@@ -96,8 +97,8 @@ TEST_F(DigestOfEachKind, ShowsAsWrittenInAWideAndANarrowBrowser) {
         "--user-data-dir=profile --window-size={},900 --dump-dom digest.html | grep '<title>'",
         width));
     EXPECT_THAT(page.out,
-                HasSubstr("sections=new,back-again,known,fixed,duplicate,user-error,unsupported,"
-                          "failed,no-bug,waiting cards=4 rows=6 injected=0 dangling=0 "
+                HasSubstr("sections=new,back-again,known,fixed,duplicate,unexplained,user-error,"
+                          "unsupported,failed,no-bug,waiting cards=4 rows=7 injected=0 dangling=0 "
                           "files=1%20%23a/ticket.md loaded=0 overflows=false"))
         << width << page.err;
   }

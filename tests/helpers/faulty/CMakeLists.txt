@@ -1,0 +1,1 @@
+cureduce_library(faulty_device PRECOMPILED standard USES lawful_device)

@@ -64,7 +64,8 @@ Measurement measure(Workers& workers, const fs::path& path, const Choices& choic
     return {false, "unjudged: the reference does not finish"};
   Build build{context.toolkit, loaded.kernelCase.compile};
   Compilation compilation = trial.compile(build, context.device);
-  if (const auto nvcc = nvccFallback(build); nvcc && compilation.status != Compilation::Status::Compiled)
+  if (const auto nvcc = nvccFallback(build);
+      nvcc && compilation.status != Compilation::Status::Compiled)
     compilation = trial.compile(*nvcc, context.device);
   if (compilation.status != Compilation::Status::Compiled)
     return {false, "unjudged: it does not compile"};

@@ -19,8 +19,8 @@ struct Counts {
 };
 
 /// `words` are COUNT, JOBS and perhaps FIRST_SEED. Each thread has a `Bench` of its own, which
-/// `trial` gets with a seed; a seed for which it gives nothing does not count. Prints each fault and
-/// remark, and at the end the counts, also after SIGINT or SIGTERM.
+/// `trial` gets with a seed; a seed for which it gives nothing does not count. Prints each fault
+/// and remark, and at the end the counts, also after SIGINT or SIGTERM.
 template <class Bench>
 Counts runCampaign(std::span<const std::string> words, auto trial) {
   constexpr std::uint64_t mostSeedsForATrial = 100;

@@ -188,7 +188,8 @@ std::optional<Piece> Recording::pieceOf(const Region& buffer, const Signature& s
   if (!buffer.variable)
     return draft_->layout().pieces.at(buffer.name);
   const auto variable = snapshot_->outputVariables().find(buffer.variable->symbol);
-  const auto global = std::ranges::find(signature.globals, buffer.variable->symbol, &Variable::symbol);
+  const auto global =
+      std::ranges::find(signature.globals, buffer.variable->symbol, &Variable::symbol);
   if (variable == snapshot_->outputVariables().end() ||
       (global != signature.globals.end() && !draft_->layout().globals.contains(global->name)))
     return std::nullopt;

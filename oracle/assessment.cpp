@@ -148,8 +148,9 @@ private:
     if (debug.layoutDifference)
       result_.notes.push_back(*debug.layoutDifference);
     else if (!debug.agrees && !debug.doubt)
-      result_.notes.push_back(fmt::format("the {} build confirms this only on the emulator",
-                                          isDebugBuild(result_.build.compile) ? "optimised" : "-G"));
+      result_.notes.push_back(
+          fmt::format("the {} build confirms this only on the emulator",
+                      isDebugBuild(result_.build.compile) ? "optimised" : "-G"));
     if (hasFaults(trial_))
       return Verdict::Undefined;
     const std::optional<Doubt> doubt = doubtAbout(failure, trial_, debug);

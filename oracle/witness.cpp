@@ -57,8 +57,8 @@ void lower(const Value& value, const std::string& path, Integer count,
 std::vector<Cut> cutsOfCounts(const Case& kernelCase) {
   std::vector<Cut> cuts;
   for (const int count : {1, 2, 4, 8, 16})
-    for (const auto& [values, changed] : {std::pair(&Case::arguments, &Edit::arguments),
-                                          std::pair(&Case::globals, &Edit::globals)})
+    for (const auto& [values, changed] :
+         {std::pair(&Case::arguments, &Edit::arguments), std::pair(&Case::globals, &Edit::globals)})
       for (const auto& [name, value] : kernelCase.*values)
         lower(value, name, count, [&](Value lowered, const std::string& path) {
           cuts.push_back({.change = fmt::format("`{}` set to {}", path, count)});
@@ -70,8 +70,8 @@ std::vector<Cut> cutsOfCounts(const Case& kernelCase) {
 class WitnessSearch {
 public:
   WitnessSearch(const OracleContext& context, const Assessment& suspect)
-      : context_(context), launches_(std::min<double>(4 / suspect.failure->rate(),
-                                                      suspect.failure->launches)),
+      : context_(context),
+        launches_(std::min<double>(4 / suspect.failure->rate(), suspect.failure->launches)),
         stepsLeft_(stepsForCandidates + timesTheStepsOfTheCase * suspect.analysis.outcome.steps) {
     context_.toolkit = suspect.build.toolkit;
   }

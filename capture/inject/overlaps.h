@@ -2,9 +2,10 @@
 // held back: with another stream, with the kernel before it, or with the host.
 //
 // The host counts as running beside a launch where, before it waits for that launch, it changes the
-// launch's managed or pinned memory, or touches a page of managed memory that the launch has changed;
-// and where it never waits. Touches are seen by traps, and so only while the device is known to be
-// idle: from a recorded launch to the next work, in a program that calls the driver from one thread.
+// launch's managed or pinned memory, or touches a page of managed memory that the launch has
+// changed; and where it never waits. Touches are seen by traps, and so only while the device is
+// known to be idle: from a recorded launch to the next work, in a program that calls the driver
+// from one thread.
 #pragma once
 
 #include "capture/inject/calls.h"

@@ -18,7 +18,8 @@
 //   cureduce.endasm;                 become unset. Until its end, each read of a register that has
 //                                    no bit set is a blind spot, whatever becomes of the value.
 //   cureduce.mark out, value, marks; Copies the value, and adds each lane's `Mark`s.
-//   cureduce.seal;                   Starts a function of the math library. Until it returns, floats
+//   cureduce.seal;                   Starts a function of the math library. Until it returns,
+//   floats
 //                                    have no bounds, and none turns inexact.
 //   cureduce.math.TYPE[.fast].NAME out, value, argument, ...;
 //     Copies the value that such a function gave, and gives it the bounds of the `MathFunction`.

@@ -33,8 +33,8 @@ struct Options {
   bool alternative = false;
   /// Where it is not 0, the seed of a random order of threads, and of clocks and active masks.
   std::uint64_t schedule = 0;
-  /// Unless it is 0, the seed by which each inexact operation takes a result from its bounds. The run
-  /// then carries no bounds.
+  /// Unless it is 0, the seed by which each inexact operation takes a result from its bounds. The
+  /// run then carries no bounds.
   std::uint64_t perturbation = 0;
   /// Instructions, summed over all threads.
   std::uint64_t maxSteps = 20'000'000'000;
@@ -95,8 +95,8 @@ struct Outcome {
   std::vector<Bytes> marks;
   /// Only the reference has its calls.
   Printing printing;
-  /// For each buffer, the floats whose legal values are known. An inexact byte outside them may have
-  /// any value.
+  /// For each buffer, the floats whose legal values are known. An inexact byte outside them may
+  /// have any value.
   std::vector<Bounds> bounds;
   std::string printed;
   std::uint64_t steps = 0;

@@ -88,7 +88,8 @@ void explainRaces(Setting setting, Options options, const SharingProfile& profil
     SharingProfile copy = profile;
     const std::optional<Races> left = racesOf(setting, options, copy);
     for (Finding& race : findings)
-      if (isOpen(race) && left && std::ranges::count(*left, race.location, &Finding::location) == 0) {
+      if (isOpen(race) && left &&
+          std::ranges::count(*left, race.location, &Finding::location) == 0) {
         race.missing.kind = missing;
         race.hint = hint;
       }
@@ -116,7 +117,8 @@ void completeRaces(const Setting& setting, const SharingProfile& profile, Outcom
   Races races = racesOf(setting, reverse, ofReverse).value_or(Races{});
   std::erase_if(races, [&](const Finding& race) {
     return llvm::any_of(outcome.findings, [&](const Finding& known) {
-      return isSameRace(known, race) || (known.kind == race.kind && known.location == race.location);
+      return isSameRace(known, race) ||
+             (known.kind == race.kind && known.location == race.location);
     });
   });
   explainRaces(setting, reverse, ofReverse, races);

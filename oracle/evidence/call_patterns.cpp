@@ -50,8 +50,9 @@ private:
     const llvm::StringRef rest = text_.substr(at, longestNumber);
     const std::size_t start = rest.take_while(isSpace).size();
     const std::size_t longest =
-        label == AnyCharacter ? std::min(start + 1, rest.size())
-                              : std::min(rest.find_first_not_of(numberCharacters, start), rest.size());
+        label == AnyCharacter
+            ? std::min(start + 1, rest.size())
+            : std::min(rest.find_first_not_of(numberCharacters, start), rest.size());
     const std::size_t padded = longest + rest.substr(longest).take_while(isSpace).size();
     for (std::size_t size = label == AnyCharacter ? 0 : start + 1;
          size <= padded && (label == AnyCharacter || longest > start); ++size) {

@@ -126,9 +126,11 @@ private:
       return;
     const bool isBounded = hasEnds && marks == emulator::Inexact;
     const Scalar number = scalarOf(bound);
-    Mismatch& mismatch = count(
-        place, bound.offset, bound.size(), isBounded && !bound.holds(seen) ? 0 : marks, right, seen,
-        [&](Bits bits) { return number.isFloating() ? textOf(number, bits) : fmt::to_string(value(bits)); });
+    Mismatch& mismatch =
+        count(place, bound.offset, bound.size(), isBounded && !bound.holds(seen) ? 0 : marks, right,
+              seen, [&](Bits bits) {
+                return number.isFloating() ? textOf(number, bits) : fmt::to_string(value(bits));
+              });
     const double error = distanceBetween(wanted, value(seen));
     if (mismatch.error && error <= mismatch.error->absolute)
       return;
@@ -185,7 +187,8 @@ Scalar scalarOf(const Bound& bound) {
 
 BufferComparison compare(const Inputs& inputs, const Oracle& oracle,
                          const std::vector<Blob>& expected, const std::vector<Bytes>& marks,
-                         const std::vector<Blob>& actual, std::span<const emulator::Bounds> bounds) {
+                         const std::vector<Blob>& actual,
+                         std::span<const emulator::Bounds> bounds) {
   BufferComparison result;
   const Bytes unmarked;
   for (std::size_t buffer = 0; buffer < inputs.buffers.size(); ++buffer) {
@@ -201,8 +204,8 @@ BufferComparison compare(const Inputs& inputs, const Oracle& oracle,
 }
 
 std::string elementNameOf(const Mismatch& mismatch) {
-  return mismatch.element.buffer +
-         (mismatch.hasIndex ? fmt::format("[{}]", mismatch.index) : "") + mismatch.member;
+  return mismatch.element.buffer + (mismatch.hasIndex ? fmt::format("[{}]", mismatch.index) : "") +
+         mismatch.member;
 }
 
 std::string describe(const Mismatch& mismatch) {

@@ -7,7 +7,8 @@ namespace cureduce {
 
 /// Whether the flags ask for unoptimised device code.
 bool isDebugBuild(const Compile& compile);
-/// The build to hold against a failing one: the debug build, or for a debug build the optimised one.
+/// The build to hold against a failing one: the debug build, or for a debug build the optimised
+/// one.
 Build secondOpinionOn(Build failing);
 
 /// A failure that the second opinion shares may be no bug: the two compilers may both be right,
@@ -31,7 +32,8 @@ struct Doubt {
   Location location;
 };
 
-/// The weightiest: a warning about faults, a blind spot, the second opinion, or a freedom of the GPU.
+/// The weightiest: a warning about faults, a blind spot, the second opinion, or a freedom of the
+/// GPU.
 std::optional<Doubt> doubtAbout(const Failure& failure, const Trial& trial,
                                 const DebugOutcome& debug);
 

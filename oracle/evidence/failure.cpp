@@ -12,8 +12,9 @@ namespace {
 BufferComparison compareOutputs(const Trial& trial, const Execution& actual, bool& skipsPrinted) {
   const emulator::Outcome& reference = trial.reference();
   const Oracle& oracle = trial.kernelCase().oracle;
-  BufferComparison comparison = compare(trial.analysis().inputs, oracle,
-                                        reference.execution.buffers, reference.marks, actual.buffers, reference.bounds);
+  BufferComparison comparison =
+      compare(trial.analysis().inputs, oracle, reference.execution.buffers, reference.marks,
+              actual.buffers, reference.bounds);
   if (comparison.evidence ||
       (!oracle.outputs.empty() && !llvm::is_contained(oracle.outputs, printedName)))
     return comparison;
@@ -29,8 +30,9 @@ BufferComparison compareOutputs(const Trial& trial, const Execution& actual, boo
   return comparison;
 }
 
-/// Widens the bounds of a buffer by those of another order, and drops those that it lacks. Gives the
-/// other order's bytes, with the first order's in the floats that differ only within their bounds.
+/// Widens the bounds of a buffer by those of another order, and drops those that it lacks. Gives
+/// the other order's bytes, with the first order's in the floats that differ only within their
+/// bounds.
 Bytes joinBounds(emulator::Outcome& own, const emulator::Outcome& other, std::size_t index) {
   Bytes bytes = other.execution.buffers[index].bytes();
   if (index >= own.bounds.size() || index >= other.bounds.size())

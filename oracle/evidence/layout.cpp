@@ -50,10 +50,10 @@ Case probeFor(const Case& kernelCase, const std::vector<Measure>& measures) {
                                  kernelCase.source.text, probeName);
   for (const auto& [index, measure] : llvm::enumerate(measures)) {
     const std::string object = fmt::format("(({}*)cureduce_out)", measure.type);
-    text += fmt::format("  cureduce_out[{}] = {} - (char*)cureduce_out;\n", index,
-                        measure.member.empty()
-                            ? fmt::format("(char*)({} + 1)", object)
-                            : fmt::format("&(char&){}->{}", object, measure.member));
+    text +=
+        fmt::format("  cureduce_out[{}] = {} - (char*)cureduce_out;\n", index,
+                    measure.member.empty() ? fmt::format("(char*)({} + 1)", object)
+                                           : fmt::format("&(char&){}->{}", object, measure.member));
   }
   return {.source = Source::verbatim(text + "}\n"),
           .kernel = probeName,
@@ -108,7 +108,8 @@ void {2}() {{
   llvm::append_range(command, nvccOptions(build.compile.flags));
   const Answer<CommandResult> result =
       trial.tools().runScript({{"probe.cu", source}}, shellLine(command), hostCompilerSeconds);
-  return result && llvm::StringRef((*result).output).contains(fmt::format(": {} objects", probeName));
+  return result &&
+         llvm::StringRef((*result).output).contains(fmt::format(": {} objects", probeName));
 }
 
 } // namespace

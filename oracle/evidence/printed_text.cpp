@@ -149,7 +149,8 @@ private:
       }
       if (at != strayEnd || text_[at - 1] == '\n')
         strays.emplace_back();
-      strayEnd = areLines && !isOpen_ ? std::min(text_.find('\n', at), text_.size() - 1) + 1 : at + 1;
+      strayEnd =
+          areLines && !isOpen_ ? std::min(text_.find('\n', at), text_.size() - 1) + 1 : at + 1;
       strays.back() += text_.substr(at, strayEnd - at);
       at = strayEnd;
     }
@@ -162,7 +163,8 @@ private:
         missing = pattern.calls[count];
     }
     const auto nearest = std::ranges::max_element(strays, {}, [&](const std::string& stray) {
-      return missing != nullptr ? std::ranges::mismatch(stray, missing->text).in1 - stray.begin() : 0;
+      return missing != nullptr ? std::ranges::mismatch(stray, missing->text).in1 - stray.begin()
+                                : 0;
     });
     return mismatchOf(missing, nearest != strays.end() ? *nearest : "",
                       std::max<std::uint64_t>(missingCalls, isOpen_ ? 1 : strays.size()));

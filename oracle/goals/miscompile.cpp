@@ -77,8 +77,7 @@ CandidateVerdict keepsFailure(CandidateCheck& check) {
     ++check.assessment.size.findings;
     return Kept;
   }
-  if (goal.stage != Stage::Unknown &&
-      stageOf(trial, compilation.module, goal.device) != goal.stage)
+  if (goal.stage != Stage::Unknown && stageOf(trial, compilation.module, goal.device) != goal.stage)
     return check.refuse(Passes, "it fails in another stage");
   // The original's own faults may have been what set the debug build against the reference.
   const bool repaired = goal.hasFlaws() && check.flaws() == 0;

@@ -31,8 +31,8 @@ struct Compilation {
   std::string crash;
 };
 
-/// Adds to its `globalSymbols` those of the variables that its PTX still has. No expression can name
-/// a function's static variable, so they are found by Clang's symbols.
+/// Adds to its `globalSymbols` those of the variables that its PTX still has. No expression can
+/// name a function's static variable, so they are found by Clang's symbols.
 void findVariables(Module& module, std::span<const Variable> variables);
 
 /// Tells a refusal of the source from a failure of the compiler itself.

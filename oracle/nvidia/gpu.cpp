@@ -132,7 +132,8 @@ struct Gpu::Context {
     pointers.reserve(inputs.parameters.size());
     for (const Region& parameter : inputs.parameters) {
       Bytes& bytes = parameters.emplace_back(relocated(parameter, addresses));
-      // The driver reads as much as the kernel declares, which is more if a struct's layout differs.
+      // The driver reads as much as the kernel declares, which is more if a struct's layout
+      // differs.
       if (parameter.type < inputs.types.size() && !inputs.types[parameter.type].members.empty())
         bytes.resize(limits::parameterBytes.most);
       pointers.push_back(bytes.data());

@@ -33,7 +33,8 @@ llvm::VersionTuple releaseOf(const Driver& driver) {
   return llvm::VersionTuple(version / 1000, version % 1000 / 10);
 }
 
-LoadedModule::LoadedModule(const Driver& driver, const Module& module) : driver_(driver), module_(module) {
+LoadedModule::LoadedModule(const Driver& driver, const Module& module)
+    : driver_(driver), module_(module) {
   // NVIDIA promises that a cubin runs on any driver of its major release. On an older one it is not
   // even tried: if it loaded and went wrong, that would pass for a miscompile.
   const llvm::VersionTuple supported = releaseOf(driver);

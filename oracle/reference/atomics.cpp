@@ -26,10 +26,9 @@ struct NvOrdering {
   std::string qualifiers(bool reads, bool writes) const {
     const bool acquires = reads && order != NvOrder::Relaxed && order != NvOrder::Release;
     const bool releases = writes && order >= NvOrder::Release;
-    return fmt::format(".{}.{}",
-                       acquires ? (releases ? "acq_rel" : "acquire")
-                                : (releases ? "release" : "relaxed"),
-                       scope);
+    return fmt::format(
+        ".{}.{}",
+        acquires ? (releases ? "acq_rel" : "acquire") : (releases ? "release" : "relaxed"), scope);
   }
 };
 
@@ -62,7 +61,8 @@ llvm::Value* emitAccess(llvm::Instruction& place, const std::string& opcode, llv
   }
   llvm::Value* result =
       emitAsm(builder, text + ";", gives ? inRegister : builder.getVoidTy(), constraints, operands);
-  return gives ? builder.CreateBitOrPointerCast(builder.CreateTrunc(result, integer), type) : result;
+  return gives ? builder.CreateBitOrPointerCast(builder.CreateTrunc(result, integer), type)
+               : result;
 }
 
 void replaceAtomic(llvm::Instruction& step, llvm::Value* replacement) {
@@ -123,10 +123,10 @@ void spellInOrder(llvm::Instruction& step, NvOrdering ordering) {
   } else if (llvm::Type* type = llvm::getLoadStoreType(&step); fitsRegister(step, type)) {
     const bool reads = llvm::isa<llvm::LoadInst>(step);
     llvm::Value* const stored = step.getOperand(0);
-    replaceAtomic(step,
-                  emitAccess(step, (reads ? "ld" : "st") + ordering.qualifiers(reads, !reads) + ".b",
-                             type, llvm::getLoadStorePointerOperand(&step),
-                             llvm::ArrayRef(&stored, reads ? 0 : 1)));
+    replaceAtomic(
+        step, emitAccess(step, (reads ? "ld" : "st") + ordering.qualifiers(reads, !reads) + ".b",
+                         type, llvm::getLoadStorePointerOperand(&step),
+                         llvm::ArrayRef(&stored, reads ? 0 : 1)));
   }
 }
 

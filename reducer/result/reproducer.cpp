@@ -25,8 +25,7 @@ Expectation expectationOf(const Assessment& assessment, const Oracle& oracle) {
     expectation.launches = 100 * std::ceil(0.2 / failure->rate());
   if (failure ? failure->symptom == Symptom::Hang : reference.execution.end == End::Hang)
     expectation.symptom = Expectation::Symptom::Hang;
-  else if (failure ? failure->symptom == Symptom::Fault
-                   : reference.execution.buffers.empty())
+  else if (failure ? failure->symptom == Symptom::Fault : reference.execution.buffers.empty())
     expectation.symptom = Expectation::Symptom::Fault;
   if (expectation.symptom != Expectation::Symptom::WrongValue)
     return expectation;
@@ -44,11 +43,11 @@ Expectation expectationOf(const Assessment& assessment, const Oracle& oracle) {
     Bytes ignored = index < reference.marks.size() ? reference.marks[index] : Bytes{};
     emulator::Bounds bounds;
     if (!ignored.empty() && index < reference.bounds.size())
-      llvm::copy_if(reference.bounds[index], std::back_inserter(bounds),
-                    [&](const emulator::Bound& bound) {
-                      return llvm::all_of(std::span(ignored).subspan(bound.offset, bound.size()),
-                                          [](std::uint8_t mark) { return mark == emulator::Inexact; });
-                    });
+      llvm::copy_if(
+          reference.bounds[index], std::back_inserter(bounds), [&](const emulator::Bound& bound) {
+            return llvm::all_of(std::span(ignored).subspan(bound.offset, bound.size()),
+                                [](std::uint8_t mark) { return mark == emulator::Inexact; });
+          });
     for (std::uint8_t& marks : ignored)
       marks = marks == 0 ? 0 : 0xff;
     expectation.buffers.push_back(
@@ -97,8 +96,8 @@ Reproducer makeReproducer(const OracleContext& context, const Goal& goal, const 
       expectationOf(assessment, result.oracle);
   const std::string& program = reproducer.files["repro.cu"] =
       reproProgram(shown, analysis.signature, analysis.inputs, expectation);
-  if (assessment.failure && !assessment.failure->isSuspect && context.device == Device::Gpu && context.trusted &&
-      !assessment.build.toolkit.nvcc.empty())
+  if (assessment.failure && !assessment.failure->isSuspect && context.device == Device::Gpu &&
+      context.trusted && !assessment.build.toolkit.nvcc.empty())
     reproducer.outcome = confirm(context, assessment.build, program);
   else if (assessment.verdict == Verdict::CompilerCrash && !assessment.build.toolkit.nvcc.empty())
     reproducer.outcome = confirmCrash(context, assessment.build, result);

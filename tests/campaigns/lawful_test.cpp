@@ -67,7 +67,8 @@ TEST(LawfulDevice, GetsNoCorrectKernelBlamed) {
 TEST(LawfulDevice, GetsNoWorkloadBlamed) {
   for (std::uint64_t seed = 0; seed < allWorkloads().size(); ++seed) {
     // Every other one has fast math.
-    const TrialResult result = checkWorkload(sharedDevice(), seed + seed % 2 * allWorkloads().size());
+    const TrialResult result =
+        checkWorkload(sharedDevice(), seed + seed % 2 * allWorkloads().size());
     EXPECT_EQ(result.fault + result.remark, "");
   }
 }

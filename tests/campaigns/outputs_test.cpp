@@ -18,14 +18,15 @@ struct OutputRow {
 void expectVerdicts(const std::vector<OutputRow>& rows) {
   const Playground playground;
   for (const auto& [declarations, body, expected, settings] : rows) {
-    LoadedCase loaded = loadOnEmulator(playground.addCase(
-        "case",
-        fmt::format("#define LOUD (__mul24(a, a) > 0x7fffffffu)\n{}\n"
-                    "__global__ void k(int a, int* pool, void** slots) {{\n"
-                    "  const int t = threadIdx.x;\n  {}\n}}\n",
-                    declarations, body),
-        "launch = { grid = 1, block = 2 }\ncompile.compiler = 'nvrtc'\n"
-        "args = { a = 50000, pool = { count = 4 }, slots = { count = 2 } }\n" + settings));
+    LoadedCase loaded = loadOnEmulator(
+        playground.addCase("case",
+                           fmt::format("#define LOUD (__mul24(a, a) > 0x7fffffffu)\n{}\n"
+                                       "__global__ void k(int a, int* pool, void** slots) {{\n"
+                                       "  const int t = threadIdx.x;\n  {}\n}}\n",
+                                       declarations, body),
+                           "launch = { grid = 1, block = 2 }\ncompile.compiler = 'nvrtc'\n"
+                           "args = { a = 50000, pool = { count = 4 }, slots = { count = 2 } }\n" +
+                               settings));
     loaded.context.toolkit.nvcc.clear();
     const Assessment assessment = assess(loaded.context, loaded.kernelCase);
     EXPECT_EQ(assessment.verdict == Verdict::Miscompile ? describe(*assessment.failure)
@@ -38,7 +39,8 @@ void expectVerdicts(const std::vector<OutputRow>& rows) {
 
 TEST(Outputs, IncludeEveryVariableThatALaunchCanChange) {
   expectVerdicts({
-      {"namespace n { namespace { __managed__ int m; } }", "if (t) n::m = LOUD;", "n::m is 0, not 1"},
+      {"namespace n { namespace { __managed__ int m; } }", "if (t) n::m = LOUD;",
+       "n::m is 0, not 1"},
       {"template <class T> __device__ T v[2][2];", "v<short>[1][t] = t * LOUD;",
        "v<short>[1][1] is 0, not 1"},
       {"template <int> static __device__ int& at(int t) { static int c[2]; return c[t]; }",
@@ -85,7 +87,8 @@ TEST(Outputs, IncludeWhatIsPrinted) {
       {"", R"(printf("%d ", t * LOUD);)", "agrees", "oracle.outputs = ['pool']"},
       {"", R"(printf("%p %p %zu|", pool, &t, sizeof t);)", "agrees"},
       {"", R"(printf("%llx\n", (long long)&t);)", "order-dependent"},
-      {"", R"(if (clock64() % 2 || (long long)&t % 3) printf("odd\n"); if (t) printf("%d\n", 5 + LOUD);)",
+      {"",
+       R"(if (clock64() % 2 || (long long)&t % 3) printf("odd\n"); if (t) printf("%d\n", 5 + LOUD);)",
        R"(printf prints "5\n", not "6\n")"},
       {"", R"(for (int i = 0; i < 70000; ++i) printf("%d", LOUD);)", "agrees-in-part"},
   });

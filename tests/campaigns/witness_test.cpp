@@ -9,8 +9,7 @@ namespace cureduce {
 namespace {
 
 /// It is 1 where `a` is 50000, and NVVM makes it 0.
-constexpr const char* loud =
-    "__device__ int loud(int a) { return __mul24(a, a) > 0x7fffffffu; }\n";
+constexpr const char* loud = "__device__ int loud(int a) { return __mul24(a, a) > 0x7fffffffu; }\n";
 
 /// The body of `k(in, next, out, n)`, in 2 blocks of 32 threads. Only `in[37]` is loud.
 LoadedCase hiding(const Playground& playground, const std::string& body) {
@@ -21,9 +20,10 @@ LoadedCase hiding(const Playground& playground, const std::string& body) {
       fmt::format("{}__global__ void k(const int* in, int* next, int* out, int n) {{\n"
                   "  const int id = blockIdx.x * 32 + threadIdx.x;\n  {}\n}}\n",
                   loud, body),
-      fmt::format("[launch]\ngrid = 2\nblock = 32\n[compile]\ncompiler = 'nvrtc'\n[args]\n"
-                  "in = {{ values = {} }}\nnext = {{ count = 1 }}\nout = {{ count = 64 }}\nn = 64\n",
-                  in)));
+      fmt::format(
+          "[launch]\ngrid = 2\nblock = 32\n[compile]\ncompiler = 'nvrtc'\n[args]\n"
+          "in = {{ values = {} }}\nnext = {{ count = 1 }}\nout = {{ count = 64 }}\nn = 64\n",
+          in)));
 }
 
 TEST(Witness, ComesFromTheCutThatRemovesTheMark) {
@@ -61,9 +61,8 @@ TEST(Witness, IsFoundAndReducedByTheSearch) {
     const LoadedCase loaded = hiding(playground, body);
     Database database(playground / "history.db");
     History history(database);
-    const Reduction reduction =
-        reduce(static_cast<Workers&>(loaded.context.tools), history, loaded,
-               {.output = playground / "result", .ticket = false}, {});
+    const Reduction reduction = reduce(static_cast<Workers&>(loaded.context.tools), history, loaded,
+                                       {.output = playground / "result", .ticket = false}, {});
     EXPECT_EQ(nameOf(reduction.reproducer.assessment.verdict), "miscompile");
     EXPECT_LE(reduction.after.tokens, 60) << reduction.result.source.text;
     EXPECT_GT(reduction.before.tokens, 60);

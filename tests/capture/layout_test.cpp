@@ -96,8 +96,7 @@ TEST(VariableName, IsTheSameForEachOfNvccsSymbols) {
   EXPECT_EQ(variableNameOf(internal + "1n2nvE"), "n::nv");
   EXPECT_EQ(variableNameOf(internal + "34_GLOBAL__N__" + file + "2avE"), "av");
   EXPECT_EQ(variableNameOf("__nv_static_23__" + file + "_sv"), "sv");
-  EXPECT_EQ(variableNameOf("__nv_static_23__" + file + "_" + internal + "1n2nvE"),
-            "n::nv");
+  EXPECT_EQ(variableNameOf("__nv_static_23__" + file + "_" + internal + "1n2nvE"), "n::nv");
 }
 
 } // namespace

@@ -39,10 +39,10 @@ TEST_F(WholeProgram, IsCheckedAtTheLaunchThatHasAFinding) {
 }
 
 TEST_F(WholeProgram, AgreesWhereEachLaunchDoes) {
-  const Invocation checked =
-      cureduce("STEPS='start on-one record-on-one wait-on-another on-another "
-               "copy-on-another synchronize early managed synchronize managed-input-read note note'",
-               "check --json");
+  const Invocation checked = cureduce(
+      "STEPS='start on-one record-on-one wait-on-another on-another "
+      "copy-on-another synchronize early managed synchronize managed-input-read note note'",
+      "check --json");
   EXPECT_EQ(checked.status, 0) << checked.out;
   EXPECT_EQ(checked.json()["coverage"], nlohmann::json::parse(R"(
       {"blocks": 7, "of_blocks": 7, "launches": 7, "of_launches": 7, "skipped": []})"));
@@ -84,7 +84,8 @@ TEST_F(WholeProgram, ComparesVariablesAndPointers) {
                                           {"wrong-pointer", "slots[0] is &pool[3], not &pool[4]"},
                                           {"kept-pointer", "slots[1] is &pool[0], not null"}}) {
     const Invocation captured = capture("--launch first-wrong", "start note " + step);
-    EXPECT_THAT(captured.err, HasSubstr("launch 2 (note) differs from the reference: " + difference));
+    EXPECT_THAT(captured.err,
+                HasSubstr("launch 2 (note) differs from the reference: " + difference));
     EXPECT_THAT(captured.err, HasSubstr("n=4\nn=4\n")) << "the program's text is passed on";
   }
 }

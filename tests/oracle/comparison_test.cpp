@@ -17,11 +17,12 @@ BufferComparison compareFloats(float expected, float actual, std::uint8_t marks 
 }
 
 TEST(Comparison, TakesAPointerByItsBufferAndOffset) {
-  const Inputs inputs{.types = {{Type::Kind::Pointer, "int*", 8, 8}, {Type::Kind::Signed, "int", 4}},
-                      .buffers = {{"slot", 0, 8},
-                                  {"pool", 1, 8},
-                                  {"seen", 1, 4, {}, {}, Variable{"seen", 1}},
-                                  {"gone", 1, 4, {}, {}, Variable{"gone", 1}}}};
+  const Inputs inputs{
+      .types = {{Type::Kind::Pointer, "int*", 8, 8}, {Type::Kind::Signed, "int", 4}},
+      .buffers = {{"slot", 0, 8},
+                  {"pool", 1, 8},
+                  {"seen", 1, 4, {}, {}, Variable{"seen", 1}},
+                  {"gone", 1, 4, {}, {}, Variable{"gone", 1}}}};
   const auto buffersWith = [](std::uint64_t pointer, std::size_t bytesOfGone) {
     const auto bytes = std::bit_cast<std::array<std::uint8_t, 8>>(pointer);
     return std::vector{Blob(Bytes(bytes.begin(), bytes.end())), Blob(Bytes(8)), Blob(Bytes(4)),
@@ -79,7 +80,8 @@ TEST(BufferComparison, TakesATolerancesExcuseButNotItsEvidence) {
 }
 
 TEST(BufferComparison, HoldsAFloatToItsBoundsWhateverTheBuffersType) {
-  const Inputs inputs{.types = {{Type::Kind::Unsigned, "unsigned", 4, 4}}, .buffers = {{"out", 0, 4}}};
+  const Inputs inputs{.types = {{Type::Kind::Unsigned, "unsigned", 4, 4}},
+                      .buffers = {{"out", 0, 4}}};
   // The upper half is a bf16 of 1, which may be up to 1.015625.
   const std::vector<emulator::Bounds> bounds{{{2, 0x3f80, 0x3f82, emulator::FloatFormat::BF16}}};
   const auto against = [&](const Bytes& actual) {

@@ -169,15 +169,15 @@ TEST(DebugBuildRule, AgreesOnlyWhereTheDeviceShowsIt) {
     bool agrees;
     std::string doubt;
   };
-  for (const Row& row :
-       std::vector<Row>{{{right, right}, Compiled, Compiled, true, "none"},
-                        {{lacking, right}, Compiled, Compiled, true, "none"},
-                        {{right, right}, Compiled, Rejected, false, "none"},
-                        {{right, faulting}, Compiled, Compiled, false, "none"},
-                        {{wrong, right}, Compiled, Compiled, false, "both may be right"},
-                        {{right, wrong}, Compiled, Compiled, false, "outside the compiler"},
-                        {{lacking, faulting}, Compiled, Compiled, false, "cannot be run"},
-                        {{right, right}, Crashed, Crashed, false, "the debug build does not compile"}}) {
+  for (const Row& row : std::vector<Row>{
+           {{right, right}, Compiled, Compiled, true, "none"},
+           {{lacking, right}, Compiled, Compiled, true, "none"},
+           {{right, right}, Compiled, Rejected, false, "none"},
+           {{right, faulting}, Compiled, Compiled, false, "none"},
+           {{wrong, right}, Compiled, Compiled, false, "both may be right"},
+           {{right, wrong}, Compiled, Compiled, false, "outside the compiler"},
+           {{lacking, faulting}, Compiled, Compiled, false, "cannot be run"},
+           {{right, right}, Crashed, Crashed, false, "the debug build does not compile"}}) {
     ScriptedTools tools;
     tools.debug = row.runs;
     tools.debugPtx = row.ptx;

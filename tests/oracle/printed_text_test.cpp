@@ -45,7 +45,9 @@ TEST(PrintedText, IsAMultisetOfCalls) {
   for (const Row& row : std::vector<Row>{
            {{"a\n", "b\n"}, "b\na\n", "same"},
            {{"1 ", "2 ", "\n"}, "\n2 1 ", "same"},
-           {{"a\nb\n", "c\n"}, "a\nc\nb\n", R"(printf prints "a\n", not "a\nb\n" (2 calls differ))"},
+           {{"a\nb\n", "c\n"},
+            "a\nc\nb\n",
+            R"(printf prints "a\n", not "a\nb\n" (2 calls differ))"},
            {{"t0 1\n", "t1 2\n"}, "t1 2\nt0 3\n", R"(printf prints "t0 3\n", not "t0 1\n")"},
            {{"a\n", "a\n"}, "a\n", R"(printf prints nothing, not "a\n")"},
            {{"a\n"}, "a\na\n", R"(printf prints "a\n", not nothing)"},
@@ -89,7 +91,9 @@ TEST(PrintedText, LosesTheCallsThatAnotherOrderChanges) {
 
 TEST(PrintedText, IsNeverEvidenceForALegalTextHoweverAmbiguous) {
   std::mt19937 random(1);
-  const auto pick = [&](const std::vector<std::string>& some) { return some[random() % some.size()]; };
+  const auto pick = [&](const std::vector<std::string>& some) {
+    return some[random() % some.size()];
+  };
   for (int round = 0; round < 2000; ++round) {
     std::vector<std::string> calls(1 + random() % 6);
     std::vector<std::string> texts;

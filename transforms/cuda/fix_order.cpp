@@ -39,8 +39,8 @@ Edit withTickets(const Syntax& syntax, const std::string& ticket) {
 Edits fixOrder(const Subject& subject) {
   const Launch& launch = subject.kernelCase.launch;
   const std::string block = numberIn(launch.grid, "blockIdx");
-  const std::string thread =
-      fmt::format("({} * {} + {})", block, launch.block.volume(), numberIn(launch.block, "threadIdx"));
+  const std::string thread = fmt::format("({} * {} + {})", block, launch.block.volume(),
+                                         numberIn(launch.block, "threadIdx"));
   Edits edits;
   for (const std::string& ticket : {thread, block, thread + " / 32"})
     if (Edit edit = withTickets(subject.syntax, ticket);

@@ -20,8 +20,8 @@ bool isComputed(const Subject& subject, const Expr& expression) {
 
 /// Whether it is an initialiser, a right side, an argument or a condition.
 bool isWhole(const Subject& subject, const Expr& expression) {
-  const auto* parent = dyn_cast_or_null<Expr>(
-      subject.syntax.parentOf(withParentheses(subject.syntax, expression)));
+  const auto* parent =
+      dyn_cast_or_null<Expr>(subject.syntax.parentOf(withParentheses(subject.syntax, expression)));
   return parent == nullptr || isa<CallExpr>(parent) || valueOf(subject, *parent) == nullptr;
 }
 

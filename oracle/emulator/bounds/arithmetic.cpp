@@ -180,8 +180,8 @@ LaneMask lanesThatFuse(const Form& form, Operands operands) {
   return form.role == Role::FloatAdd || widens ? allLanes : 0;
 }
 
-/// Whether exact operands still leave the result open: a NaN, a zero whose sign is free, or a number
-/// that may be flushed.
+/// Whether exact operands still leave the result open: a NaN, a zero whose sign is free, or a
+/// number that may be flushed.
 bool isSpecial(const Machine& machine, const Form& form, Operands operands,
                const Register& result) {
   const auto isTiny = [&](DataType type, const Register& value) {

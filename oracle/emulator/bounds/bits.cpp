@@ -13,7 +13,8 @@ bool isData(const Operation& operation, std::size_t operand) {
 }
 
 void giveEnds(Register& result, const LaneEnds& ends, LaneMask lanes) {
-  const LaneMask bounded = lanes & lanesWhere([&](unsigned lane) { return ends.layout[lane] != 0; });
+  const LaneMask bounded =
+      lanes & lanesWhere([&](unsigned lane) { return ends.layout[lane] != 0; });
   if (bounded == 0)
     return;
   result.ends.writable() = ends;
@@ -49,7 +50,8 @@ LaneMask moveEnds(const Form& form, Operands operands, Results results, LaneMask
   return lanes;
 }
 
-/// The ends that `and` or `or` leaves of `own`, where the other operand keeps or clears whole bytes.
+/// The ends that `and` or `or` leaves of `own`, where the other operand keeps or clears whole
+/// bytes.
 std::optional<Ends> endsThrough(Flow flow, Scalar own, Scalar other) {
   const std::uint64_t bytes = own.ends.bytes();
   const std::uint64_t mask = other.value & bytes;
@@ -82,7 +84,8 @@ void markVarying(const Operation& operation, Operands operands, Results results,
     for (const unsigned lane : EachLane{lanes})
       input.set(lane, {operand->values[lane], 0, operand->at(lane).ends.varyingBits()});
   std::vector<Register> outputs(results.size());
-  propagateUnsetBits(operation, llvm::SmallVector<const Register*>(llvm::make_pointer_range(inputs)),
+  propagateUnsetBits(operation,
+                     llvm::SmallVector<const Register*>(llvm::make_pointer_range(inputs)),
                      llvm::SmallVector<Register*>(llvm::make_pointer_range(outputs)), lanes);
   for (auto [result, output] : llvm::zip(results, outputs))
     markOpen(*result, lanesWith(output.tags, tag::unset));

@@ -6,9 +6,9 @@
 // bounds, and adds `bounded`, `product` or `Inexact` in the running lanes.
 //
 // It misses that two operands depend on each other, so intervals grow in long recurrences. That
-// loses evidence, and not soundness. It takes the bytes of two inexact floats, where a program joins
-// the upper ones of one to the lower ones of the other, for one float, unless their ends are then
-// out of order.
+// loses evidence, and not soundness. It takes the bytes of two inexact floats, where a program
+// joins the upper ones of one to the lower ones of the other, for one float, unless their ends are
+// then out of order.
 #pragma once
 
 #include "oracle/emulator/machine/machine.h"

@@ -42,10 +42,11 @@ void boundComparison(const Machine& machine, const Form& form, Operands operands
     b.allowFlushing();
   }
   for (const auto [first, second] : llvm::zip(a.parts(), b.parts()))
-    open |= bounded & lanesWhere([&](unsigned lane) {
-              const unsigned possible = relationsBetween(a.format, first.at(lane), second.at(lane));
-              return (possible & modifiers.relations) != 0 && (possible & ~modifiers.relations) != 0;
-            });
+    open |=
+        bounded & lanesWhere([&](unsigned lane) {
+          const unsigned possible = relationsBetween(a.format, first.at(lane), second.at(lane));
+          return (possible & modifiers.relations) != 0 && (possible & ~modifiers.relations) != 0;
+        });
   for (Register* result : results)
     markOpen(*result, open);
 }

@@ -14,7 +14,9 @@ Rank sample(const Format& format, Interval interval, Rank value, std::uint64_t s
     return random % 2 == 0 ? interval.low : interval.high;
   if (sampling.modest)
     interval = {std::midpoint(value, interval.low), std::midpoint(value, interval.high)};
-  const double share = seed % 4 == 2 ? 1 : seed % 4 == 3 ? 0 : static_cast<double>(random) * 0x1p-53;
+  const double share = seed % 4 == 2   ? 1
+                       : seed % 4 == 3 ? 0
+                                       : static_cast<double>(random) * 0x1p-53;
   const double chosen = std::lerp(format.value(interval.low), format.value(interval.high), share);
   if (!std::isfinite(chosen) || chosen == 0)
     return share < 0.5 ? interval.low : interval.high;
@@ -30,7 +32,8 @@ void perturb(const Floats& floats, LaneMask lanes, std::uint64_t seed, Sampling 
       std::uint64_t& value = result.values[lane];
       if (part.at(lane).isPoint())
         continue;
-      const Rank chosen = sample(format, part.at(lane), format.rank(value >> shift), seed, sampling);
+      const Rank chosen =
+          sample(format, part.at(lane), format.rank(value >> shift), seed, sampling);
       value = blend(format.type.mask() << shift, format.bits(chosen) << shift, value);
     }
 }

@@ -76,7 +76,8 @@ public:
     const auto step = [&](Rank end, Rank by) {
       return isNan(end) || isNan(end + by) ? end : end + by;
     };
-    return isNan(interval.low) ? interval : Interval{step(interval.low, -1), step(interval.high, 1)};
+    return isNan(interval.low) ? interval
+                               : Interval{step(interval.low, -1), step(interval.high, 1)};
   }
   /// With the zero that its subnormal numbers may be flushed to.
   Interval withFlushed(Interval interval, Flushed what = Flushed::Operand) const {

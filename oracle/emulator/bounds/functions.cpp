@@ -207,11 +207,12 @@ void boundFunction(const Machine& machine, const Form& form, Operands arguments,
   // Its last step may be a product.
   if (machine.options.floats != FloatFreedom::None && !approximation.isExact() &&
       (isCall || form.role == Role::FloatDivide))
-    result.tags |= spread(results.lanesWhereAny([](Interval each) { return !each.isPoint(); })) &
-                   tag::product;
+    result.tags |=
+        spread(results.lanesWhereAny([](Interval each) { return !each.isPoint(); })) & tag::product;
   // The compiler folds some calls, and leaves others with the same arguments to the library.
-  giveBounds(machine, results, result,
-             {.salt = isCall ? machine.site() : 0, .modest = !isCall && form.operation.approximate});
+  giveBounds(
+      machine, results, result,
+      {.salt = isCall ? machine.site() : 0, .modest = !isCall && form.operation.approximate});
 }
 
 } // namespace cureduce::emulator

@@ -23,7 +23,8 @@ public:
         const Ends ends = bits.ends >> shift;
         const Interval interval =
             format.withFlushed(format.intervalOf(bits.value >> shift & kept, ends & kept));
-        const double low = format.fits(bits.value >> shift, ends) ? format.value(interval.low) : NAN;
+        const double low =
+            format.fits(bits.value >> shift, ends) ? format.value(interval.low) : NAN;
         const double high = interval.isPoint() ? low : format.value(interval.high);
         const Cell cell = fragment.cellOf(lane, element);
         const std::size_t index = cell.row * columns_ + cell.column;

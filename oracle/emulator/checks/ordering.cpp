@@ -5,10 +5,11 @@
 // which they have met each other. An access that is older than such a meeting comes first in every
 // execution, and a kernel that has only barriers needs no more than those few numbers.
 //
-// All other order is held in clocks (sync/clock.h). For each block, a clock has one row of times for
-// the warps, and one for the lanes of each warp. A release takes a clock of the thread's `Past` and
-// leaves it in the synchronisation object, and an acquire joins it into the reader's `Knowledge`
-// (signals.cpp). Barriers pass knowledge on. Nothing is hashed or rounded, so no race is lost here.
+// All other order is held in clocks (sync/clock.h). For each block, a clock has one row of times
+// for the warps, and one for the lanes of each warp. A release takes a clock of the thread's `Past`
+// and leaves it in the synchronisation object, and an acquire joins it into the reader's
+// `Knowledge` (signals.cpp). Barriers pass knowledge on. Nothing is hashed or rounded, so no race
+// is lost here.
 //
 // The order is that of one execution. A race that it hides, because a lock or a ticket happened to
 // fall the right way, shows only in another order of threads (race_runs.cpp).

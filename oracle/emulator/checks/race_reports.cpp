@@ -22,12 +22,12 @@ Finding findingFor(const Machine& machine, FindingKind kind, const Conflict& con
                    const std::string& author, fmt::format_string<const std::string&> relation) {
   const auto& [touch, lane, earlier] = conflict;
   const AccessEvent& other = machine.events.all[earlier.event];
-  return {kind,
-          machine.code.sites[touch.site],
-          fmt::format("{} {} offset {} of {}, {}", machine.describe(lane), verbOf(touch.kind),
-                      touch.offsets[lane], touch.object.name, fmt::format(relation, author)),
-          {{machine.code.sites[other.site],
-            fmt::format("{} {} it here", author, verbOf(other.kind))}}};
+  return {
+      kind,
+      machine.code.sites[touch.site],
+      fmt::format("{} {} offset {} of {}, {}", machine.describe(lane), verbOf(touch.kind),
+                  touch.offsets[lane], touch.object.name, fmt::format(relation, author)),
+      {{machine.code.sites[other.site], fmt::format("{} {} it here", author, verbOf(other.kind))}}};
 }
 
 } // namespace
@@ -66,12 +66,12 @@ void reportRace(Machine& machine, const Conflict& conflict, MissingOrder::Kind m
 
 void reportMissingFence(Machine& machine, const Conflict& conflict) {
   std::vector<Finding>& reported = machine.outcome.missingFences;
-  if (std::ranges::count(reported, machine.code.sites[conflict.touch.site], &Finding::location) == 0)
-    reported.push_back(
-        findingFor(machine, FindingKind::Race, conflict,
-                   machine.describeThread(conflict.earlier.thread),
-                   "after the access by {}, but acquires nothing: put __threadfence() after the read "
-                   "of the flag, and a barrier between that fence and other threads"));
+  if (std::ranges::count(reported, machine.code.sites[conflict.touch.site], &Finding::location) ==
+      0)
+    reported.push_back(findingFor(
+        machine, FindingKind::Race, conflict, machine.describeThread(conflict.earlier.thread),
+        "after the access by {}, but acquires nothing: put __threadfence() after the read "
+        "of the flag, and a barrier between that fence and other threads"));
 }
 
 void reportStaleCache(Machine& machine, const Conflict& conflict) {

@@ -195,7 +195,7 @@ void noteStore(Machine& machine, const Touch& touch) {
     signals.publish(lane);
 }
 
-void noteUpdates(Machine& machine, const Touch& touch, std::span<const Update> updates) {
+void noteUpdates(Machine& machine, const Touch& touch, std::span<const LaneUpdate> updates) {
   Signals signals(machine, touch);
   if (!signals.matter())
     return;

@@ -16,7 +16,7 @@ void noteLoad(Machine& machine, const Touch& touch);
 void noteStore(Machine& machine, const Touch& touch);
 
 /// What one lane's atomic has done.
-struct Update {
+struct LaneUpdate {
   unsigned lane = 0;
   /// A `cas` that fails writes nothing.
   bool writes = true;
@@ -24,6 +24,6 @@ struct Update {
 };
 
 /// The lanes are in the order in which they ran.
-void noteUpdates(Machine& machine, const Touch& touch, std::span<const Update> updates);
+void noteUpdates(Machine& machine, const Touch& touch, std::span<const LaneUpdate> updates);
 
 } // namespace cureduce::emulator

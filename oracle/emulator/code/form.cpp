@@ -91,9 +91,9 @@ constexpr Row rows[] = {
 };
 
 /// Hints on caching, and what needs no field of a form.
-constexpr std::string_view idleModifiers[] = {
-    "weak", "ca", "cg", "cs", "lu", "cv", "wb", "wt", "v2", "v4", "v8",
-    "sync", "noftz", "x1", "x2", "x4", "m8n8", "row"};
+constexpr std::string_view idleModifiers[] = {"weak",  "ca", "cg", "cs", "lu",   "cv",
+                                              "wb",    "wt", "v2", "v4", "v8",   "sync",
+                                              "noftz", "x1", "x2", "x4", "m8n8", "row"};
 
 const Row* rowOf(llvm::StringRef spelling) {
   const Row* row = llvm::find_if(rows, [&](const Row& row) {
@@ -243,7 +243,8 @@ bool findFunction(Form& form, llvm::ArrayRef<llvm::StringRef> words) {
   form.operation.modifiers.types[0] = *dataTypeNamed(words[0]);
   form.operation.approximate = words[1] == "fast";
   form.function = mathFunctionNamed(words.back());
-  return form.function != nullptr && (!form.operation.approximate || form.function->fast != nullptr);
+  return form.function != nullptr &&
+         (!form.operation.approximate || form.function->fast != nullptr);
 }
 
 bool applyModifiers(Form& form, const Row& row) {

@@ -13,8 +13,9 @@ bool looksOutside(const Instruction& instruction) {
     return instruction.form->operation.warpWide;
   return !endsBlock(instruction.opcode) && instruction.opcode != Opcode::FrameAddress &&
          instruction.opcode != Opcode::LoadFrame && instruction.opcode != Opcode::StoreFrame &&
-         !llvm::is_contained({Opcode::AddMarks, Opcode::BoundCall, Opcode::MayHold, Opcode::DeclareLocal},
-                             instruction.opcode);
+         !llvm::is_contained(
+             {Opcode::AddMarks, Opcode::BoundCall, Opcode::MayHold, Opcode::DeclareLocal},
+             instruction.opcode);
 }
 
 FrameRange rangeOf(const Instruction& access) {

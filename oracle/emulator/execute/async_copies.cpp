@@ -1,5 +1,6 @@
 // `cp.async`. With checks, the bytes are copied at once, and the copy owns its source and its
-// destination until the wait. Without, they arrive as late as they may, so that an early read shows.
+// destination until the wait. Without, they arrive as late as they may, so that an early read
+// shows.
 #include "oracle/emulator/checks/loans.h"
 #include "oracle/emulator/execute/handlers.h"
 #include "oracle/emulator/execute/transfer.h"
@@ -21,7 +22,8 @@ Lanes sourceSizes(Machine& machine, const Instruction& instruction, std::uint64_
       size = size != 0 ? 0 : whole;
     if (size > whole)
       machine.complain(FindingKind::OutOfBounds, lane,
-                       "gives a source size of {} bytes to an asynchronous copy of {}", size, whole);
+                       "gives a source size of {} bytes to an asynchronous copy of {}", size,
+                       whole);
     size = std::min(size, whole);
   }
   return sizes;

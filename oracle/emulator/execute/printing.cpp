@@ -23,9 +23,8 @@ constexpr std::uint64_t bufferBytesPerCall = 512;
 
 /// Whether every driver prints this conversion as the C library does, and never as nothing.
 bool isPortable(llvm::StringRef conversion) {
-  static const llvm::Regex portable(
-      "^%(%|c|p|-?[0-9]*(\\.[0-9]+)?s|[-+ #0]*[0-9]*"
-      "((\\.[1-9][0-9]*)?l?l?[diouxX]|(\\.[0-9]*)?l?[aAeEfgG]))$");
+  static const llvm::Regex portable("^%(%|c|p|-?[0-9]*(\\.[0-9]+)?s|[-+ #0]*[0-9]*"
+                                    "((\\.[1-9][0-9]*)?l?l?[diouxX]|(\\.[0-9]*)?l?[aAeEfgG]))$");
   return portable.match(conversion);
 }
 
@@ -126,7 +125,8 @@ private:
   void appendFloat(const std::string& conversion) {
     const Scalar argument = take(8);
     const auto number = std::bit_cast<double>(argument.value);
-    PrintedValue printed{.marks = std::uint8_t(argument.marks() | (std::isnan(number) ? Undefined : 0))};
+    PrintedValue printed{.marks =
+                             std::uint8_t(argument.marks() | (std::isnan(number) ? Undefined : 0))};
     const Format& format = formatNamed(FloatFormat::F64);
     if (printed.marks == Inexact && (argument.tags & Inexact) == 0 &&
         format.fits(argument.value, argument.ends)) {

@@ -16,7 +16,8 @@ unsigned bytesWithin(const Extent& extent, std::uint64_t offset, unsigned size) 
   return offset < end ? std::min<std::uint64_t>(size, end - offset) : 0;
 }
 
-Update updateOf(const Machine& machine, unsigned lane, std::uint64_t before, std::uint64_t after) {
+LaneUpdate updateOf(const Machine& machine, unsigned lane, std::uint64_t before,
+                    std::uint64_t after) {
   const Form& form = *machine.current->form;
   return {lane,
           form.variant != Variant::CompareAndSwap ||
@@ -170,7 +171,7 @@ void Transfer::update(unsigned at, unsigned size, Next next, Register& result) {
     const LaneMask reordered = checkSharing(part, Kind::Atomic, offsets, size);
     Register& written = machine_.scratch;
     const std::uint8_t disorder = form_.type.floating() ? Order | Inexact : Order;
-    llvm::SmallVector<Update, warpSize> updates;
+    llvm::SmallVector<LaneUpdate, warpSize> updates;
     for (LaneMask left = part.lanes; left != 0;) {
       const unsigned lane = machine_.schedule.pick(left);
       left &= ~laneBit(lane);
@@ -182,9 +183,10 @@ void Transfer::update(unsigned at, unsigned size, Next next, Register& result) {
       updates.push_back(updateOf(machine_, lane, result.values[lane], scalar.value));
     }
     if (isWatched(part))
-      noteUpdates(machine_,
-                  {*part.extent.object, form_, machine_.site(), Kind::Atomic, part.lanes, offsets, size},
-                  updates);
+      noteUpdates(
+          machine_,
+          {*part.extent.object, form_, machine_.site(), Kind::Atomic, part.lanes, offsets, size},
+          updates);
     if (part.extent.object != nullptr)
       checkOutput(machine_, *part.extent.object, part.lanes, offsets, size, written);
     for (const unsigned lane : EachLane{reordered})

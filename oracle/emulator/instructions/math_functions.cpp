@@ -6,7 +6,9 @@
 namespace cureduce::emulator {
 
 double Span::largest() const { return std::max(std::abs(low), std::abs(high)); }
-double Span::smallest() const { return low <= 0 && high >= 0 ? 0 : std::min(std::abs(low), std::abs(high)); }
+double Span::smallest() const {
+  return low <= 0 && high >= 0 ? 0 : std::min(std::abs(low), std::abs(high));
+}
 
 namespace {
 namespace math_table {

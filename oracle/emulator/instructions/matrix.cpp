@@ -100,8 +100,8 @@ constexpr Row rows[] = {
     {"mma.sync.aligned.m16n8k64.row.col.satfinite?.s32.s4|u4.s4|u4.s32", "wwww=wwwwwwwwww", product,
      integers},
 
-    {"wmma.mma.sync.aligned.row|col.row|col.<tile>.f16.f16", "wwww=wwwwwwwwwwwwwwwwwwww",
-     product, floats},
+    {"wmma.mma.sync.aligned.row|col.row|col.<tile>.f16.f16", "wwww=wwwwwwwwwwwwwwwwwwww", product,
+     floats},
     {"wmma.mma.sync.aligned.row|col.row|col.<tile>.f16.f32", "wwww=wwwwwwwwwwwwwwwwffffffff",
      product, floats},
     {"wmma.mma.sync.aligned.row|col.row|col.<tile>.f32.f16", "ffffffff=wwwwwwwwwwwwwwwwwwww",

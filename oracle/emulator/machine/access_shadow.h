@@ -81,7 +81,8 @@ struct AccessShadow {
   std::uint32_t furtherReadCount = 0;
   SyncObjects syncObjects;
 
-  /// For a shared object that another block has had. The logs stay, as their records name their block.
+  /// For a shared object that another block has had. The logs stay, as their records name their
+  /// block.
   void forgetBlock() {
     if (std::exchange(loans, 0) != 0)
       borrowers = {};

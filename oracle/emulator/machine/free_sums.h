@@ -16,7 +16,8 @@ struct FreeSum {
   /// A power of two that divides them all; 0 once one of them is inexact.
   double quantum = INFINITY;
   std::uint64_t terms = 0;
-  /// The ranks of the ends that the last atomic left. Where the next finds others, a new sum starts.
+  /// The ranks of the ends that the last atomic left. Where the next finds others, a new sum
+  /// starts.
   std::pair<std::int64_t, std::int64_t> left;
 };
 

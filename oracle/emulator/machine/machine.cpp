@@ -26,7 +26,8 @@ bool mayHideFloats(const Inputs& inputs) {
   });
 }
 
-/// A run that only explains a race may give up early, and with every atomic a release it may have to.
+/// A run that only explains a race may give up early, and with every atomic a release it may have
+/// to.
 std::uint64_t mergeBudgetFor(const Setting& setting) {
   return setting.leniency == Leniency{} ? 2'000'000'000 : 20'000'000;
 }

@@ -98,7 +98,8 @@ Memory::Variables Memory::addBuffers(const Code& code,
     if (!region.variable)
       add(fmt::format("the buffer `{}`", region.name), region.size, bufferAlignment);
     else if (const ModuleVariable* variable = variableFor(region, code, globalSymbols))
-      variables[variable->symbol] = &add(sourceName(*variable), variable->size, variable->alignment);
+      variables[variable->symbol] =
+          &add(sourceName(*variable), variable->size, variable->alignment);
     else
       add(region.name, 0, 1).fill({});
     objects_.back()->buffer = objects_.back()->number;

@@ -36,8 +36,9 @@ Bytes marksOf(const Object& object, const Bounds& bounds, const Region& region,
       continue;
     }
     // Where a float is expected, one NaN is as good as another.
-    const bool isExact = bound->low == bound->high || (std::isnan(valueOf(bound->format, bound->low)) &&
-                                                       isInFloat(types, region.type, offset));
+    const bool isExact =
+        bound->low == bound->high ||
+        (std::isnan(valueOf(bound->format, bound->low)) && isInFloat(types, region.type, offset));
     std::fill_n(&marks[offset], bound->size(), isExact ? 0 : Inexact);
     offset += bound++->size();
   }

@@ -17,9 +17,7 @@ Schedule::Schedule(const Options& options)
   groups_ = habit({1, 2, 4, 1024});
 }
 
-std::uint64_t Schedule::below(std::uint64_t bound) {
-  return (scramble(++state_) >> 16) % bound;
-}
+std::uint64_t Schedule::below(std::uint64_t bound) { return (scramble(++state_) >> 16) % bound; }
 
 Permutation Schedule::orderOf(std::uint64_t count) {
   if (!shuffles_)

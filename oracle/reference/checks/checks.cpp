@@ -17,10 +17,10 @@ Instrumentation instrument(const Unit& unit, const Case& kernelCase) {
   for (const UserFunction& function : instrumenter.functions())
     promoteScalars(function.ir);
   checkRestrict(instrumenter, std::move(restricted));
-  for (const auto check :
-       {selectAmongFloats, checkMemberBounds, checkBypasses, acceptFirstGuesses, checkPointers, checkAlignment,
-        checkAliasing, checkSharedNames, checkReadOnlyParameters, checkInvariantLoads,
-        markOpenFloats, markCopiedPadding, checkPurity, declareMemory, checkAttributes})
+  for (const auto check : {selectAmongFloats, checkMemberBounds, checkBypasses, acceptFirstGuesses,
+                           checkPointers, checkAlignment, checkAliasing, checkSharedNames,
+                           checkReadOnlyParameters, checkInvariantLoads, markOpenFloats,
+                           markCopiedPadding, checkPurity, declareMemory, checkAttributes})
     check(instrumenter);
   const bool puns = punsPadding(instrumenter);
   Instrumentation added = std::move(instrumenter).finish();

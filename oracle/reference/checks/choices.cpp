@@ -81,8 +81,9 @@ public:
     const bool readsVariable =
         llvm::isa<llvm::LoadInst>(step) && llvm::isa<llvm::AllocaInst>(step->getOperand(0));
     if (!step->getType()->isFloatingPointTy() ||
-        !(readsVariable || llvm::isa<llvm::BinaryOperator, llvm::UnaryOperator, llvm::FPExtInst,
-                                     llvm::FPTruncInst>(step)))
+        !(readsVariable ||
+          llvm::isa<llvm::BinaryOperator, llvm::UnaryOperator, llvm::FPExtInst, llvm::FPTruncInst>(
+              step)))
       return nullptr;
     llvm::SmallVector<llvm::Value*, 2> operands;
     for (llvm::Value* operand : step->operand_values())

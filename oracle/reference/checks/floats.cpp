@@ -19,9 +19,9 @@ bool isVariantOf(llvm::StringRef name, std::initializer_list<llvm::StringRef> fu
          (name.consume_back("f") && llvm::is_contained(functions, name));
 }
 
-/// IEEE 754 fixes the results of these, and each of their steps is exact, so the emulator can follow
-/// them. Others are within some units in the last place, and the compiler folds them to other bits
-/// than libdevice computes.
+/// IEEE 754 fixes the results of these, and each of their steps is exact, so the emulator can
+/// follow them. Others are within some units in the last place, and the compiler folds them to
+/// other bits than libdevice computes.
 bool isPlain(llvm::StringRef name) {
   return isVariantOf(name, {"ceil", "copysign", "fabs", "fdim", "floor", "fma", "fmax", "fmin",
                             "frexp", "hiloint2double", "logb", "modf", "nearbyint", "nextafter",
@@ -82,7 +82,8 @@ private:
         operands.push_back(asFloat(argument));
     const std::string name = fmt::format("math.f{}.{}{}", type_->getScalarSizeInBits(),
                                          isFast_ ? "fast." : "", function.str());
-    llvm::Value* result = emitMarker(builder_, {.name = name, .operands = operands, .result = type_});
+    llvm::Value* result =
+        emitMarker(builder_, {.name = name, .operands = operands, .result = type_});
     return value->getType() == type_ ? result : builder_.CreateFPToSI(result, value->getType());
   }
 

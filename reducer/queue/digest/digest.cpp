@@ -12,8 +12,9 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-constexpr std::array categoryNames{"new",        "back-again",  "known",  "fixed",  "duplicate",
-                                   "unexplained", "user-error", "unsupported", "failed", "no-bug", "waiting"};
+constexpr std::array categoryNames{"new",       "back-again",  "known",      "fixed",
+                                   "duplicate", "unexplained", "user-error", "unsupported",
+                                   "failed",    "no-bug",      "waiting"};
 
 Json ticketOf(const QueueEntry& entry) {
   return entry.ticket.empty() ? Json() : Json(fs::path(entry.ticket) / "ticket.md");

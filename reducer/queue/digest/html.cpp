@@ -11,8 +11,8 @@ namespace {
 constexpr std::size_t mostSourceShown = 4000;
 
 std::string_view titleOf(Category category) {
-  return std::array{"New",        "Back again",  "Known",  "Fixed",  "Duplicate",
-                    "Unexplained", "User error", "Unsupported", "Failed", "No bug", "Waiting"}
+  return std::array{"New",        "Back again",  "Known",  "Fixed",  "Duplicate", "Unexplained",
+                    "User error", "Unsupported", "Failed", "No bug", "Waiting"}
       .at(static_cast<std::size_t>(category));
 }
 

@@ -105,12 +105,11 @@ void locateVariable(Draft& draft, const Signature& signature, std::uint32_t buff
   if (hasName)
     return draft.call("cudaGetSymbolAddress((void**)&{}, {})", pointer,
                       draft.names().renamed(variable.name));
-  const std::string& find = draft.helper(
-      "find_" + variable.name,
-      R"(// Only PTX can name a function's static variable.
+  const std::string& find = draft.helper("find_" + variable.name,
+                                         R"(// Only PTX can name a function's static variable.
 __device__ void* {0}_result;
 __global__ void {0}() {{ asm("cvta.global.u64 %0, )" +
-          variable.symbol + R"(;" : "=l"({0}_result)); }}
+                                             variable.symbol + R"(;" : "=l"({0}_result)); }}
 )");
   draft.line("{}<<<1, 1>>>();", find);
   draft.call("cudaMemcpyFromSymbol(&{0}, {1}_result, sizeof {0})", pointer, find);

@@ -10,7 +10,8 @@ namespace {
 
 using emulator::PrintCall;
 
-constexpr std::string_view listenerType = R"(// The driver writes a kernel's text to the standard output.
+constexpr std::string_view listenerType =
+    R"(// The driver writes a kernel's text to the standard output.
 struct {0} {{
   FILE* file = tmpfile();
   int original = dup(1);
@@ -102,12 +103,14 @@ std::string differsFromPatterns(Draft& draft, const emulator::Printing& printing
   for (const PrintCall& call : printing.calls) {
     if (call.marks == 0)
       ++counts[patternOf(draft, call)];
-    linesAreSure &= llvm::none_of(call.markedValues, std::mem_fn(&emulator::PrintedValue::isCharacter));
+    linesAreSure &=
+        llvm::none_of(call.markedValues, std::mem_fn(&emulator::PrintedValue::isCharacter));
   }
   const std::string wrong = draft.names().fresh("wrong");
   draft.line("bool {} = {};", wrong,
-             linesAreSure ? fmt::format(R"({0}({1}, "\n") != {0}({2}, "\n"))", count, actual, expected)
-                          : "false");
+             linesAreSure
+                 ? fmt::format(R"({0}({1}, "\n") != {0}({2}, "\n"))", count, actual, expected)
+                 : "false");
   for (const auto& [pattern, calls] : counts)
     draft.line("{} |= {}({}, {}) < {};", wrong, count, actual, pattern, calls);
   return wrong;

@@ -45,10 +45,11 @@ std::vector<Fact> outcomesOf(const Failure& failure) {
   const Mismatch& wrong = *failure.mismatch;
   const bool isText = wrong.element.buffer == printedName;
   const std::string element = elementNameOf(wrong) + (isText ? " prints " : " = ");
-  return {{"Expected", element + wrong.expected},
-          {"Actual",
-           element + wrong.actual +
-               (wrong.count > 1 && !isText ? fmt::format(" ({} elements differ)", wrong.count) : "")}};
+  return {
+      {"Expected", element + wrong.expected},
+      {"Actual",
+       element + wrong.actual +
+           (wrong.count > 1 && !isText ? fmt::format(" ({} elements differ)", wrong.count) : "")}};
 }
 
 /// What fell short of running the program on a GPU.

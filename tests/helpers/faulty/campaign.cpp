@@ -13,7 +13,8 @@ std::vector<double> valuesOf(const Scalar& scalar, std::span<const std::uint8_t>
   std::vector<double> values;
   for (; !bytes.empty(); bytes = bytes.subspan(scalar.size)) {
     const Bits bits = load(scalar, bytes);
-    values.push_back(scalar.isFloating() ? doubleOf(scalar, bits) : double(integerOf(scalar, bits)));
+    values.push_back(scalar.isFloating() ? doubleOf(scalar, bits)
+                                         : double(integerOf(scalar, bits)));
   }
   if (sort)
     std::ranges::sort(values);
@@ -39,8 +40,10 @@ struct Campaign::Target {
       : workload(workload), name(fmt::format("{}{}", workload.name, fastMath ? ", fast math" : "")),
         loaded(lawful::load(device, workload.filesFor(1, fastMath), folder.path())),
         trial(device, loaded.kernelCase, loaded.context.maxSteps),
-        module(trial.compile({loaded.context.toolkit, loaded.kernelCase.compile}, loaded.context.device)
-                   .module),
+        module(
+            trial
+                .compile({loaded.context.toolkit, loaded.kernelCase.compile}, loaded.context.device)
+                .module),
         right(trial.run(module, cureduce::Device::Emulator).orFail().front().execution),
         faults(faultsOf(module.ptx)) {
     lawful::Dice dice(fastMath);
@@ -50,7 +53,8 @@ struct Campaign::Target {
 
   bool movesAnOutput(const Execution& wrong) const {
     const Inputs& inputs = trial.analysis().inputs;
-    for (const auto [region, before, after] : llvm::zip(inputs.buffers, right.buffers, wrong.buffers)) {
+    for (const auto [region, before, after] :
+         llvm::zip(inputs.buffers, right.buffers, wrong.buffers)) {
       const Scalar scalar = scalarsOf(inputs.types, region.type).front();
       const bool sort = region.name == workload.unordered;
       if (isMoved(valuesOf(scalar, before.bytes(), sort), valuesOf(scalar, after.bytes(), sort)))
@@ -69,7 +73,8 @@ struct Campaign::Target {
   std::vector<Fault> faults;
 };
 
-Campaign::Campaign(const fs::path& program) : device_(program), targets_(2 * allWorkloads().size()) {}
+Campaign::Campaign(const fs::path& program)
+    : device_(program), targets_(2 * allWorkloads().size()) {}
 
 Campaign::~Campaign() = default;
 
@@ -95,10 +100,9 @@ std::optional<lawful::TrialResult> Campaign::checkFault(std::uint64_t seed) {
   const Assessment assessment = assess(loaded.context, loaded.kernelCase);
   lawful::TrialResult result{assessment.verdict};
   if (assessment.verdict != Verdict::Miscompile)
-    (assessment.failure ? result.remark : result.fault) =
-        fmt::format("seed {} ({}): `{}` as `{}` gives {}", seed, target.name,
-                    llvm::StringRef(fault.before).trim().str(), fault.after,
-                    lawful::summaryOf(assessment));
+    (assessment.failure ? result.remark : result.fault) = fmt::format(
+        "seed {} ({}): `{}` as `{}` gives {}", seed, target.name,
+        llvm::StringRef(fault.before).trim().str(), fault.after, lawful::summaryOf(assessment));
   return result;
 }
 

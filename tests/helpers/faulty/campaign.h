@@ -1,4 +1,5 @@
-// The trial of the faulty device: a correct kernel goes through `check`, with one instruction wrong.
+// The trial of the faulty device: a correct kernel goes through `check`, with one instruction
+// wrong.
 #pragma once
 
 #include "tests/helpers/faulty/device.h"
@@ -13,8 +14,9 @@ public:
   ~Campaign();
 
   /// Consecutive seeds go through the workloads, and then through them again with fast math. No two
-  /// seeds give one fault. The verdict must not call the result right. Nothing where the fault moves
-  /// no output by over 1%, or keeps the kernel from finishing, or where the kernel has no more.
+  /// seeds give one fault. The verdict must not call the result right. Nothing where the fault
+  /// moves no output by over 1%, or keeps the kernel from finishing, or where the kernel has no
+  /// more.
   std::optional<lawful::TrialResult> checkFault(std::uint64_t seed);
 
 private:

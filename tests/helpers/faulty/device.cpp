@@ -59,7 +59,8 @@ Answer<emulator::Outcome> Device::emulate(const Module& module, const Inputs& in
 Runs Device::launch(const Module& module, const Inputs& inputs, std::uint32_t runs,
                     double /*seconds*/) {
   if (module.ptx != rightPtx_)
-    return std::vector<Tally>{{emulate(module, inputs, 100 * stepsOfAHang).orFail().execution, runs}};
+    return std::vector<Tally>{
+        {emulate(module, inputs, 100 * stepsOfAHang).orFail().execution, runs}};
   Module built = module;
   built.ptx = wrongPtx_;
   const emulator::Options options{.check = false, .schedule = schedule_, .maxSteps = stepsOfAHang};

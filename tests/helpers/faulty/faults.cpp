@@ -7,13 +7,13 @@ namespace {
 
 /// A part of an instruction's name, and what a careless compiler may write in its place.
 constexpr std::pair<llvm::StringRef, llvm::StringRef> slips[] = {
-    {"add.", "sub."},     {"sub.", "add."},     {"mul.f", "add.f"},   {"mul.lo.", "add."},
-    {"div.rn", "mul.rn"}, {"max.", "min."},     {"min.", "max."},     {"and.", "or."},
-    {"or.", "and."},      {"shl.b", "shr.u"},   {"shr.s", "shr.u"},   {"shr.u", "shl.b"},
-    {"neg.", "abs."},     {"abs.", "neg."},     {"ex2.", "lg2."},     {"lg2.", "ex2."},
-    {"rsqrt.", "sqrt."},  {"sqrt.", "rcp."},    {"rcp.", "sqrt."},    {".lt.", ".le."},
-    {".ge.", ".gt."},     {".gt.", ".ge."},     {".eq.", ".ne."},     {".ne.", ".eq."},
-    {".bfly.", ".down."}, {".up.", ".down."},   {".add.", ".max."},   {".s32", ".u32"},
+    {"add.", "sub."},     {"sub.", "add."},   {"mul.f", "add.f"}, {"mul.lo.", "add."},
+    {"div.rn", "mul.rn"}, {"max.", "min."},   {"min.", "max."},   {"and.", "or."},
+    {"or.", "and."},      {"shl.b", "shr.u"}, {"shr.s", "shr.u"}, {"shr.u", "shl.b"},
+    {"neg.", "abs."},     {"abs.", "neg."},   {"ex2.", "lg2."},   {"lg2.", "ex2."},
+    {"rsqrt.", "sqrt."},  {"sqrt.", "rcp."},  {"rcp.", "sqrt."},  {".lt.", ".le."},
+    {".ge.", ".gt."},     {".gt.", ".ge."},   {".eq.", ".ne."},   {".ne.", ".eq."},
+    {".bfly.", ".down."}, {".up.", ".down."}, {".add.", ".max."}, {".s32", ".u32"},
     {".hi.", ".lo."},     {".rzi.", ".rni."}};
 
 struct Instruction {
@@ -21,7 +21,9 @@ struct Instruction {
   std::string name;
   std::vector<std::string> operands;
 
-  std::string text() const { return fmt::format("{}{} {};", guard, name, fmt::join(operands, ", ")); }
+  std::string text() const {
+    return fmt::format("{}{} {};", guard, name, fmt::join(operands, ", "));
+  }
 };
 
 /// NVVM writes one on each line. The members of a group count as operands, with its braces.

@@ -55,7 +55,8 @@ TrialResult checkCorrectKernel(Device& device, const Recipe& recipe) {
 
 TrialResult checkWorkload(Device& device, std::uint64_t seed) {
   const std::span<const Workload> all = allWorkloads();
-  return checkFiles(device, all[seed % all.size()].filesFor(seed, seed / all.size() % 2 == 1), seed);
+  return checkFiles(device, all[seed % all.size()].filesFor(seed, seed / all.size() % 2 == 1),
+                    seed);
 }
 
 std::optional<TrialResult> reduceToOwnBug(Device& device, const Recipe& recipe) {
@@ -73,12 +74,15 @@ std::optional<TrialResult> reduceToOwnBug(Device& device, const Recipe& recipe) 
   const Assessment& last = reduction.reproducer.assessment;
   const Case& result = reduction.result;
   if (last.verdict != Verdict::Miscompile)
-    return TrialResult{last.verdict, withCase(recipe.seed, "it ends as " + summaryOf(last), result)};
+    return TrialResult{last.verdict,
+                       withCase(recipe.seed, "it ends as " + summaryOf(last), result)};
   for (unsigned other = 0; other <= otherDevices; ++other) {
     device.become(recipe.seed + other);
-    if (const Assessment sound = assess(loaded.context, result); sound.failure && !sound.failure->isSuspect)
-      return TrialResult{last.verdict,
-                         withCase(recipe.seed, "without the bug it is still " + summaryOf(sound), result)};
+    if (const Assessment sound = assess(loaded.context, result);
+        sound.failure && !sound.failure->isSuspect)
+      return TrialResult{
+          last.verdict,
+          withCase(recipe.seed, "without the bug it is still " + summaryOf(sound), result)};
   }
   return TrialResult{last.verdict};
 }

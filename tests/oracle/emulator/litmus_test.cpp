@@ -15,7 +15,8 @@ std::string ptxOfStep(llvm::StringRef step) {
   const auto [place, values] = rest.split(' ');
   const auto spelt = [&](fmt::format_string<std::string, std::string, std::string> format) {
     const bool isBits = opcode.contains(".exch") || opcode.contains(".cas");
-    return fmt::format(format, opcode.str() + (isBits ? ".b32" : ".u32"), place.str(), values.str());
+    return fmt::format(format, opcode.str() + (isBits ? ".b32" : ".u32"), place.str(),
+                       values.str());
   };
   if (opcode == "until")
     return fmt::format("{{ L: {} setp.lt.u32 p0, r0, {}; @p0 bra L; }}", ptxOfStep(values),

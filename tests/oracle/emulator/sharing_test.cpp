@@ -113,7 +113,8 @@ TEST(Races, AShufflePassesOnWhatOneLaneHasAcquired) {
     return findingsOf(
         {"st.u32 [mine+4], 1; membar.gl; bar.warp.sync -1; and.b32 r1, t, 31; mov.u32 r0, 0;"
          "setp.eq.u32 p0, r1, 0; @p0 atom.add.u32 r0, [out], 1;" +
-             meeting + "setp.eq.u32 p1, r0, 1; setp.eq.or.u32 p1, r1, r9, p1; @p1 ld.u32 r2, [out+4];",
+             meeting +
+             "setp.eq.u32 p1, r0, 1; setp.eq.or.u32 p1, r1, r9, p1; @p1 ld.u32 r2, [out+4];",
          64});
   };
   EXPECT_EQ(lastWarpReads("shfl.sync.idx.b32 r0, r0, 0, 31, -1; mov.u32 r9, 32;"), "");
@@ -331,9 +332,18 @@ TEST(Collectives, ALaneThatNeverComesIsAHang) {
 
 } // namespace
 } // namespace cureduce::emulator
-namespace cureduce::emulator { namespace {
-TEST(Tmp, Big) { for (const char* counters :
+namespace cureduce::emulator {
+namespace {
+TEST(Tmp, Big) {
+  for (const char* counters :
        {"", "atom.add.u32 r0, [out+4], 1; membar.gl;",
         "mul.hi.u32 r1, id, 0x9e3779b9; and.b32 r1, r1, 255; mad.wide.u32 d0, r1, 4, out;"
-        "atom.add.u32 r0, [d0+4], 1;"}) for (unsigned n : {500, 2000}) { auto t=std::clock(); auto o = run(lastThread(counters, n)); fmt::print("{} {} {}s\n", n, findingsOf(o), double(std::clock()-t)/1e6);} }
-}}
+        "atom.add.u32 r0, [d0+4], 1;"})
+    for (unsigned n : {500, 2000}) {
+      auto t = std::clock();
+      auto o = run(lastThread(counters, n));
+      fmt::print("{} {} {}s\n", n, findingsOf(o), double(std::clock() - t) / 1e6);
+    }
+}
+} // namespace
+} // namespace cureduce::emulator

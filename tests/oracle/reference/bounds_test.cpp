@@ -22,7 +22,8 @@ public:
                                  prelude, type, body))),
         reference_(sharedFrontend(), case_) {
     case_.launch.block.x = threads;
-    case_.arguments = {{"out", Value{Elements{.count = 2048}}}, {"x", Value{Elements{.count = 1024}}}};
+    case_.arguments = {{"out", Value{Elements{.count = 2048}}},
+                       {"x", Value{Elements{.count = 1024}}}};
     inputs_ = cureduce::bind(case_, reference_.signature());
     std::mt19937 random(1);
     std::vector<float> numbers(1024);
@@ -128,8 +129,10 @@ const BoundedKernel boundedKernels[] = {
                       erfcf(a), normcdff(a), sqrtf(b), fmodf(b, 0.7f), ldexpf(a, 3), erfinvf(v / 4),
                       lgammaf(v + 3), j0f(v), copysignf(a, w), fabsf(v * w + a)};
        for (int i = 0; i < 25; ++i) out[i * 32 + t] = all[i];)"},
-    {"DoublesThroughShuffles", "double d = exp((double)v) * w + sin((double)w);"
-                               "out[t] = __shfl_xor_sync(~0u, d, 1) / 3;", 1e-13, "double"},
+    {"DoublesThroughShuffles",
+     "double d = exp((double)v) * w + sin((double)w);"
+     "out[t] = __shfl_xor_sync(~0u, d, 1) / 3;",
+     1e-13, "double"},
     {"CopiesOfBytesAndStructs", R"(struct Pair { float f; int i; } p = {expf(v), t}, q = p;
        float2 two = make_float2(q.f, sinf(w)), copy; memcpy(&copy, &two, 8);
        for (int i = 0; i < 8; ++i) out[q.i * 8 + i] = ((unsigned char*)&copy)[i];)",
@@ -138,8 +141,10 @@ const BoundedKernel boundedKernels[] = {
        __half2 c = __shfl_xor_sync(~0u, a * b + a, 1);
        out[t] = __lowhigh2highlow(__hmax2(c, b) * __half2half2(__low2half(c)));)",
      1e-2, "__half2", halves},
-    {"Bfloat16ByShifts", R"(unsigned short h = __float_as_uint(__sinf(v) * 100 - sinf(v) * 99) >> 16;
-       out[t] = __uint_as_float((unsigned)h << 16) * w + 1;)", 2e-2},
+    {"Bfloat16ByShifts",
+     R"(unsigned short h = __float_as_uint(__sinf(v) * 100 - sinf(v) * 99) >> 16;
+       out[t] = __uint_as_float((unsigned)h << 16) * w + 1;)",
+     2e-2},
     {"TensorCores", R"(__shared__ alignas(32) half a[256];
        for (int i = t; i < 256; i += 32) a[i] = __float2half(x[i] * x[i + 1] + 1);
        __syncthreads();
@@ -219,7 +224,8 @@ TEST(Bounds, HoldZeroForWhatFastMathMayFlush) {
 
 TEST(Bounds, KeepTheFormatOfAnExactFloatInAShort) {
   const emulator::Outcome outcome =
-      FloatKernel("out[t] = __bfloat16_as_ushort(__float2bfloat16(v));", "unsigned short", halves).run();
+      FloatKernel("out[t] = __bfloat16_as_ushort(__float2bfloat16(v));", "unsigned short", halves)
+          .run();
   EXPECT_THAT(outcome.marks[0], testing::IsEmpty());
   ASSERT_EQ(outcome.bounds[0].size(), 32);
   EXPECT_EQ(outcome.bounds[0][1].format, FloatFormat::BF16);
@@ -227,7 +233,8 @@ TEST(Bounds, KeepTheFormatOfAnExactFloatInAShort) {
 }
 
 TEST(Bounds, GivePrintedFloatsTheirRange) {
-  const emulator::Outcome outcome = FloatKernel(R"(printf("%.2f", expf(v * 0 + 1));)", "float", "", 1).run();
+  const emulator::Outcome outcome =
+      FloatKernel(R"(printf("%.2f", expf(v * 0 + 1));)", "float", "", 1).run();
   EXPECT_THAT(outcome.printing.calls.at(0).markedValues.at(0).range,
               testing::Optional(std::pair(2.72, 2.72)));
 }

@@ -218,8 +218,13 @@ gain = 1.5)toml");
               EndsWith("\nramp[5]: expected 5, actual 4\n"));
   EXPECT_THAT(program.runWithFlipped("planes.0", 7, 0x80).output,
               EndsWith("\nplanes.0[1]: expected 0, actual -0\n"));
-  for (const auto& [buffer, offset] : std::map<std::string, int>{
-           {"list", 40}, {"planes", 8}, {"planes", 16}, {"flags", 1}, {"halves", 0}, {"wide", 15}, {"sparse", 11999}})
+  for (const auto& [buffer, offset] : std::map<std::string, int>{{"list", 40},
+                                                                 {"planes", 8},
+                                                                 {"planes", 16},
+                                                                 {"flags", 1},
+                                                                 {"halves", 0},
+                                                                 {"wide", 15},
+                                                                 {"sparse", 11999}})
     EXPECT_EQ(program.runWithFlipped(buffer, offset).status, 1) << buffer;
 
   EXPECT_EQ(program.runWithFlipped("list", 8).status, 0) << "no evidence";
@@ -278,7 +283,8 @@ TEST_P(BuiltRepro, HoldsInexactFloatsToTheirBounds) {
 }
 
 TEST_P(BuiltRepro, ChecksAVariable) {
-  Program program("__device__ short total;\n__global__ void k() {}", "launch = { grid = 1, block = 1 }");
+  Program program("__device__ short total;\n__global__ void k() {}",
+                  "launch = { grid = 1, block = 1 }");
   program.expectation.buffers = {{0, Blob({0x77, 0x76})}};
   ASSERT_NO_FATAL_FAILURE(program.build(GetParam()));
   const Outcome outcome = program.run();

@@ -35,9 +35,9 @@ inline Example observed(const Scene& scene, const std::optional<WrongElement>& w
                                   {"b", number(5)},
                                   {"in", counting(100, 256)},
                                   {"out", {Elements{.count = 256}}}};
-  example.observations =
-      observe(sharedFrontend(), example.kernelCase, sharedFrontend().parse(example.kernelCase),
-              wrong.value_or(WrongElement{"out", scene.wrong * sizeof(int), sizeof(int)}), maxSteps);
+  example.observations = observe(
+      sharedFrontend(), example.kernelCase, sharedFrontend().parse(example.kernelCase),
+      wrong.value_or(WrongElement{"out", scene.wrong * sizeof(int), sizeof(int)}), maxSteps);
   return example;
 }
 

@@ -30,8 +30,9 @@ TEST(PassInputs, PassesThePositionOfALoneThreadAndElseLeavesIt) {
 
 TEST(PassInputs, StoresEachArgumentOfTheWrongCallOfPrintf) {
   const std::string body = R"(printf("%d %d", a * a, b + 1);)";
-  expectResults("pass-inputs", observed({kernel("int a, int b", body)}, WrongElement{"printf"}),
-                {kernel("int a, int* out", "*out = a * a;"), kernel("int b, int* out", "*out = b + 1;")});
+  expectResults(
+      "pass-inputs", observed({kernel("int a, int b", body)}, WrongElement{"printf"}),
+      {kernel("int a, int* out", "*out = a * a;"), kernel("int b, int* out", "*out = b + 1;")});
 }
 
 TEST(PassInputs, LeavesALoadWithSeveralValues) {

@@ -34,13 +34,17 @@ struct Column {
   }
 };
 
-/// No run of the emulator can stand for the addresses of a GPU.
+/// No run of the emulator can stand for the addresses of a GPU, and narrow bounds say enough.
 bool needsSeeds(const emulator::Outcome& reference, std::size_t buffer, std::uint64_t offset,
                 std::uint32_t size) {
   std::uint8_t marks = 0;
   for (const std::uint8_t mark : std::span(reference.marks[buffer]).subspan(offset, size))
     marks |= mark;
-  return marks == emulator::Order;
+  if (marks != emulator::Inexact)
+    return (marks & ~emulator::Inexact) == emulator::Order;
+  const emulator::Bound* bound =
+      buffer < reference.bounds.size() ? boundAt(reference.bounds[buffer], offset) : nullptr;
+  return bound == nullptr || bound->isWide();
 }
 
 /// Those in which some launch differs from the reference.

@@ -80,7 +80,7 @@ Answer<Analysis> Trial::analyseInAnotherOrder() const {
 Answer<Analysis> Trial::analyseAtRandom(std::uint64_t seed) const {
   emulator::Options options = *options_;
   options.check = false;
-  options.schedule = seed;
+  options.schedule = options.perturbation = seed;
   // Threads that interleave spin longer for their locks.
   options.maxSteps = std::min(options.maxSteps, 4 * reference().steps + 20'000'000);
   return tools_.analyse(case_, options);

@@ -37,8 +37,8 @@ public:
   Runs run(const Module& module, Device device, std::uint32_t runs = 1) const;
   /// The reference again, with another order of threads and other addresses.
   Answer<Analysis> analyseInAnotherOrder() const;
-  /// The reference again, with the order of threads drawn from a seed that is not 0. Only its
-  /// outputs and steps are of use.
+  /// The reference again, with the order of threads and each rounding drawn from a seed that is not
+  /// 0. Only its outputs and steps are of use.
   Answer<Analysis> analyseAtRandom(std::uint64_t seed) const;
 
 private:

@@ -131,7 +131,7 @@ TEST_F(Cures, AreShownByCheckAndWrittenByReduce) {
           .json()["cure"];
   EXPECT_EQ(cure["changes"][0]["line"], 2);
   EXPECT_THAT(cure["patch"].get<std::string>(), testing::HasSubstr(line));
-  EXPECT_EQ(readFile(playground / "small/cure.patch"), cure["patch"]);
+  EXPECT_EQ(readFile(playground / "small/cure.patch"), cure["patch"].get<std::string>());
 }
 
 } // namespace

@@ -1,0 +1,1 @@
+cureduce_library(planted_faults PRECOMPILED standard USES lawful_device)

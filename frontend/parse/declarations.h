@@ -26,4 +26,8 @@ bool hasWritten(const clang::Decl& declaration) {
                       [](const Attribute* attribute) { return !attribute->isImplicit(); });
 }
 
+/// What is written for a function: its template for an instantiation, and else the function itself,
+/// also where that is an explicit specialisation.
+const clang::FunctionDecl& writtenFormOf(const clang::FunctionDecl& function);
+
 } // namespace cureduce::frontend

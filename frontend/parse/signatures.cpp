@@ -167,7 +167,9 @@ Signature signatureOf(const clang::FunctionDecl& kernel, const std::string& name
   clang::ASTContext& ast = kernel.getASTContext();
   const std::unique_ptr<clang::MangleContext> mangler(ast.createMangleContext());
   Signature signature{
-      .kernel = name.empty() ? nameExpression(kernel) : name,
+      .kernel = !name.empty()                            ? name
+                : kernel.getPrimaryTemplate() != nullptr ? nameExpression(kernel)
+                                                         : unambiguousName(kernel),
       .symbol = symbolOf(*mangler, {&kernel, clang::KernelReferenceKind::Kernel}),
       .blockLimit = blockLimitOf(kernel),
   };

@@ -98,6 +98,14 @@ std::vector<const clang::FunctionDecl*> overloadsNamed(const Survey& survey, llv
   return kernels;
 }
 
+bool hasNamesakeInLibrary(const clang::FunctionDecl& kernel) {
+  const clang::SourceManager& sources = kernel.getASTContext().getSourceManager();
+  return llvm::any_of(kernel.getDeclContext()->getRedeclContext()->lookup(kernel.getDeclName()),
+                      [&](const clang::NamedDecl* other) {
+                        return sources.isInSystemHeader(other->getLocation());
+                      });
+}
+
 Case cutDown(Frontend& frontend, const fs::path& sourcePath, Case outline) {
   const std::string given = std::exchange(outline.kernel, kernelNameOf(outline.kernel));
   Program program = programOf(frontend, sourcePath, outline.compile, outline.kernel);
@@ -106,10 +114,11 @@ Case cutDown(Frontend& frontend, const fs::path& sourcePath, Case outline) {
   checkKernelsAreReadable(survey);
   const auto overloads = overloadsNamed(survey, outline.kernel);
   if (overloads.size() == 1 && !overloads.front()->getDescribedFunctionTemplate()) {
-    // Its namesake is the host function that launches it, which is about to go.
+    // A host function of the same name is about to go, but the toolkit's `norm` or `max` stays.
     const std::string name = std::exchange(outline.kernel, unambiguousName(*overloads.front()));
     Case result = cutDown(frontend, sourcePath, std::move(outline));
-    result.kernel = name;
+    if (!hasNamesakeInLibrary(*overloads.front()))
+      result.kernel = name;
     return result;
   }
   if (given != outline.kernel && !overloads.empty()) {

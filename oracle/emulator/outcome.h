@@ -31,6 +31,8 @@ struct Options {
   FloatFreedom floats = FloatFreedom::None;
   /// Another legal execution: blocks, warps and lanes in reverse, and memory at other addresses.
   bool alternative = false;
+  /// Yet another, in which blocks overtake each other at every atomic.
+  bool zigzag = false;
   /// Where it is not 0, the seed of a random order of threads, and of clocks and active masks.
   std::uint64_t schedule = 0;
   /// Unless it is 0, the seed by which each inexact operation takes a result from its bounds. The

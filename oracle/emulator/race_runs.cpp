@@ -1,7 +1,8 @@
 // A kernel whose threads meet only at barriers has the same races in every order, and is run once.
 // With atomics, the order can hide a race: a ticket or a lock may happen to order two accesses, or
 // may choose the path that a thread takes. The reverse order turns round every pair of blocks, of
-// warps and of lanes.
+// warps and of lanes. In both orders a block's atomics all follow those of the block before it, so
+// where only that has ordered an access, the blocks also run mixed.
 //
 // The cause of a race is found by experiment. The race checker has no effect on a run, so a run
 // that waives one rule of the memory model makes the same accesses. If the race is then gone, that
@@ -102,6 +103,24 @@ bool couldOrderMatter(const SharingProfile& profile, const Outcome& outcome) {
          (isAny(profile, &Sharing::contended) && (outcome.decisionMarks & Order) != 0);
 }
 
+void addRacesOf(const Setting& setting, Options options, SharingProfile profile,
+                std::string_view order, Outcome& outcome) {
+  // Blocks that wait for those with lower numbers now spin for long, or for good.
+  options.maxSteps = std::min(options.maxSteps, 4 * outcome.steps + 4'000'000);
+  Races races = racesOf(setting, options, profile).value_or(Races{});
+  std::erase_if(races, [&](const Finding& race) {
+    return llvm::any_of(outcome.findings, [&](const Finding& known) {
+      return isSameRace(known, race) ||
+             (known.kind == race.kind && known.location == race.location);
+    });
+  });
+  explainRaces(setting, options, profile, races);
+  for (Finding& race : races) {
+    race.message += fmt::format(", if the threads run in {} order", order);
+    outcome.findings.push_back(std::move(race));
+  }
+}
+
 } // namespace
 
 void completeRaces(const Setting& setting, const SharingProfile& profile, Outcome& outcome) {
@@ -111,21 +130,12 @@ void completeRaces(const Setting& setting, const SharingProfile& profile, Outcom
     return;
   Options reverse = setting.options;
   reverse.alternative = true;
-  // Blocks that wait for those with lower numbers now spin for long, or for good.
-  reverse.maxSteps = std::min(reverse.maxSteps, 4 * outcome.steps + 4'000'000);
-  SharingProfile ofReverse = profile;
-  Races races = racesOf(setting, reverse, ofReverse).value_or(Races{});
-  std::erase_if(races, [&](const Finding& race) {
-    return llvm::any_of(outcome.findings, [&](const Finding& known) {
-      return isSameRace(known, race) ||
-             (known.kind == race.kind && known.location == race.location);
-    });
-  });
-  explainRaces(setting, reverse, ofReverse, races);
-  for (Finding& race : races) {
-    race.message += ", if the threads run in reverse order";
-    outcome.findings.push_back(std::move(race));
-  }
+  addRacesOf(setting, reverse, profile, "reverse", outcome);
+  if (!isAny(profile, &Sharing::orderedByReading))
+    return;
+  Options mixed = setting.options;
+  mixed.zigzag = true;
+  addRacesOf(setting, mixed, profile, "another", outcome);
 }
 
 } // namespace cureduce::emulator

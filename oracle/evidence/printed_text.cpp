@@ -162,9 +162,12 @@ private:
       if (missing == nullptr && count < pattern.calls.size())
         missing = pattern.calls[count];
     }
-    const auto nearest = std::ranges::max_element(strays, {}, [&](const std::string& stray) {
-      return missing != nullptr ? std::ranges::mismatch(stray, missing->text).in1 - stray.begin()
-                                : 0;
+    const auto nearest = std::ranges::min_element(strays, {}, [&](llvm::StringRef stray) {
+      constexpr std::size_t mostCompared = 200;
+      return missing != nullptr
+                 ? stray.take_front(mostCompared)
+                       .edit_distance(llvm::StringRef(missing->text).take_front(mostCompared))
+                 : 0;
     });
     return mismatchOf(missing, nearest != strays.end() ? *nearest : "",
                       std::max<std::uint64_t>(missingCalls, isOpen_ ? 1 : strays.size()));

@@ -5,8 +5,8 @@
 namespace cureduce {
 namespace {
 
-/// A GPU's errors lean one way, and so add up faster than random ones.
-constexpr long double widthsOfMargin = 16;
+/// Some seeds take every error to one end of its bounds, so a GPU hardly leaves their spread.
+constexpr long double widthsOfMargin = 2;
 constexpr long double ulpsOfMargin = 2;
 constexpr std::size_t timesTheUsualOutliers = 4;
 /// Floats that are further apart than this share of their size differ by more than rounding.

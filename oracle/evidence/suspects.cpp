@@ -80,6 +80,8 @@ public:
   LegalRuns(const Trial& trial, std::vector<Column> columns)
       : trial_(trial), columns_(std::move(columns)), numbers_(columns_.size()) {
     add(trial.reference().execution);
+    if ((marksIn(trial.reference()) & emulator::Order) != 0)
+      add(trial.analyseInAnotherOrder());
   }
 
   /// Doubles their number. False where there are to be no more.
@@ -88,12 +90,7 @@ public:
       return false;
     for (const std::uint64_t last = std::max(2 * seeds_, fewestSeeds);
          seeds_ < last && (seeds_ < fewestSeeds || steps_ < stepsForSeeds);)
-      if (const Answer<Analysis> analysis = trial_.analyseAtRandom(++seeds_)) {
-        const emulator::Outcome& outcome = (*analysis).outcome;
-        steps_ += outcome.steps;
-        if (outcome.execution.end == End::Finished)
-          add(outcome.execution);
-      }
+      add(trial_.analyseAtRandom(++seeds_));
     spreads_.clear();
     for (const auto [column, numbers] : llvm::zip(columns_, numbers_))
       spreads_.emplace_back(numbers, column.ulp());
@@ -117,6 +114,15 @@ public:
   }
 
 private:
+  void add(const Answer<Analysis>& analysis) {
+    if (!analysis)
+      return;
+    const emulator::Outcome& outcome = (*analysis).outcome;
+    steps_ += outcome.steps;
+    if (outcome.execution.end == End::Finished)
+      add(outcome.execution);
+  }
+
   void add(const Execution& execution) {
     for (auto [column, numbers] : llvm::zip(columns_, numbers_))
       numbers.push_back(column.numbersIn(execution));

@@ -10,7 +10,7 @@ struct OutputRow {
   std::string declarations;
   /// Of a kernel with two threads. `LOUD` is 1, but CUDA 13.0 computes 0.
   std::string body;
-  /// The verdict, and the difference if it is a miscompile.
+  /// The verdict, or the start of the difference if it is a miscompile.
   std::string expected;
   std::string settings;
 };
@@ -29,9 +29,9 @@ void expectVerdicts(const std::vector<OutputRow>& rows) {
                                settings));
     loaded.context.toolkit.nvcc.clear();
     const Assessment assessment = assess(loaded.context, loaded.kernelCase);
-    EXPECT_EQ(assessment.verdict == Verdict::Miscompile ? describe(*assessment.failure)
-                                                        : nameOf(assessment.verdict),
-              expected)
+    EXPECT_THAT(assessment.verdict == Verdict::Miscompile ? describe(*assessment.failure)
+                                                          : std::string(nameOf(assessment.verdict)),
+                testing::StartsWith(expected))
         << body << "\n"
         << explain(assessment, loaded.kernelCase, Lines::Users);
   }
@@ -44,7 +44,7 @@ TEST(Outputs, IncludeEveryVariableThatALaunchCanChange) {
       {"template <class T> __device__ T v[2][2];", "v<short>[1][t] = t * LOUD;",
        "v<short>[1][1] is 0, not 1"},
       {"template <int> static __device__ int& at(int t) { static int c[2]; return c[t]; }",
-       "at<3>(t) += t * LOUD;", "at<3>::c[1] is 0, not 1"},
+       "at<3>(t) += t * LOUD; slots[t] = &at<3>(t);", "at<3>::c[1] is 0, not 1"},
       {"namespace { struct S { int x, y; }; } static __device__ S a;", "if (t) ::a.y = LOUD;",
        "::a.y is 0, not 1"},
       {"__device__ int x = 4;", "if (LOUD && t) x = 5;", "x is 4, not 5"},
@@ -71,8 +71,8 @@ TEST(Outputs, IncludePointersIntoBuffersAndVariables) {
       {"", "slots[t] = pool + 3 + t * LOUD;", "slots[1] is &pool[3], not &pool[4]"},
       {"__device__ int x, y; __device__ int* p = &x;", "if (t && LOUD) p = &y;", "p is &x, not &y"},
       {R"(struct B { __device__ virtual int f() { return 1; } }; __device__ int g() { return 2; }
-          __constant__ int c[2]; __device__ const void* all[2][8];)",
-       R"(__shared__ int s; int local[2] = {a}; const void** p = all[t];
+          __constant__ int c[2]; __device__ const void* table[2][8];)",
+       R"(__shared__ int s; int local[2] = {a}; const void** p = table[t];
           p[0] = &s, p[1] = local + t, p[2] = malloc(4), p[3] = (void*)g, p[4] = "text";
           p[5] = c + t, p[6] = pool - 1, p[7] = (void*)-1; new (slots + t) B;)",
        "agrees"},
@@ -82,7 +82,7 @@ TEST(Outputs, IncludePointersIntoBuffersAndVariables) {
 TEST(Outputs, IncludeWhatIsPrinted) {
   expectVerdicts({
       {"", R"(printf("%s %d %p %f\n", "t", t * LOUD + t, pool, (a - 50000.f) / (a - 50000.f));)",
-       "miscompile"},
+       R"(printf prints "t 1 0x)"},
       {"", R"(if (t && LOUD) printf("loud\n");)", R"(printf prints nothing, not "loud\n")"},
       {"", R"(printf("%d ", t * LOUD);)", "agrees", "oracle.outputs = ['pool']"},
       {"", R"(printf("%p %p %zu|", pool, &t, sizeof t);)", "agrees"},

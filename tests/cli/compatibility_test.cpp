@@ -57,7 +57,8 @@ protected:
 TEST_P(Release, ItsCaseFileGivesTheSameBuffers) {
   const json buffers = ask("run cases/values --on reference -o values")["buffers"];
   const std::set<fs::path> answers(fs::directory_iterator(playground / "answers/values"), {});
-  EXPECT_EQ(buffers.size(), answers.size());
+  // Variables are outputs too since release 2.0.
+  EXPECT_GE(buffers.size(), answers.size());
   for (const fs::path& answer : answers)
     EXPECT_EQ(readFile(playground / "values" / answer.filename()), readFile(answer)) << answer;
 }

@@ -9,6 +9,10 @@
 #include <cupti.h>
 #include <nvrtc.h>
 
+// The header renames the call to its latest form, and the table holds both forms.
+#undef cuMemPrefetchAsync
+#undef cuMemAdvise
+
 #define SAME(ours, theirs) static_assert(static_cast<long>(ours) == static_cast<long>(theirs))
 #define AT(Ours, member, Theirs, theirs) SAME(offsetof(Ours, member), offsetof(Theirs, theirs))
 

@@ -228,6 +228,32 @@ __global__ void k(Sum* p) { *p = cub::WarpReduce<Sum>(storage).Sum(*p); })"),
                     Not(HasSubstr("specializations"))));
 }
 
+TEST_F(StepZero, KeepsTheExplicitSpecialisationsThatAreUsed) {
+  EXPECT_THAT(textOf(R"(template <class T> __device__ T pick(T) { return 1; }
+template <> __device__ int pick<int>(int) { return 101; }
+template <> __device__ short pick(short) { return 102; }
+template <class T> struct S {
+  __device__ int get() { return 2; }
+  template <class U> __device__ int as() { return 3; }
+  static const int number;
+};
+template <> __device__ int S<int>::get() { return 103; }
+template <> template <> __device__ int S<int>::as<char>() { return 104; }
+template <> const int S<int>::number = 105;
+template <class T> constexpr int size = 4;
+template <> constexpr int size<int> = 106;
+template <class T> __device__ int via(T x) { return pick(x); }
+__global__ void k(int* out) {
+  *out = pick(1) + via<short>(1) + S<int>().get() + S<int>().as<char>() + S<int>::number + size<int>;
+})"),
+              AllOf(HasSubstr("101"), HasSubstr("102"), HasSubstr("103"), HasSubstr("104"),
+                    HasSubstr("105"), HasSubstr("106")));
+}
+
+TEST_F(StepZero, TellsAKernelFromTheToolkitsFunctionOfThatName) {
+  EXPECT_EQ(run("__global__ void norm(float*) {}", "norm").kernel, "(void (*)(float *))norm");
+}
+
 constexpr const char* manyKernels = R"(#define TILE 4
 enum class Mode { Off, On };
 namespace { template <class T, Mode, int> __global__ void blur(T*) {} }

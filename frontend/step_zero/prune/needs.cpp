@@ -11,7 +11,7 @@ namespace {
 /// What is written for an instantiation; null for anything else.
 const clang::NamedDecl* patternOf(const clang::NamedDecl& declaration) {
   if (const auto* function = llvm::dyn_cast<clang::FunctionDecl>(&declaration))
-    return function->getTemplateInstantiationPattern(false);
+    return &writtenFormOf(*function) != function ? &writtenFormOf(*function) : nullptr;
   if (const auto* variable = llvm::dyn_cast<clang::VarDecl>(&declaration))
     return variable->getTemplateInstantiationPattern();
   if (const auto* special = llvm::dyn_cast<clang::ClassTemplateSpecializationDecl>(&declaration);
@@ -29,6 +29,21 @@ const clang::TemplateDecl* templateOf(const clang::Decl& declaration) {
   const auto* guide =
       llvm::dyn_cast_or_null<clang::CXXDeductionGuideDecl>(declaration.getAsFunction());
   return guide && !guide->isImplicit() ? guide->getDeducedTemplate() : nullptr;
+}
+
+/// The template, or the member of a template, that an explicit specialisation replaces.
+const clang::NamedDecl* generalFormOf(const clang::NamedDecl& declaration) {
+  if (const auto* function = llvm::dyn_cast<clang::FunctionDecl>(&declaration)) {
+    if (function->getPrimaryTemplate() != nullptr)
+      return function->getPrimaryTemplate();
+    return function->getInstantiatedFromMemberFunction();
+  }
+  if (const auto* member = llvm::dyn_cast<clang::RedeclarableTemplateDecl>(&declaration))
+    return member->getInstantiatedFromMemberTemplate();
+  const auto* variable = llvm::dyn_cast<clang::VarDecl>(&declaration);
+  if (variable != nullptr && variable->getInstantiatedFromStaticDataMember() != nullptr)
+    return variable->getInstantiatedFromStaticDataMember();
+  return templateOf(declaration);
 }
 
 llvm::ArrayRef<clang::TemplateArgument> argumentsOf(const clang::Decl& declaration) {
@@ -108,8 +123,8 @@ private:
     if (const clang::TemplateDecl* described = target.getDescribedTemplate())
       need(*described);
     const auto* function = llvm::dyn_cast<clang::FunctionDecl>(&target);
-    if (function && function->getPrimaryTemplate())
-      need(*function->getPrimaryTemplate());
+    if (const clang::NamedDecl* general = generalFormOf(target))
+      need(*general);
     if (function && isOwn(*function))
       needs_.functions.push_back(function);
     if (target.isImplicit() && function) {

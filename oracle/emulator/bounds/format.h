@@ -36,7 +36,8 @@ public:
         // A bf16 is the upper half of an f32, and programs convert them by shifts.
         kindredLayout_(name == FloatFormat::F32    ? layoutOf(FloatFormat::BF16, 2) << 16
                        : name == FloatFormat::BF16 ? layoutOf(FloatFormat::F32, 2)
-                                                   : 0) {}
+                                                   : 0),
+        truncatedLayout_(name == FloatFormat::F32 ? layoutOf(name, 2) << 16 : 0) {}
 
   FloatFormat name;
   DataType type;
@@ -93,7 +94,8 @@ public:
   /// Whether the low bits are exact, or one float of this format with its bounds.
   bool fits(std::uint64_t value, Ends ends) const {
     const std::uint64_t found = ends.layout & mask_ & ~(layout::exact * everyByte);
-    return (found == 0 || found == layout_ || found == kindredLayout_) &&
+    return (found == 0 || found == layout_ || found == kindredLayout_ ||
+            found == truncatedLayout_) &&
            intervalOf(value, ends).holds(rank(value));
   }
   Ends endsOf(std::uint64_t value, Interval interval) const {
@@ -117,6 +119,7 @@ private:
   Rank largest_;
   std::uint64_t layout_;
   std::uint64_t kindredLayout_;
+  std::uint64_t truncatedLayout_;
 };
 
 inline constexpr std::array floatFormats{

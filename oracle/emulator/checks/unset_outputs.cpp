@@ -1,7 +1,7 @@
 // What arithmetic has made of unset bits may never be stored in an output. A mere copy of unset
 // bytes may be padding, so the output's type decides: bytes that it holds no number in are free.
 // Where the kernel also stores padded structs as another type, any byte may be padding, and only a
-// store of exactly one unset number counts.
+// store of nothing but unset bytes counts, if it leaves a whole number unset.
 
 #include "oracle/emulator/checks/unset_outputs.h"
 
@@ -35,13 +35,15 @@ std::optional<NumberBytes> numberAt(const std::vector<Type>& types, TypeId id,
   };
   if (type.kind == Type::Kind::Array)
     return within(type.element, start);
-  const auto holders = llvm::make_filter_range(type.members, [&](const Member& member) {
-    return !member.bitWidth && offset - start - member.bitOffset / 8 < types[member.type].size;
+  const auto firstByteOf = [](const Member& member) { return member.bitOffset / 8; };
+  const auto holder = std::ranges::find_if(type.members, [&](const Member& member) {
+    return !member.bitWidth && offset - start - firstByteOf(member) < types[member.type].size;
   });
-  // Several are the alternatives of an anonymous union.
-  if (!llvm::hasSingleElement(holders))
+  // Members that start together are the alternatives of an anonymous union.
+  if (holder == type.members.end() ||
+      std::ranges::count(type.members, holder->bitOffset, &Member::bitOffset) > 1)
     return std::nullopt;
-  return within(holders.begin()->type, start + holders.begin()->bitOffset / 8);
+  return within(holder->type, start + firstByteOf(*holder));
 }
 
 bool leavesUnsetNumber(const Machine& machine, const Object& object, std::uint64_t offset,
@@ -58,7 +60,7 @@ bool leavesUnsetNumber(const Machine& machine, const Object& object, std::uint64
       return false;
     if (!machine.options.punsPadding && !number->isUnion)
       return true;
-    return (!machine.options.punsPadding || (size > 1 && size == number->size)) &&
+    return (!machine.options.punsPadding || (size > 1 && unsetBits == lowBits(8 * size))) &&
            llvm::all_of(llvm::seq(number->start, number->start + number->size), isUnset);
   });
 }

@@ -31,11 +31,19 @@ const Instruction* makeConst(Machine& machine, const Instruction& instruction) {
   return &instruction + 1;
 }
 
+/// Some that another legal run may change in an inexact float: the last, and the sign of a NaN.
+std::uint64_t openBitsOf(std::uint64_t value) {
+  return std::isnan(std::bit_cast<float>(static_cast<std::uint32_t>(value))) ? 0x80000001 : 1;
+}
+
 const Instruction* addMarks(Machine& machine, const Instruction& instruction) {
   machine.scratch = machine.at(instruction.operand(0));
   const Lanes& marks = machine.at(instruction.operand(1)).values;
   for (unsigned lane = 0; lane < warpSize; ++lane)
     machine.scratch.tags[lane] |= marks[lane] & tag::marks;
+  if (machine.options.perturbation % 2 != 0)
+    for (auto [value, own] : llvm::zip(machine.scratch.values, marks))
+      value ^= (own & Inexact) != 0 ? openBitsOf(value) : 0;
   machine.assign(instruction.slots[0], machine.scratch);
   return &instruction + 1;
 }

@@ -122,6 +122,8 @@ private:
         observer->onBlockEnd(done->number);
       unused_.splice(unused_.begin(), resident_, done);
     }
+    if (machine_.schedule.zigzags())
+      resident_.reverse();
     return progress;
   }
 
@@ -153,7 +155,7 @@ private:
     else if (!warp.interrupted)
       wake(warp, Path::State::Yielded, allLanes);
     warp.moved = warp.watch.repeated = 0;
-    if (!machine_.schedule.isRandom()) {
+    if (!machine_.schedule.isRandom() && !machine_.schedule.zigzags()) {
       for (const Instruction* next = resume(machine_); next != nullptr;)
         next = execute(*next);
     } else if (runUntilInterrupted(warp)) {

@@ -3,7 +3,12 @@
 namespace cureduce::emulator {
 
 Schedule::Schedule(const Options& options)
-    : reversed_(options.alternative), seed_(scramble(options.schedule)), state_(seed_) {
+    : reversed_(options.alternative), zigzags_(options.zigzag), seed_(scramble(options.schedule)),
+      state_(seed_) {
+  if (zigzags_) {
+    interruptions_ = interruptionsOutOf;
+    blocksAtOnce_ = 32;
+  }
   if (!isRandom())
     return;
   // Choices that are each drawn anew would make all runs alike on the whole. So a seed also sets

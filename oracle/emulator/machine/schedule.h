@@ -28,6 +28,9 @@ public:
   explicit Schedule(const Options& options);
 
   bool isRandom() const { return seed_ != 0; }
+  /// Whether blocks run side by side, one strong access at a time, and in each round in the
+  /// reverse order of the round before.
+  bool zigzags() const { return zigzags_; }
 
   /// An order for blocks or for warps.
   Permutation orderOf(std::uint64_t count);
@@ -52,6 +55,7 @@ private:
   std::uint64_t below(std::uint64_t bound);
 
   bool reversed_;
+  bool zigzags_;
   std::uint64_t seed_;
   std::uint64_t state_;
   bool shuffles_ = false;

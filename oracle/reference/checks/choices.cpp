@@ -57,9 +57,10 @@ public:
     const auto* second = llvm::dyn_cast<llvm::Instruction>(other);
     if (one == other || first == nullptr || second == nullptr)
       return one == other;
-    const bool isPure = llvm::isa<llvm::GetElementPtrInst, llvm::CastInst, llvm::BinaryOperator,
-                                  llvm::UnaryOperator>(first) ||
-                        (llvm::isa<llvm::LoadInst>(first) && isFresh(*first) && isFresh(*second));
+    const bool isPure =
+        llvm::isa<llvm::GetElementPtrInst, llvm::CastInst, llvm::BinaryOperator,
+                  llvm::UnaryOperator, llvm::WithOverflowInst, llvm::ExtractValueInst>(first) ||
+        (llvm::isa<llvm::LoadInst>(first) && isFresh(*first) && isFresh(*second));
     return isPure && first->isSameOperationAs(second) &&
            std::ranges::equal(first->operand_values(), second->operand_values(),
                               [&](auto* a, auto* b) { return areAlike(a, b); });

@@ -195,9 +195,11 @@ void checkInLibrary(Instrumenter& instrumenter, const SanitizerCall& call) {
 }
 
 /// CUDA defines what intrinsics and atomics give for all operands, however a header spells that.
+/// The inner code of cooperative groups computes only with lanes, and wraps in `(1 << lane) - 1`.
 bool isDefinedByCuda(const llvm::Function& function) {
   const llvm::StringRef name = function.getSubprogram()->getName();
   return name.contains("atomic") ||
+         function.getName().starts_with("_ZN18cooperative_groups4__v17details") ||
          (name.starts_with("__") && !function.getName().starts_with("_ZN"));
 }
 

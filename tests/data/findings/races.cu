@@ -60,3 +60,16 @@ __global__ void k(int* out, int n) {
   if (n)
     out[t] = bytes[t & 30]; // expect: race "of `bytes`"
 }
+
+// --- A ticket: does not order the atomics before it without a fence
+// fails: grid = 8, block = 16
+__global__ void k(int* out, int n) {
+  __shared__ int ticket;
+  atomicAdd(&out[1 + threadIdx.x], 1);
+  __syncthreads();
+  if (threadIdx.x == 0)
+    ticket = atomicAdd(out, 1);
+  __syncthreads();
+  if (ticket == gridDim.x - 1)
+    out[32 + threadIdx.x] = out[1 + threadIdx.x]; // expect: race "in another order"
+}

@@ -101,3 +101,12 @@ __global__ void k(int* out, int n) {
     __syncwarp();
   out[t] = 1;
 }
+
+// --- A labelled partition: may have the last lane as a leader
+// passes: block = 32
+#include <cooperative_groups.h>
+namespace cg = cooperative_groups;
+__global__ void k(int* out, int n) {
+  const auto warp = cg::tiled_partition<32>(cg::this_thread_block());
+  out[threadIdx.x] = cg::labeled_partition(warp, int(threadIdx.x == 31)).meta_group_rank();
+}

@@ -63,7 +63,7 @@ __global__ void weigh(int* out) {
 // NOLINTNEXTLINE(performance-no-int-to-ptr): the address travels as an integer on purpose
 __global__ void poke(unsigned long long address) { reinterpret_cast<int*>(address)[0] = 1; }
 
-__global__ void blend(float* out, float weight) { out[threadIdx.x] += weight * 0.7F; }
+__global__ void blend(float* out, float weight) { out[threadIdx.x] = weight * 0.7F - 0.2F; }
 
 // CUDA 13.0 gets the integer wrong, and a product that may be fused hides that.
 __global__ void force(float* out, float amplitude, int hash) {

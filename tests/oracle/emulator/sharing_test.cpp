@@ -332,18 +332,3 @@ TEST(Collectives, ALaneThatNeverComesIsAHang) {
 
 } // namespace
 } // namespace cureduce::emulator
-namespace cureduce::emulator {
-namespace {
-TEST(Tmp, Big) {
-  for (const char* counters :
-       {"", "atom.add.u32 r0, [out+4], 1; membar.gl;",
-        "mul.hi.u32 r1, id, 0x9e3779b9; and.b32 r1, r1, 255; mad.wide.u32 d0, r1, 4, out;"
-        "atom.add.u32 r0, [d0+4], 1;"})
-    for (unsigned n : {500, 2000}) {
-      auto t = std::clock();
-      auto o = run(lastThread(counters, n));
-      fmt::print("{} {} {}s\n", n, findingsOf(o), double(std::clock() - t) / 1e6);
-    }
-}
-} // namespace
-} // namespace cureduce::emulator

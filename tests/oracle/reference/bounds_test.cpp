@@ -126,7 +126,7 @@ const BoundedKernel boundedKernels[] = {
     {"Library", R"(float a = v * 0.2f + 0.5f, b = w * w + 1, s, c; sincosf(b, &s, &c);
        float all[] = {sinf(a), cosf(a), tanf(a), s, c, asinf(a), acosf(a), atan2f(v * w + a, b),
                       logf(b), log1pf(a), expm1f(a), powf(b, a), cbrtf(a), hypotf(a, b), coshf(a),
-                      erfcf(a), normcdff(a), sqrtf(b), fmodf(b, 0.7f), ldexpf(a, 3), erfinvf(v / 4),
+                      erfcf(a), normcdff(a), sqrtf(b), fmodf(b, 0.7f), ldexpf(a, 3), erfinvf(v * 0.25f),
                       lgammaf(v + 3), j0f(v), copysignf(a, w), fabsf(v * w + a)};
        for (int i = 0; i < 25; ++i) out[i * 32 + t] = all[i];)"},
     {"DoublesThroughShuffles",
@@ -191,7 +191,8 @@ TEST(Bounds, LeaveExactWhatEveryLegalResultDecidesAlike) {
   for (const std::string body :
        {"if (__expf(v) > 1e30f) out[t] = 1;", "out[t] = (int)(expf(v * 0) + 0.5f);",
         "out[t] = isnan(sinf(v)) + isinf(exp((double)v)) + signbit(expf(v));",
-        "out[t] = fminf(expf(v), -1) + floorf(cosf(v / 4) + 0.5f);", "out[t] = t * 0.5f + 1;",
+        "out[t] = fminf(expf(v), -1);", "out[t] = floorf(cosf(v / 4) + 0.5f);",
+        "out[t] = t * 0.5f + 1;",
         "int q; out[t] = fmodf(v, w) + remainderf(v, w) + remquof(v, w, &q) + ldexpf(v, q) +"
         "__frsqrt_rn(v + 3) + roundf(v) + frexpf(v, &q) + nextafterf(v, w) + logbf(v);",
         "out[t] = fmod((double)v, 0.3) + ldexp((double)v, 3) + round((double)w);",

@@ -54,17 +54,18 @@ TEST_F(Cures, AddUpAndGoOutsideAConditionAndAHelper) {
   expectCure(R"(
  __device__ void fill(int* s) { s[threadIdx.x] = 1; }
  __global__ void k(int* out) {
-   __shared__ int s[64];
+   __shared__ int s[128];
    fill(s);
 +  __syncthreads();
    // A tree.
--  for (int gap = 32; gap > 0; gap /= 2)
-+  for (int gap = 32; gap > 0; gap /= 2) {
+-  for (int gap = 64; gap > 0; gap /= 2)
++  for (int gap = 64; gap > 0; gap /= 2) {
      if (threadIdx.x < gap)
        s[threadIdx.x] += s[threadIdx.x + gap];
 +    __syncthreads();
 +  }
- })");
+ })",
+             1, 128);
 }
 
 TEST_F(Cures, MakeAnUpdateAtomic) {

@@ -8,10 +8,10 @@ const std::string adder = "template <class Sum, class T> __device__ T add_to(Sum
 
 TEST(StoreValues, AddsUpWholeValuesFirstAndThenTheirParts) {
   expectResults("store-values", observed({inKernel("*out = a * 0.5f > b;")}),
-                {"__device__ unsigned long long sum_in_line_1_;" + adder +
-                     inKernel("*out = add_to(&sum_in_line_1_, a * 0.5f > b);"),
-                 "__device__ double sum_in_line_1_;" + adder +
-                     inKernel("*out = add_to(&sum_in_line_1_, a * 0.5f) > b;")});
+                {"__device__ unsigned long long sum_in_line_2_;" + adder +
+                     inKernel("*out = add_to(&sum_in_line_2_, a * 0.5f > b);"),
+                 "__device__ double sum_in_line_2_;" + adder +
+                     inKernel("*out = add_to(&sum_in_line_2_, a * 0.5f) > b;")});
 }
 
 TEST(StoreValues, LeavesWhatIsOnlyFetchedOrNeverRuns) {

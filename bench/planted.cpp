@@ -20,8 +20,8 @@ void printProgram(std::uint64_t count) {
     if (twins.effect == Effect::Harmless)
       continue;
     --count;
-    fmt::print("// {}\nnamespace seed{} {{\n{}}}\n", twins.loss, seed, twins.faulty);
-    launches += fmt::format("  run(seed{}::k, {}, {});\n", seed, twins.blocks, twins.threads);
+    fmt::print("// {}\nnamespace fault{} {{\n{}}}\n", twins.loss, seed, twins.faulty);
+    launches += fmt::format("  run(fault{}::k, {}, {});\n", seed, twins.blocks, twins.threads);
   }
   fmt::print(R"(void run(void (*kernel)(const int*, int*, int*), int blocks, int threads) {{
   static int in[{}];

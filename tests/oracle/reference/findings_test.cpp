@@ -99,6 +99,8 @@ Setting settingOf(const std::string& text) {
   for (const auto& [key, value] : run["run"].ref<toml::table>()) {
     if (key == "block")
       setting.threads = value.ref<std::int64_t>();
+    else if (key == "grid")
+      setting.blocks = value.ref<std::int64_t>();
     else if (key == "flags")
       for (const toml::node& flag : value.ref<toml::array>())
         setting.flags.push_back(flag.ref<std::string>());

@@ -19,6 +19,7 @@ ReferenceRun runOnReference(std::string source, const Setting& setting) {
   if (source.find("__global__") == std::string::npos)
     source = "__global__ void k(int* out, int n) { " + source + "\n}";
   Case kernelCase = caseOf(source, "", setting.flags);
+  kernelCase.launch.grid.x = setting.blocks;
   kernelCase.launch.block.x = setting.threads;
   kernelCase.launch.sharedBytes = 256;
   kernelCase.arguments = setting.arguments;

@@ -12,6 +12,7 @@ struct Setting {
   std::vector<std::string> flags;
   /// Values that replace those, by parameter.
   std::map<std::string, Value> arguments;
+  std::uint32_t blocks = 1;
 };
 
 struct ReferenceRun {

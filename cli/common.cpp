@@ -10,6 +10,7 @@ namespace cureduce::cli {
 
 Choices Common::choices() const {
   Choices choices{std::nullopt, arch, flags, maxSteps};
+  choices.namesToolkit = !toolkits.empty();
   if (device != "auto")
     choices.device = device == "gpu" ? Device::Gpu : Device::Emulator;
   return choices;

@@ -19,6 +19,12 @@ Json jsonOf(const Measurements& measurements) {
     json["flags"].push_back({{"flag", flag}, {"result", nameOf(outcome)}});
   for (const auto& [version, outcome] : measurements.toolkits)
     json["toolkits"].push_back({{"version", version}, {"result", nameOf(outcome)}});
+  if (!measurements.setting.empty())
+    json["setting"] = measurements.setting;
+  for (const auto& [file, line] : measurements.writtenPlaces)
+    json["compiled_from"].push_back({{"file", file}, {"line", line}});
+  if (!measurements.reducedPtx.empty())
+    json["reduced_ptx"] = measurements.reducedPtx;
   return json;
 }
 
@@ -33,9 +39,13 @@ std::string summaryOf(const Measurements& measurements) {
       text += fmt::format("It passes with {}\n", flag);
   if (measurements.toolkits.size() > 1) {
     for (const auto& [version, result] : toolkitTableOf(measurements))
-      text += fmt::format("NVRTC {}: {}\n", version, result);
+      text += fmt::format("Release {}: {}\n", version, result);
     text += toolkitSummaryOf(measurements) + "\n";
   }
+  for (const auto& [file, line] : measurements.writtenPlaces)
+    text += fmt::format("It was compiled from {}:{}\n", file, line);
+  if (!measurements.setting.empty())
+    return text + fmt::format("Your original passes with {}\n", measurements.setting);
   if (!measurements.whyNoSearch.empty())
     return text;
   return text + (measurements.workaround ? "workaround.patch avoids the bug in your own source\n"

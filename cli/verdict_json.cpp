@@ -1,5 +1,6 @@
 #include "cli/verdict_json.h"
 
+#include "kernel/case_file/settings_reader.h"
 #include "oracle/witness.h"
 
 namespace cureduce::cli {
@@ -32,6 +33,9 @@ Json jsonOf(const Finding& finding, const Case& kernelCase) {
   const Source& source = kernelCase.source;
   Json json{{"kind", nameOf(finding.kind)}};
   json.update(placed(source.placeOf(finding.location), finding.message));
+  if (const Place written = source.writtenPlaceOf(source.offsetOf(finding.location));
+      written.line != 0)
+    json["compiled_from"] = {{"file", written.file}, {"line", written.line}};
   json["related"] = Json::array();
   for (const auto& [location, message] : finding.related)
     json["related"].push_back(placed(source.placeOf(location), message));
@@ -42,6 +46,7 @@ Json jsonOf(const Finding& finding, const Case& kernelCase) {
 
 Json jsonOf(const Assessment& assessment, const Case& kernelCase) {
   const std::optional<Failure>& failure = assessment.failure;
+  const Compiler compiler = assessment.build.compile.compiler;
   const bool staged = assessment.stage && (assessment.verdict == Verdict::Miscompile ||
                                            assessment.verdict == Verdict::CompilerCrash);
   Json json{{"verdict", nameOf(assessment.verdict)},
@@ -51,7 +56,7 @@ Json jsonOf(const Assessment& assessment, const Case& kernelCase) {
             {"blind_spots", Json::array()},
             {"mismatch", nullptr},
             {"message", headlineOf(assessment, kernelCase.source, Lines::Users)},
-            {"compiler", assessment.build.compile.compiler == Compiler::Nvcc ? "nvcc" : "nvrtc"},
+            {"compiler", compiler == Compiler::Auto ? "nvrtc" : nameOf(compiler)},
             {"notes", notesOf(assessment)}};
   for (const Finding& finding : assessment.findings())
     json["findings"].push_back(jsonOf(finding, kernelCase));

@@ -1,5 +1,5 @@
-cureduce_library(frontend RECURSE PRECOMPILED clang JOINS dialect parse step_zero/flatten
-                 step_zero/prune USES kernel clang_libraries)
+cureduce_library(frontend RECURSE PRECOMPILED clang JOINS dialect parse ptx step_zero/flatten
+                 step_zero/prune USES kernel ptx clang_libraries)
 
 # The program must run where no Clang is installed, so it carries the headers that Clang needs.
 set(resources ${CLANG_RESOURCE_DIR}/include)

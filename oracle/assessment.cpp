@@ -102,6 +102,8 @@ private:
     if (result_.compilation.status == Compilation::Status::Rejected)
       return hasFaults(trial_) ? Verdict::Undefined : Verdict::Unsupported;
 
+    if (context_.device == Device::Emulator && result_.build.compile.isPtx())
+      return hasFaults(trial_) ? Verdict::Undefined : Verdict::Unverified;
     if (context_.device == Device::Emulator && codeOf(module().ptx) == codeOf(cleared.ptx))
       return Verdict::Agrees;
 
@@ -214,6 +216,9 @@ Assessment assessEachBuild(const OracleContext& context, Trial& trial) {
     if (blamesCompiler(next) || (isRejected(first) && !isRejected(next)))
       first = std::move(next);
   }
+  if (isRejected(first) && kernelCase.compile.isPtx())
+    fail(ExitStatus::BadInput, "ptxas refuses the source:\n{}",
+         withUsersLines(first.compilation.log, kernelCase.source));
   if (isRejected(first) && first.verdict != Verdict::Undefined)
     fail(ExitStatus::BadInput,
          "NVIDIA's compiler refuses the kernel, in the form that it has "

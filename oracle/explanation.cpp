@@ -8,8 +8,13 @@
 namespace cureduce {
 namespace {
 
+/// Only PTX starts with a directive.
+const char* ownNameOf(const Source& source) {
+  return source.text.starts_with(".version") ? "kernel.ptx" : "kernel.cu";
+}
+
 Place placeOf(const Source& source, Location location, Lines lines) {
-  return lines == Lines::Users ? source.placeOf(location) : Place{"kernel.cu", location.line};
+  return lines == Lines::Users ? source.placeOf(location) : Place{ownNameOf(source), location.line};
 }
 
 std::string lineOf(llvm::StringRef text, std::uint32_t number) {
@@ -66,6 +71,9 @@ std::string explainAs(std::string_view label, const Finding& finding, const Sour
   std::string text =
       fmt::format("{}{}: {} [{}]\n{}", prefix(placeOf(source, finding.location, lines)), label,
                   finding.message, nameOf(finding.kind), excerpt(source, finding.location, lines));
+  if (const Place written = source.writtenPlaceOf(source.offsetOf(finding.location));
+      written.line != 0 && lines == Lines::Users)
+    text += fmt::format("{}note: compiled from this line\n", prefix(written));
   for (const Location call : finding.callers)
     text += fmt::format("{}note: called from here\n{}", prefix(placeOf(source, call, lines)),
                         excerpt(source, call, lines));
@@ -116,6 +124,9 @@ std::string headlineOf(const Assessment& assessment, const Source& source, Lines
     return "results differ by more than rounding or the order of threads accounts for, and no "
            "witness shows whose fault that is";
   case Verdict::Unverified:
+    if (assessment.analysis.outcome.steps != 0)
+      return fmt::format("{}, but only a GPU can show whether ptxas gets it right",
+                         standingOf(assessment));
     break;
   }
   return "the reference was not asked, so the fault may be the kernel's own";
@@ -136,7 +147,7 @@ std::vector<std::string> notesOf(const Assessment& assessment) {
   if (assessment.build.compile.compiler == Compiler::Nvcc)
     notes.emplace_back("compiled with nvcc");
   if (assessment.device == Device::Emulator && assessment.verdict != Verdict::Undefined &&
-      assessment.verdict != Verdict::CompilerCrash)
+      assessment.verdict != Verdict::CompilerCrash && !assessment.build.compile.isPtx())
     notes.emplace_back(
         "no GPU was used: NVIDIA's PTX ran on the emulator, which cannot see bugs of ptxas");
   return notes;

@@ -2,6 +2,7 @@
 
 #include "toolkit/flags/table.h"
 #include "toolkit/flags/targets.h"
+#include "toolkit/ptxas.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -44,10 +45,16 @@ void appendFlag(Flags& flags, std::string flag) {
 }
 
 void addFlags(Compile& compile, const std::vector<std::string>& words, const fs::path& folder) {
-  for (const std::string& flag : normalizeFlags(words, folder)) {
+  for (const std::string& flag :
+       compile.isPtx() ? normalizePtxasFlags(words) : normalizeFlags(words, folder)) {
     if (StringRef arch = flag; arch.consume_front(archPrefix)) {
       compile.arch = arch;
-      compile.flags = without({Use::Arch}, std::move(compile.flags));
+      if (!compile.isPtx())
+        compile.flags = without({Use::Arch}, std::move(compile.flags));
+    } else if (compile.isPtx()) {
+      const StringRef option = flag.starts_with("-O") ? "-O" : StringRef(flag).split('=').first;
+      std::erase_if(compile.flags, [&](StringRef earlier) { return earlier.starts_with(option); });
+      compile.flags.push_back(flag);
     } else {
       appendFlag(compile.flags, flag);
     }

@@ -22,7 +22,10 @@ std::optional<std::string_view> missingFrom(const fs::path& prefix) {
 Toolkit toolkitAt(const fs::path& prefix) {
   const fs::path absolute = fs::canonical(prefix);
   const fs::path root = partsFolderOf(absolute);
-  return {root, *nvrtcIn(root), nvccIn(absolute).value_or("")};
+  return {.root = root,
+          .nvrtcLibrary = *nvrtcIn(root),
+          .nvcc = nvccIn(absolute).value_or(""),
+          .ptxas = ptxasIn(absolute).value_or("")};
 }
 
 Toolkit defaultToolkit() {
@@ -40,6 +43,11 @@ Toolkit findToolkit(const std::optional<std::string>& path) {
     return defaultToolkit();
   if (!fs::exists(*path))
     fail(ExitStatus::BadInput, "the toolkit {} does not exist", *path);
+  if (!fs::is_directory(*path) && fs::path(*path).filename().string().starts_with("ptxas")) {
+    Toolkit toolkit = defaultToolkit();
+    toolkit.ptxas = fs::absolute(*path);
+    return toolkit;
+  }
   if (!fs::is_directory(*path))
     return {defaultToolkit().root, fs::absolute(*path), ""};
   if (const auto missing = missingFrom(*path))

@@ -15,14 +15,17 @@ struct Toolkit {
   std::string nvcc;
   /// The flags that tell nvcc its host compiler. They belong to the machine, so no result has them.
   std::vector<std::string> hostCompilerFlags;
+  /// For sources in PTX. Empty where the toolkit has none.
+  std::string ptxas;
 
   std::string includeFolder() const { return root + "/include"; }
   std::string libdevice() const { return root + "/nvvm/libdevice/libdevice.10.bc"; }
 };
 
-/// `path` is a CUDA root, a conda prefix, or a bare NVRTC library, which borrows the rest from the
-/// default root. That is the first of $CUDA_HOME, $CUDA_PATH, the root of the nvcc on $PATH,
-/// /usr/local/cuda and the folder that scripts/setup fills. Throws `Lacking` where there is none.
+/// `path` is a CUDA root, a conda prefix, or a bare NVRTC library or ptxas, which borrows the rest
+/// from the default root. That is the first of $CUDA_HOME, $CUDA_PATH, the root of the nvcc on
+/// $PATH, /usr/local/cuda and the folder that scripts/setup fills. Throws `Lacking` where there is
+/// none.
 Toolkit findToolkit(const std::optional<std::string>& path = std::nullopt);
 
 /// A sentence on each toolkit that the environment chooses and that is not the default root.

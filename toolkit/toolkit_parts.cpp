@@ -74,6 +74,8 @@ std::optional<fs::path> libdeviceIn(const fs::path& root) {
 
 std::optional<fs::path> nvccIn(const fs::path& root) { return existing(root / "bin/nvcc"); }
 
+std::optional<fs::path> ptxasIn(const fs::path& root) { return existing(root / "bin/ptxas"); }
+
 std::optional<fs::path> cuptiOf(const Toolkit& toolkit) {
   for (const char* name : {"libcupti.so.13", "libcupti.so.12"})
     for (const fs::path& folder : {fs::path(toolkit.nvrtcLibrary).parent_path(),

@@ -29,6 +29,7 @@ std::optional<fs::path> nvrtcIn(const fs::path& root);
 std::optional<fs::path> headersIn(const fs::path& root);
 std::optional<fs::path> libdeviceIn(const fs::path& root);
 std::optional<fs::path> nvccIn(const fs::path& root);
+std::optional<fs::path> ptxasIn(const fs::path& root);
 
 std::optional<fs::path> cuptiOf(const Toolkit& toolkit);
 /// The toolkit's own, or else the one on the PATH.

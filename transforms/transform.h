@@ -8,12 +8,18 @@
 namespace cureduce::transforms {
 
 class Syntax;
+struct PtxSubject;
 
-struct Subject {
+/// What is known of a case in either language.
+struct CaseSubject {
   const Case& kernelCase;
   const Signature& signature;
-  const Syntax& syntax;
   const Observations& observations;
+};
+
+/// A case in CUDA C++.
+struct Subject : CaseSubject {
+  const Syntax& syntax;
   const std::vector<Finding>& findings;
 };
 
@@ -44,6 +50,8 @@ using Edits = std::vector<Edit>;
 /// Each edit stands alone, and should leave a case that compiles; the search also tries many at
 /// once. Of those that conflict, the better comes first. The order must not depend on addresses.
 using Propose = Edits(const Subject& subject);
+using ProposeForPtx = Edits(const PtxSubject& subject);
+using ProposeForAny = Edits(const CaseSubject& subject);
 
 /// What `edit(context, node)` gives for each of the nodes, where it gives anything.
 Edits editEach(const auto& nodes, auto edit, const auto& context) {
@@ -57,9 +65,18 @@ Edits editEach(const auto& nodes, auto edit, const auto& context) {
 struct Transform {
   std::string_view name;
   Phase phase;
-  Propose* propose;
+  std::variant<Propose*, ProposeForPtx*, ProposeForAny*> function;
   /// Roughly the share of its edits that the oracle keeps. The search starts from this.
   double chance = 0.5;
+
+  /// None where it is for the other language.
+  template <class OwnSubject>
+  Edits propose(const OwnSubject& subject) const {
+    if (const auto* own = std::get_if<Edits (*)(const OwnSubject&)>(&function))
+      return (*own)(subject);
+    const auto* general = std::get_if<ProposeForAny*>(&function);
+    return general != nullptr ? (*general)(subject) : Edits{};
+  }
 };
 
 /// Within a phase, the most promising first.

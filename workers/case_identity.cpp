@@ -50,9 +50,11 @@ private:
   }
 
   void put(const Compile& compile) {
-    const auto& [compiler, arch, flags] = compile;
-    putAmong({Compiler::Auto, Compiler::Nvrtc, Compiler::Nvcc}, compiler);
+    const auto& [compiler, arch, flags, ptxas, framework] = compile;
+    putAmong({Compiler::Auto, Compiler::Nvrtc, Compiler::Nvcc, Compiler::Ptxas}, compiler);
     putAll(arch, flags);
+    putUnlessDefault("ptxas", ptxas);
+    putUnlessDefault("framework", framework);
   }
 
   void put(const Oracle& oracle) {

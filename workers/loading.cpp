@@ -59,6 +59,26 @@ void chooseHostCompiler(const Compile& compile, LoadedCase& loaded) {
     loaded.notes.emplace_back("the host compiler of -ccbin is not on this machine, so gcc is used");
 }
 
+void choosePtxas(const Toolkit& toolkit, const Choices& choices, Compile& compile,
+                 std::vector<std::string>& notes) {
+  if (!compile.isPtx() && choices.namesToolkit && !toolkit.ptxas.empty() &&
+      fs::path(toolkit.ptxas) != fs::path(toolkit.nvcc).replace_filename("ptxas"))
+    notes.emplace_back("a bare ptxas serves only cases in PTX, so the machine's toolkit is used");
+  if (compile.isPtx() && choices.namesToolkit)
+    compile.ptxas = toolkit.ptxas;
+  if (!compile.ptxas.empty() && !fs::exists(compile.ptxas))
+    notes.push_back(fmt::format("{} is not on this machine, so the toolkit's ptxas is used",
+                                std::exchange(compile.ptxas, "")));
+}
+
+/// As the driver does, for a target whose own code the GPU cannot run.
+void retargetPtx(Workers& workers, const Choices& choices, Compile& compile) {
+  const std::optional<GpuDescription> gpu = findGpu(workers, choices);
+  compile.arch = normalizeArch(compile.arch);
+  if (gpu && llvm::isDigit(compile.arch.back()) && majorOf(compile.arch) < majorOf(gpu->arch))
+    compile.arch = gpu->arch;
+}
+
 void chooseDevice(Workers& workers, const Choices& choices, LoadedCase& loaded) {
   const std::string& arch = loaded.kernelCase.compile.arch;
   loaded.gpu =
@@ -100,11 +120,15 @@ LoadedCase loadCase(Workers& workers, const fs::path& path, const Choices& choic
   if (!choices.trusted) {
     confinedTo = fs::absolute(file.path()).parent_path();
     requireHarmlessSettings(outline, {*confinedTo, workers.toolkit().includeFolder()});
-    takeHostCompilerFlags(outline.compile.flags);
+    if (!outline.compile.isPtx())
+      takeHostCompilerFlags(outline.compile.flags);
   }
   std::vector<std::string> notes;
   addFlags(outline.compile, choices.flags);
-  addEnvironment(outline.compile, file.path(), notes);
+  const bool isPtx = outline.compile.isPtx();
+  if (!isPtx)
+    addEnvironment(outline.compile, file.path(), notes);
+  choosePtxas(workers.toolkit(), choices, outline.compile, notes);
   if (choices.arch)
     outline.compile.arch = normalizeArch(*choices.arch);
   if (!outline.oracle.command.empty())
@@ -113,12 +137,12 @@ LoadedCase loadCase(Workers& workers, const fs::path& path, const Choices& choic
   // A context takes as long to make as step zero does, so the two overlap where they can.
   if (choices.device != Device::Emulator)
     workers.warmUpGpu();
-  if (outline.compile.arch.empty()) {
+  if (outline.compile.arch.empty() && !isPtx) {
     const std::optional<GpuDescription> gpu = findGpu(workers, choices);
     outline.compile.arch =
         archToJudge(outline.compile.flags, gpu ? gpu->arch : choices.fallbackArch);
   }
-  if (const std::optional<std::string> note = noteOnTarget(outline.compile))
+  if (const std::optional<std::string> note = isPtx ? std::nullopt : noteOnTarget(outline.compile))
     notes.push_back(*note);
   std::vector<std::string> ownFolders;
   if (confinedTo)
@@ -133,7 +157,9 @@ LoadedCase loadCase(Workers& workers, const fs::path& path, const Choices& choic
   loaded.notes = file.readValues(loaded.kernelCase, workers.signatureOf(loaded.kernelCase));
   llvm::append_range(loaded.notes, notes);
 
-  chooseHostCompiler(outline.compile, loaded);
+  if (isPtx && outline.compile.arch.empty())
+    retargetPtx(workers, choices, loaded.kernelCase.compile);
+  chooseHostCompiler(isPtx ? Compile{} : outline.compile, loaded);
   chooseDevice(workers, choices, loaded);
   return loaded;
 }
@@ -148,14 +174,18 @@ LoadedCase adoptCase(Workers& workers, Case kernelCase, const fs::path& caseFile
     compile.arch = normalizeArch(*choices.arch);
   if (compile.arch.empty())
     compile.arch = ownArch;
-  compile = withOneTarget(compile);
-  std::erase_if(compile.flags,
-                [](const std::string& flag) { return hasUse(flag, FlagOption::Use::Host); });
-  const Compile ofHost{.flags = takeHostCompilerFlags(compile.flags)};
+  Compile ofHost;
+  if (!compile.isPtx()) {
+    compile = withOneTarget(compile);
+    std::erase_if(compile.flags,
+                  [](const std::string& flag) { return hasUse(flag, FlagOption::Use::Host); });
+    ofHost.flags = takeHostCompilerFlags(compile.flags);
+  }
   LoadedCase loaded{
       std::move(kernelCase),
       caseFile,
       {workers, workers.toolkit(), Device::Emulator, choices.maxSteps, choices.trusted}};
+  choosePtxas(workers.toolkit(), choices, loaded.kernelCase.compile, loaded.notes);
   chooseHostCompiler(ofHost, loaded);
   chooseDevice(workers, choices, loaded);
   return loaded;

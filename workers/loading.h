@@ -17,6 +17,8 @@ struct Choices {
   bool trusted = true;
   /// For a case that names none, where no GPU is used.
   std::string fallbackArch = defaultArch;
+  /// Whether the user has named the toolkit, whose ptxas then takes the place of the case's.
+  bool namesToolkit = false;
 };
 
 /// What step zero was given, so that it can be given a patched source too.

@@ -28,4 +28,9 @@ struct Proposal {
   std::uint64_t site = 0;
 };
 
+/// `tokens` are those of the source. An edit's site outlasts other edits, so it leaves out the
+/// tokens that start at `types`, whose spelling often changes.
+Proposal proposalOf(TransformId transform, Edit edit, const Source& source,
+                    const std::vector<Range>& tokens, const std::set<std::uint32_t>& types);
+
 } // namespace cureduce

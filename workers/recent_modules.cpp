@@ -10,9 +10,10 @@ constexpr std::size_t capacity = 96;
 
 std::string digestOf(const CompileRequest& request, bool cubin) {
   const Compile& compile = request.compile;
-  std::string text = fmt::format("{} {} {} {} {} {} {}", request.toolkit.nvrtcLibrary,
-                                 request.toolkit.root, compile.compiler == Compiler::Nvcc,
-                                 compile.arch, compile.flags, cubin, request.kernel.name);
+  std::string text = fmt::format("{} {} {} {} {} {} {} {} {}", request.toolkit.ptxas, compile.ptxas,
+                                 request.toolkit.nvrtcLibrary, request.toolkit.root,
+                                 compile.compiler == Compiler::Nvcc, compile.arch, compile.flags,
+                                 cubin, request.kernel.name);
   for (const Variable& global : request.globals)
     text += " " + global.name;
   return cureduce::digestOf(text + "\n" + request.source);

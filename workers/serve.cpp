@@ -1,18 +1,12 @@
 #include "workers/serve.h"
 
-#include "frontend/normal_form.h"
-#include "frontend/parse/budget.h"
-#include "frontend/step_zero/confinement.h"
-#include "frontend/step_zero/step_zero.h"
-#include "kernel/values/binding.h"
 #include "oracle/emulator/emulator.h"
 #include "oracle/nvidia/nvcc.h"
 #include "oracle/nvidia/nvrtc.h"
-#include "oracle/reference/reference.h"
+#include "oracle/nvidia/ptxas.h"
 #include "support/process.h"
-#include "workers/case_identity.h"
 #include "workers/channel.h"
-#include "workers/proposer.h"
+#include "workers/language.h"
 
 #include <csignal>
 #include <fcntl.h>
@@ -28,50 +22,32 @@ namespace {
 class Services {
 public:
   Reply operator()(PrepareRequest& request) {
-    if (!request.confinedTo.empty())
-      return confinedStepZero(frontend(request.toolkit), request.sourcePath,
-                              std::move(request.outline), request.confinedTo);
-    return stepZero(frontend(request.toolkit), request.sourcePath, std::move(request.outline));
+    return languageOf(request.outline, request.toolkit).stepZero(request);
   }
 
   Reply operator()(const NormalFormRequest& request) {
-    return normalFormOf(frontend(request.toolkit), request.kernelCase);
+    return languageOf(request.kernelCase, request.toolkit).normalFormOf(request.kernelCase);
   }
 
   Reply operator()(const SignatureRequest& request) {
-    return frontend(request.toolkit).parse(request.kernelCase).signature();
+    return languageOf(request.kernelCase, request.toolkit).signatureOf(request.kernelCase);
   }
 
   Reply operator()(const AnalyseRequest& request) {
-    const Case& kernelCase = request.kernelCase;
-    if (!request.options) {
-      const Unit unit = frontend(request.toolkit).parse(kernelCase);
-      return Analysis{unit.signature(), unit.warnings(), bind(kernelCase, unit.signature())};
-    }
-    // A candidate that fails comes back at once, to be run in another order.
-    if (std::string identity = identityOf(kernelCase) + kernelCase.source.text;
-        !reference_ || identity != referenceIdentity_) {
-      reference_.reset();
-      frontend::runWithinBudget([&] { reference_.emplace(frontend(request.toolkit), kernelCase); });
-      referenceIdentity_ = std::move(identity);
-    }
-    Analysis analysis{reference_->signature(), reference_->warnings(),
-                      bind(kernelCase, reference_->signature())};
-    analysis.outcome = reference_->run(analysis.inputs, *request.options);
-    return analysis;
+    return languageOf(request.kernelCase, request.toolkit).analyse(request);
   }
 
   Reply operator()(const ProposeRequest& request) {
-    if (!proposer_)
-      proposer_.emplace(frontend(request.toolkit));
-    return proposer_->propose(request.query);
+    return languageOf(request.query.kernelCase, request.toolkit).propose(request.query);
   }
 
   Reply operator()(const RepairRequest& request) {
-    return proposeRepairs(frontend(request.toolkit), request.kernelCase, request.findings);
+    return languageOf(request.kernelCase, request.toolkit).repairsOf(request);
   }
 
   Reply operator()(const CompileRequest& request) {
+    if (request.compile.isPtx())
+      return compileWithPtxas(request);
     return request.compile.compiler == Compiler::Nvcc ? compileWithNvcc(request)
                                                       : nvrtc(request.toolkit).compile(request);
   }
@@ -113,16 +89,18 @@ public:
   Reply operator()(const NvrtcVersionRequest& request) { return nvrtc(request.toolkit).version(); }
 
 private:
-  Frontend& frontend(const Toolkit& toolkit) {
-    return frontend_ ? *frontend_ : frontend_.emplace(toolkit);
+  Language& languageOf(const Case& kernelCase, const Toolkit& toolkit) {
+    const bool isPtx = kernelCase.compile.isPtx();
+    std::unique_ptr<Language>& language = isPtx ? ptx_ : cuda_;
+    if (!language)
+      language = isPtx ? ptxLanguage(toolkit) : cudaLanguage(toolkit);
+    return *language;
   }
   Nvrtc& nvrtc(const Toolkit& toolkit) { return nvrtc_ ? *nvrtc_ : nvrtc_.emplace(toolkit); }
   Gpu& gpu() { return gpu_ ? *gpu_ : gpu_.emplace(); }
 
-  std::optional<Frontend> frontend_;
-  std::optional<Proposer> proposer_;
-  std::optional<Reference> reference_;
-  std::string referenceIdentity_;
+  std::unique_ptr<Language> cuda_;
+  std::unique_ptr<Language> ptx_;
   std::optional<Nvrtc> nvrtc_;
   std::optional<Gpu> gpu_;
 };

@@ -42,7 +42,7 @@ bool endsInTrouble(Runs& runs) {
 
 /// One compile can spoil later ones with other flags in the same process, so they never share one.
 std::string compilerRole(const Toolkit& toolkit, const Compile& compile) {
-  return fmt::format("{} {}", toolkit.nvrtcLibrary, compile.flags);
+  return compile.isPtx() ? "ptxas" : fmt::format("{} {}", toolkit.nvrtcLibrary, compile.flags);
 }
 
 } // namespace
@@ -174,7 +174,9 @@ void Workers::warmUp(const Case& kernelCase, unsigned jobs) {
                                {kernelCase.source, kernelCase.kernel, {}, kernelCase.compile}};
   pool_.keepSpares(transformsRole, 1, parse);
   pool_.keepSpares(referenceRole, jobs, parse);
-  if (kernelCase.compile.compiler != Compiler::Nvcc)
+  if (kernelCase.compile.isPtx())
+    pool_.keepSpares(compilerRole(toolkit_, kernelCase.compile), jobs, parse);
+  else if (kernelCase.compile.compiler != Compiler::Nvcc)
     pool_.keepSpares(
         compilerRole(toolkit_, kernelCase.compile), jobs,
         CompileRequest{toolkit_, kernelCase.compile, "__global__ void idle() {}", {"idle"}});

@@ -106,10 +106,10 @@ void printStep(History& history, const RunRecord& run, std::uint32_t step, bool 
   if (asJson)
     printJson({{"id", run.id},
                {"step", step},
-               {"source", files.at("kernel.cu")},
+               {"source", sourceIn(files)},
                {"case", files.at("case.toml")}});
   else
-    fmt::print("{}", files.at("kernel.cu"));
+    fmt::print("{}", sourceIn(files));
 }
 
 ExitStatus show(const HistoryArguments& arguments, const Common& common) {

@@ -1,6 +1,7 @@
 // cureduce init
 
 #include "cli/case_argument.h"
+#include "kernel/case_file/case_file.h"
 #include "kernel/case_file/case_template.h"
 #include "support/shell.h"
 #include "toolkit/flags/environment.h"
@@ -32,14 +33,15 @@ ExitStatus init(const InitArguments& arguments, const Common& common) {
   if (fs::exists(fs::symlink_status(output)))
     fail(ExitStatus::BadInput, "{} exists already; name another file with -o", output.string());
 
-  Case outline{.kernel = arguments.kernel};
+  Case outline{.kernel = arguments.kernel, .compile = compileFor(arguments.source)};
   const Flags given = flagsFor(arguments.source, common);
   addFlags(outline.compile, given);
   if (common.arch)
     outline.compile.arch = normalizeArch(*common.arch);
   // The file names an architecture only where the user did, and the environment is read with it.
   Compile chosen = outline.compile;
-  outline.compile = withEnvironmentFlags(chosen);
+  if (!chosen.isPtx())
+    outline.compile = withEnvironmentFlags(chosen);
 
   Workers workers = common.workers();
   const Signature signature = workers.signatureOf(workers.stepZero(arguments.source, outline));
@@ -60,7 +62,7 @@ ExitStatus init(const InitArguments& arguments, const Common& common) {
 void addInit(Program& program) {
   auto [command, arguments] =
       program.add("init", "Write a commented case file from a kernel's signature", init);
-  command.add_option("FILE", arguments.source, "The CUDA source")->required();
+  command.add_option("FILE", arguments.source, "The source, in CUDA C++ or PTX")->required();
   addOption(command, "-o,--output", "CASEFILE", arguments.output,
             "The case file; by default case.toml");
   addOption(command, "--kernel", "NAME", arguments.kernel,

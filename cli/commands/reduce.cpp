@@ -60,6 +60,9 @@ Json jsonOfReduction(const Reduction& reduction) {
                {"cure", jsonOf(reduction.cure)},
                {"run", reduction.run},
                {"output", reduction.output.string()}});
+  if (const auto& instructions = reduction.instructions)
+    json.update({{"instructions_before", instructions->first},
+                 {"instructions_after", instructions->second}});
   return json;
 }
 
@@ -91,8 +94,10 @@ void print(const Reduction& reduction) {
              describe(reduction.reproducer.outcome), summaryOf(reduction.measurements));
   if (reduction.cure)
     fmt::print("{}", describe(*reduction.cure, cureFile));
-  fmt::print("{} tokens to {} in {:.1f} s ({} candidates, {} compiles){}\nThe result is in {}\n",
-             reduction.before.tokens, reduction.after.tokens, reduction.seconds,
+  const auto [before, after] =
+      reduction.instructions.value_or(std::pair(reduction.before.tokens, reduction.after.tokens));
+  fmt::print("{} {} to {} in {:.1f} s ({} candidates, {} compiles){}\nThe result is in {}\n",
+             before, reduction.instructions ? "instructions" : "tokens", after, reduction.seconds,
              reduction.workload.candidates, reduction.workload.compiles,
              reduction.complete ? "" : "; time ran out, and --resume goes on",
              shortestNameOf(reduction.output));

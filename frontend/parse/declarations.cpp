@@ -79,12 +79,12 @@ std::vector<const clang::VarDecl*> changeableVariablesIn(const clang::ASTContext
   return {found.begin(), found.end()};
 }
 
-const clang::FunctionDecl& writtenFormOf(const clang::FunctionDecl& function) {
+const clang::FunctionDecl* writtenFormOf(const clang::FunctionDecl& function) {
   if (function.getTemplateSpecializationKindForInstantiation() == clang::TSK_ExplicitSpecialization)
-    return function;
+    return &function;
   // The body may have been skipped, so the pattern need not be a definition.
   const clang::FunctionDecl* pattern = function.getTemplateInstantiationPattern(false);
-  return pattern != nullptr ? *pattern : function;
+  return pattern != nullptr ? pattern : &function;
 }
 
 } // namespace cureduce::frontend

@@ -28,6 +28,6 @@ bool hasWritten(const clang::Decl& declaration) {
 
 /// What is written for a function: its template for an instantiation, and else the function itself,
 /// also where that is an explicit specialisation.
-const clang::FunctionDecl& writtenFormOf(const clang::FunctionDecl& function);
+const clang::FunctionDecl* writtenFormOf(const clang::FunctionDecl& function);
 
 } // namespace cureduce::frontend

@@ -47,4 +47,9 @@ Place Source::placeOf(Location location) const {
   return placeOf(offsetOf(location));
 }
 
+Place Source::writtenPlaceOf(std::uint32_t offset) const {
+  const auto next = compiledFrom.upper_bound(placeOf(offset).line);
+  return next == compiledFrom.begin() ? Place{} : std::prev(next)->second;
+}
+
 } // namespace cureduce

@@ -3,6 +3,7 @@
 
 #include <compare>
 #include <cstdint>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -51,6 +52,9 @@ struct Source {
   std::vector<std::string> files;
   /// Sorted by offset.
   std::vector<Origin> origins;
+  /// For PTX with `.loc`: by a line of the user's PTX file, the place that this line and the next
+  /// ones were compiled from.
+  std::map<std::uint32_t, Place> compiledFrom;
 
   /// A source whose every line is its own origin.
   static Source verbatim(std::string text, std::string file = "kernel.cu");
@@ -60,6 +64,8 @@ struct Source {
   Location locationOf(std::uint32_t offset) const;
   Place placeOf(std::uint32_t offset) const;
   Place placeOf(Location location) const;
+  /// The line of Python or C++ behind the PTX there. It is line 0 where that is not known.
+  Place writtenPlaceOf(std::uint32_t offset) const;
 
   bool operator==(const Source&) const = default;
 };

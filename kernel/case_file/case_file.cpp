@@ -22,7 +22,7 @@ void readArguments(const Entry& root, const Signature& signature, ValueReader& r
   const Entry* table = root.find("args");
   const std::vector<std::string> names = namesOf(signature.parameters);
   for (const Entry& entry : membersOf(table)) {
-    const std::optional<std::size_t> position = positionOf(entry.key, names);
+    const std::optional<std::size_t> position = positionOf(entry.key, signature.parameters);
     if (!position)
       entry.reject("{} has no such parameter{}", signature.kernel, suggestionFor(entry.key, names));
     const Variable& parameter = signature.parameters[*position];
@@ -120,13 +120,18 @@ bool takesDataFrom(const Entry& entry, const fs::path& file) {
 fs::path caseFileAt(const fs::path& path) {
   if (fs::is_directory(path))
     return path / "case.toml";
-  if (llvm::is_contained({".cuh", ".h", ".hpp", ".cpp", ".cc"}, path.extension().string()))
+  if (llvm::is_contained({".cuh", ".h", ".hpp", ".cpp", ".cc", ".ptx"}, path.extension().string()))
     fail(ExitStatus::BadInput, "{} is a source; `cureduce init` writes a case file for it",
          path.string());
   return path;
 }
 
 } // namespace
+
+Compile compileFor(const fs::path& source) {
+  const bool isPtx = llvm::StringRef(source.extension().native()).equals_insensitive(".ptx");
+  return {.compiler = isPtx ? Compiler::Ptxas : Compiler::Auto};
+}
 
 struct CaseFile::Document {
   Entry root;
@@ -144,10 +149,14 @@ CaseFile::CaseFile(const fs::path& path, bool trusted)
   if (const Entry* kernel = root.find("kernel"))
     outline.kernel = kernel->text();
   outline.launch = readLaunch(root.require("launch"));
+  outline.compile = compileFor(sourcePath());
   if (const Entry* compile = root.find("compile"))
-    outline.compile = readCompile(*compile);
+    readCompile(*compile, outline.compile);
   if (const Entry* oracle = root.find("oracle"))
-    outline.oracle = readOracle(*oracle);
+    outline.oracle = readOracle(*oracle, outline.compile);
+  if (outline.compile.isPtx())
+    for (const Entry& argument : membersOf(root.find("args")))
+      outline.arguments[argument.key] = shapeOf(argument);
   for (const Entry& global : membersOf(root.find("globals")))
     outline.globals[global.key] = {};
 }

@@ -8,6 +8,9 @@
 
 namespace cureduce {
 
+/// The settings that a source has by its name alone, which tells its language.
+Compile compileFor(const fs::path& source);
+
 /// Every mistake throws `BadInput`, with file, line and cause.
 class CaseFile {
 public:
@@ -23,7 +26,8 @@ public:
   bool hasInput(const fs::path& file) const;
 
   /// All that needs no types: kernel, launch, compile and oracle, with include folders made
-  /// absolute. The source and the arguments are empty, and the globals have only their names.
+  /// absolute. The source and the arguments are empty, and the globals have only their names. For
+  /// PTX, the arguments have their shapes, which decide the types of the parameters.
   Case outline() const;
 
   /// Fills in the arguments, the globals and the oracle's `expected`. Returns notes on what the

@@ -3,6 +3,7 @@
 #include "kernel/case_file/number_syntax.h"
 #include "kernel/case_file/settings_reader.h"
 #include "kernel/values/element_types.h"
+#include "kernel/values/raw_bytes.h"
 #include "support/limits.h"
 
 #include <fmt/ranges.h>
@@ -25,8 +26,8 @@ shared_bytes = 0        # dynamic shared memory
 cooperative = false
 
 [compile]
-compiler = {compiler:<12} # "auto", "nvrtc" or "nvcc"
-{arch:<23} # without it, the GPU's own
+compiler = {compiler:<12} # {compilers}
+{arch:<23} # without it, {usualArch}
 flags = [{flags}]
 
 # A pointer takes "null", {{ within = "other", offset = 16 }} (in bytes), or a buffer:
@@ -61,6 +62,10 @@ public:
     const Type& type = types_[variable.type];
     const std::string key = std::string(prefix) + tomlKey(variable.name);
     const Slot whole{variable.type};
+    if (isRawBytes(type))
+      return fmt::format(
+          "{0}.bytes = \"{1}\"\n# {0}.pointers.0 = {{ count = 64 }}  # a pointer at byte 0\n", key,
+          std::string(2 * type.size, '0'));
     const std::vector<const Member*> members = distinctMembersOf(types_, type);
     if (members.empty())
       return lineFor(key, whole);
@@ -154,6 +159,9 @@ std::string caseTemplate(const Signature& signature, const std::string& source,
                      fmt::arg("compiler", tomlString(nameOf(compile.compiler))),
                      fmt::arg("arch", compile.arch.empty() ? "# arch = \"sm_90\""
                                                            : "arch = " + tomlString(compile.arch)),
+                     fmt::arg("compilers", compile.isPtx() ? "the flags go to ptxas"
+                                                           : R"("auto", "nvrtc" or "nvcc")"),
+                     fmt::arg("usualArch", compile.isPtx() ? "that of .target" : "the GPU's own"),
                      fmt::arg("flags", fmt::to_string(fmt::join(flags, ", "))),
                      fmt::arg("arguments", arguments), fmt::arg("globals", globals));
 }

@@ -53,7 +53,7 @@ std::string textOf(const Dim3& size) {
 
 std::string headOf(const Case& kernelCase) {
   Table table("");
-  table.add("source", tomlString("kernel.cu"));
+  table.add("source", tomlString(kernelCase.compile.sourceName()));
   table.addGiven("kernel", kernelCase.kernel);
   return table.text();
 }
@@ -71,10 +71,12 @@ std::string tableOf(const Launch& launch) {
 
 std::string tableOf(const Compile& compile) {
   Table table("compile");
-  if (compile.compiler != Compiler::Auto)
+  if (compile.compiler != Compiler::Auto && !compile.isPtx())
     table.addGiven("compiler", nameOf(compile.compiler));
   table.addGiven("arch", compile.arch);
   table.addGiven("flags", compile.flags);
+  table.addGiven("ptxas", compile.ptxas);
+  table.addGiven("framework", compile.framework);
   return table.text();
 }
 
@@ -130,7 +132,7 @@ std::string tableOf(const Oracle& oracle, const std::vector<Region>& buffers, Va
 
 Files filesOf(const Case& kernelCase, const Signature& signature) {
   const Inputs inputs = bind(kernelCase, signature);
-  Files files{{"kernel.cu", kernelCase.source.text}};
+  Files files{{kernelCase.compile.sourceName(), kernelCase.source.text}};
   ValueWriter writer(inputs.types, files);
   std::string text = headOf(kernelCase) + tableOf(kernelCase.launch) + tableOf(kernelCase.compile);
   text += tableOf("args", signature.parameters, kernelCase.arguments, writer);
@@ -138,6 +140,11 @@ Files filesOf(const Case& kernelCase, const Signature& signature) {
   text += tableOf(kernelCase.oracle, inputs.buffers, writer);
   files["case.toml"] = std::move(text);
   return files;
+}
+
+const std::string& sourceIn(const Files& files) {
+  const auto ptx = files.find("kernel.ptx");
+  return ptx != files.end() ? ptx->second : files.at("kernel.cu");
 }
 
 } // namespace cureduce

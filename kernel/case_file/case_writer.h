@@ -7,7 +7,11 @@
 
 namespace cureduce {
 
-/// `kernel.cu`, `case.toml`, and a data file for each buffer that is too long to be written out.
+/// `kernel.cu` or `kernel.ptx`, `case.toml`, and a data file for each buffer that is too long to be
+/// written out.
 Files filesOf(const Case& kernelCase, const Signature& signature);
+
+/// The text of the source among such files.
+const std::string& sourceIn(const Files& files);
 
 } // namespace cureduce

@@ -4,7 +4,7 @@
 #include "support/limits.h"
 #include "support/shell.h"
 #include "toolkit/arch.h"
-#include "toolkit/flags.h"
+#include "toolkit/ptxas.h"
 
 #include <cmath>
 #include <fmt/ranges.h>
@@ -16,14 +16,14 @@ namespace cureduce {
 namespace {
 
 // In the order of the enumerators.
-const std::vector<std::string> compilerNames{"auto", "nvrtc", "nvcc"};
+const std::vector<std::string> compilerNames{"auto", "nvrtc", "nvcc", "ptxas"};
 const std::vector<std::string> kindNames{"reference", "differential", "compiler-crash", "script",
                                          "undefined"};
 
 const std::map<std::string, std::vector<std::string>> keysByTable{
     {"", {"source", "kernel", "launch", "compile", "args", "globals", "oracle"}},
     {"launch", {"grid", "block", "shared_bytes", "cooperative"}},
-    {"compile", {"compiler", "arch", "flags"}},
+    {"compile", {"compiler", "arch", "flags", "ptxas", "framework"}},
     {"oracle",
      {"kind", "allow", "expected", "outputs", "abs_tol", "rel_tol", "runs", "other_flags",
       "other_toolkit", "match", "command", "timeout"}}};
@@ -59,9 +59,12 @@ Dim3 readDim3(const Entry& entry, const std::array<Limit, 3>& largest) {
   return {extent(0), extent(1), extent(2)};
 }
 
-Flags readFlags(const Entry& entry) {
+Flags readFlags(const Entry& entry, const Compile& compile) {
   const std::vector<std::string> words = entry.texts();
-  return entry.blame([&] { return normalizeFlags(words, folderOf(entry), entry.trusted); });
+  return entry.blame([&] {
+    return compile.isPtx() ? normalizePtxasFlags(words)
+                           : normalizeFlags(words, folderOf(entry), entry.trusted);
+  });
 }
 
 double readAmount(const Entry& entry) {
@@ -101,7 +104,7 @@ std::string readCommand(const Entry& entry) {
   for (const llvm::StringRef word : llvm::drop_begin(groups)) {
     const fs::path script = (folderOf(entry) / word.trim("'\"").str()).lexically_normal();
     const bool ofCandidate =
-        llvm::is_contained({".cu", ".toml", ".bin"}, script.extension().string());
+        llvm::is_contained({".cu", ".ptx", ".toml", ".bin"}, script.extension().string());
     if (std::error_code ignored; !ofCandidate && fs::is_regular_file(script, ignored))
       return command.replace(word.data() - command.data(), word.size(),
                              shellLine({script.string()}));
@@ -156,13 +159,23 @@ Launch readLaunch(const Entry& table) {
   return launch;
 }
 
-Compile readCompile(const Entry& table) {
+void readCompile(const Entry& table, Compile& compile) {
   checkKeys(table);
-  Compile compile;
-  if (const Entry* compiler = table.find("compiler"))
-    compile.compiler = static_cast<Compiler>(compiler->choice("compiler", compilerNames));
+  if (const Entry* entry = table.find("compiler")) {
+    const auto named = static_cast<Compiler>(entry->choice("compiler", compilerNames));
+    if (named != Compiler::Auto && (named == Compiler::Ptxas) != compile.isPtx())
+      entry->reject("ptxas is the compiler for a .ptx source, and for no other");
+    compile.compiler = compile.isPtx() ? compile.compiler : named;
+  }
+  for (const char* key : {"ptxas", "framework"})
+    if (const Entry* entry = table.find(key); entry != nullptr && !compile.isPtx())
+      entry->reject("this key is only for a .ptx source");
+  if (const Entry* ptxas = table.find("ptxas"))
+    compile.ptxas = (folderOf(*ptxas) / ptxas->text()).lexically_normal();
+  if (const Entry* framework = table.find("framework"))
+    compile.framework = framework->text();
   if (const Entry* flags = table.find("flags"))
-    addFlags(compile, readFlags(*flags));
+    addFlags(compile, readFlags(*flags, compile));
   if (const Entry* entry = table.find("arch")) {
     const std::string& written = entry->text();
     const std::string arch = entry->blame([&] { return normalizeArch(written); });
@@ -170,10 +183,9 @@ Compile readCompile(const Entry& table) {
       entry->reject("this is {}, but the flags ask for {}", written, compile.arch);
     compile.arch = arch;
   }
-  return compile;
 }
 
-Oracle readOracle(const Entry& table) {
+Oracle readOracle(const Entry& table, const Compile& compile) {
   checkKeys(table);
   Oracle oracle;
   if (const Entry* kind = table.find("kind"))
@@ -190,7 +202,7 @@ Oracle readOracle(const Entry& table) {
   if (const Entry* runs = table.find("runs"))
     oracle.runs = readCount(*runs, 1, limits::runs);
   if (const Entry* flags = table.find("other_flags"))
-    oracle.otherFlags = readFlags(*flags);
+    oracle.otherFlags = readFlags(*flags, compile);
   if (const Entry* toolkit = table.find("other_toolkit"))
     oracle.otherToolkit = fs::absolute(toolkit->path());
   if (const Entry* match = table.find("match"))

@@ -11,9 +11,10 @@ void checkKeys(const Entry& table);
 
 /// Rejects a launch that no CUDA device takes.
 Launch readLaunch(const Entry& table);
-Compile readCompile(const Entry& table);
+/// `compile` tells the language.
+void readCompile(const Entry& table, Compile& compile);
 /// Without `expected`, and with `outputs` as they are written.
-Oracle readOracle(const Entry& table);
+Oracle readOracle(const Entry& table, const Compile& compile);
 
 /// The names that case files use.
 const std::string& nameOf(Compiler compiler);

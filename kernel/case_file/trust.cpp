@@ -39,6 +39,11 @@ void requireHarmlessSettings(const Case& outline, const std::vector<fs::path>& f
     fail(ExitStatus::BadInput, "the oracle runs a command; {}", needsTrust);
   if (!outline.oracle.otherToolkit.empty())
     fail(ExitStatus::BadInput, "other_toolkit loads a library; {}", needsTrust);
+  if (!outline.compile.ptxas.empty())
+    fail(ExitStatus::BadInput, "the key ptxas runs a program; {}", needsTrust);
+  // No flag of ptxas that could do harm is ever accepted.
+  if (outline.compile.isPtx())
+    return;
   std::ranges::for_each(outline.oracle.otherFlags, requireFitForNvidia);
 
   // Step zero uses up paths and macros, so only Clang sees those.

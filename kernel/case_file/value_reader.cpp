@@ -4,11 +4,12 @@
 #include "kernel/case_file/number_syntax.h"
 #include "kernel/values/binding.h"
 #include "kernel/values/decoding.h"
+#include "kernel/values/raw_bytes.h"
 #include "support/limits.h"
 #include "support/spelling.h"
 
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/ADT/StringRef.h>
+#include <llvm/ADT/StringExtras.h>
 
 namespace cureduce {
 namespace {
@@ -57,7 +58,7 @@ Type arrayOf(std::span<const Type> types, TypeId element, std::uint64_t count) {
 } // namespace
 
 ValueReader::ValueReader(const Signature& signature, Reads reads)
-    : reads_(reads), types_(typesOf(signature)), parameters_(namesOf(signature.parameters)) {}
+    : reads_(reads), types_(typesOf(signature)), parameters_(signature.parameters) {}
 
 Value ValueReader::read(const Entry& entry, const Variable& variable) {
   if (const Type& type = types_[variable.type]; isAggregate(type))
@@ -79,6 +80,8 @@ Value ValueReader::read(const Entry& entry, const Slot& slot, const std::string&
     return readPointer(entry, type, name);
   if (type.kind == Kind::Array)
     return {readElements(entry, type, name)};
+  if (isRawBytes(type))
+    return {readRawBytes(entry, type, name)};
   if (!slot.bitWidth && isWrittenAsBuffer(entry, type))
     return readSingle(entry, slot.type, name);
   if (type.kind == Kind::Struct)
@@ -164,6 +167,35 @@ Fields ValueReader::readFields(const Entry& entry, const Slot& slot, const std::
   return fields;
 }
 
+Fields ValueReader::readRawBytes(const Entry& entry, const Type& type, const std::string& name) {
+  if (!isTable(entry))
+    entry.rejectAsNot(fmt::format("{{ bytes = \"...\" }} with {} bytes in hexadecimal", type.size));
+  entry.allowOnly({"bytes", "pointers"});
+  std::string bytes(type.size, '\0');
+  if (const Entry* given = entry.find("bytes")) {
+    std::string digits = given->text();
+    std::erase_if(digits, llvm::isSpace);
+    if (digits.size() != 2 * type.size || !llvm::tryGetFromHex(digits, bytes))
+      given->reject("the parameter has {} bytes, and so needs {} hexadecimal digits", type.size,
+                    2 * type.size);
+  }
+  const Entry* pointers = entry.find("pointers");
+  for (const Entry& pointer : pointers != nullptr ? pointers->members() : std::vector<Entry>())
+    if (!llvm::is_contained(namesOf(type.members), pointer.key))
+      pointer.reject("the {} bytes of the parameter have no room for a pointer there", type.size);
+  Fields fields;
+  for (const Member& member : type.members) {
+    const auto start = bytes.begin() + member.bitOffset / 8;
+    if (const Type& own = types_[member.type]; own.kind == Kind::Pointer)
+      fields.members.push_back({member.name, readPointer(pointers->require(member.name), own,
+                                                         name + "." + member.name)});
+    else
+      fields.members.push_back(
+          {member.name, {Elements{.raw = Blob(Bytes(start, start + own.size))}}});
+  }
+  return fields;
+}
+
 void ValueReader::noteLeftOut(const Fields& given, const Type& record, const std::string& name) {
   constexpr std::size_t mostNamed = 8;
   const std::vector<const Member*> distinct = distinctMembersOf(types_, record);
@@ -236,7 +268,7 @@ void ValueReader::readItems(const Entry& list, const Type& holder, const std::st
 std::string ValueReader::byName(const std::string& written) const {
   const std::string variable = written.substr(0, written.find('.'));
   const std::optional<std::size_t> position = positionOf(variable, parameters_);
-  return position ? parameters_[*position] + written.substr(variable.size()) : written;
+  return position ? parameters_[*position].name + written.substr(variable.size()) : written;
 }
 
 std::string ValueReader::bufferNamed(const Entry& entry, const std::string& written) const {
@@ -270,10 +302,30 @@ Blob ValueReader::readContent(const Entry& entry, const std::string& buffer) {
   return content;
 }
 
+Value shapeOf(const Entry& entry) {
+  if (isTable(entry) && (entry.find("bytes") != nullptr || entry.find("pointers") != nullptr)) {
+    Fields fields;
+    if (const Entry* pointers = entry.find("pointers"))
+      for (const Entry& pointer : pointers->members())
+        fields.members.push_back({pointer.key});
+    return {std::move(fields)};
+  }
+  const auto* text = entry.as<std::string>();
+  const llvm::StringRef word = text != nullptr ? llvm::StringRef(*text) : "";
+  if (isCompound(entry) || word.starts_with_insensitive("null"))
+    return {Null{}};
+  if (entry.as<double>() != nullptr || word.contains("nan"))
+    return {0.0};
+  const auto* number = entry.as<std::int64_t>();
+  return {Integer{word.starts_with('-') || (number != nullptr && *number < 0) ? -1 : 0}};
+}
+
 std::optional<std::size_t> positionOf(std::string_view key,
-                                      const std::vector<std::string>& parameters) {
-  if (const auto named = std::ranges::find(parameters, key); named != parameters.end())
-    return named - parameters.begin();
+                                      const std::vector<Variable>& parameters) {
+  for (const auto name : {&Variable::name, &Variable::symbol})
+    if (const auto named = std::ranges::find(parameters, key, name);
+        named != parameters.end() && !key.empty())
+      return named - parameters.begin();
   llvm::StringRef number = key;
   std::size_t position = 0;
   if (number.consume_front("arg") && !number.getAsInteger(10, position) &&

@@ -40,6 +40,7 @@ private:
   Value readPointer(const Entry& entry, const Type& pointer, const std::string& name);
   Value readSingle(const Entry& entry, TypeId type, const std::string& name);
   Fields readFields(const Entry& entry, const Slot& slot, const std::string& name);
+  Fields readRawBytes(const Entry& entry, const Type& type, const std::string& name);
   Elements readElements(const Entry& entry, const Type& holder, const std::string& name);
   void readItems(const Entry& list, const Type& holder, const std::string& name,
                  Elements& elements);
@@ -49,15 +50,20 @@ private:
 
   Reads reads_;
   std::vector<Type> types_;
-  std::vector<std::string> parameters_;
+  std::vector<Variable> parameters_;
   std::map<std::string, Extent> buffers_;
   std::vector<Pointer> pointers_;
   std::vector<std::string> leftOut_;
   std::uint64_t totalBytes_ = 0;
 };
 
-/// Which parameter a key stands for: by its name, or else by its position, as `arg0`.
+/// Which parameter a key stands for: by its name, by its name in PTX, or else by its position, as
+/// `arg0`.
 std::optional<std::size_t> positionOf(std::string_view key,
-                                      const std::vector<std::string>& parameters);
+                                      const std::vector<Variable>& parameters);
+
+/// Tells only whether the value of a PTX parameter is a pointer, a float, a negative number or
+/// bytes, and where those bytes hold pointers.
+Value shapeOf(const Entry& entry);
 
 } // namespace cureduce

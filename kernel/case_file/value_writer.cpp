@@ -4,10 +4,12 @@
 #include "kernel/values/binding.h"
 #include "kernel/values/decoding.h"
 #include "kernel/values/patterns.h"
+#include "kernel/values/raw_bytes.h"
 #include "support/spelling.h"
 
 #include <fmt/ranges.h>
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
 
 namespace cureduce {
 namespace {
@@ -42,6 +44,8 @@ std::string listOf(const std::vector<std::string>& items) {
 
 std::string ValueWriter::write(const Value& value, const Variable& variable) {
   const Type& type = types_[variable.type];
+  if (const auto* fields = std::get_if<Fields>(&value.form); fields != nullptr && isRawBytes(type))
+    return writeRawBytes(*fields, type, variable.name);
   const std::string text = write(value, {variable.type}, variable.name);
   if (type.kind == Kind::Struct && !llvm::is_contained(namesOf(type.members), "fields"))
     return tableOf({"fields = " + text});
@@ -84,6 +88,25 @@ std::string ValueWriter::writeFields(const Fields& fields, const Slot& slot,
   // A member of that name could be taken for the wrapper.
   const bool ambiguous = llvm::is_contained(namesOf(type.members), "fields");
   return ambiguous ? tableOf({"fields = " + tableOf(members)}) : tableOf(members);
+}
+
+std::string ValueWriter::writeRawBytes(const Fields& fields, const Type& type,
+                                       const std::string& name) {
+  Bytes bytes(type.size);
+  std::vector<std::string> pointers;
+  for (const auto& [key, value] : fields.members) {
+    const auto member = std::ranges::find(type.members, key, &Member::name);
+    if (member == type.members.end())
+      continue;
+    if (const Type& own = types_[member->type]; own.kind == Kind::Pointer)
+      pointers.push_back(key + " = " + write(value, {member->type}, name + "." + key));
+    else if (const auto* elements = std::get_if<Elements>(&value.form))
+      llvm::copy(contentOf(types_, own, *elements).bytes(), bytes.begin() + member->bitOffset / 8);
+  }
+  std::vector<std::string> keys{"bytes = " + tomlString(llvm::toHex(bytes, true))};
+  if (!pointers.empty())
+    keys.push_back("pointers = " + tableOf(pointers));
+  return tableOf(keys);
 }
 
 std::string ValueWriter::writeElements(const Elements& elements, const Type& holder,

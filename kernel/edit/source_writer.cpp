@@ -44,7 +44,8 @@ bool closesList(std::string_view next) {
 
 } // namespace
 
-SourceWriter::SourceWriter(const Source& base) : base_(base), result_{{}, base.files, {}} {
+SourceWriter::SourceWriter(const Source& base)
+    : base_(base), result_{{}, base.files, {}, base.compiledFrom} {
   result_.text.reserve(base.text.size());
 }
 

@@ -21,6 +21,8 @@ struct Bound {
   std::uint64_t low = 0;
   std::uint64_t high = 0;
   FloatFormat format = FloatFormat::F32;
+  /// Whether atomics of several threads meet in its buffer, so that their order has a part in it.
+  bool isContended = false;
 
   unsigned size() const;
   bool holds(std::uint64_t bits) const;

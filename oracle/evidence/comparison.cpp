@@ -63,6 +63,11 @@ std::uint8_t marksOn(const Bytes& marks, std::uint64_t offset, std::uint32_t siz
   return all;
 }
 
+/// What excuses a float with bounds, if anything does.
+std::uint8_t marksWithin(const Bound& bound, Bits seen) {
+  return !bound.holds(seen) ? 0 : emulator::Inexact | (bound.isContended ? emulator::Order : 0);
+}
+
 /// Adds the differences of one buffer to a comparison.
 class BufferWalk {
 public:
@@ -109,8 +114,8 @@ private:
     const std::uint64_t offset = place.start + scalar.offset;
     const std::uint8_t marks = marksOn(marks_, offset, scalar.size);
     if ((marks & emulator::Undefined) == 0 &&
-        !(scalar.kind == Type::Kind::Pointer &&
-          pointersMayAgree(inputs_, right, seen, marks, actualBuffers)))
+        (scalar.kind != Type::Kind::Pointer ||
+         !pointersMayAgree(inputs_, right, seen, marks, actualBuffers)))
       count(place, offset, scalar.size, marks, right, seen,
             [&](Bits bits) { return valueText(inputs_, scalar, bits); });
   }
@@ -127,8 +132,8 @@ private:
     const bool isBounded = hasEnds && marks == emulator::Inexact;
     const Scalar number = scalarOf(bound);
     Mismatch& mismatch =
-        count(place, bound.offset, bound.size(), isBounded && !bound.holds(seen) ? 0 : marks, right,
-              seen, [&](Bits bits) {
+        count(place, bound.offset, bound.size(), isBounded ? marksWithin(bound, seen) : marks,
+              right, seen, [&](Bits bits) {
                 return number.isFloating() ? textOf(number, bits) : fmt::to_string(value(bits));
               });
     const double error = distanceBetween(wanted, value(seen));
@@ -211,7 +216,8 @@ std::string elementNameOf(const Mismatch& mismatch) {
 std::string describe(const Mismatch& mismatch) {
   const bool isText = mismatch.element.buffer == printedName;
   const bool isRounded =
-      mismatch.error && mismatch.error->bound != 0 && (mismatch.marks & ~emulator::Inexact) == 0;
+      mismatch.error && mismatch.error->bound != 0 &&
+      (std::isfinite(mismatch.error->bound) || mismatch.marks == emulator::Inexact);
   return fmt::format("{} {} {}, not {}{}{}", elementNameOf(mismatch), isText ? "prints" : "is",
                      mismatch.actual, mismatch.expected,
                      mismatch.count > 1 ? fmt::format(" ({} {} differ)", mismatch.count,

@@ -8,30 +8,38 @@
 namespace cureduce {
 
 bool isDebugBuild(const Compile& compile) {
+  if (compile.isPtx())
+    return llvm::is_contained(compile.flags, "-O0") ||
+           llvm::is_contained(compile.flags, "--device-debug");
   return llvm::is_contained(compile.flags, "-G") && !llvm::is_contained(compile.flags, "--dopt=on");
 }
 
 Build secondOpinionOn(Build failing) {
   const bool wantsDebug = !isDebugBuild(failing.compile);
-  std::erase_if(failing.compile.flags, [](const std::string& flag) {
-    return flag == "-G" || flag.starts_with("-Xptxas") || flag.find("dopt") != std::string::npos;
+  std::erase_if(failing.compile.flags, [&](const std::string& flag) {
+    return flag == "-G" || flag.starts_with("-Xptxas") || flag.find("dopt") != std::string::npos ||
+           (failing.compile.isPtx() && (flag.starts_with("-O") || flag == "--device-debug"));
   });
   if (wantsDebug)
-    failing.compile.flags.emplace_back("-G");
+    failing.compile.flags.emplace_back(failing.compile.isPtx() ? "-O0" : "-G");
   return failing;
 }
 
 DebugOutcome consultDebugBuild(const Trial& trial, const Build& failing, const Failure& failure,
                                Device device, std::uint32_t launches) {
   const Build second = secondOpinionOn(failing);
-  const std::string_view name = isDebugBuild(second.compile) ? "debug" : "optimised";
+  const bool isPtx = second.compile.isPtx();
+  const std::string_view name = !isDebugBuild(second.compile) ? "optimised"
+                                : isPtx                       ? "-O0"
+                                                              : "debug";
   const auto unconfirmed = [&](std::string_view why) -> DebugOutcome {
     return {.doubt = fmt::format("{}, but the {} build {}, so nothing shows that both compilers "
                                  "read the source alike",
                                  describe(failure), name, why)};
   };
   const auto unlessLayoutDiffers = [&](std::string doubt) -> DebugOutcome {
-    if (std::optional<std::string> difference = layoutDifferenceOf(trial, failing))
+    if (std::optional<std::string> difference =
+            isPtx ? std::nullopt : layoutDifferenceOf(trial, failing))
       return {.layoutDifference = std::move(difference)};
     return {.doubt = std::move(doubt)};
   };
@@ -44,7 +52,9 @@ DebugOutcome consultDebugBuild(const Trial& trial, const Build& failing, const F
   if (compilation.status != Compilation::Status::Compiled)
     return unconfirmed("does not compile");
   const Module& module = compilation.module;
-  const RunComparison emulated = compareRuns(trial, trial.run(module, Device::Emulator));
+  // Both builds of PTX have the very text that the reference has run.
+  const RunComparison emulated = isPtx ? RunComparison{.unsupported = "it is the reference"}
+                                       : compareRuns(trial, trial.run(module, Device::Emulator));
   if (emulated.failure)
     return unlessLayoutDiffers(
         fmt::format("NVIDIA's {} build differs from the reference too ({}), so the two compilers "

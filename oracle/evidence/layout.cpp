@@ -81,8 +81,8 @@ std::optional<LayoutDifference> firstDifference(const Trial& trial, const Build&
     return llvm::support::endian::read64le(&execution.buffers.front().bytes()[8 * index]);
   };
   for (const auto& [index, measure] : llvm::enumerate(measures))
-    if (const LayoutDifference each{measure, numberAt((*measured).reference().execution, index),
-                                    numberAt((*runs).front().execution, index)};
+    if (LayoutDifference each{measure, numberAt((*measured).reference().execution, index),
+                              numberAt((*runs).front().execution, index)};
         each.onHost != each.onDevice)
       return each;
   return std::nullopt;

@@ -6,7 +6,7 @@ namespace cureduce {
 namespace {
 
 /// Some seeds take every error to one end of its bounds, so a GPU hardly leaves their spread.
-constexpr long double widthsOfMargin = 2;
+constexpr long double widthsOfMargin = 0.5;
 constexpr long double ulpsOfMargin = 2;
 constexpr std::size_t timesTheUsualOutliers = 4;
 /// Floats that are further apart than this share of their size differ by more than rounding.

@@ -3,6 +3,8 @@
 namespace cureduce {
 
 Stage stageOf(const Trial& trial, const Module& module, Device device) {
+  if (trial.kernelCase().compile.isPtx())
+    return Stage::Ptxas;
   if (device == Device::Emulator)
     return Stage::Nvvm;
   const RunComparison emulated = compareRuns(trial, trial.run(module, Device::Emulator));
@@ -10,8 +12,8 @@ Stage stageOf(const Trial& trial, const Module& module, Device device) {
 }
 
 Stage stageOfCrash(const Trial& trial, const Build& build) {
-  const bool crashes =
-      trial.compile(build, Device::Emulator).status == Compilation::Status::Crashed;
+  const bool crashes = !build.compile.isPtx() && trial.compile(build, Device::Emulator).status ==
+                                                     Compilation::Status::Crashed;
   return crashes ? Stage::Nvvm : Stage::Ptxas;
 }
 

@@ -38,6 +38,8 @@ std::string whyNoFailure(const Assessment& assessment, const Source& source) {
                ? "the GPU gives the reference's result"
                : "NVIDIA's PTX gives the reference's result on the emulator. A bug of ptxas shows "
                  "only on a GPU";
+  case Verdict::Unverified:
+    return "the reference finds no fault in the PTX, and a bug of ptxas shows only on a GPU";
   default:
     return fmt::format("the verdict is {}, which is no fault of the compiler",
                        nameOf(assessment.verdict));

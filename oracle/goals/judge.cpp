@@ -18,6 +18,15 @@ CandidateVerdict verdictOfNoAnswer(const NoAnswer& why, CandidateAssessment& ass
   return why.isRefusal() ? CandidateVerdict::Invalid : CandidateVerdict::Broke;
 }
 
+/// The emulator takes PTX that ptxas refuses, and some kinds of oracle compile nothing.
+CandidateVerdict validated(CandidateVerdict verdict, CandidateCheck& check) {
+  if (verdict == CandidateVerdict::Kept && check.trial.kernelCase().compile.isPtx() &&
+      !check.assessment.compiled &&
+      check.compile(Device::Gpu).status == Compilation::Status::Rejected)
+    return check.refuse(CandidateVerdict::Invalid, "ptxas refuses it");
+  return verdict;
+}
+
 /// The cheapest checks come first.
 CandidateVerdict decide(CandidateCheck check, const CandidateLimits& limits) {
   const Analysis& analysis = check.trial.analysis();
@@ -27,7 +36,7 @@ CandidateVerdict decide(CandidateCheck check, const CandidateLimits& limits) {
   assessment.steps = analysis.outcome.steps;
   // The reference has said all that this kind asks, and it may well stop at the fault.
   if (check.goal.kind == Oracle::Kind::Undefined)
-    return findingGoal.judge(check);
+    return validated(findingGoal.judge(check), check);
   assessment.size.findings = check.flaws();
   if (check.goal.checked && (check.addsFlaw() || check.addsWarning("")))
     return CandidateVerdict::Undefined;
@@ -36,7 +45,7 @@ CandidateVerdict decide(CandidateCheck check, const CandidateLimits& limits) {
   if (limits.stale.stop_requested() ||
       (limits.smallerThan && !(assessment.size < *limits.smallerThan)))
     return CandidateVerdict::Dropped;
-  return kindOf(check.goal).judge(check);
+  return validated(kindOf(check.goal).judge(check), check);
 }
 
 } // namespace
@@ -56,7 +65,8 @@ Compilation CandidateCheck::compile(Device device) {
 }
 
 std::size_t CandidateCheck::flaws() const {
-  return trial.reference().findings.size() + trial.reference().blindSpots.size();
+  return trial.reference().findings.size() + trial.reference().blindSpots.size() +
+         trial.analysis().unsetReads;
 }
 
 bool CandidateCheck::addsFlaw() {

@@ -1,2 +1,2 @@
-cureduce_library(reference RECURSE PRECOMPILED clang JOINS instrument observers
+cureduce_library(reference RECURSE PRECOMPILED clang JOINS instrument observers ptx
                  USES frontend emulator)

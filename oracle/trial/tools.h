@@ -20,6 +20,8 @@ struct Analysis {
   Inputs inputs;
   /// Empty where the reference was not run.
   emulator::Outcome outcome;
+  /// In PTX, the reads that some path reaches with their register unset. No edit may add one.
+  std::uint32_t unsetReads = 0;
 };
 
 /// Launches that ended alike.

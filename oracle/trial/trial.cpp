@@ -20,8 +20,10 @@ emulator::FloatFreedom floatFreedomOf(const Case& kernelCase) {
 
 Build otherBuild(const Build& own, const Oracle& oracle) {
   Build other = own;
-  if (!oracle.otherToolkit.empty())
+  if (!oracle.otherToolkit.empty()) {
     other.toolkit = findToolkit(oracle.otherToolkit);
+    other.compile.ptxas.clear();
+  }
   addFlags(other.compile, oracle.otherFlags);
   return other;
 }
@@ -49,7 +51,7 @@ Compilation Trial::compile(const Build& build, Device device) const {
   CompileRequest request{build.toolkit, build.compile, case_.source.text, {signature.kernel}};
   for (const Region& global : analysis_.inputs.globals)
     request.globals.push_back({global.name});
-  request.cubin = device == Device::Gpu;
+  request.cubin = device == Device::Gpu || build.compile.isPtx();
   request.outputVariables = signature.outputVariables;
   return tools_.compile(request);
 }

@@ -13,7 +13,7 @@ enum class Verdict {
   Rounding,
   OrderDependent,
   Unsupported,
-  /// The reference was not asked.
+  /// The reference was not asked, or the source is PTX and there is no GPU.
   Unverified,
   /// Nothing is wrong in what was judged, but not all was.
   AgreesInPart,

@@ -53,6 +53,7 @@ private:
 
   std::vector<const Edit*> editsWith(const Repair* another) const {
     std::vector<const Edit*> edits;
+    edits.reserve(chosen_.size() + 1);
     for (const Repair& repair : chosen_)
       edits.push_back(&repair.edit);
     if (another != nullptr)

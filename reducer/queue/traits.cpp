@@ -29,7 +29,8 @@ std::string listOf(const Words& words, std::string_view separator = ", ") {
 Words operationsIn(const std::string& normalForm) {
   Words operations;
   for (const llvm::StringRef token : llvm::split(normalForm, '\n'))
-    if (!token.empty() && token.front() != ownNameMark && !llvm::isDigit(token.front()) &&
+    if (!token.empty() && token.front() != ownNameMark && token.front() != '%' &&
+        !llvm::isDigit(token.front()) &&
         !llvm::is_contained({"(", ")", "{", "}", ",", ";", "=", "__global__", "void", "int", "long",
                              "signed", "unsigned"},
                             token))

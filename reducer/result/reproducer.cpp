@@ -1,6 +1,7 @@
 #include "reducer/result/reproducer.h"
 
 #include "support/shell.h"
+#include "toolkit/ptxas.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -60,7 +61,10 @@ ReproOutcome confirm(const OracleContext& context, const Build& build, const std
   // nvcc's own failure must not pass for the program's exit status of 1.
   const std::string command =
       buildCommandOf(shellLine(nvccCommandOf(build.toolkit)), build.compile, "repro") +
-      " || exit 2; ./repro";
+      " || exit 2; " +
+      (build.compile.isPtx() ? "PTXAS=" + shellLine({ptxasFor(build.toolkit, build.compile)})
+                             : "") +
+      " ./repro";
   const int status =
       context.tools.runScript({{"repro.cu", program}}, command, reproSeconds).orFail().status;
   return status == 1   ? ReproOutcome::Fails
@@ -69,7 +73,8 @@ ReproOutcome confirm(const OracleContext& context, const Build& build, const std
 }
 
 ReproOutcome confirmCrash(const OracleContext& context, Build build, const Case& result) {
-  build.compile.compiler = Compiler::Nvcc;
+  if (!build.compile.isPtx())
+    build.compile.compiler = Compiler::Nvcc;
   const Compilation::Status status =
       Trial(context.tools, result, std::nullopt).compile(build, Device::Gpu).status;
   return status == Compilation::Status::Crashed    ? ReproOutcome::Fails
@@ -101,7 +106,7 @@ Reproducer makeReproducer(const OracleContext& context, const Goal& goal, const 
     reproducer.outcome = confirm(context, assessment.build, program);
   else if (assessment.verdict == Verdict::CompilerCrash && !assessment.build.toolkit.nvcc.empty())
     reproducer.outcome = confirmCrash(context, assessment.build, result);
-  if (reproducer.outcome == ReproOutcome::Passes)
+  if (reproducer.outcome == ReproOutcome::Passes && !result.compile.isPtx())
     reproducer.files["repro_nvrtc.cpp"] =
         nvrtcReproProgram(shown, analysis.signature, analysis.inputs, expectation);
   return reproducer;

@@ -11,18 +11,20 @@ Files storedFilesOf(const Case& kernelCase, const Signature& signature) {
   for (const auto& [offset, file, line] : kernelCase.source.origins)
     origins.push_back({offset, file, line});
   Files files = filesOf(kernelCase, signature);
-  files[originsFile] =
-      nlohmann::ordered_json{{"files", kernelCase.source.files}, {"origins", origins}}.dump(
-          -1, ' ', false, nlohmann::json::error_handler_t::replace) +
-      "\n";
+  nlohmann::ordered_json stored{{"files", kernelCase.source.files}, {"origins", origins}};
+  for (const auto& [line, place] : kernelCase.source.compiledFrom)
+    stored["compiled_from"].push_back({line, place.file, place.line});
+  files[originsFile] = stored.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) + "\n";
   return files;
 }
 
 Source storedSourceOf(const Files& files) {
   const auto stored = nlohmann::json::parse(files.at(originsFile));
-  Source source{files.at("kernel.cu"), stored.at("files")};
+  Source source{sourceIn(files), stored.at("files")};
   for (const auto& origin : stored.at("origins"))
     source.origins.push_back({origin.at(0), origin.at(1), origin.at(2)});
+  for (const auto& place : stored.value("compiled_from", nlohmann::json::array()))
+    source.compiledFrom[place.at(0)] = {place.at(1), place.at(2)};
   return source;
 }
 

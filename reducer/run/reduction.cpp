@@ -1,6 +1,7 @@
 #include "reducer/run/reduction.h"
 
 #include "oracle/evidence/doubts.h"
+#include "ptx/listing.h"
 #include "reducer/run/step_log.h"
 #include "reducer/search/search.h"
 #include "reducer/ticket/anonymize.h"
@@ -65,6 +66,9 @@ public:
                     std::string(assessment.stage ? nameOf(*assessment.stage) : ""));
     reduction.result = best_.kernelCase;
     reduction.after = best_.assessment.size;
+    if (original.kernelCase.compile.isPtx())
+      reduction.instructions = {ptx::instructionsIn(original.kernelCase.source.text),
+                                ptx::instructionsIn(best_.kernelCase.source.text)};
     reduction.workload = cache.workload();
     if (goal_.kind == Oracle::Kind::Undefined)
       addCure(reduction);

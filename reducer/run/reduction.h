@@ -54,6 +54,8 @@ struct Reduction {
   bool complete = false;
   Size before;
   Size after;
+  /// Of PTX, before and after.
+  std::optional<std::pair<std::uint64_t, std::uint64_t>> instructions;
   Workload workload;
   /// The workers' time during the search.
   Effort effort;

@@ -22,6 +22,7 @@ using transforms::Phase;
 constexpr double leastPromisingChance = 0.12;
 constexpr double leastChanceBeforeGrowing = 0.06;
 constexpr std::uint64_t tokensOfAFewLines = 69;
+constexpr std::uint64_t tokensOfAFewInstructions = 300;
 constexpr std::uint64_t tokensOfASmallCase = 100;
 
 std::vector<TransformId> transformsOf(Phase phase) {
@@ -50,7 +51,9 @@ void Search::run() {
   // start may pass it by.
   const auto isStuck = [&] {
     const std::uint64_t tokens = best_.assessment.size.tokens;
-    return tokens > tokensOfAFewLines && 2 * tokens < start.assessment.size.tokens;
+    return tokens >
+               (start.kernelCase.compile.isPtx() ? tokensOfAFewInstructions : tokensOfAFewLines) &&
+           2 * tokens < start.assessment.size.tokens;
   };
   for (const Approach approach : {Approach::Growing, Approach::SmallSteps})
     if (isStuck()) {

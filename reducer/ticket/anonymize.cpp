@@ -66,7 +66,18 @@ Case renamedBy(const Case& kernelCase, const std::vector<const Edit*>& edits) {
   return renamed;
 }
 
+Case anonymizedPtx(Workers& workers, Case kernelCase) {
+  for (const std::string_view transform :
+       {std::string_view("ptx-drop-debug-data"), transforms::tidyPtx})
+    for (const Edit& edit : editsOf(workers, kernelCase, transform))
+      kernelCase = applyEdit(kernelCase, edit);
+  kernelCase.source = Source::verbatim(std::move(kernelCase.source.text), "kernel.ptx");
+  return kernelCase;
+}
+
 Case anonymized(Workers& workers, const Case& kernelCase) {
+  if (kernelCase.compile.isPtx())
+    return anonymizedPtx(workers, kernelCase);
   Case blanked = kernelCase;
   for (const Edit& edit : editsOf(workers, kernelCase, transforms::anonymizeStrings))
     blanked = applyEdit(kernelCase, edit);

@@ -1,6 +1,8 @@
 // What was learned about a result beyond its failure: where the failure ends. Plain data.
 #pragma once
 
+#include "kernel/case/source.h"
+
 #include <optional>
 #include <set>
 #include <string>
@@ -76,6 +78,14 @@ struct Measurements {
   std::optional<Workaround> workaround;
   /// Why none was looked for; empty where one was. It may name the user's files.
   std::string whyNoSearch;
+
+  /// For PTX: the lines of the user's own source that the result was compiled from, and the setting
+  /// with which the original passes. The places name the user's folders.
+  std::vector<Place> writtenPlaces;
+  std::string setting;
+  /// For a bug of ptxas in CUDA C++: the result's PTX, reduced further, and its program.
+  std::string reducedPtx;
+  std::string programOfReducedPtx;
 };
 
 /// The oldest that fails, and the one from which on all pass.

@@ -28,7 +28,7 @@ std::optional<RecordedRun> findRecordedRun(History& history, const fs::path& fol
     if (run.original != original)
       continue;
     const std::vector<StepRecord> steps = history.steps(run.id);
-    if (!steps.empty() && history.files(run.id, steps.back().number).at("kernel.cu") == source)
+    if (!steps.empty() && sourceIn(history.files(run.id, steps.back().number)) == source)
       return recordedRunOf(history, run.id);
   }
   return std::nullopt;

@@ -66,8 +66,8 @@ Rewritten rewriteTicket(Workers& workers, History& history, const RewriteOptions
   LoadedCase loaded =
       loadCase(workers, folder.path(),
                {.device = options.choices.device, .maxSteps = options.choices.maxSteps});
-  std::optional<RecordedRun> recorded =
-      findRecordedRun(history, folder.path(), original, files["kernel.cu"]);
+  std::optional<RecordedRun> recorded = findRecordedRun(
+      history, folder.path(), original, files[loaded.kernelCase.compile.sourceName()]);
 
   Rewritten rewritten{recorded ? restoreCase(workers, recorded->result) : loaded.kernelCase};
   const Goal goal = goalFor(rewritten.result, loaded.context, recorded);

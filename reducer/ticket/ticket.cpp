@@ -3,7 +3,9 @@
 #include "reducer/ticket/measure/boundaries.h"
 #include "reducer/ticket/measure/environment.h"
 #include "reducer/ticket/measure/listing.h"
+#include "reducer/ticket/reduced_ptx.h"
 #include "reducer/ticket/text/texts.h"
+#include "reducer/ticket/workaround/setting.h"
 #include "reducer/ticket/workaround/workaround.h"
 #include "reducer/ticket/zip.h"
 
@@ -58,9 +60,12 @@ void addWorkaround(const TicketContext& context, const TicketRequest& request, T
   try {
     if (!request.recorded)
       fail(ExitStatus::BadInput, "the history does not hold the original");
-    data.measurements.workaround =
-        findWorkaround(context, request.loadOriginal(), *request.recorded, request.reproducer,
-                       data.measurements.twins);
+    if (data.isPtx())
+      data.measurements.setting = findSetting(request.loadOriginal(), request.reproducer);
+    else
+      data.measurements.workaround =
+          findWorkaround(context, request.loadOriginal(), *request.recorded, request.reproducer,
+                         data.measurements.twins);
   } catch (const Error& error) {
     if (error.status() == ExitStatus::Interrupted)
       throw;
@@ -71,15 +76,15 @@ void addWorkaround(const TicketContext& context, const TicketRequest& request, T
 } // namespace
 
 Ticket makeTicket(const TicketContext& context, const TicketRequest& request) {
-  const Toolkit& toolkit = request.reproducer.assessment.build.toolkit;
+  const Build& build = request.reproducer.assessment.build;
   TicketData data{.result = request.result,
                   .reproducer = request.reproducer,
-                  .version = context.workers.nvrtcVersion(toolkit),
+                  .version = releaseOf(context.workers, build),
                   .anonymized = request.anonymized,
                   .hadWorkaround = request.hadWorkaround};
-  data.environment = environmentOf(request.gpu, toolkit, data.version);
+  data.environment = environmentOf(request.gpu, build, data.version);
 
-  Files forVendor{{"kernel.cu", request.result.source.text}};
+  Files forVendor{{build.compile.sourceName(), request.result.source.text}};
   if (data.blamesCompiler()) {
     context.announce("ticket: looking for twins, flags and toolkits that pass");
     data.measurements =
@@ -92,6 +97,15 @@ Ticket makeTicket(const TicketContext& context, const TicketRequest& request) {
     forVendor.merge(compareListings(context.workers, data));
     context.announce("ticket: looking for a workaround");
     addWorkaround(context, request, data);
+    if (data.isPtx())
+      data.measurements.writtenPlaces = writtenPlacesOf(request.result.source);
+    if (!data.isPtx() && data.assessment().failure && data.assessment().stage == Stage::Ptxas) {
+      context.announce("ticket: reducing the PTX");
+      addReducedPtx(context, request.result, data.assessment(), data.measurements);
+    }
+    if (!data.measurements.reducedPtx.empty())
+      forVendor.insert({{"reduced.ptx", data.measurements.reducedPtx},
+                        {"repro_ptx.cu", data.measurements.programOfReducedPtx}});
   }
   forVendor.insert(data.reproducer.files.begin(), data.reproducer.files.end());
 

@@ -13,7 +13,7 @@ struct TicketData {
   Case result;
   Reproducer reproducer;
   Measurements measurements;
-  /// Of the NVRTC that judged, such as "13.0".
+  /// Of the NVRTC or the ptxas that judged, such as "13.0".
   std::string version;
   /// GPU, driver, toolkit and operating system; no path and no host name.
   std::vector<Fact> environment;
@@ -26,8 +26,9 @@ struct TicketData {
     return assessment().verdict == Verdict::Miscompile ||
            assessment().verdict == Verdict::CompilerCrash;
   }
+  bool isPtx() const { return result.compile.isPtx(); }
   bool onlyNvrtcFails() const {
-    return assessment().build.compile.compiler != Compiler::Nvcc &&
+    return !isPtx() && assessment().build.compile.compiler != Compiler::Nvcc &&
            (reproducer.outcome == ReproOutcome::Passes ||
             measurements.nvcc == BuildOutcome::Passes);
   }

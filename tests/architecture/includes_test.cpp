@@ -28,7 +28,7 @@ const std::map<fs::path, Tiers> tiersByFolder{
      {{"."},
       {"syntax"},
       {"rewrite"},
-      {"general", "guided", "cxx", "cuda", "repairs", "launch", "twins"},
+      {"general", "guided", "cxx", "cuda", "repairs", "launch", "twins", "ptx"},
       {"table"}}},
     {"reducer", {{"pages", "patch", "result", "search"}, {"cure", "ticket"}, {"run"}, {"queue"}}},
     {"capture", {{"inject"}, {"."}}},

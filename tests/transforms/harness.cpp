@@ -22,8 +22,8 @@ Range Example::rangeOf(std::string_view text, int occurrence) const {
 Edits editsOf(const Transform& transform, const Example& example) {
   const Unit unit = sharedFrontend().parse(example.kernelCase);
   const Syntax syntax(unit, example.kernelCase.source);
-  return transform.propose(
-      {example.kernelCase, unit.signature(), syntax, example.observations, example.findings});
+  return transform.propose(Subject{
+      {example.kernelCase, unit.signature(), example.observations}, syntax, example.findings});
 }
 
 Edits editsOf(std::string_view transform, const Example& example) {

@@ -59,8 +59,8 @@ struct Proposal {
 std::vector<Proposal> proposalsFor(const Example& example) {
   const Unit unit = sharedFrontend().parse(example.kernelCase);
   const Syntax syntax(unit, example.kernelCase.source);
-  const Subject subject{example.kernelCase, unit.signature(), syntax, example.observations,
-                        example.findings};
+  const Subject subject{
+      {example.kernelCase, unit.signature(), example.observations}, syntax, example.findings};
   std::vector<Proposal> proposals;
   for (const Transform& transform : allTransforms())
     if (Edits edits = transform.propose(subject);

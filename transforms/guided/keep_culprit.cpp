@@ -1,9 +1,9 @@
 // Launches only the thread that goes wrong, or its warp, or its block.
 
-#include "transforms/guided/buffers.h"
 #include "transforms/guided/leftovers.h"
 #include "transforms/guided/observed.h"
 #include "transforms/guided/parameters.h"
+#include "transforms/rewrite/buffers.h"
 #include "transforms/rewrite/literals.h"
 #include "transforms/syntax/thread_index.h"
 

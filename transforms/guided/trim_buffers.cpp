@@ -1,7 +1,7 @@
 // Shrinks each buffer to the part that is accessed, and rebases the offsets into it.
 
-#include "transforms/guided/buffers.h"
 #include "transforms/guided/observed.h"
+#include "transforms/rewrite/buffers.h"
 #include "transforms/rewrite/literals.h"
 #include "transforms/rewrite/removal.h"
 

@@ -3,20 +3,20 @@
 
 namespace cureduce::transforms::launch {
 
-Edits dropFlag(const Subject& subject) {
+Edits dropFlag(const CaseSubject& subject) {
   Edits edits;
   for (const std::string& flag : subject.kernelCase.compile.flags)
     edits.push_back({.droppedFlags = {flag}});
   return edits;
 }
 
-Edits dropOutputs(const Subject& subject) {
+Edits dropOutputs(const CaseSubject& subject) {
   if (subject.kernelCase.oracle.outputs.empty())
     return {};
   return {{.outputs = std::vector<std::string>()}};
 }
 
-Edits dropGlobalValue(const Subject& subject) {
+Edits dropGlobalValue(const CaseSubject& subject) {
   Edits edits;
   for (const Variable& global : subject.signature.globals)
     if (subject.kernelCase.globals.contains(global.name))

@@ -65,7 +65,7 @@ Edit separate(const Case& kernelCase, const Region& buffer, const Owners& owners
 
 } // namespace
 
-Edits separateBuffers(const Subject& subject) {
+Edits separateBuffers(const CaseSubject& subject) {
   std::map<std::string, Owners> owners;
   changing(subject.kernelCase, [&](const std::string& name, const Value& value) {
     if (const auto* within = std::get_if<Within>(&value.form); within && within->offset != 0)

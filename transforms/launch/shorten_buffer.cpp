@@ -20,7 +20,7 @@ std::set<std::uint64_t> countsBelow(std::uint64_t count, const Launch& launch) {
 
 } // namespace
 
-Edits shortenBuffer(const Subject& subject) {
+Edits shortenBuffer(const CaseSubject& subject) {
   Edits edits;
   forEachValue(subject, [&](const Site& site) {
     const auto* elements = std::get_if<Elements>(&site.value.form);

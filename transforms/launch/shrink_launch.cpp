@@ -31,7 +31,7 @@ std::vector<Dim3> smallerThan(const Dim3& size) {
   return sizes;
 }
 
-void propose(const Launch& smaller, const Subject& subject, Edits& edits) {
+void propose(const Launch& smaller, const CaseSubject& subject, Edits& edits) {
   if (smaller != subject.kernelCase.launch &&
       std::ranges::count(edits, smaller, &Edit::launch) == 0)
     edits.push_back({.launch = smaller});
@@ -39,7 +39,7 @@ void propose(const Launch& smaller, const Subject& subject, Edits& edits) {
 
 } // namespace
 
-Edits shrinkLaunch(const Subject& subject) {
+Edits shrinkLaunch(const CaseSubject& subject) {
   const auto& [grid, block, sharedBytes, cooperative] = subject.kernelCase.launch;
   Edits edits;
   propose({{}, {}, sharedBytes, cooperative}, subject, edits);
@@ -51,7 +51,7 @@ Edits shrinkLaunch(const Subject& subject) {
   return edits;
 }
 
-Edits shrinkSharedMemory(const Subject& subject) {
+Edits shrinkSharedMemory(const CaseSubject& subject) {
   const auto& [grid, block, sharedBytes, cooperative] = subject.kernelCase.launch;
   Edits edits;
   if (sharedBytes != 0)

@@ -81,7 +81,7 @@ void simplifyEntries(const Data& data, Edits& edits) {
 
 } // namespace
 
-Edits simplifyValue(const Subject& subject) {
+Edits simplifyValue(const CaseSubject& subject) {
   Edits edits;
   forEachValue(subject, [&](const Site& site) {
     if (const std::optional<Data> data = Data::at(site))

@@ -57,7 +57,7 @@ void walk(const Site& site, const Visit& visit) {
 
 } // namespace
 
-void forEachValue(const Subject& subject, const Visit& visit) {
+void forEachValue(const CaseSubject& subject, const Visit& visit) {
   const std::vector<Type> types = typesOf(subject.signature);
   const auto walkAll = [&](const std::vector<Variable>& variables, const auto& values,
                            auto changes) {

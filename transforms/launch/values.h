@@ -21,7 +21,7 @@ struct Site {
 
 /// Outer before inner. The items of a buffer or an array are visited only where they hold pointers;
 /// the others are `Data`.
-void forEachValue(const Subject& subject, const std::function<void(const Site&)>& visit);
+void forEachValue(const CaseSubject& subject, const std::function<void(const Site&)>& visit);
 
 /// The numbers of a buffer or an array that holds no pointer.
 class Data {

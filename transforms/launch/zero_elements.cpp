@@ -29,7 +29,7 @@ Edit zeroed(const Data& data, std::span<const Data::Entry> share) {
 
 } // namespace
 
-Edits zeroElements(const Subject& subject) {
+Edits zeroElements(const CaseSubject& subject) {
   Edits edits;
   forEachValue(subject, [&](const Site& site) {
     const std::optional<Data> data = Data::at(site);

@@ -175,9 +175,42 @@ constexpr Transform table[]{
 };
 } // namespace cxx
 
+/// Are for a source in PTX, and are the only ones that edit such a source.
+namespace assembly {
+ProposeForPtx setRegisters, dropDebugData, keepCulprit, sliceFailure, storeEarlier, passInputs,
+    removeDead, removeUnused, removeEffects, fixBranches, passValues, useConstants, useOperands,
+    storeDirectly, dropModifiers, narrowVectors, reroll, unroll, useOtherRegisters, tidy;
+constexpr Transform table[]{
+    {"ptx-set-registers", Phase::Repair, setRegisters},
+
+    {"ptx-keep-culprit", Phase::Focus, keepCulprit},
+    {"ptx-slice-failure", Phase::Focus, sliceFailure},
+    {"ptx-drop-debug-data", Phase::Focus, dropDebugData, 0.95},
+    {"ptx-store-earlier", Phase::Focus, storeEarlier, 0.2},
+    {"ptx-pass-inputs", Phase::Focus, passInputs, 0.2},
+
+    {"ptx-remove-dead", Phase::Coarse, removeDead, 0.97},
+    {"ptx-remove-unused", Phase::Coarse, removeUnused, 0.97},
+    {"ptx-remove-effect", Phase::Coarse, removeEffects},
+    {"ptx-fix-branch", Phase::Coarse, fixBranches},
+    {"ptx-store-directly", Phase::Coarse, storeDirectly, 0.8},
+    {"ptx-pass-value", Phase::Coarse, passValues, 0.4},
+
+    {"ptx-use-operand", Phase::Fine, useOperands, 0.25},
+    {"ptx-use-constant", Phase::Fine, useConstants, 0.25},
+    {"ptx-drop-modifier", Phase::Fine, dropModifiers, 0.7},
+    {"ptx-narrow-vector", Phase::Fine, narrowVectors},
+    {"ptx-reroll", Phase::Fine, reroll},
+
+    {"ptx-unroll", Phase::Grow, unroll},
+    {"ptx-use-other-register", Phase::Last, useOtherRegisters, 0.05},
+    {tidyPtx, Phase::Polish, tidy},
+};
+} // namespace assembly
+
 /// Shrink the launch, the data and the settings, and leave the source as it is.
 namespace launch {
-Propose shrinkLaunch, shrinkSharedMemory, separateBuffers, shortenBuffer, zeroElements,
+ProposeForAny shrinkLaunch, shrinkSharedMemory, separateBuffers, shortenBuffer, zeroElements,
     simplifyValue, dropGlobalValue, dropFlag, dropOutputs;
 constexpr Transform table[]{
     {"shrink-launch", Phase::Fine, shrinkLaunch},
@@ -219,8 +252,9 @@ const std::vector<TwinKind>& twinKinds() {
 const std::vector<Transform>& allTransforms() {
   static const std::vector<Transform> all = [] {
     // CUDA comes early for its step that drops a library, which makes every later compile quicker.
-    auto joined = llvm::concat<const Transform>(repairs::table, cuda::table, guided::table,
-                                                general::table, cxx::table, launch::table);
+    auto joined =
+        llvm::concat<const Transform>(repairs::table, cuda::table, guided::table, general::table,
+                                      cxx::table, assembly::table, launch::table);
     std::vector<Transform> all(joined.begin(), joined.end());
     all.push_back({anonymizeNames, Phase::Twin, twins::renameAll});
     all.push_back({anonymizeStrings, Phase::Twin, twins::blankStrings});

@@ -18,6 +18,9 @@ struct TwinKind {
 const std::vector<TwinKind>& twinKinds();
 
 /// One edit for each name that the source declares, which respells all its tokens.
+/// Leaves no name of the user's in PTX.
+inline constexpr std::string_view tidyPtx = "ptx-tidy";
+
 inline constexpr std::string_view anonymizeNames = "anonymize-names";
 /// One edit for the words in all strings, and for the comments and names in `asm` text.
 inline constexpr std::string_view anonymizeStrings = "anonymize-strings";

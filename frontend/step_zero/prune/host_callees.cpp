@@ -29,7 +29,7 @@ std::set<std::size_t> keepOnHost(Program& program, const Survey& survey,
                                  const std::vector<HostCall>& calls) {
   std::set<std::size_t> starts;
   for (const HostCall& call : calls) {
-    for (const clang::FunctionDecl* declaration : writtenFormOf(*call.callee).redecls()) {
+    for (const clang::FunctionDecl* declaration : writtenFormOf(*call.callee)->redecls()) {
       const auto start = survey.wordAt(declaration->getInnerLocStart());
       if (!start || !starts.insert(*start).second || declaration->isConstexpr() ||
           program.textAt(*start).empty())

@@ -11,7 +11,7 @@ namespace {
 /// What is written for an instantiation; null for anything else.
 const clang::NamedDecl* patternOf(const clang::NamedDecl& declaration) {
   if (const auto* function = llvm::dyn_cast<clang::FunctionDecl>(&declaration))
-    return &writtenFormOf(*function) != function ? &writtenFormOf(*function) : nullptr;
+    return writtenFormOf(*function) != function ? writtenFormOf(*function) : nullptr;
   if (const auto* variable = llvm::dyn_cast<clang::VarDecl>(&declaration))
     return variable->getTemplateInstantiationPattern();
   if (const auto* special = llvm::dyn_cast<clang::ClassTemplateSpecializationDecl>(&declaration);

@@ -16,7 +16,8 @@ std::optional<Bound> boundFrom(const Object& object, std::uint64_t offset) {
   const Scalar found = object.read(offset, size);
   if ((found.tags & (tag::marks | tag::unset)) != 0 || !format.fits(found.value, found.ends))
     return std::nullopt;
-  return Bound{offset, found.value ^ found.ends.low, found.value ^ found.ends.high, format.name};
+  return Bound{offset, found.value ^ found.ends.low, found.value ^ found.ends.high, format.name,
+               object.sharing != nullptr && object.sharing->contended};
 }
 
 } // namespace

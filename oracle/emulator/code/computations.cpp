@@ -144,7 +144,7 @@ std::optional<Form> computationOf(std::string_view spelling, unsigned results, u
   form.function = floating ? functionOf(mnemonic) : nullptr;
   form.bitsThatSplitBytes = bitsThatSplitBytes(mnemonic, *operation);
   form.passesMarks = form.role < Role::FloatOther && operation->unspecified == nullptr &&
-                     !(floating && form.role == Role::Select);
+                     (!floating || form.role != Role::Select);
   if (spelling.starts_with("mov.") && results == 1 && operands == 1)
     form.opcode = Opcode::Move;
   return form;

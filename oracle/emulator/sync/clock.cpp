@@ -52,7 +52,7 @@ Clock Clocks::joined(const Clock& first, const Clock& second) {
 
 const Clock& Clocks::settled(const Clock& clock) {
   if (clock->joins == 0)
-    return clock;
+    return clock; // NOLINT(bugprone-return-const-ref-from-parameter): no caller passes a temporary.
   if (clock->high) {
     clock->low = merged(settled(clock->low), settled(clock->high));
     clock->high = nullptr;

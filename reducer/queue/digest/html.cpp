@@ -33,8 +33,8 @@ std::string urlOf(const fs::path& file, const fs::path& folder) {
 
 PageData linksOf(const fs::path& result, const fs::path& folder) {
   PageData links;
-  for (const char* name : {"report.html", "ticket.md", "ticket.zip", "kernel.cu", "repro.cu",
-                           "workaround.patch", "cure.patch"})
+  for (const char* name : {"report.html", "ticket.md", "ticket.zip", "kernel.cu", "kernel.ptx",
+                           "repro.cu", "workaround.patch", "cure.patch"})
     if (const fs::path file = result / name; !result.empty() && fs::exists(file))
       links.push_back({{"url", urlOf(file, folder)}, {"file", name}, {"first", links.empty()}});
   return links;

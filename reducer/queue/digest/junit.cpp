@@ -30,7 +30,9 @@ PageData testOf(const QueueEntry& entry, Category category) {
   if (!entry.ticket.empty())
     details += fmt::format("ticket: {}/ticket.md\n", entry.ticket);
   else if (hasOwnResult(entry))
-    details += fmt::format("reduced kernel: {}/kernel.cu\n", entry.output);
+    details +=
+        fmt::format("reduced kernel: {}/{}\n", entry.output,
+                    fs::exists(fs::path(entry.output) / "kernel.ptx") ? "kernel.ptx" : "kernel.cu");
   return {{"category", nameOf(category)},
           {"id", entry.id},
           {"name", nameOf(entry)},

@@ -39,6 +39,16 @@ void uploadBuffer(Draft& draft, std::uint32_t index) {
 }
 
 std::string globalAddress(Draft& draft, const std::string& name) {
+  if (draft.api() == Api::DriverWithPtx)
+    return fmt::format(
+        "{}(module, \"{}\")",
+        draft.helper("addressOf", R"(CUdeviceptr {0}(CUmodule module, const char* symbol) {{
+  CUdeviceptr address;
+  check(cuModuleGetGlobal(&address, nullptr, module, symbol));
+  return address;
+}}
+)"),
+        name);
   const std::string& addressOf = draft.helper(
       "addressOf",
       R"(CUdeviceptr {0}(CUmodule module, nvrtcProgram program, const char* expression) {{
@@ -95,9 +105,9 @@ void locateVariable(Draft& draft, const Signature& signature, std::uint32_t buff
   const auto global = std::ranges::find(signature.globals, variable.symbol, &Variable::symbol);
   const bool hasName = global != signature.globals.end();
   const std::string& pointer = draft.pointerTo(buffer);
-  if (draft.api() == Api::Driver && hasName)
+  if (draft.api() != Api::Runtime && hasName)
     return draft.line("CUdeviceptr {} = {};", pointer, globalAddress(draft, global->name));
-  if (draft.api() == Api::Driver) {
+  if (draft.api() != Api::Runtime) {
     draft.line("CUdeviceptr {};", pointer);
     return draft.call(R"(cuModuleGetGlobal(&{}, nullptr, module, "{}"))", pointer, variable.symbol);
   }
@@ -120,7 +130,7 @@ std::string saveVariable(Draft& draft, std::uint32_t buffer) {
   const std::string& pointer = draft.pointerTo(buffer);
   const std::string host = draft.names().fresh("first_" + variable.name);
   draft.line("{}char {}[{}];", storageFor(variable.size), host, variable.size);
-  if (draft.api() == Api::Driver) {
+  if (draft.api() != Api::Runtime) {
     draft.call("cuMemcpyDtoH({0}, {1}, sizeof {0})", host, pointer);
     return fmt::format("cuMemcpyHtoD({1}, {0}, sizeof {0})", host, pointer);
   }

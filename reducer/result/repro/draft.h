@@ -9,7 +9,8 @@
 
 namespace cureduce::repro {
 
-enum class Api { Runtime, Driver };
+/// The driver gets its code from NVRTC, or from ptxas.
+enum class Api { Runtime, Driver, DriverWithPtx };
 
 class Draft {
 public:

@@ -33,6 +33,60 @@ void {check}(cudaError_t error) {{
 {body}}}
 )";
 
+constexpr std::string_view driverChecks = R"(const char* nameOf(CUresult result) {
+  const char* name = "an unknown error";
+  cuGetErrorName(result, &name);
+  return name;
+}
+
+void check(CUresult result) {
+  if (result == CUDA_SUCCESS) return;
+  fprintf(stderr, "CUDA error: %s\n", nameOf(result));
+  exit(2);
+}
+
+)";
+
+/// The end of a function that has made `cubin`.
+constexpr std::string_view loading = R"(  CUdevice device;
+  CUcontext context;
+  CUmodule module;
+  check(cuInit(0));
+  check(cuDeviceGet(&device, 0));
+  check(cuDevicePrimaryCtxRetain(&context, device));
+  check(cuCtxSetCurrent(context));
+  check(cuModuleLoadData(&module, cubin.data()));
+  return module;
+}
+
+)";
+
+constexpr std::string_view ptxProgram =
+    R"text(// nvcc {name}.cu -o {name} -lcuda && ./{name}
+// {statuses}
+// Its arguments go to ptxas, as in `./{name} -O0`. The variable PTXAS names another ptxas.
+{includes}
+const char* const source = R"source(
+{source}
+)source";
+
+{driverChecks}CUmodule assemble(int count, char** arguments) {{
+  char folder[] = "/tmp/repro-XXXXXX";
+  if (!mkdtemp(folder)) exit(2);
+  const std::string ptx = folder + std::string("/kernel.ptx"), output = ptx + ".cubin";
+  std::ofstream(ptx) << source;
+  std::string command = "\"${{PTXAS:-ptxas}}\" {flags} " + ptx + " -o " + output;
+  for (int i = 1; i < count; ++i) command += std::string(" ") + arguments[i];
+  const int status = system(command.c_str());
+  std::ifstream file(output, std::ios::binary);
+  const std::vector<char> cubin(std::istreambuf_iterator<char>(file), {{}});
+  for (const char* path : {{ptx.c_str(), output.c_str(), (const char*)folder}}) remove(path);
+  if (status != 0) exit({statusWithoutCubin});
+
+{loading}{helpers}int main(int argc, char** argv) {{
+{body}}}
+)text";
+
 constexpr std::string_view driverProgram =
     R"text(// nvcc {name}.cpp -o {name} -lnvrtc -lcuda && ./{name}
 // {statuses}
@@ -41,19 +95,7 @@ const char* const source = R"source(
 {source}
 )source";
 
-const char* nameOf(CUresult result) {{
-  const char* name = "an unknown error";
-  cuGetErrorName(result, &name);
-  return name;
-}}
-
-void check(CUresult result) {{
-  if (result == CUDA_SUCCESS) return;
-  fprintf(stderr, "CUDA error: %s\n", nameOf(result));
-  exit(2);
-}}
-
-void check(nvrtcResult result) {{
+{driverChecks}void check(nvrtcResult result) {{
   if (result == NVRTC_SUCCESS) return;
   fprintf(stderr, "NVRTC error: %s\n", nvrtcGetErrorString(result));
   exit(2);
@@ -71,18 +113,7 @@ CUmodule compile(nvrtcProgram program, std::vector<const char*> options) {{
   std::vector<char> cubin(size);
   check(nvrtcGetCUBIN(program, cubin.data()));
 
-  CUdevice device;
-  CUcontext context;
-  CUmodule module;
-  check(cuInit(0));
-  check(cuDeviceGet(&device, 0));
-  check(cuDevicePrimaryCtxRetain(&context, device));
-  check(cuCtxSetCurrent(context));
-  check(cuModuleLoadData(&module, cubin.data()));
-  return module;
-}}
-
-{helpers}int main() {{
+{loading}{helpers}int main() {{
 {body}}}
 )text";
 
@@ -176,9 +207,33 @@ void runAndCheck(Draft& draft, const Signature& signature, const Expectation& ex
     draft.line(R"(puts("as expected");)");
 }
 
+std::string ptxReproProgram(const Case& kernelCase, const Signature& signature,
+                            const Inputs& inputs, const Expectation& expectation,
+                            std::string_view name) {
+  Draft draft(Api::DriverWithPtx, inputs, "");
+  for (const char* header : {"cuda.h", "fstream", "string", "vector"})
+    draft.include(header);
+  draft.line("CUmodule module = assemble(argc, argv);");
+  draft.line("CUfunction kernel;");
+  draft.call("cuModuleGetFunction(&kernel, module, {})", cString(signature.symbol));
+  runAndCheck(draft, signature, expectation);
+  Flags flags = kernelCase.compile.flags;
+  flags.insert(flags.begin(), archFlagOf(kernelCase.compile));
+  const bool isAboutCrash = expectation.symptom == Expectation::Symptom::CompilerCrash;
+  return fmt::format(
+      ptxProgram, fmt::arg("name", name), fmt::arg("statuses", statusesFor(expectation)),
+      fmt::arg("includes", draft.includes()),
+      fmt::arg("source", llvm::StringRef(kernelCase.source.text).trim().str()),
+      fmt::arg("driverChecks", driverChecks), fmt::arg("flags", shellLine(flags)),
+      fmt::arg("statusWithoutCubin", isAboutCrash ? 1 : 2), fmt::arg("loading", loading),
+      fmt::arg("helpers", draft.helpers()), fmt::arg("body", draft.body()));
+}
+
 } // namespace
 
 std::string buildCommandOf(const std::string& nvcc, const Compile& compile, std::string_view name) {
+  if (compile.isPtx())
+    return fmt::format("{1} {0}.cu -o {0} -lcuda", name, nvcc);
   std::vector<std::string> words = nvccOptions(compile.flags);
   words.insert(words.begin(), nvccTargetOption(compile));
   return fmt::format("{2} {0} {1}.cu -o {1}", shellLine(words), name, nvcc);
@@ -186,6 +241,8 @@ std::string buildCommandOf(const std::string& nvcc, const Compile& compile, std:
 
 std::string reproProgram(const Case& kernelCase, const Signature& signature, const Inputs& inputs,
                          const Expectation& expectation, std::string_view name) {
+  if (kernelCase.compile.isPtx())
+    return ptxReproProgram(kernelCase, signature, inputs, expectation, name);
   Draft draft(Api::Runtime, inputs, kernelCase.source.text);
   runAndCheck(draft, signature, expectation);
   return fmt::format(
@@ -204,8 +261,8 @@ std::string nvrtcReproProgram(const Case& kernelCase, const Signature& signature
   Draft draft(Api::Driver, inputs, "");
   compileWithNvrtc(draft, kernelCase, signature);
   runAndCheck(draft, signature, expectation);
-  return fmt::format(driverProgram, fmt::arg("name", name),
-                     fmt::arg("statuses", statusesFor(expectation)),
+  return fmt::format(driverProgram, fmt::arg("name", name), fmt::arg("driverChecks", driverChecks),
+                     fmt::arg("loading", loading), fmt::arg("statuses", statusesFor(expectation)),
                      fmt::arg("includes", draft.includes()),
                      fmt::arg("source", llvm::StringRef(kernelCase.source.text).trim().str()),
                      fmt::arg("helpers", draft.helpers()), fmt::arg("body", draft.body()));

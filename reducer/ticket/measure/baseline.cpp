@@ -1,6 +1,7 @@
 #include "reducer/ticket/measure/baseline.h"
 
 #include "oracle/evidence/suspects.h"
+#include "toolkit/ptxas.h"
 #include "transforms/transform.h"
 
 namespace cureduce {
@@ -21,6 +22,11 @@ std::vector<Edit> editsOf(Workers& workers, const Case& kernelCase, std::string_
   for (Proposal& proposal : std::move(proposals).orFail())
     edits.push_back(std::move(proposal.edit));
   return edits;
+}
+
+std::string releaseOf(Workers& workers, const Build& build) {
+  return build.compile.isPtx() ? releaseOfPtxas(ptxasFor(build.toolkit, build.compile))
+                               : workers.nvrtcVersion(build.toolkit);
 }
 
 Baseline::Baseline(const OracleContext& context, const Case& kernelCase, const Reproducer& failure)

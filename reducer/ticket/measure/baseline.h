@@ -23,6 +23,9 @@ struct TicketContext {
 /// The edits of the transform of this name.
 std::vector<Edit> editsOf(Workers& workers, const Case& kernelCase, std::string_view transform);
 
+/// Of the NVRTC or the ptxas that makes the build.
+std::string releaseOf(Workers& workers, const Build& build);
+
 /// All calls may come from several threads. They throw only `Interrupted`.
 class Baseline {
 public:

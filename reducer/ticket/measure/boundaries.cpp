@@ -4,7 +4,7 @@
 #include "support/parallel.h"
 #include "support/stopwatch.h"
 #include "toolkit/arch.h"
-#include "toolkit/flags.h"
+#include "toolkit/ptxas.h"
 #include "transforms/twins/kinds.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -24,8 +24,7 @@ Build withNvcc(Build build) {
 /// The ticket's command is nvcc's, so where nvcc has the bug too it has the last word.
 std::vector<Build> buildsOf(const Reproducer& reproducer) {
   std::vector<Build> builds{reproducer.assessment.build};
-  if (reproducer.outcome == ReproOutcome::Fails &&
-      builds.front().compile.compiler != Compiler::Nvcc)
+  if (reproducer.outcome == ReproOutcome::Fails && builds.front().compile.compiler < Compiler::Nvcc)
     builds.push_back(withNvcc(builds.front()));
   return builds;
 }
@@ -56,6 +55,8 @@ std::vector<Twin> bestFirst(const std::vector<std::optional<Twin>>& twins) {
 }
 
 std::vector<FlagTrial> flagsToTry(const Baseline& baseline, const Compile& compile, bool onGpu) {
+  if (compile.isPtx())
+    return {{"-O0"}, {"-O1"}, {"-O2"}, {"-O3"}};
   std::vector<FlagTrial> flags{{"-G"}};
   if (baseline.reachesPtxas())
     for (const char* level : {"-Xptxas=-O0", "-Xptxas=-O1", "-Xptxas=-O2"})
@@ -76,13 +77,22 @@ BuildOutcome outcomeWith(const Baseline& baseline, Build build, const std::strin
                                             : baseline.outcomeOf(build);
 }
 
-std::vector<Toolkit> distinctFrom(const Toolkit& own, const std::vector<Toolkit>& others) {
-  std::set<fs::path> seen{fs::weakly_canonical(own.nvrtcLibrary)};
-  std::vector<Toolkit> distinct;
-  for (const Toolkit& other : others)
-    if (seen.insert(fs::weakly_canonical(other.nvrtcLibrary)).second)
-      distinct.push_back(other);
-  return distinct;
+/// The same build by each other compiler among the toolkits.
+std::vector<Build> otherBuildsOf(const Build& own, std::vector<Toolkit> toolkits) {
+  const auto compilerOf = [](const Build& build) {
+    return fs::weakly_canonical(build.compile.isPtx() ? ptxasFor(build.toolkit, build.compile)
+                                                      : build.toolkit.nvrtcLibrary);
+  };
+  std::set<fs::path> seen{compilerOf(own)};
+  std::vector<Build> others;
+  toolkits.push_back(own.toolkit);
+  for (const Toolkit& toolkit : toolkits) {
+    Build other{toolkit, own.compile};
+    other.compile.ptxas.clear();
+    if ((!own.compile.isPtx() || !toolkit.ptxas.empty()) && seen.insert(compilerOf(other)).second)
+      others.push_back(std::move(other));
+  }
+  return others;
 }
 
 } // namespace
@@ -110,16 +120,17 @@ Measurements measureBoundaries(const TicketContext& context, const Case& result,
     tasks.emplace_back(
         [&] { trial.outcome = outcomeWith(baseline, builds.back(), trial.flag, onGpu); });
 
-  if (reproducer.outcome == ReproOutcome::NotTried && !own.toolkit.nvcc.empty())
+  if (reproducer.outcome == ReproOutcome::NotTried && !own.toolkit.nvcc.empty() &&
+      !own.compile.isPtx())
     tasks.emplace_back([&] { measured.nvcc = baseline.outcomeOf(withNvcc(own)); });
 
-  const std::vector<Toolkit> others = distinctFrom(own.toolkit, otherToolkits);
+  const std::vector<Build> others = otherBuildsOf(own, otherToolkits);
   measured.toolkits.resize(others.size());
-  measured.toolkits.push_back({context.workers.nvrtcVersion(own.toolkit), BuildOutcome::Fails});
+  measured.toolkits.push_back({releaseOf(context.workers, own), BuildOutcome::Fails});
   for (std::size_t index = 0; index < others.size(); ++index)
     tasks.emplace_back([&, index] {
-      measured.toolkits[index] = {context.workers.nvrtcVersion(others[index]),
-                                  baseline.outcomeOf({others[index], own.compile})};
+      measured.toolkits[index] = {releaseOf(context.workers, others[index]),
+                                  baseline.outcomeOf(others[index])};
     });
 
   runInParallel(tasks, context.jobs);

@@ -43,13 +43,14 @@ std::string operatingSystem() {
 
 } // namespace
 
-std::vector<Fact> environmentOf(const std::optional<GpuDescription>& gpu, const Toolkit& toolkit,
-                                const std::string& nvrtcVersion) {
+std::vector<Fact> environmentOf(const std::optional<GpuDescription>& gpu, const Build& build,
+                                const std::string& release) {
   std::vector<Fact> facts{
       {"GPU", gpu ? fmt::format("{} ({})", gpu->name, gpu->arch) : "none was used"}};
   if (gpu)
     facts.emplace_back("Driver", driverOf(*gpu));
-  facts.emplace_back("Toolkit", compilersOf(toolkit, nvrtcVersion));
+  facts.emplace_back("Toolkit", build.compile.isPtx() ? "ptxas " + release
+                                                      : compilersOf(build.toolkit, release));
   facts.emplace_back("OS", operatingSystem());
   return facts;
 }

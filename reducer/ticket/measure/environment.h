@@ -6,7 +6,7 @@
 
 namespace cureduce {
 
-std::vector<Fact> environmentOf(const std::optional<GpuDescription>& gpu, const Toolkit& toolkit,
-                                const std::string& nvrtcVersion);
+std::vector<Fact> environmentOf(const std::optional<GpuDescription>& gpu, const Build& build,
+                                const std::string& release);
 
 } // namespace cureduce

@@ -91,15 +91,21 @@ std::string differenceText(std::string_view language, const CodeDifference& diff
 
 std::string boundariesOf(const TicketData& data) {
   const Measurements& measured = data.measurements;
-  std::string text = section("Passing twins", twinsOf(data)) +
+  std::string text = section("Passing twins", data.isPtx() ? "" : twinsOf(data)) +
                      section("Flags", tableOf("with this flag", flagTableOf(measured)));
   if (measured.toolkits.size() > 1)
-    text += section("Toolkits", tableOf("NVRTC", toolkitTableOf(measured)) +
-                                    toolkitSummaryOf(measured) + "\n\n");
+    text +=
+        section("Toolkits", tableOf(data.isPtx() ? "ptxas" : "NVRTC", toolkitTableOf(measured)) +
+                                toolkitSummaryOf(measured) + "\n\n");
   if (!measured.twins.empty())
     text += section("Generated code",
                     differenceText("PTX", measured.ptx, measured.twins.front()) +
                         differenceText("SASS", measured.sass, measured.twins.front()));
+  if (!measured.reducedPtx.empty())
+    text += section("Reduced PTX",
+                    "This PTX was reduced from the kernel's, and ptxas gets it wrong too. It is "
+                    "attached as `reduced.ptx`, and with its launch as `repro_ptx.cu`.\n\n" +
+                        fenced("text", firstLines(measured.reducedPtx, mostProgramLines)));
   if (const std::vector<std::string> checks = checksPassedBy(data); !checks.empty())
     text += section("Checks that the kernel passed",
                     fmt::format("- {}\n\n", fmt::join(checks, "\n- ")));
@@ -119,7 +125,8 @@ std::string ticketText(const TicketData& data) {
   const std::string caveat = caveatOf(data);
   std::string text = fmt::format("# {}\n\n{}", titleOf(data),
                                  caveat.empty() ? "" : fmt::format("> **{}**\n\n", caveat));
-  text += section("Kernel", fenced("cpp", firstLines(data.result.source.text, mostProgramLines)));
+  text += section("Kernel", fenced(data.isPtx() ? "text" : "cpp",
+                                   firstLines(data.result.source.text, mostProgramLines)));
   text += listOf(symptomsOf(data));
   text += section("Findings", findingsOf(data));
   text += section("To reproduce", reproduction(data));

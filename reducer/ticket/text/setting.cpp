@@ -70,7 +70,9 @@ std::vector<Fact> settingOf(const TicketData& data) {
   if (!arguments.empty())
     facts.emplace_back("Arguments", fmt::to_string(fmt::join(arguments, ", ")));
   facts.emplace_back("Launch", launchText(data.result.launch));
-  if (const Flags flags = nvccOptions(data.assessment().build.compile.flags); !flags.empty())
+  if (const Flags flags = data.isPtx() ? data.result.compile.flags
+                                       : nvccOptions(data.assessment().build.compile.flags);
+      !flags.empty())
     facts.emplace_back("Flags", fmt::format("`{}`", shellLine(flags)));
   return facts;
 }

@@ -88,7 +88,10 @@ std::string_view remarkOnNvcc(const TicketData& data) {
 
 std::string titleOf(const TicketData& data) {
   const Assessment& assessment = data.assessment();
-  const std::string setting = fmt::format("{} {}, {}", data.onlyNvrtcFails() ? "NVRTC" : "CUDA",
+  const std::string setting = fmt::format("{} {}, {}",
+                                          data.isPtx()            ? "ptxas"
+                                          : data.onlyNvrtcFails() ? "NVRTC"
+                                                                  : "CUDA",
                                           data.version, assessment.build.compile.arch);
   switch (assessment.verdict) {
   case Verdict::Miscompile:
@@ -109,7 +112,7 @@ std::string titleOf(const TicketData& data) {
 std::string caveatOf(const TicketData& data) {
   const Assessment& assessment = data.assessment();
   if (assessment.verdict == Verdict::Undefined)
-    return "This is not one for the vendor. The kernel breaks a rule of CUDA C++, so the compiler "
+    return "This is not one for the vendor. The kernel breaks a rule of CUDA, so the compiler "
            "may give it any result.";
   if (!data.blamesCompiler())
     return fmt::format("This does not show a bug of the compiler: {}.",
@@ -134,6 +137,12 @@ std::vector<Fact> symptomsOf(const TicketData& data) {
   }
   if (data.blamesCompiler())
     facts.emplace_back("Stage", stageOf(assessment));
+  std::vector<std::string> places;
+  places.reserve(data.measurements.writtenPlaces.size());
+  for (const auto& [file, line] : data.measurements.writtenPlaces)
+    places.push_back(fmt::format("`{}:{}`", fs::path(file).filename().string(), line));
+  if (!places.empty())
+    facts.emplace_back("Compiled from", fmt::to_string(fmt::join(places, ", ")));
   return facts;
 }
 
@@ -149,9 +158,17 @@ std::vector<std::string> checksPassedBy(const TicketData& data) {
   }
   for (const Finding& spot : assessment.blindSpots())
     std::erase(clean, nameOf(spot.kind));
+  // The other kinds are faults of C++, which nothing looks for in PTX.
+  using enum FindingKind;
+  if (data.isPtx())
+    std::erase_if(clean, [](std::string_view name) {
+      return !llvm::is_contained({Race, Uninitialized, OutOfBounds, Misaligned, BarrierDivergence,
+                                  WarpMask, AddressSpace, ConstWrite, NonTermination, Assertion},
+                                 *findingKindNamed(name));
+    });
   std::vector<std::string> checks{
-      "The expected result comes from an unoptimised Clang build of the same source, run on a PTX "
-      "emulator with these inputs.",
+      fmt::format("The expected result comes from {}, run on a PTX emulator with these inputs.",
+                  data.isPtx() ? "this very PTX" : "an unoptimised Clang build of the same source"),
       fmt::format("That run was checked for undefined behaviour of these kinds, and has none: {}.",
                   fmt::join(clean, ", ")),
       "Intrinsics give what the PTX manual defines for their instructions, also where they wrap "
@@ -160,6 +177,8 @@ std::vector<std::string> checksPassedBy(const TicketData& data) {
   if (assessment.debugBuildAgrees)
     checks.emplace_back(isDebugBuild(assessment.build.compile)
                             ? "NVIDIA's own optimised build gives the expected result."
+                        : data.isPtx()
+                            ? "Built with `-O0`, it gives the expected result on the GPU."
                             : "NVIDIA's own debug build (`-G`) gives the expected result.");
   if (assessment.layoutDifference)
     checks.push_back(fmt::format("The layouts differ: {}.", *assessment.layoutDifference));
@@ -203,6 +222,9 @@ std::string workaroundSummaryOf(const TicketData& data) {
     return data.hadWorkaround
                ? "When it was reduced, the original source passed with a small change."
                : "No workaround for the original source was looked for.";
+  if (!data.measurements.setting.empty())
+    return fmt::format("The original, before its reduction, passes with {}.",
+                       data.measurements.setting);
   return data.measurements.workaround
              ? fmt::format("The original source, before its reduction, passes with {}.",
                            data.measurements.workaround->change)

@@ -131,8 +131,8 @@ inline constexpr std::string_view floatStatements[] = {
      " sum += v; squares += v * v; } $x = squares / 8 - sum / 8 * (sum / 8); }"),
     "for (int gap = 16; gap > 0; gap /= 2) $x += __shfl_xor_sync(~0u, $x * $y, gap) / 64;",
     "for (int i = 0; i < 30; ++i) $x = tanhf($x * 1.5f - $y * numbers[t + i]);",
-    "{ float v = 0.3f + 0.1f * numbers[t] / 2; for (int i = 0; i < 40; ++i) v = 3.9f * (v - v * "
-    "v); $x = v; }",
+    ("{ float v = 0.3f + 0.1f * numbers[t] / 2; for (int i = 0; i < 40; ++i) v = 3.9f * (v - v * "
+     "v); $x = v; }"),
     ("{ unsigned* cell = &counters[$n], seen = 0, guess; do seen = atomicCAS(cell, guess = seen,"
      " __float_as_uint(__uint_as_float(seen) + numbers[id])); while (seen != guess); }"),
     "atomicAdd(&sums[$n], $x);",

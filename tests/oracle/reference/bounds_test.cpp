@@ -193,8 +193,9 @@ TEST(Bounds, LeaveExactWhatEveryLegalResultDecidesAlike) {
         "out[t] = isnan(sinf(v)) + isinf(exp((double)v)) + signbit(expf(v));",
         "out[t] = fminf(expf(v), -1);", "out[t] = floorf(cosf(v / 4) + 0.5f);",
         "out[t] = t * 0.5f + 1;",
-        "int q; out[t] = fmodf(v, w) + remainderf(v, w) + remquof(v, w, &q) + ldexpf(v, q) +"
-        "__frsqrt_rn(v + 3) + roundf(v) + frexpf(v, &q) + nextafterf(v, w) + logbf(v);",
+        "int q; out[t] = fmodf(v, w) + remainderf(v, w) + remquof(v, w, &q) + ldexpf(v, q);",
+        "int q; out[t] = __frsqrt_rn(v + 3) + roundf(v) + frexpf(v, &q) + nextafterf(v, w);",
+        "out[t] = logbf(v);",
         "out[t] = fmod((double)v, 0.3) + ldexp((double)v, 3) + round((double)w);",
         "atomicAdd(out, 0.25f * t);"}) {
     const emulator::Outcome outcome = FloatKernel(body).run();

@@ -1,11 +1,11 @@
-#include "transforms/guided/buffers.h"
+#include "transforms/rewrite/buffers.h"
 
 #include "kernel/values/binding.h"
 
 #include <llvm/ADT/StringRef.h>
 #include <llvm/Support/MathExtras.h>
 
-namespace cureduce::transforms::guided {
+namespace cureduce::transforms {
 namespace {
 
 /// `path` is what follows the argument's name in the buffer's, such as "rows.0".
@@ -32,7 +32,7 @@ std::vector<Item> window(const std::vector<Item>& items, std::uint64_t begin, st
 
 } // namespace
 
-Buffers::Buffers(const Subject& subject)
+Buffers::Buffers(const CaseSubject& subject)
     : kernelCase_(subject.kernelCase), inputs_(bind(subject.kernelCase, subject.signature)) {}
 
 std::uint64_t Buffers::elementSize(std::string_view buffer) const {
@@ -63,4 +63,4 @@ bool Buffers::keep(const std::string& buffer, ByteSpan bytes, Edit& edit) const 
   return true;
 }
 
-} // namespace cureduce::transforms::guided
+} // namespace cureduce::transforms

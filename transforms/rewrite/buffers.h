@@ -4,11 +4,11 @@
 #include "kernel/case/inputs.h"
 #include "transforms/transform.h"
 
-namespace cureduce::transforms::guided {
+namespace cureduce::transforms {
 
 class Buffers {
 public:
-  explicit Buffers(const Subject& subject);
+  explicit Buffers(const CaseSubject& subject);
 
   /// In bytes; 0 where the case has no such buffer.
   std::uint64_t elementSize(std::string_view buffer) const;
@@ -21,4 +21,4 @@ private:
   Inputs inputs_;
 };
 
-} // namespace cureduce::transforms::guided
+} // namespace cureduce::transforms

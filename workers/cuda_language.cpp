@@ -1,0 +1,126 @@
+#include "frontend/normal_form.h"
+#include "frontend/parse/budget.h"
+#include "frontend/step_zero/confinement.h"
+#include "frontend/step_zero/step_zero.h"
+#include "kernel/values/binding.h"
+#include "oracle/reference/observe/observe.h"
+#include "oracle/reference/reference.h"
+#include "transforms/repairs/repairs.h"
+#include "transforms/syntax/syntax.h"
+#include "workers/case_identity.h"
+#include "workers/language.h"
+
+namespace cureduce {
+namespace {
+
+/// Where the source's types start.
+std::set<std::uint32_t> typesIn(const transforms::Syntax& syntax) {
+  std::set<std::uint32_t> starts;
+  for (const clang::TypeLoc type : syntax.types())
+    starts.insert(syntax.rangeOf(type.getSourceRange()).value_or(Range{}).begin);
+  return starts;
+}
+
+class CudaLanguage : public Language {
+public:
+  explicit CudaLanguage(const Toolkit& toolkit) : frontend_(toolkit) {}
+
+  Case stepZero(PrepareRequest request) override {
+    if (!request.confinedTo.empty())
+      return confinedStepZero(frontend_, request.sourcePath, std::move(request.outline),
+                              request.confinedTo);
+    return cureduce::stepZero(frontend_, request.sourcePath, std::move(request.outline));
+  }
+
+  Signature signatureOf(const Case& kernelCase) override {
+    return frontend_.parse(kernelCase).signature();
+  }
+
+  std::string normalFormOf(const Case& kernelCase) override {
+    return cureduce::normalFormOf(frontend_, kernelCase);
+  }
+
+  Analysis analyse(const AnalyseRequest& request) override {
+    const Case& kernelCase = request.kernelCase;
+    if (!request.options) {
+      const Unit unit = frontend_.parse(kernelCase);
+      return {unit.signature(), unit.warnings(), bind(kernelCase, unit.signature())};
+    }
+    // A candidate that fails comes back at once, to be run in another order.
+    if (std::string identity = identityOf(kernelCase) + kernelCase.source.text;
+        !reference_ || identity != referenceIdentity_) {
+      reference_.reset();
+      frontend::runWithinBudget([&] { reference_.emplace(frontend_, kernelCase); });
+      referenceIdentity_ = std::move(identity);
+    }
+    Analysis analysis{reference_->signature(), reference_->warnings(),
+                      bind(kernelCase, reference_->signature())};
+    analysis.outcome = reference_->run(analysis.inputs, *request.options);
+    return analysis;
+  }
+
+  std::vector<Proposal> propose(const ProposalQuery& query) override {
+    const Case& kernelCase = query.kernelCase;
+    if (!parsed_ || parsed_->kernelCase != kernelCase)
+      parsed_ = std::make_unique<ParsedCase>(frontend_, kernelCase);
+    if (query.observed && !parsed_->observations)
+      parsed_->observations =
+          observe(frontend_, kernelCase, parsed_->unit, query.wrongElement, query.maxSteps);
+    if (query.hasFindings && !parsed_->findings) {
+      const Reference reference(frontend_, kernelCase);
+      const emulator::Outcome outcome =
+          reference.run(bind(kernelCase, reference.signature()), {.maxSteps = query.maxSteps});
+      // What repairs a fault also removes a blind spot of its kind.
+      llvm::append_range(parsed_->findings.emplace(outcome.findings), outcome.blindSpots);
+    }
+
+    const Observations noObservations;
+    const std::vector<Finding> noFindings;
+    const transforms::Subject subject{
+        {parsed_->kernelCase, parsed_->unit.signature(),
+         parsed_->observations ? *parsed_->observations : noObservations},
+        parsed_->syntax,
+        parsed_->findings ? *parsed_->findings : noFindings};
+    const std::set<std::uint32_t> types = typesIn(parsed_->syntax);
+    std::vector<Proposal> proposals;
+    for (const TransformId id : query.transforms)
+      for (Edit& edit : transforms::allTransforms().at(id).propose(subject))
+        proposals.push_back(
+            proposalOf(id, std::move(edit), kernelCase.source, parsed_->syntax.tokens(), types));
+    return proposals;
+  }
+
+  std::vector<Repair> repairsOf(const RepairRequest& request) override {
+    const Unit unit = frontend_.parse(request.kernelCase);
+    const transforms::Syntax syntax(unit, request.kernelCase.source);
+    return transforms::repairs::repairsOf(
+        {{request.kernelCase, unit.signature(), {}}, syntax, request.findings},
+        request.findings.at(0));
+  }
+
+private:
+  struct ParsedCase {
+    ParsedCase(Frontend& frontend, Case parsed)
+        : kernelCase(std::move(parsed)), unit(frontend.parse(kernelCase)),
+          syntax(unit, kernelCase.source) {}
+
+    Case kernelCase;
+    Unit unit;
+    transforms::Syntax syntax;
+    std::optional<Observations> observations;
+    std::optional<std::vector<Finding>> findings;
+  };
+
+  Frontend frontend_;
+  std::unique_ptr<ParsedCase> parsed_;
+  std::optional<Reference> reference_;
+  std::string referenceIdentity_;
+};
+
+} // namespace
+
+std::unique_ptr<Language> cudaLanguage(const Toolkit& toolkit) {
+  return std::make_unique<CudaLanguage>(toolkit);
+}
+
+} // namespace cureduce

@@ -26,16 +26,6 @@ void noteUnseen(const RunningProgram& program, const Note& note) {
     note(describe(Skipped{.count = count, .reason = reason}));
 }
 
-/// Its first line, and where that only announces a compiler's messages, the first error too.
-std::string gistOf(llvm::StringRef message) {
-  const auto [first, rest] = message.split('\n');
-  if (first.ends_with(":"))
-    for (const llvm::StringRef line : llvm::split(rest, '\n'))
-      if (line.contains("error"))
-        return fmt::format("{} {}", first.str(), line.trim().str());
-  return first.rtrim(':').str();
-}
-
 [[noreturn]] void failWithoutLaunches(RunningProgram& program) {
   fail(ExitStatus::BadInput, "the program {}, and launched no kernel{}", describe(program.finish()),
        !program.unseenLaunches().empty() ? " that can be recorded"
@@ -79,6 +69,8 @@ private:
           noted_.insert(reason).second)
         note_(fmt::format("launch {} is not judged in full: {}", number, reason));
     }
+    for (const std::uint64_t number : judgedAsPtx_)
+      coverage_.skip(number, "only its PTX was judged, so NVVM went unchecked");
     for (const auto& [reason, count] : program_.unseenLaunches())
       coverage_.skipUnnumbered(count, reason);
     if (isDone())
@@ -130,8 +122,6 @@ private:
     if (order_.pick == Pick::Numbered && matches_ != order_.number)
       return;
     coverage_.add(current);
-    if (const auto known = sourceless_.find(launch.symbol()); known != sourceless_.end())
-      return skip(current, known->second);
     try {
       record(launch, current);
     } catch (const HungUp&) {
@@ -143,20 +133,15 @@ private:
     }
   }
 
-  const KernelSource& sourceOf(const HeldLaunch& launch) {
-    try {
-      return sources_.find(launch);
-    } catch (const Error& error) {
-      sourceless_[launch.symbol()] = gistOf(error.what());
-      throw;
-    }
-  }
-
   void record(const HeldLaunch& launch, const ListedLaunch& current) {
+    const KernelSource& source = sources_.find(launch);
     if (order_.pick != Pick::Numbered)
       noteProgress(current);
-    auto recording =
-        std::make_unique<Recording>(workers_, order_.choices, launch, sourceOf(launch));
+    auto recording = std::make_unique<Recording>(workers_, order_.choices, launch, source);
+    // The user's program is not that PTX, as it is with a framework.
+    if (const Compile& compile = source.outline.compile;
+        compile.isPtx() && (compile.framework == "nvcc" || compile.framework == "nvrtc"))
+      judgedAsPtx_.push_back(current.number);
     LaunchAssessment assessment;
     if (order_.pick != Pick::Numbered) {
       const std::string fingerprint = recording->fingerprint();
@@ -181,10 +166,14 @@ private:
   }
 
   void skip(const ListedLaunch& launch, const std::string& message) {
-    const std::string reason = gistOf(message);
+    const std::string reason = firstErrorIn(message);
     coverage_.skip(launch.number, reason);
-    if (noted_.insert(launch.kernel + reason).second)
-      note_(fmt::format("{} is passed over: {}", nameOf(launch), reason));
+    // A framework launches many kernels of its libraries, which are all passed over alike.
+    constexpr unsigned mostNotes = 3;
+    if (noted_.insert(launch.kernel + reason).second && ++notesOfReason_[reason] <= mostNotes)
+      note_(fmt::format("{} is passed over{}: {}", nameOf(launch),
+                        notesOfReason_[reason] == mostNotes ? ", as are any more like it" : "",
+                        reason));
   }
 
   /// A long search gets ever fewer lines.
@@ -224,11 +213,11 @@ private:
   std::uint64_t matches_ = 0;
   Coverage coverage_;
   std::set<std::string> kernels_;
-  /// By its symbol, why no source has a kernel, such as a library's.
-  std::map<std::string, std::string> sourceless_;
+  std::vector<std::uint64_t> judgedAsPtx_;
   /// By the fingerprints of their launches.
   std::map<std::string, LaunchAssessment> assessments_;
   std::set<std::string> noted_;
+  std::map<std::string, unsigned> notesOfReason_;
   const std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   std::chrono::steady_clock::duration nextProgress_{};
 

@@ -5,7 +5,10 @@
 namespace cureduce::capture {
 
 std::string nameOf(const ListedLaunch& launch) {
-  return fmt::format("launch {} ({})", launch.number, launch.kernel);
+  // The names of library kernels run to thousands of characters.
+  constexpr std::size_t longest = 100;
+  return fmt::format("launch {} ({}{})", launch.number, launch.kernel.substr(0, longest),
+                     launch.kernel.size() > longest ? "..." : "");
 }
 
 std::string describe(const Skipped& skipped) {

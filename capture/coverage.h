@@ -10,7 +10,7 @@
 namespace cureduce::capture {
 
 struct ListedLaunch {
-  /// From 1, among all launches of the program outside graphs.
+  /// From 1, among all launches of the program.
   std::uint64_t number = 0;
   std::string kernel;
   Launch launch;

@@ -4,6 +4,8 @@
 #include "oracle/nvidia/driver.h"
 #include "support/error.h"
 
+#include <fstream>
+
 namespace cureduce::capture {
 namespace {
 
@@ -78,6 +80,25 @@ Blob HeldLaunch::read(Stretch stretch) const {
   Bytes bytes(stretch.size());
   line_.receiveBytes(std::as_writable_bytes(std::span(bytes)));
   return Blob(std::move(bytes));
+}
+
+LoadedImage HeldLaunch::image() const {
+  require({Request::Kind::Image});
+  return {line_.receiveText(), line_.receiveText()};
+}
+
+std::vector<std::string> HeldLaunch::ptxInMemory() const {
+  require({Request::Kind::PtxInMemory});
+  return line_.receiveTexts();
+}
+
+std::set<std::string> HeldLaunch::loadedFiles() const {
+  std::set<std::string> paths;
+  std::ifstream mappings(fmt::format("/proc/{}/maps", process()));
+  for (std::string line; std::getline(mappings, line);)
+    if (const std::size_t start = line.find('/'); start != std::string::npos)
+      paths.insert(line.substr(start));
+  return paths;
 }
 
 Execution HeldLaunch::run(bool mayPrint) const {

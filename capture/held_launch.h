@@ -4,7 +4,16 @@
 #include "capture/inject/protocol.h"
 #include "kernel/case/inputs.h"
 
+#include <set>
+
 namespace cureduce::capture {
+
+struct LoadedImage {
+  /// A cubin, a fat binary or PTX.
+  std::string bytes;
+  /// Empty unless it was loaded from a file.
+  std::string path;
+};
 
 /// The program goes on when this object goes. Each call throws `HungUp` where the process has
 /// ended, `Lacking` where the machine has failed, and `BadInput` for any other error of its driver.
@@ -25,6 +34,11 @@ public:
   Stretch allocationAt(Address address) const;
   Stretch variable(const Variable& variable) const;
   Blob read(Stretch stretch) const;
+  /// What the program gave the driver for the kernel's module; empty where that was not seen.
+  LoadedImage image() const;
+  std::vector<std::string> ptxInMemory() const;
+  /// The paths of the programs and libraries that its process has loaded.
+  std::set<std::string> loadedFiles() const;
 
   /// Lets the kernel run, and says how it ended; without buffers. If it `mayPrint`, it has the text
   /// that the process printed meanwhile. Throws `BadInput` where the driver refuses it.

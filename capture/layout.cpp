@@ -15,8 +15,8 @@ constexpr std::ptrdiff_t longestOwnerName = 12;
 
 class Arranger {
 public:
-  Arranger(Snapshot& snapshot, const Signature& signature, Reading reading)
-      : types_(typesOf(signature)), map_(snapshot, types_, reading) {}
+  Arranger(Snapshot& snapshot, const Signature& signature, Reading reading, bool isPtx)
+      : isPtx_(isPtx), types_(typesOf(signature)), map_(snapshot, types_, std::move(reading)) {}
 
   Layout run() {
     findOwners();
@@ -29,15 +29,24 @@ public:
     if (kept_.empty())
       return layout;
 
-    Elements keeper;
-    for (const Piece* piece : kept_)
-      keeper.items.push_back(bufferOf(*piece, std::nullopt));
-    layout.globals[keeperName] = {std::move(keeper)};
-    layout.keeper = fmt::format("__device__ void* {}[{}];\n", keeperName, kept_.size());
+    Elements array;
+    Fields words;
+    for (const auto [index, piece] : llvm::enumerate(kept_))
+      words.members.push_back(
+          {keyOfKept(index), array.items.emplace_back(bufferOf(*piece, std::nullopt))});
+    layout.globals[keeperName] = isPtx_ ? Value{std::move(words)} : Value{std::move(array)};
+    layout.keeper = fmt::format("{} {}[{}];\n",
+                                isPtx_ ? "\n.visible .global .align 8 .u64" : "__device__ void*",
+                                keeperName, kept_.size());
     return layout;
   }
 
 private:
+  /// In PTX, a pointer is named by its offset.
+  std::string keyOfKept(std::size_t index) const {
+    return std::to_string(index * (isPtx_ ? sizeof(Address) : 1));
+  }
+
   /// Breadth first, so that each buffer gets the shortest name.
   void findOwners() {
     for (const Root* root : map_.roots())
@@ -50,7 +59,7 @@ private:
         forEachTableElement(*piece, [&](ByteSpan bytes, const std::string& name) {
           claimFrom(piece->element, bytes, name);
         });
-      else if (claim(piece, fmt::format("{}.{}", keeperName, kept_.size())))
+      else if (claim(piece, fmt::format("{}.{}", keeperName, keyOfKept(kept_.size()))))
         kept_.push_back(piece);
     }
   }
@@ -139,6 +148,7 @@ private:
     return {std::move(elements)};
   }
 
+  const bool isPtx_;
   const std::vector<Type> types_;
   PointerMap map_;
   /// The name of the pointer that each piece belongs to.
@@ -151,8 +161,8 @@ private:
 
 } // namespace
 
-Layout layOut(Snapshot& snapshot, const Signature& signature, Reading reading) {
-  return Arranger(snapshot, signature, reading).run();
+Layout layOut(Snapshot& snapshot, const Signature& signature, Reading reading, bool isPtx) {
+  return Arranger(snapshot, signature, std::move(reading), isPtx).run();
 }
 
 } // namespace cureduce::capture

@@ -20,6 +20,6 @@ struct Layout {
   std::vector<std::string> gaps;
 };
 
-Layout layOut(Snapshot& snapshot, const Signature& signature, Reading reading);
+Layout layOut(Snapshot& snapshot, const Signature& signature, Reading reading, bool isPtx);
 
 } // namespace cureduce::capture

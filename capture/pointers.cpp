@@ -25,7 +25,8 @@ bool isNamedAsAnEnd(llvm::StringRef name) {
 } // namespace
 
 PointerMap::PointerMap(Snapshot& snapshot, std::span<const Type> types, Reading reading)
-    : snapshot_(snapshot), types_(types), reading_(reading), byte_(*typeNamed(types, "byte")) {
+    : snapshot_(snapshot), types_(types), reading_(std::move(reading)),
+      byte_(*typeNamed(types, "byte")) {
   for (const Root& root : snapshot.roots())
     addRoot(root);
   while (!tables_.empty())
@@ -56,7 +57,8 @@ void PointerMap::forEachPointer(TypeId id, std::span<const std::uint8_t> bytes,
 
 const Allocation* PointerMap::targetOf(const Pointer& pointer) {
   const Allocation* own = snapshot_.holding(pointer.address);
-  if (own != nullptr && !(reading_.ends && isNamedAsAnEnd(pointer.name)))
+  if (own != nullptr && pointer.name != reading_.end &&
+      !(reading_.ends && isNamedAsAnEnd(pointer.name)))
     return own;
   const Allocation* ending = snapshot_.holding(pointer.address - 1);
   return ending != nullptr ? ending : own;

@@ -14,6 +14,8 @@ namespace cureduce::capture {
 struct Reading {
   /// Takes a pointer such as `end`, at the start of an allocation, for the end of the one before.
   bool ends = false;
+  /// The same for this one pointer. PTX has no names that could tell.
+  std::string end;
   /// Takes an allocation for a pool, in which each pointer that is aligned as cudaMalloc's starts
   /// an array of its own.
   bool pools = false;

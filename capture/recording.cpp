@@ -1,5 +1,6 @@
 #include "capture/recording.h"
 
+#include "capture/untyped_launch.h"
 #include "kernel/case_file/toml_entry.h"
 #include "kernel/values/binding.h"
 #include "kernel/values/pointers.h"
@@ -87,16 +88,28 @@ private:
 
 Recording::Recording(Workers& workers, const Choices& choices, const HeldLaunch& launch,
                      const KernelSource& source)
-    : workers_(workers), choices_(choices), source_(source), greeting_(launch.greeting()) {
+    : workers_(workers), choices_(choices), source_(source), greeting_(launch.greeting()),
+      signature_(source.outline.compile.isPtx() ? guessSignature(workers, source.kernelCase, launch)
+                                                : source.signature) {
   takeSnapshot(launch);
+  if (source.outline.compile.isPtx() && snapshot_->holdsAddresses() && !draft_->staysInBounds())
+    fail(ExitStatus::BadInput, "its buffers hold pointers, which a case in PTX cannot hold");
   ending_ = snapshot_->run(llvm::StringRef(source.kernelCase.source.text).contains("printf"));
-  const Reading ends{.ends = true};
-  std::unique_ptr<Draft> other = draftOf(ends);
-  // A kernel that never reads from such a pointer has no use for an array there.
-  if (other->kernelCase() != draft_->kernelCase() && other->staysInBounds()) {
-    draft_ = std::move(other);
-    reading_ = ends;
-  }
+  std::vector<Reading> others{{.ends = true}};
+  if (source.outline.compile.isPtx() && !draft_->staysInBounds())
+    for (const Variable& parameter : signature_.parameters) {
+      others.push_back({.end = parameter.name});
+      for (const Member& member : signature_.types[parameter.type].members)
+        others.push_back({.end = parameter.name + "." + member.name});
+    }
+  for (const Reading& reading : others)
+    // A kernel that never reads from such a pointer has no use for an array there.
+    if (auto other = draftOf(reading);
+        other->kernelCase() != draft_->kernelCase() && other->staysInBounds()) {
+      draft_ = std::move(other);
+      reading_ = reading;
+      break;
+    }
   requireComplete();
 }
 
@@ -107,7 +120,7 @@ void Recording::takeSnapshot(const HeldLaunch& launch) {
   using namespace limits;
   for (const std::uint64_t sliceBytes :
        {std::uint64_t{256}, 64 * kib, 4 * mib, 64 * mib, gib, std::uint64_t{UINT64_MAX}}) {
-    snapshot_ = std::make_unique<Snapshot>(launch, source_.signature, sliceBytes);
+    snapshot_ = std::make_unique<Snapshot>(launch, signature_, sliceBytes);
     draft_ = draftOf(reading_);
     // Pointers into separate slices do not compare as they did in the program.
     if (!snapshot_->isSliced() ||
@@ -117,11 +130,12 @@ void Recording::takeSnapshot(const HeldLaunch& launch) {
   }
 }
 
-std::unique_ptr<Recording::Draft> Recording::draftOf(Reading reading) {
+std::unique_ptr<Recording::Draft> Recording::draftOf(const Reading& reading) {
   Case kernelCase = source_.kernelCase;
   kernelCase.launch = greeting_.launch;
-  return std::make_unique<Draft>(workers_, choices_.maxSteps, std::move(kernelCase),
-                                 layOut(*snapshot_, source_.signature, reading));
+  return std::make_unique<Draft>(
+      workers_, choices_.maxSteps, std::move(kernelCase),
+      layOut(*snapshot_, signature_, reading, source_.outline.compile.isPtx()));
 }
 
 /// A gap that the kernel falls into would be blamed on the kernel.
@@ -152,15 +166,15 @@ LaunchAssessment Recording::judge() {
 }
 
 void Recording::splitPools() {
-  std::unique_ptr<Draft> split = draftOf({.ends = reading_.ends, .pools = true});
+  std::unique_ptr<Draft> split =
+      draftOf({.ends = reading_.ends, .end = reading_.end, .pools = true});
   // Where the reference cannot say, whole allocations are right.
   if (split->layout().pieces != draft_->layout().pieces && split->computesAs(*draft_))
     draft_ = std::move(split);
 }
 
 Signature Recording::signature() const {
-  return draft_->layout().keeper.empty() ? source_.signature
-                                         : workers_.signatureOf(draft_->kernelCase());
+  return draft_->layout().keeper.empty() ? signature_ : workers_.signatureOf(draft_->kernelCase());
 }
 
 Files Recording::files() const {
@@ -168,6 +182,11 @@ Files Recording::files() const {
   Case written = draft_->kernelCase();
   written.kernel = source_.outline.kernel;
   written.compile = source_.outline.compile;
+  if (written.compile.isPtx()) {
+    // Step zero has taken the folders out of the debug data, and the user is to hear of them.
+    written.source.text = readFile(source_.path) + keeper;
+    return filesOf(written, signature());
+  }
   if (!keeper.empty())
     written.compile.flags.push_back(fmt::format("-include={}", keeperFile));
 

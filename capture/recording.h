@@ -30,7 +30,7 @@ public:
 private:
   class Draft;
 
-  std::unique_ptr<Draft> draftOf(Reading reading);
+  std::unique_ptr<Draft> draftOf(const Reading& reading);
   void takeSnapshot(const HeldLaunch& launch);
   void requireComplete();
   Signature signature() const;
@@ -41,6 +41,7 @@ private:
   const Choices choices_;
   const KernelSource& source_;
   const Greeting greeting_;
+  const Signature signature_;
   std::unique_ptr<Snapshot> snapshot_;
   Reading reading_;
   std::unique_ptr<Draft> draft_;

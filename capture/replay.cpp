@@ -33,6 +33,8 @@ std::optional<std::string> differenceWith(const Trial& trial, const OracleContex
 
 std::optional<std::string> differenceOnReplay(const LoadedCase& loaded, const Execution& result) {
   const Trial trial(loaded.context.tools, loaded.kernelCase, std::nullopt);
+  if (loaded.kernelCase.compile.isPtx())
+    return differenceWith(trial, loaded.context, Compiler::Ptxas, result);
   std::optional<std::string> difference =
       differenceWith(trial, loaded.context, Compiler::Nvrtc, result);
   // As for `check`, either compiler may be the one that shows it.

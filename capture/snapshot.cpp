@@ -4,6 +4,7 @@
 #include "support/limits.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/Endian.h>
 
 namespace cureduce::capture {
 namespace {
@@ -63,6 +64,21 @@ const Allocation* Snapshot::holding(Address address) {
   bytes_ += stretch.size();
   limits::bufferBytes.enforce(bytes_, "the allocations that it points into");
   return &(allocations_[stretch.end] = {stretch, launch_->read(stretch)});
+}
+
+bool Snapshot::holdsAddresses() const {
+  // Allocations lie close together, so the top bits rule out nearly every other word.
+  constexpr unsigned lowBits = 42;
+  std::set<Address> asked;
+  for (const auto& [end, allocation] : allocations_) {
+    const Bytes& bytes = allocation.before.bytes();
+    for (std::size_t at = 0; at + sizeof(Address) <= bytes.size(); at += sizeof(Address))
+      if (const Address word = llvm::support::endian::read64le(&bytes[at]);
+          (word >> lowBits) + 1 - (end >> lowBits) <= 2 && word >> 32 != 0 &&
+          asked.insert(word >> 8).second && !launch_->allocationAt(word).empty())
+        return true;
+  }
+  return false;
 }
 
 Execution Snapshot::run(bool mayPrint) {

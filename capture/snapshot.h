@@ -36,6 +36,10 @@ public:
   /// the program. A global that the kernel uses is none: a case cannot point to it.
   const Allocation* holding(Address address);
 
+  /// Whether a word in one of its allocations points into an allocation. Only until the launch
+  /// runs.
+  bool holdsAddresses() const;
+
   /// Those of the signature's `outputVariables` that the program has, by their symbols. They have
   /// no content `before`.
   const std::map<std::string, Allocation>& outputVariables() const { return outputVariables_; }

@@ -7,8 +7,7 @@
 #include "toolkit/flags/environment.h"
 #include "toolkit/flags/targets.h"
 
-#include <fstream>
-#include <llvm/Support/Regex.h>
+#include <llvm/ADT/StringExtras.h>
 
 namespace cureduce::capture {
 namespace {
@@ -21,15 +20,12 @@ Compile withChoices(Compile compile, const Settings& settings) {
 }
 
 /// CuPy adds these to each kernel's own. Its headers lie beside the modules that it has loaded.
-Flags flagsOfCupyIn(pid_t process) {
-  static const llvm::Regex module(" (/.*/cupy/_core)/");
-  Flags flags{"--ftz=true"};
-  std::ifstream mappings(fmt::format("/proc/{}/maps", process));
-  llvm::SmallVector<llvm::StringRef> parts;
-  for (std::string line; flags.size() == 1 && std::getline(mappings, line);)
-    if (module.match(line, &parts))
-      flags.push_back(fmt::format("-I{}/include", parts[1].str()));
-  return flags;
+Flags flagsOfCupyIn(const HeldLaunch& launch) {
+  constexpr llvm::StringRef core = "/cupy/_core/";
+  for (const llvm::StringRef file : launch.loadedFiles())
+    if (file.contains(core))
+      return {"--ftz=true", fmt::format("-I{}{}include", file.split(core).first.str(), core.str())};
+  return {"--ftz=true"};
 }
 
 std::string withoutSpaces(std::string text) {
@@ -38,6 +34,15 @@ std::string withoutSpaces(std::string text) {
 }
 
 } // namespace
+
+std::string firstErrorIn(llvm::StringRef message) {
+  const auto [first, rest] = message.split('\n');
+  if (first.ends_with(":"))
+    for (const llvm::StringRef line : llvm::split(rest, '\n'))
+      if (line.contains("error"))
+        return fmt::format("{} {}", first.str(), line.trim().str());
+  return first.rtrim(':').str();
+}
 
 Compile compileOf(const fs::path& source, const Settings& settings, const Note& note) {
   if (!fs::is_regular_file(source))
@@ -54,7 +59,7 @@ Compile compileOf(const fs::path& source, const Settings& settings, const Note& 
 
 Sources::Sources(Workers& workers, const std::vector<fs::path>& files, const Settings& settings,
                  const Note& note)
-    : workers_(workers), settings_(settings) {
+    : workers_(workers), settings_(settings), note_(note), ptxFinder_(workers, note) {
   for (const fs::path& file : files)
     files_.push_back({.path = fs::absolute(file).lexically_normal(),
                       .outline = {.compile = compileOf(file, settings, note)}});
@@ -70,7 +75,7 @@ std::map<std::string, std::string> Sources::environment() const {
 
 /// The newest first: a script may compile several kernels of one name.
 std::vector<KernelSource> Sources::cachedByCupy(const HeldLaunch& launch) const {
-  const Compile compile = withChoices({.flags = flagsOfCupyIn(launch.process())}, settings_);
+  const Compile compile = withChoices({.flags = flagsOfCupyIn(launch)}, settings_);
   const std::string& symbol = launch.symbol();
   std::vector<KernelSource> sources;
   for (const fs::path& cubin : fs::directory_iterator(cupyCache_.path()))
@@ -96,18 +101,9 @@ KernelSource Sources::prepare(KernelSource source, const std::string& symbol,
   return source;
 }
 
-const KernelSource& Sources::find(const HeldLaunch& launch) {
-  const std::string& symbol = launch.symbol();
+KernelSource Sources::amongFiles(const HeldLaunch& launch, std::vector<KernelSource> candidates) {
   const std::string arch = fmt::format("sm_{}", launch.greeting().arch);
   const int ptxArch = launch.greeting().ptxArch;
-  std::vector<KernelSource> candidates = files_.empty() ? cachedByCupy(launch) : files_;
-  if (candidates.empty())
-    fail(ExitStatus::BadInput, "its source is not known; name the file with --source");
-  const std::string key =
-      fmt::format("{} {} {} {}", symbol, arch, ptxArch, candidates.front().path.string());
-  if (const auto known = found_.find(key); known != found_.end())
-    return known->second;
-
   std::string errors;
   for (KernelSource& candidate : candidates) {
     // The source sees the architecture of the PTX, which in nvcc's default build is an older one.
@@ -115,7 +111,7 @@ const KernelSource& Sources::find(const HeldLaunch& launch) {
       addFlags(candidate.outline.compile,
                {fmt::format("-gencode=arch=compute_{},code={}", ptxArch, arch)});
     try {
-      return found_.emplace(key, prepare(candidate, symbol, arch)).first->second;
+      return prepare(candidate, launch.symbol(), arch);
     } catch (const Error& error) {
       if (error.status() != ExitStatus::BadInput)
         throw;
@@ -123,6 +119,59 @@ const KernelSource& Sources::find(const HeldLaunch& launch) {
     }
   }
   throw Error(ExitStatus::BadInput, errors);
+}
+
+KernelSource Sources::asPtx(const HeldLaunch& launch) {
+  const auto [text, compile] = ptxFinder_.find(launch);
+  KernelSource source{ptxFolder_.path() / fmt::format("{}/kernel.ptx", found_.size()),
+                      true,
+                      {.kernel = launch.symbol(), .compile = compile}};
+  fs::create_directories(source.path.parent_path());
+  writeFile(source.path, text);
+  source.kernelCase = workers_.stepZero(source.path, source.outline);
+  return source;
+}
+
+KernelSource Sources::search(const HeldLaunch& launch) {
+  std::vector<KernelSource> candidates = files_.empty() ? cachedByCupy(launch) : files_;
+  std::string whyNoSource = "its source is not known; name the file with --source";
+  const bool hasCandidates = !candidates.empty();
+  try {
+    if (hasCandidates)
+      return amongFiles(launch, std::move(candidates));
+  } catch (const Error& error) {
+    if (error.status() != ExitStatus::BadInput)
+      throw;
+    whyNoSource = error.what();
+  }
+  try {
+    KernelSource source = asPtx(launch);
+    if (hasCandidates)
+      note_(fmt::format("{} is judged from its PTX: {}", kernelNameOf(launch.symbol()),
+                        firstErrorIn(whyNoSource)));
+    return source;
+  } catch (const Error& error) {
+    if (error.status() != ExitStatus::BadInput)
+      throw;
+    throw Error(ExitStatus::BadInput,
+                hasCandidates ? whyNoSource : fmt::format("{}, and {}", error.what(), whyNoSource));
+  }
+}
+
+const KernelSource& Sources::find(const HeldLaunch& launch) {
+  const std::string key = fmt::format("{} {} {} {}", launch.process(), launch.greeting().image,
+                                      launch.greeting().arch, launch.symbol());
+  if (!found_.contains(key))
+    try {
+      found_.emplace(key, search(launch));
+    } catch (const Error& error) {
+      if (error.status() != ExitStatus::BadInput)
+        throw;
+      found_.emplace(key, error.what());
+    }
+  if (const auto* whyNot = std::get_if<std::string>(&found_.at(key)))
+    throw Error(ExitStatus::BadInput, *whyNot);
+  return std::get<KernelSource>(found_.at(key));
 }
 
 bool isNamed(const std::string& symbol, const std::string& name) {

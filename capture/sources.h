@@ -1,7 +1,7 @@
-// Finds the source of a running kernel: among the user's files, or in CuPy's cache.
+// Finds the source of a running kernel: among the user's files, in CuPy's cache, or else as PTX.
 #pragma once
 
-#include "capture/held_launch.h"
+#include "capture/ptx_finder.h"
 #include "workers/loading.h"
 
 namespace cureduce::capture {
@@ -15,7 +15,8 @@ struct Settings {
   std::optional<std::string> arch;
 };
 
-using Note = std::function<void(const std::string&)>;
+/// Its first line, and where that only announces a compiler's messages, the first error too.
+std::string firstErrorIn(llvm::StringRef message);
 
 /// The architecture stays empty where nothing names one.
 Compile compileOf(const fs::path& source, const Settings& settings, const Note& note);
@@ -28,12 +29,13 @@ struct KernelSource {
   Case outline;
   /// After step zero.
   Case kernelCase;
+  /// For PTX it depends on the launch, whose values alone tell the pointers.
   Signature signature;
 };
 
 class Sources {
 public:
-  /// With no files, the sources are CuPy's.
+  /// With no files, the sources are CuPy's or PTX.
   Sources(Workers& workers, const std::vector<fs::path>& files, const Settings& settings,
           const Note& note);
 
@@ -46,13 +48,20 @@ public:
 private:
   std::vector<KernelSource> cachedByCupy(const HeldLaunch& launch) const;
   KernelSource prepare(KernelSource source, const std::string& symbol, const std::string& arch);
+  KernelSource amongFiles(const HeldLaunch& launch, std::vector<KernelSource> candidates);
+  KernelSource asPtx(const HeldLaunch& launch);
+  KernelSource search(const HeldLaunch& launch);
 
   Workers& workers_;
   const Settings settings_;
   /// With only their paths and outlines.
   std::vector<KernelSource> files_;
+  const Note& note_;
   TemporaryFolder cupyCache_;
-  std::map<std::string, KernelSource> found_;
+  TemporaryFolder ptxFolder_;
+  PtxFinder ptxFinder_;
+  /// By the process, the image and the symbol: the source, or why there is none.
+  std::map<std::string, std::variant<KernelSource, std::string>> found_;
 };
 
 /// Whether the user means this kernel: they may leave out namespaces and template arguments.

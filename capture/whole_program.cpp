@@ -62,28 +62,27 @@ void build(Toolkit toolkit, const fs::path& source, const Compile& compile,
 
 } // namespace
 
-Captured captureProgram(Workers& workers, const fs::path& source, const Settings& settings,
-                        const Choices& choices, const fs::path& output, const Note& note) {
-  Compile compile = compileOf(source, settings, [](const std::string&) {});
-  const std::string gpuArch = archOfGpu(workers, source, choices);
-  if (!settings.arch)
+Captured captureCommand(Workers& workers, Order order, const Note& note) {
+  order.command.divertOutput = order.stopsProgram = true;
+  order.pick = Pick::MostSuspect;
+  Captured captured = captureLaunch(workers, order, note);
+  if (captured.ending && !captured.ending->isClean())
+    note("the program " + describe(*captured.ending));
+  return captured;
+}
+
+Captured captureProgram(Workers& workers, const fs::path& source, Order order, const Note& note) {
+  Compile compile = compileOf(source, order.settings, [](const std::string&) {});
+  const std::string gpuArch = archOfGpu(workers, source, order.choices);
+  if (!order.settings.arch)
     compile = runningOn(compile, gpuArch);
 
   const TemporaryFolder folder;
   const fs::path program = folder.path() / source.stem();
-  build(workers.toolkit(), source, compile, linkerFlagsIn(settings.flags), program);
-  Captured captured = captureLaunch(workers,
-                                    {.command = {.words = {program}, .divertOutput = true},
-                                     .sources = {source},
-                                     .settings = settings,
-                                     .pick = Pick::MostSuspect,
-                                     .choices = choices,
-                                     .output = output,
-                                     .stopsProgram = true},
-                                    note);
-  if (captured.ending && !captured.ending->isClean())
-    note("the program " + describe(*captured.ending));
-  return captured;
+  build(workers.toolkit(), source, compile, linkerFlagsIn(order.settings.flags), program);
+  order.command.words = {program};
+  order.sources = {source};
+  return captureCommand(workers, std::move(order), note);
 }
 
 Coverage extendToProgram(Assessment& assessment, const Captured& captured) {

@@ -1,4 +1,4 @@
-// From a .cu file with a `main` to the case of the launch that goes wrong.
+// From a program, or a .cu file with a `main`, to the case of the launch that goes wrong.
 #pragma once
 
 #include "capture/capture.h"
@@ -6,10 +6,11 @@
 
 namespace cureduce::capture {
 
-/// Builds the program with nvcc, runs it, and writes the case of its most suspect launch to
-/// `output`. `choices` say which GPU to build for, and how far the reference may go.
-Captured captureProgram(Workers& workers, const fs::path& source, const Settings& settings,
-                        const Choices& choices, const fs::path& output, const Note& note);
+/// Runs the order's command, and writes the case of its most suspect launch.
+Captured captureCommand(Workers& workers, Order order, const Note& note);
+
+/// The same for a program that it first builds with nvcc, for the GPU of the order's choices.
+Captured captureProgram(Workers& workers, const fs::path& source, Order order, const Note& note);
 
 /// Turns the assessment of the captured case into that of the whole program, and returns what the
 /// verdict covers.

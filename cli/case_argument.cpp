@@ -17,18 +17,58 @@ std::vector<std::string> flagsFor(const fs::path& source, const Common& common) 
   return flags;
 }
 
-CaseArgument::CaseArgument(Workers& workers, const fs::path& path, const Common& common,
+void Target::addTo(CLI::App& app) {
+  app.add_option("CASE", path, caseHelp);
+  app.add_option("COMMAND", command, "In place of CASE, any program and its arguments, after --");
+  addOption(app, "--source", "FILE", sources,
+            "A file that COMMAND's kernels were compiled from; without one, their PTX is used")
+      ->allow_extra_args(false);
+  addOption(app, "--kernel", "NAME", kernel, "Judge only this kernel's launches in a program");
+}
+
+Target Target::resolved(const Common& common, std::string_view commandName) const {
+  const auto reject = [&](const std::string& message) {
+    fail(ExitStatus::BadInput, "{}; see `cureduce {} --help`", message, commandName);
+  };
+  if (path.empty())
+    reject("CASE is required");
+  if (!command.empty() && !common.hasDashes)
+    reject(fmt::format("'{}' is one argument too many", command.front()));
+  const bool namesCase =
+      command.empty() && (fs::is_directory(path) || path.ends_with(".toml") || isProgram());
+  Target target = *this;
+  if (common.hasDashes && !namesCase)
+    target.command.insert(target.command.begin(), std::exchange(target.path, ""));
+  if (target.command.empty() && !sources.empty())
+    reject("--source is for a COMMAND after --");
+  if (!target.isProgram() && !kernel.empty())
+    reject("--kernel is for a program, as a case file names its kernel");
+  return target;
+}
+
+bool Target::isProgram() const {
+  return !command.empty() || (path.ends_with(".cu") && !fs::is_directory(path));
+}
+
+CaseArgument::CaseArgument(Workers& workers, const Target& target, const Common& common,
                            const std::optional<Keeping>& keeping)
-    : workers_(workers), path_(path), choices_(common.choices()) {
-  if (path.extension() != ".cu" || fs::is_directory(path)) {
+    : workers_(workers), path_(target.path), choices_(common.choices()) {
+  if (!target.isProgram()) {
     if (common.compileCommands)
-      choices_.flags = flagsFor(CaseFile(path).sourcePath(), common);
+      choices_.flags = flagsFor(CaseFile(path_).sourcePath(), common);
     return;
   }
   path_ = keeping ? keeping->folder : scratch_.emplace().path() / "captured";
   if (!keeping || !keeping->reuse || !fs::exists(path_ / "case.toml")) {
-    captured_ =
-        capture::captureProgram(workers, path, settingsOf(common), choices_, path_, printNote);
+    const capture::Order order{.command = {target.command},
+                               .sources = {target.sources.begin(), target.sources.end()},
+                               .settings = settingsOf(common),
+                               .kernel = target.kernel,
+                               .choices = choices_,
+                               .output = path_};
+    captured_ = target.command.empty()
+                    ? capture::captureProgram(workers, target.path, order, printNote)
+                    : capture::captureCommand(workers, order, printNote);
     // They may be large, and no command needs them.
     captured_->result.buffers.clear();
   }

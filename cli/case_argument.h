@@ -1,4 +1,5 @@
-// The CASE of a command: a case file, a folder that holds one, or a program.
+// The CASE of a command: a case file, a folder that holds one, or a program, which may be a
+// COMMAND.
 #pragma once
 
 #include "capture/whole_program.h"
@@ -14,6 +15,19 @@ capture::Settings settingsOf(const Common& common);
 /// What `--compile-commands` gives for a source, and then those of `--flag`.
 std::vector<std::string> flagsFor(const fs::path& source, const Common& common);
 
+/// What `check` and `reduce` work on: a CASE, or a COMMAND.
+struct Target {
+  std::string path;
+  std::vector<std::string> command;
+  std::vector<std::string> sources;
+  std::string kernel;
+
+  void addTo(CLI::App& app);
+  /// With either a path or a command. The parser takes a command's first word for the path.
+  Target resolved(const Common& common, std::string_view commandName) const;
+  bool isProgram() const;
+};
+
 class CaseArgument {
 public:
   /// Where the captured case of a program stays, and whether one that is there will do.
@@ -23,7 +37,7 @@ public:
   };
 
   /// A program is built and run. Without `keeping`, its case goes when this object does.
-  CaseArgument(Workers& workers, const fs::path& path, const Common& common,
+  CaseArgument(Workers& workers, const Target& target, const Common& common,
                const std::optional<Keeping>& keeping = std::nullopt);
 
   /// `device` overrides the user's choice.

@@ -113,6 +113,7 @@ Program::Action Program::parse(std::vector<std::string> words) {
     words.erase(words.begin());
     words.emplace_back("--help");
   }
+  common_.hasDashes = llvm::is_contained(words, "--");
   // CLI11 takes them from the back.
   std::ranges::reverse(words);
   try {

@@ -20,6 +20,8 @@ struct Common {
   std::optional<std::string> database;
   bool json = false;
   bool strict = false;
+  /// Whether the command line has the word `--`.
+  bool hasDashes = false;
 
   Choices choices() const;
   fs::path databasePath() const;

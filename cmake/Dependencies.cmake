@@ -36,5 +36,9 @@ target_link_libraries(clang_libraries INTERFACE ${CLANG_LIBRARIES} ${LLVM_LIBRAR
 add_library(zip_writer INTERFACE)
 target_link_libraries(zip_writer INTERFACE -l:libarchive.a -lnettle -l:libz.a)
 
+# Fat binaries are packed with LZ4 or, as LLVM's files are, with Zstandard.
+add_library(lz4 INTERFACE)
+target_link_libraries(lz4 INTERFACE -l:liblz4.a)
+
 add_library(sqlite INTERFACE)
 target_link_libraries(sqlite INTERFACE -l:libSQLiteCpp.a -l:libsqlite3.a)

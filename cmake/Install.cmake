@@ -35,7 +35,8 @@ install(FILES ${PROJECT_BINARY_DIR}/share/man/man1/cureduce-install-toolkit.1
         DESTINATION share/man/man1)
 
 # The terms of each library in NOTICE, from the Debian package that it was linked from.
-foreach(package libarchive-dev libclang-22-dev libcli11-dev libfmt-dev libsqlite3-dev
+foreach(package libarchive-dev libclang-22-dev libcli11-dev libfmt-dev liblz4-dev
+                libsqlite3-dev
                 libsqlitecpp-dev libtomlplusplus-dev libzstd-dev llvm-22-dev nlohmann-json3-dev
                 zlib1g-dev)
   file(REAL_PATH /usr/share/doc/${package}/copyright terms)

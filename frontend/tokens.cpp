@@ -31,4 +31,25 @@ std::vector<Range> tokensOf(std::string_view text) {
   return tokens;
 }
 
+std::vector<Range> countedTokensOf(std::string_view text) {
+  std::vector<Range> counted;
+  bool inHeadOfAsm = false;
+  for (const Range token : tokensOf(text)) {
+    const llvm::StringRef word = text.substr(token.begin, token.size());
+    if (!inHeadOfAsm || !word.ends_with('"')) {
+      inHeadOfAsm = llvm::is_contained({"asm", "__asm", "__asm__"}, word) ||
+                    (inHeadOfAsm && (word == "(" || word.contains("volatile")));
+      counted.push_back(token);
+      continue;
+    }
+    const std::uint32_t start = token.begin + word.find('"') + 1;
+    std::string inside(text.substr(start, token.end - 1 - start));
+    for (std::size_t at = 0; (at = inside.find('\\', at)) != std::string::npos;)
+      inside.replace(at, 2, inside[at + 1] == 'n' ? " \n" : "  ");
+    for (const Range own : tokensOf(inside))
+      counted.push_back({start + own.begin, start + own.end});
+  }
+  return counted;
+}
+
 } // namespace cureduce

@@ -2,6 +2,7 @@
 #include "frontend/parse/budget.h"
 #include "frontend/step_zero/confinement.h"
 #include "frontend/step_zero/step_zero.h"
+#include "frontend/tokens.h"
 #include "kernel/values/binding.h"
 #include "oracle/reference/observe/observe.h"
 #include "oracle/reference/reference.h"
@@ -82,11 +83,11 @@ public:
         parsed_->syntax,
         parsed_->findings ? *parsed_->findings : noFindings};
     const std::set<std::uint32_t> types = typesIn(parsed_->syntax);
+    const std::vector<Range> tokens = countedTokensOf(kernelCase.source.text);
     std::vector<Proposal> proposals;
     for (const TransformId id : query.transforms)
       for (Edit& edit : transforms::allTransforms().at(id).propose(subject))
-        proposals.push_back(
-            proposalOf(id, std::move(edit), kernelCase.source, parsed_->syntax.tokens(), types));
+        proposals.push_back(proposalOf(id, std::move(edit), kernelCase.source, tokens, types));
     return proposals;
   }
 

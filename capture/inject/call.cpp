@@ -1,5 +1,6 @@
 #include "capture/inject/call.h"
 
+#include "capture/inject/ptx_in_memory.h"
 #include "capture/inject/symbols.h"
 
 #include <algorithm>
@@ -122,6 +123,11 @@ void Call::answer(const Request& request, const std::string& text) {
     line_.send(allocationAt(request.stretch.begin));
   } else if (request.kind == Variable) {
     line_.send(launch_.variable(text));
+  } else if (request.kind == Request::Kind::Image) {
+    line_.sendText(launch_.image() != nullptr ? launch_.image()->bytes() : "");
+    line_.sendText(launch_.image() != nullptr ? launch_.image()->path : "");
+  } else if (request.kind == PtxInMemory) {
+    line_.sendTexts(ptxInMemory());
   } else if (request.kind == Read && result == 0) {
     line_.sendBytes(bytes);
     noteRead(request.stretch, std::move(bytes));

@@ -1,4 +1,5 @@
-// The driver's calls that put work on a stream, order it, wait for it, or manage its memory.
+// The driver's calls that put work on a stream, order it, wait for it, or manage its memory,
+// its modules and its graphs.
 #pragma once
 
 #include <cstdint>
@@ -26,9 +27,26 @@ enum class Role {
   EndGraph,
   /// May free or move managed memory.
   ManageMemory,
+  /// These four have the place for the handle first, and then the image or its path.
+  LoadModule,
+  LoadModuleFile,
+  LoadLibrary,
+  LoadLibraryFile,
+  Unload,
+  /// Has the place for the executable graph first, and then the graph.
+  Instantiate,
+  /// These three have the executable graph first, and then another graph, a node, or nothing.
+  UpdateGraph,
+  UpdateNode,
+  /// Destroys it, or changes it in a way that is not followed.
+  LoseGraph,
 };
 
 constexpr bool startsWork(Role role) { return role <= Role::AwaitedWork; }
+constexpr bool concernsModules(Role role) {
+  return role >= Role::LoadModule && role <= Role::Unload;
+}
+constexpr bool concernsGraphs(Role role) { return role >= Role::Instantiate; }
 
 inline constexpr int defaultStream = -1;
 
@@ -121,6 +139,34 @@ inline constexpr DriverCall driverCalls[]{
     {"cuMemAdvise_v2", 715, 0, Role::ManageMemory},
     {"cuMemPrefetchAsync", 467, 468, Role::ManageMemory},
     {"cuMemPrefetchAsync_v2", 716, 717, Role::ManageMemory},
+    {"cuModuleLoad", 18, 0, Role::LoadModuleFile},
+    {"cuModuleLoadData", 19, 0, Role::LoadModule},
+    {"cuModuleLoadDataEx", 20, 0, Role::LoadModule},
+    {"cuModuleLoadFatBinary", 21, 0, Role::LoadModule},
+    {"cuLibraryLoadData", 678, 0, Role::LoadLibrary},
+    {"cuLibraryLoadFromFile", 679, 0, Role::LoadLibraryFile},
+    {"cuModuleUnload", 22, 0, Role::Unload},
+    {"cuLibraryUnload", 680, 0, Role::Unload},
+    {"cuGraphInstantiate", 513, 0, Role::Instantiate},
+    {"cuGraphInstantiate_v2", 578, 0, Role::Instantiate},
+    {"cuGraphInstantiateWithFlags", 643, 0, Role::Instantiate},
+    {"cuGraphInstantiateWithParams", 656, 657, Role::Instantiate},
+    {"cuGraphExecUpdate", 561, 0, Role::UpdateGraph},
+    {"cuGraphExecUpdate_v2", 696, 0, Role::UpdateGraph},
+    {"cuGraphExecKernelNodeSetParams", 538, 0, Role::UpdateNode},
+    {"cuGraphExecKernelNodeSetParams_v2", 692, 0, Role::UpdateNode},
+    {"cuGraphExecMemcpyNodeSetParams", 562, 0, Role::UpdateNode},
+    {"cuGraphExecMemsetNodeSetParams", 563, 0, Role::UpdateNode},
+    {"cuGraphExecHostNodeSetParams", 564, 0, Role::UpdateNode},
+    {"cuGraphExecEventRecordNodeSetEvent", 595, 0, Role::UpdateNode},
+    {"cuGraphExecEventWaitNodeSetEvent", 596, 0, Role::UpdateNode},
+    {"cuGraphExecExternalSemaphoresSignalNodeSetParams", 624, 0, Role::UpdateNode},
+    {"cuGraphExecExternalSemaphoresWaitNodeSetParams", 625, 0, Role::UpdateNode},
+    {"cuGraphExecBatchMemOpNodeSetParams", 672, 0, Role::UpdateNode},
+    {"cuGraphExecNodeSetParams", 714, 0, Role::UpdateNode},
+    {"cuGraphExecChildGraphNodeSetParams", 586, 0, Role::LoseGraph},
+    {"cuGraphNodeSetEnabled", 650, 0, Role::LoseGraph},
+    {"cuGraphExecDestroy", 516, 0, Role::LoseGraph},
 };
 
 } // namespace cureduce::capture::nvidia

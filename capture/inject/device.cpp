@@ -8,16 +8,6 @@ namespace {
 
 using nvidia::PointerAttribute;
 
-void* driverLibrary() {
-  static void* const library = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD);
-  return library;
-}
-
-template <class... Arguments>
-int driver(const char* function, Arguments... arguments) {
-  return callIn(driverLibrary(), function, arguments...);
-}
-
 /// 0 where it has none.
 std::uint64_t attributeOf(Address address, PointerAttribute attribute) {
   std::uint64_t value = 0;
@@ -85,6 +75,8 @@ PendingLaunch::PendingLaunch(nvidia::Function entry, const void* arguments, Seri
   if (driver("cuFuncGetModule", &module_, function) != 0 &&
       driver("cuKernelGetFunction", &function, function) == 0)
     driver("cuFuncGetModule", &module_, function);
+  image_ = imageOf(module_);
+  greeting_.image = image_ ? image_->serial : 0;
   driver("cuFuncGetAttribute", &greeting_.arch, nvidia::FunctionAttribute::BinaryVersion, function);
   driver("cuFuncGetAttribute", &greeting_.ptxArch, nvidia::FunctionAttribute::PtxVersion, function);
   if (int device = 0; driver("cuCtxGetDevice", &device) == 0)

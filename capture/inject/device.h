@@ -1,26 +1,15 @@
 // Asks the program's own driver about a kernel and about memory.
 #pragma once
 
+#include "capture/inject/driver.h"
+#include "capture/inject/modules.h"
 #include "capture/inject/nvidia.h"
 #include "capture/inject/protocol.h"
 #include "capture/inject/stream_order.h"
 
-#include <dlfcn.h>
 #include <future>
 
 namespace cureduce::capture {
-
-/// Arguments must have exactly the types of the function's parameters. 0 is success.
-template <class... Arguments>
-int callIn(void* library, const char* function, Arguments... arguments) {
-  constexpr int notFound = 500;
-  void* const address = dlsym(library, function);
-  return address != nullptr ? reinterpret_cast<int (*)(Arguments...)>(address)(arguments...)
-                            : notFound;
-}
-
-/// How deep this thread is in calls to the driver. Only the outermost are the program's own.
-inline thread_local unsigned callDepth = 0;
 
 std::string errorNameOf(int result);
 
@@ -39,12 +28,15 @@ public:
   std::string symbol() const;
   std::vector<std::string> parameters() const;
   Stretch variable(const std::string& symbol) const;
+  /// None where the program loaded the kernel's module in a way that was not seen.
+  const Image* image() const { return image_.get(); }
 
 private:
   void take(const nvidia::ExtendedArguments& extended);
 
   nvidia::LaunchArguments arguments_{};
   void* module_ = nullptr;
+  std::shared_ptr<const Image> image_;
   bool startsEarly_ = false;
   Greeting greeting_;
 };

@@ -1,108 +1,15 @@
 // The library that the driver loads into the user's program. It holds each launch back, and lets
 // cureduce look at the device before and after it.
 
-#include "capture/inject/call.h"
-#include "capture/inject/overlaps.h"
+#include "capture/inject/program_call.h"
 #include "capture/inject/symbols.h"
 
-#include <atomic>
 #include <cstdlib>
-#include <cstring>
 
 namespace cureduce::capture {
 namespace {
 
 using nvidia::Domain;
-using nvidia::Role;
-
-/// It is never destroyed, as other threads may call the driver while the process exits.
-Overlaps& overlaps() {
-  static auto* const all = new Overlaps(
-      [](Serial launch, const char* reason) { tell({Greeting::Kind::Overlap, launch}, reason); });
-  return *all;
-}
-
-/// One call of the program to the driver, from its entry to its exit.
-class ProgramCall {
-public:
-  ProgramCall(std::uint32_t id, const void* arguments)
-      : row_(*std::ranges::find_if(nvidia::driverCalls, [&](const nvidia::DriverCall& row) {
-          return row.id == id || row.perThreadId == id;
-        })) {
-    static std::atomic<Serial> launches = 0;
-    if (row_.role == Role::ManageMemory)
-      return;
-    if (row_.role == Role::Launch)
-      stream_ = launch_.emplace(nvidia::Function{id}, arguments, ++launches).stream();
-    else if (row_.streamAt != nvidia::defaultStream)
-      std::memcpy(static_cast<void*>(&stream_), static_cast<const char*>(arguments) + row_.streamAt,
-                  sizeof stream_);
-    stream_ = explicitStream(stream_, id == row_.perThreadId);
-    intoGraph_ = goesIntoGraph(stream_);
-  }
-
-  void enter() {
-    if (row_.role == Role::BeginGraph)
-      beginGraph();
-    if (intoGraph_)
-      return;
-    overlaps().beforeCall(row_.role);
-    if (row_.role == Role::GraphLaunch)
-      tell({Greeting::Kind::Unseen}, "a graph was launched, and kernels in CUDA graphs cannot be "
-                                     "recorded");
-    else if (row_.role == Role::OldLaunch)
-      tell({Greeting::Kind::Unseen},
-           std::string("a launch by ") + row_.name + " cannot be recorded");
-    else if (launch_)
-      hold();
-  }
-
-  void exit(const void* arguments, int result) {
-    if (row_.role == Role::ManageMemory)
-      return;
-    if (row_.role == Role::BeginGraph || row_.role == Role::EndGraph) {
-      if (row_.role == Role::BeginGraph ? result != 0 : intoGraph_ && !goesIntoGraph(stream_))
-        endGraph();
-      return;
-    }
-    const LaunchMemory memory = release(result);
-    // Waiting for an event may have drawn the stream into a graph.
-    if (result != 0 || goesIntoGraph(stream_))
-      return;
-    if (launch_)
-      overlaps().afterLaunch(*launch_, memory);
-    else if (row_.role == Role::AwaitEvent || row_.role == Role::AwaitContext)
-      overlaps().afterCall(row_.role, {.context = currentContext()}, arguments);
-    else
-      overlaps().afterCall(row_.role, streamOf(stream_), arguments);
-  }
-
-private:
-  void hold() {
-    try {
-      call_.emplace(*launch_).serveUntilLaunch();
-    } catch (const HungUp&) {
-      call_.reset();
-    }
-  }
-
-  /// Returns the memory that was recorded.
-  LaunchMemory release(int result) {
-    try {
-      if (call_)
-        call_->serveAfterLaunch(result);
-    } catch (const HungUp&) {
-      return call_->memory();
-    }
-    return {};
-  }
-
-  const nvidia::DriverCall& row_;
-  void* stream_ = nullptr;
-  bool intoGraph_ = false;
-  std::optional<PendingLaunch> launch_;
-  std::optional<Call> call_;
-};
 
 void onDriverCall(std::uint32_t id, const nvidia::ApiCall& api) {
   thread_local std::optional<ProgramCall> call;
@@ -110,7 +17,7 @@ void onDriverCall(std::uint32_t id, const nvidia::ApiCall& api) {
   callDepth += entering ? 1 : 0;
   try {
     if (callDepth == 1 && !entering && call) {
-      call->exit(api.arguments, *api.result);
+      call->exit(*api.result);
       call.reset();
     } else if (callDepth == 1 && entering && isListenedTo()) {
       call.emplace(id, api.arguments).enter();

@@ -63,7 +63,7 @@ public:
     return value;
   }
 
-  void sendText(const std::string& text) const {
+  void sendText(std::string_view text) const {
     send(text.size());
     sendBytes(std::as_bytes(std::span(text)));
   }

@@ -34,7 +34,7 @@ struct ApiCall {
 
   Site site;
   const char* functionName;
-  const void* arguments;
+  void* arguments;
   const int* result;
 };
 
@@ -93,6 +93,47 @@ struct ExtendedArguments {
   void* function;
   void** parameters;
   void** extra;
+};
+
+/// The start of a fat binary, whose entries follow it.
+struct FatBinary {
+  static constexpr std::uint32_t magicNumber = 0xBA55ED50;
+
+  std::uint32_t magic;
+  std::uint16_t version;
+  std::uint16_t headerBytes;
+  std::uint64_t entryBytes;
+};
+
+/// What the CUDA runtime loads in place of one.
+struct FatBinaryWrapper {
+  static constexpr std::uint32_t magicNumber = 0x466243B1;
+
+  std::uint32_t magic;
+  std::uint32_t version;
+  const char* fatBinary;
+};
+
+/// CUgraphNodeType
+enum class NodeType : int { Kernel = 0, Graph = 4, Empty = 5 };
+
+/// CUDA_KERNEL_NODE_PARAMS_v2
+struct KernelNode {
+  void* function;
+  Dim3 grid;
+  Dim3 block;
+  std::uint32_t sharedBytes;
+  void** parameters;
+  void** extra;
+  /// Stands in for a null `function`.
+  void* kernel;
+  void* context;
+};
+
+/// CUDA_HOST_NODE_PARAMS
+struct HostNode {
+  void (*function)(void*);
+  void* argument;
 };
 
 enum class FunctionAttribute : int { PtxVersion = 5, BinaryVersion = 6 };

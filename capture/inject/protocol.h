@@ -30,7 +30,7 @@ struct Greeting {
     Started,
     /// The text is the kernel's symbol.
     Launch,
-    /// A launch that cannot be held back, such as a graph's. The text says so.
+    /// A launch that cannot be held back, such as one by a deprecated call. The text says so.
     Unseen,
     /// The text says which overlap the earlier launch `serial` has lost.
     Overlap,
@@ -48,6 +48,8 @@ struct Greeting {
   std::int32_t ptxArch = 0;
   /// Under MPS, a fault of any process on the GPU is reported to all of them.
   std::int32_t sharesFaults = 0;
+  /// Which of the images that this process has loaded holds the kernel; 0 where that is not known.
+  std::uint64_t image = 0;
 };
 
 /// Beside the driver's own results: why the device was not waited for.
@@ -68,6 +70,10 @@ struct Request {
     Symbols,
     /// The `Stretch` of the variable that the text names in the kernel's module, or an empty one.
     Variable,
+    /// Two texts: the image that holds the kernel, and the path of its file, if it came from one.
+    Image,
+    /// A list of texts: all PTX in the memory of the process.
+    PtxInMemory,
     /// The bytes of `stretch`.
     Read,
     /// Lets the kernel run, and waits for it. The result is the launch's own. The size of the

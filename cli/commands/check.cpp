@@ -6,9 +6,9 @@
 namespace cureduce::cli {
 namespace {
 
-ExitStatus check(const std::string& path, const Common& common) {
+ExitStatus check(const Target& target, const Common& common) {
   Workers workers = common.workers();
-  const CaseArgument argument(workers, path, common);
+  const CaseArgument argument(workers, target.resolved(common, "check"), common);
   const LoadedCase loaded = argument.load();
   std::ranges::for_each(loaded.notes, printNote);
   Assessment assessment = assess(loaded.context, loaded.kernelCase);
@@ -37,9 +37,9 @@ ExitStatus check(const std::string& path, const Common& common) {
 } // namespace
 
 void addCheck(Program& program) {
-  auto [command, path] =
+  auto [command, target] =
       program.add("check", "Say whether the compiler or the kernel is at fault", check);
-  command.add_option("CASE", path, caseHelp)->required();
+  target.addTo(command);
 }
 
 } // namespace cureduce::cli

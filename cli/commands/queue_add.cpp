@@ -25,7 +25,7 @@ Files snapshotOf(const Common& common, Workers& workers, const fs::path& path,
   if (!choices.trusted)
     fail(ExitStatus::BadInput, "a program has to run, and compile commands may name any file; {}",
          needsTrust);
-  const CaseArgument argument(workers, path, common);
+  const CaseArgument argument(workers, {path}, common);
   const LoadedCase loaded = argument.load();
   if (argument.captured())
     capture::requireStandsForProgram(loaded, *argument.captured());

@@ -12,7 +12,7 @@ namespace cureduce::cli {
 namespace {
 
 struct ReduceArguments {
-  std::string path;
+  Target target;
   std::optional<std::string> output;
   unsigned jobs = availableCores();
   std::optional<std::string> timeLimit;
@@ -22,8 +22,17 @@ struct ReduceArguments {
   bool ownFault = false;
 };
 
-/// A case is named after its folder, unless its file has a name of its own.
-fs::path defaultOutput(const fs::path& path) {
+/// A case is named after its folder, unless its file has a name of its own. A command is named
+/// after the first file among its words, such as a script.
+fs::path defaultOutput(const Target& target) {
+  if (const auto& words = target.command; !words.empty()) {
+    const auto file = llvm::find_if(words, [](const fs::path& word) {
+      std::error_code noPath;
+      return fs::is_regular_file(word, noPath) && !word.filename().string().starts_with("python");
+    });
+    return fs::path(file != words.end() ? *file : words.front()).stem().string() + ".reduced";
+  }
+  const fs::path path = target.path;
   const fs::path file =
       fs::weakly_canonical(fs::absolute(fs::is_directory(path) ? path / "case.toml" : path));
   const fs::path name =
@@ -106,6 +115,7 @@ void print(const Reduction& reduction) {
 ExitStatus reduceCase(const ReduceArguments& arguments, const Common& common) {
   const Stopwatch clock;
   catchInterrupts();
+  const Target target = arguments.target.resolved(common, "reduce");
   ReductionOptions options{.jobs = arguments.jobs,
                            .resume = arguments.resume,
                            .checked = !arguments.unchecked,
@@ -116,11 +126,12 @@ ExitStatus reduceCase(const ReduceArguments& arguments, const Common& common) {
     options.timeLimit = secondsIn(*arguments.timeLimit);
   Workers workers = common.workers();
   const Deadline onInterrupt(workers, std::nullopt);
-  options.output = arguments.output ? fs::path(*arguments.output) : defaultOutput(arguments.path);
+  options.output = arguments.output ? fs::path(*arguments.output) : defaultOutput(target);
   ProgressLine line;
-  if (fs::path(arguments.path).extension() == ".cu" && !arguments.resume)
-    line.announceAbove("building and running the program");
-  const CaseArgument argument(workers, arguments.path, common,
+  if (target.isProgram() && !arguments.resume)
+    line.announceAbove(target.command.empty() ? "building and running the program"
+                                              : "running the program");
+  const CaseArgument argument(workers, target, common,
                               {{capturedBeside(options.output), arguments.resume}});
   line.announce("reading the case");
   LoadedCase loaded = argument.load(options.jobs);
@@ -152,7 +163,7 @@ ExitStatus reduceCase(const ReduceArguments& arguments, const Common& common) {
 void addReduce(Program& program) {
   auto [command, arguments] =
       program.add("reduce", "Shrink a failing case to a minimal reproducer", reduceCase);
-  command.add_option("CASE", arguments.path, caseHelp)->required();
+  arguments.target.addTo(command);
   addOption(command, "-o,--output", "DIR", arguments.output,
             "Where the result goes; by default NAME.reduced");
   addJobsOption(command, arguments.jobs, "Candidates to judge at once");

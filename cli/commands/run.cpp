@@ -85,7 +85,7 @@ Json writeBuffers(const LoadedCase& loaded, const Inputs& inputs, const Executio
 ExitStatus run(const RunArguments& arguments, const Common& common) {
   const bool onReference = arguments.on == "reference";
   Workers workers = common.workers();
-  const CaseArgument argument(workers, arguments.path, common);
+  const CaseArgument argument(workers, {arguments.path}, common);
   const LoadedCase loaded =
       argument.load(1, arguments.on == "gpu" ? Device::Gpu : Device::Emulator);
   const Case& kernelCase = loaded.kernelCase;

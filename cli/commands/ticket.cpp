@@ -22,7 +22,7 @@ ExitStatus writeTicket(RewriteOptions options, const Common& common) {
   options.loadOriginal = [&](const fs::path& caseFile, const std::string& arch) {
     Common asReduced = common;
     asReduced.arch = arch;
-    return CaseArgument(workers, caseFile, asReduced).load();
+    return CaseArgument(workers, {caseFile}, asReduced).load();
   };
 
   ProgressLine line;

@@ -22,7 +22,9 @@ bool looksLikePointer(const ptx::Item& kernel, const ptx::Parameter& parameter) 
         continue;
       if (line.opcode() == "cvta" || (operand.starts_with('[') && !isLoad))
         return true;
-      if (index == 1 && (isLoad || line.opcode() == "add" || line.opcode() == "mov"))
+      if (line.opcode() == "mad"
+              ? index == 3
+              : index == 1 && (isLoad || line.opcode() == "add" || line.opcode() == "mov"))
         holders.insert(line.operands[0]);
     }
   }
@@ -105,8 +107,15 @@ Signature signatureOfPtx(const std::vector<ptx::Item>& items, const Case& kernel
         continue;
       const std::string name(declared.name);
       limits::bufferBytes.enforce(bytes = llvm::SaturatingAdd(bytes, declared.size), name);
+      const auto value = kernelCase.globals.find(name);
+      const auto* fields =
+          value != kernelCase.globals.end() ? std::get_if<Fields>(&value->second.form) : nullptr;
       signature.globals.push_back(
-          {name, addByteArray(signature.types, declared.size, declared.alignment), name});
+          {name,
+           fields != nullptr ? addRawBytes(signature.types, declared.size, declared.alignment,
+                                           pointersAmong(*fields))
+                             : addByteArray(signature.types, declared.size, declared.alignment),
+           name});
       if (declared.space == ptx::StateSpace::Global)
         signature.outputVariables.push_back(signature.globals.back());
     }

@@ -1,6 +1,8 @@
 #include "kernel/case/source.h"
 
 #include <algorithm>
+#include <fmt/format.h>
+#include <llvm/ADT/StringExtras.h>
 
 namespace cureduce {
 
@@ -50,6 +52,20 @@ Place Source::placeOf(Location location) const {
 Place Source::writtenPlaceOf(std::uint32_t offset) const {
   const auto next = compiledFrom.upper_bound(placeOf(offset).line);
   return next == compiledFrom.begin() ? Place{} : std::prev(next)->second;
+}
+
+std::string withUsersLines(std::string_view log, const Source& source) {
+  std::string text;
+  for (const llvm::StringRef line : llvm::split(llvm::StringRef(log).trim(), '\n')) {
+    auto [before, rest] = line.split("kernel.ptx, line ");
+    text += before;
+    if (std::uint32_t number = 0; !rest.consumeInteger(10, number)) {
+      const Place place = source.placeOf(Location{number, 1});
+      text += fmt::format("{}, line {}", place.file, place.line);
+    }
+    text += rest.str() + "\n";
+  }
+  return llvm::StringRef(text).rtrim().str();
 }
 
 } // namespace cureduce

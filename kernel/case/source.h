@@ -70,4 +70,7 @@ struct Source {
   bool operator==(const Source&) const = default;
 };
 
+/// The messages of ptxas about a source, with the places that its lines came from.
+std::string withUsersLines(std::string_view log, const Source& source);
+
 } // namespace cureduce

@@ -158,7 +158,7 @@ CaseFile::CaseFile(const fs::path& path, bool trusted)
     for (const Entry& argument : membersOf(root.find("args")))
       outline.arguments[argument.key] = shapeOf(argument);
   for (const Entry& global : membersOf(root.find("globals")))
-    outline.globals[global.key] = {};
+    outline.globals[global.key] = outline.compile.isPtx() ? shapeOf(global) : Value{};
 }
 
 CaseFile::~CaseFile() = default;

@@ -3,7 +3,7 @@
 // The runs are looked at in three ways: element by element; sorted, as the slots of a queue hold
 // the same values in any order; and summed, as the shares of some workers add up to the same. An
 // integer that is the same in all runs is expected again, and one that varies may be anything. A
-// float is expected near the others, within twice their distance from each other. Rare events
+// float is expected near the others, within half their distance from each other. Rare events
 // are allowed for by holding each run against the rest: if they stray from each other in some
 // elements, a new run may stray in several times as many.
 //

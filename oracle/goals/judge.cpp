@@ -116,7 +116,7 @@ CandidateVerdict verdictNamed(std::string_view name) {
 CandidateAssessment judge(const OracleContext& context, const Goal& goal, const Case& candidate,
                           const CandidateLimits& limits) {
   CandidateAssessment assessment;
-  assessment.size.tokens = tokensOf(candidate.source.text).size();
+  assessment.size.tokens = countedTokensOf(candidate.source.text).size();
   Answer<Trial> trial = Trial::start(context.tools, candidate,
                                      goal.checked ? std::optional(limits.maxSteps) : std::nullopt);
   assessment.verdict = trial ? decide({context, goal, *trial, assessment}, limits)

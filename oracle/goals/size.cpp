@@ -59,7 +59,7 @@ Size sizeOf(const Case& kernelCase, const Inputs& inputs) {
   const Launch& launch = kernelCase.launch;
   Size size{
       .blocks = launch.grid.volume(), .threads = launch.threads(), .bytes = launch.sharedBytes};
-  for (const Range token : tokensOf(kernelCase.source.text)) {
+  for (const Range token : countedTokensOf(kernelCase.source.text)) {
     ++size.tokens;
     size.clutter += token.size();
   }

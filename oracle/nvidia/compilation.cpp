@@ -64,20 +64,6 @@ Compilation failedCompilation(std::string log) {
   return compilation;
 }
 
-std::string withUsersLines(std::string_view log, const Source& source) {
-  std::string text;
-  for (const llvm::StringRef line : llvm::split(llvm::StringRef(log).trim(), '\n')) {
-    auto [before, rest] = line.split("kernel.ptx, line ");
-    text += before;
-    if (std::uint32_t number = 0; !rest.consumeInteger(10, number)) {
-      const Place place = source.placeOf(Location{number, 1});
-      text += fmt::format("{}, line {}", place.file, place.line);
-    }
-    text += rest.str() + "\n";
-  }
-  return llvm::StringRef(text).rtrim().str();
-}
-
 bool wasKilled(const Compilation& compilation) {
   // The C library says "(Killed)", and nvcc "(Kill signal)".
   return llvm::StringRef(compilation.crash).contains("(Kill");

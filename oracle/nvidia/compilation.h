@@ -38,9 +38,6 @@ void findVariables(Module& module, std::span<const Variable> variables);
 /// Tells a refusal of the source from a failure of the compiler itself.
 Compilation failedCompilation(std::string log);
 
-/// The messages of ptxas about a source, with the places that its lines came from.
-std::string withUsersLines(std::string_view log, const Source& source);
-
 /// Whether it ended by SIGKILL, which comes from outside the compiler.
 bool wasKilled(const Compilation& compilation);
 

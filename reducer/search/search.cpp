@@ -189,8 +189,11 @@ void Search::polish() {
       const std::optional<Success> success = firstKept(base, propose(base, {id}, false));
       if (!success)
         break;
-      if (success->judged.assessment.size.tokens <= best_.assessment.size.tokens &&
-          success->judged.kernelCase != best_.kernelCase) {
+      // In PTX, tidy declarations may take a few tokens more.
+      const bool isNoLarger =
+          base.kernelCase.compile.isPtx() ||
+          success->judged.assessment.size.tokens <= best_.assessment.size.tokens;
+      if (isNoLarger && success->judged.kernelCase != best_.kernelCase) {
         best_ = success->judged;
         step_ = listener_.improved(best_, success->lineage);
       }

@@ -105,7 +105,7 @@ TEST_F(Capture, SaysWhyTheLaunchDidNotCome) {
   expectRefusal(capture("", "start fail"), 2, "exited with status 3, and launched no kernel");
   expectRefusal(capture("--launch 2", "start add crash"), 2, "killed by signal 11");
   expectRefusal(capture("--kernel ad", "start add"), 2, "did you mean 'add'");
-  expectRefusal(capture("--launch 1", "start graph"), 2, "graphs cannot be recorded");
+  expectRefusal(capture("--launch 1", "start graph"), 2, "cannot be taken apart");
   expectRefusal(capture("--launch 2", "start faults add"), 2, "earlier work on the GPU has failed");
 }
 

@@ -61,7 +61,7 @@ TEST_F(WholeProgram, CountsEachLaunchThatWasNotJudgedWithItsReason) {
       {"managed-and-read synchronize", "the host reads"},
       {"host-prints", "as the host printed too"},
       {"managed", "never waits for it"},
-      {"graph", "kernels in CUDA graphs"},
+      {"graph", "cannot be taken apart"},
       {"old-launch", "cuLaunchGrid"}};
   std::string steps;
   for (const auto& [step, reason] : gaps)

@@ -27,5 +27,13 @@ TEST(Tokens, StayInsideBrokenText) {
   EXPECT_THAT(spellings("a /* b"), ElementsAre("a"));
 }
 
+TEST(Tokens, ThoseInTheTextOfAnAsmStatementCountHoweverItIsSplit) {
+  const std::size_t outside = tokensOf(R"(f("a; b"); asm volatile(: "+r"(a));)").size();
+  for (const char* text : {R"("not %0;\n\tneg %0;")", R"("not %0;" "neg %0;")"})
+    EXPECT_EQ(
+        countedTokensOf(fmt::format(R"(f("a; b"); asm volatile({} : "+r"(a));)", text)).size(),
+        outside + 8);
+}
+
 } // namespace
 } // namespace cureduce

@@ -13,6 +13,7 @@ function(cureduce_fuzzer name)
 endfunction()
 
 cureduce_fuzzer(ptx SOURCES text_mutator.cpp USES emulator)
+cureduce_fuzzer(listing SOURCES text_mutator.cpp USES kernel ptx)
 cureduce_fuzzer(npy USES kernel)
 cureduce_fuzzer(values SOURCES text_mutator.cpp USES case_folder)
 cureduce_fuzzer(messages USES kernel)

@@ -34,10 +34,10 @@ TEST(Spread, TellsWhatOneMoreRunCouldGive) {
            {"a value that varies freely", free, 0, {99, 7}, None},
            {"a steady value beside it", free, 0, {1, 8}, Unusual},
            {"one more rare event", winners, 0, {0, 0, 0, 9}, Usual},
-           {"a few times the rounding", rounded, ulp, {1.00004, 100.00002}, None},
+           {"a little more rounding", rounded, ulp, {1.000018, 100.00002}, None},
            {"far beyond the rounding", rounded, ulp, {1.01, 100}, Gross},
            {"no number", rounded, ulp, {1, NAN}, Gross},
-           {"chaos", chaotic, ulp, {-1}, None},
+           {"chaos", chaotic, ulp, {-0.2}, None},
            {"beyond even chaos", chaotic, ulp, {1e6}, Unusual},
            {"NaN and infinity again", noNumbers, ulp, {-NAN, INFINITY}, None},
            {"a number for infinity", noNumbers, ulp, {NAN, 1e300}, Gross}})

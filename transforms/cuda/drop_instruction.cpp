@@ -1,9 +1,7 @@
 // Drops instructions from the text of an `asm` statement, and inputs that the text no longer names.
 // Its `volatile`, its constraints and its clobbers stay as they are.
 
-#include "transforms/rewrite/code.h"
-#include "transforms/syntax/token_view.h"
-#include "transforms/transform.h"
+#include "transforms/rewrite/asm_text.h"
 
 namespace cureduce::transforms::cuda {
 namespace {
@@ -27,34 +25,6 @@ std::vector<Range> instructionsIn(llvm::StringRef text) {
   return instructions;
 }
 
-std::string literalOfText(llvm::StringRef text) {
-  std::string literal;
-  llvm::raw_string_ostream(literal).write_escaped(text);
-  return '"' + literal + '"';
-}
-
-bool namesOperand(llvm::StringRef text, unsigned number) {
-  const std::string operand = fmt::format("%{}", number);
-  for (std::size_t at = 0; (at = text.find(operand, at)) != llvm::StringRef::npos;)
-    if (at += operand.size(); at == text.size() || !llvm::isDigit(text[at]))
-      return true;
-  return false;
-}
-
-/// Only inputs at the end of the list can go without renumbering the others.
-Edit withText(const Syntax& syntax, const GCCAsmStmt& statement, Range literal,
-              llvm::StringRef text) {
-  const TokenView tokens(syntax);
-  Edit edit = editOf({literal, join(literalOfText(text))});
-  for (unsigned count = statement.getNumInputs(); count > 0; --count) {
-    if (namesOperand(text, statement.getNumOutputs() + count - 1))
-      break;
-    const int constraint = tokens.at(statement.getInputConstraintExpr(count - 1)->getBeginLoc());
-    edit.remove(tokens.range(constraint, tokens.endOfCall(constraint)));
-  }
-  return edit;
-}
-
 } // namespace
 
 Edits dropInstructions(const Subject& subject) {
@@ -63,10 +33,7 @@ Edits dropInstructions(const Subject& subject) {
   for (const GCCAsmStmt* statement : syntax.all<GCCAsmStmt>()) {
     const std::string text = statement->getAsmString();
     const std::vector<Range> instructions = instructionsIn(text);
-    const auto literal = syntax.rangeOf(statement->getAsmStringExpr()->getSourceRange());
-    if (!literal)
-      continue;
-    // Edits of one text conflict, so the search cannot merge them: long runs come first.
+    // Long runs come first.
     for (std::size_t length = instructions.size() / 2; length > 0; length /= 2)
       for (std::size_t first = 0; first < instructions.size(); first += length) {
         std::string rest = text;
@@ -75,7 +42,8 @@ Edits dropInstructions(const Subject& subject) {
               std::min(rest.find_first_not_of(" \t\n", instructions[index].end), rest.size());
           rest.erase(instructions[index].begin, next - instructions[index].begin);
         }
-        edits.push_back(withText(syntax, *statement, *literal, rest));
+        if (std::optional<Edit> edit = withAsmText(syntax, *statement, rest))
+          edits.push_back(std::move(*edit));
       }
   }
   return edits;

@@ -1,8 +1,10 @@
 // Makes outputs of the values that the kernel computes on its way. Each expression gets a variable,
 // to which all threads add its values: such a sum is the same in every order, and has no mark where
-// the values have none, whatever becomes of them later.
+// the values have none, whatever becomes of them later. Or one value is stored in place of all that
+// follows it, which needs no slice, and so also sheds library code that the values pass through.
 
 #include "transforms/guided/observed.h"
+#include "transforms/guided/parameters.h"
 #include "transforms/rewrite/fresh_names.h"
 #include "transforms/syntax/uses.h"
 
@@ -45,7 +47,42 @@ Edit storing(const Subject& subject, const std::vector<const Expr*>& expressions
                                         add)));
 }
 
+Edit storingInstead(const Subject& subject, const Expr& expression) {
+  const Syntax& syntax = subject.syntax;
+  const Stmt* statement = statementAround(syntax, expression);
+  const Stmt* outermost = statement;
+  while (syntax.parentOf(*outermost) != syntax.kernel().getBody())
+    outermost = syntax.parentOf(*outermost);
+  const Range body = syntax.rangeOf(*syntax.kernel().getBody());
+
+  Edit edit{.outputs = std::vector<std::string>{}};
+  NewParameters parameters(subject, llvm::BitVector(subject.kernelCase.source.text.size(), true));
+  const std::string stored =
+      parameters.add(syntax.ast().getPointerType(observedType(subject, expression)), "stored",
+                     {Elements{.count = subject.kernelCase.launch.block.x}});
+  parameters.moveTo(edit);
+  return edit
+      .replace(syntax.rangeOf(*statement),
+               join(stored + "[threadIdx.x] = ", syntax.rangeOf(expression)))
+      .remove({syntax.statementRange(*outermost).end, body.end - 1});
+}
+
 } // namespace
+
+Edits storeInstead(const Subject& subject) {
+  constexpr std::size_t mostEdits = 8;
+  const Launch& launch = subject.kernelCase.launch;
+  Edits edits;
+  // With one thread, the other transforms have found the way to the wrong element.
+  if (launch.threads() != launch.block.x || launch.block.x == 1)
+    return edits;
+  for (const Expr* expression : subject.syntax.expressions())
+    if (edits.size() < mostEdits && isComputed(subject, *expression) &&
+        isWhole(subject, *expression) && isInKernel(subject, *expression) &&
+        isa<Expr>(statementAround(subject.syntax, *expression)))
+      edits.push_back(storingInstead(subject, *expression));
+  return edits;
+}
 
 Edits storeValues(const Subject& subject) {
   // Well within the number of variables that a case may have.

@@ -119,6 +119,20 @@ Edits removeEffects(const PtxSubject& subject) {
   return edits;
 }
 
+/// Leaves what has become useless, which a crash of ptxas or a script may need.
+Edits removeAlone(const PtxSubject& subject) {
+  return editEachInstruction(subject, [&](const PtxFunction& function, LineId line, Edits& edits) {
+    const auto isRead = [&](ptx::RegisterId result) {
+      return llvm::any_of(function.instructions, [&](LineId reader) {
+        return llvm::is_contained(function.flow.stepAt(reader).sources, result);
+      });
+    };
+    if (line != function.instructions.back() &&
+        llvm::none_of(function.flow.stepAt(line).results, isRead))
+      edits.emplace_back().remove(subject.rangeOf(function[line].text));
+  });
+}
+
 /// The way that the threads took comes first.
 Edits fixBranches(const PtxSubject& subject) {
   return editEachInstruction(subject, [&](const PtxFunction& function, LineId line, Edits& edits) {

@@ -21,6 +21,10 @@ constexpr Transform table[]{
 };
 } // namespace repairs
 
+namespace assembly {
+Propose cleanAsm, simplifyAsm, splitAsm;
+} // namespace assembly
+
 /// Know CUDA and its libraries.
 namespace cuda {
 Propose dropLibraries, dropHalves, dropDirectives, dropQualifiers, dropBarriers, dropAsm,
@@ -34,10 +38,12 @@ constexpr Transform table[]{
     {"drop-barriers", Phase::Coarse, dropBarriers},
     {"drop-qualifier", Phase::Coarse, dropQualifiers, 0.9},
     {"drop-asm", Phase::Coarse, shrinking<dropAsm>},
+    {"clean-asm", Phase::Coarse, assembly::cleanAsm, 0.9},
     {"fold-builtin", Phase::Coarse, foldBuiltins, 0.8},
     {"simplify-intrinsic", Phase::Coarse, simplifyIntrinsics},
 
     {"drop-instruction", Phase::Fine, dropInstructions},
+    {"simplify-asm", Phase::Fine, assembly::simplifyAsm, 0.25},
     {"move-shared", Phase::Fine, moveSharedMemory},
     {"move-global", Phase::Fine, moveGlobals},
     {"scalarize-vector", Phase::Fine, scalarizeVectors, 0.1},
@@ -50,7 +56,7 @@ constexpr Transform table[]{
 namespace guided {
 Propose keepCulprit, pickThread, dropUnreached, foldCondition, keepWrongIteration,
     keepLastIteration, sliceFailure, passInputs, bisectValues, trimBuffers, useObservedValue,
-    passAsArgument, localToArgument, readZeroFromOutput, storeValues;
+    passAsArgument, localToArgument, readZeroFromOutput, storeInstead, storeValues;
 constexpr Transform table[]{
     {"keep-culprit", Phase::Focus, keepCulprit},
     {"keep-wrong-iteration", Phase::Focus, keepWrongIteration},
@@ -66,6 +72,7 @@ constexpr Transform table[]{
     {"pick-thread", Phase::Last, pickThread, 0.05},
     {"local-to-argument", Phase::Last, localToArgument, 0.3},
     {"read-zero-from-output", Phase::Last, readZeroFromOutput, 0.2},
+    {"store-instead", Phase::Last, shrinking<storeInstead>, 0.3},
     {"store-values", Phase::Witness, storeValues},
 };
 } // namespace guided
@@ -129,6 +136,7 @@ constexpr Transform table[]{
     // Only at the end: a loop in this form is closed to the other loop transforms.
     {"count-down", Phase::Polish, countDown},
     {"rename", Phase::Polish, renameDeclarations},
+    {"split-asm", Phase::Polish, assembly::splitAsm},
     {"format", Phase::Polish, formatSource},
 };
 } // namespace general
@@ -178,8 +186,9 @@ constexpr Transform table[]{
 /// Are for a source in PTX, and are the only ones that edit such a source.
 namespace assembly {
 ProposeForPtx setRegisters, dropDebugData, keepCulprit, sliceFailure, storeEarlier, passInputs,
-    removeDead, removeUnused, removeEffects, fixBranches, passValues, useConstants, useOperands,
-    storeDirectly, dropModifiers, narrowVectors, reroll, unroll, useOtherRegisters, tidy;
+    removeDead, removeUnused, removeEffects, removeAlone, fixBranches, passValues, useConstants,
+    useOperands, storeDirectly, dropModifiers, narrowVectors, reroll, unroll, useOtherRegisters,
+    tidy;
 constexpr Transform table[]{
     {"ptx-set-registers", Phase::Repair, setRegisters},
 
@@ -203,6 +212,7 @@ constexpr Transform table[]{
     {"ptx-reroll", Phase::Fine, reroll},
 
     {"ptx-unroll", Phase::Grow, unroll},
+    {"ptx-remove-alone", Phase::Last, removeAlone, 0.05},
     {"ptx-use-other-register", Phase::Last, useOtherRegisters, 0.05},
     {tidyPtx, Phase::Polish, tidy},
 };

@@ -20,6 +20,7 @@ std::string findSetting(const LoadedCase& original, const Reproducer& failure) {
   static const std::map<std::string, std::string> settings{
       {"triton", "`DISABLE_PTXAS_OPT=1` in the environment, and an empty cache of Triton"},
       {"xla", "`XLA_FLAGS=--xla_gpu_disable_gpuasm_optimizations` in the environment"},
+      {"numba", "`@cuda.jit(debug=True, opt=False)`"},
       {"nvrtc", "the option `--ptxas-options=-O0`"},
       {"nvcc", "the flag `-Xptxas=-O0` for nvcc"}};
   const Compile& compile = original.kernelCase.compile;

@@ -1,6 +1,7 @@
 #include "tests/helpers/lawful/device.h"
 
 #include "oracle/emulator/emulator.h"
+#include "oracle/evidence/doubts.h"
 #include "tests/helpers/lawful/dice.h"
 #include "tests/helpers/lawful/rewriting.h"
 #include "toolkit/flags.h"
@@ -12,6 +13,8 @@ namespace {
 
 /// Far more than any kernel of the campaign takes.
 constexpr std::uint64_t stepsOfAHang = 200'000'000;
+/// The end of `.target` in a debug build.
+constexpr std::string_view debugMark = ", debug\n";
 
 /// Gives each buffer a copy of its content, with junk in between, and returns their distance.
 std::uint64_t addCopies(std::span<Region> buffers, Dice& dice) {
@@ -39,6 +42,12 @@ void Device::become(std::uint64_t seed, std::string bug) {
 }
 
 Compilation Device::compile(const CompileRequest& request) {
+  if (request.compile.isPtx()) {
+    Compilation compilation = Workers::compile(request);
+    if (isDebugBuild(request.compile))
+      compilation.module.ptx += fmt::format("// {}", debugMark);
+    return compilation;
+  }
   CompileRequest ptxOnly = request;
   ptxOnly.cubin = false;
   // Once NVVM has fused a sum, nothing tells it from a call of fma.
@@ -53,7 +62,7 @@ Runs Device::launch(const Module& module, const Inputs& inputs, std::uint32_t ru
   Module built = module;
   Inputs placed = inputs;
   emulator::Options options{.check = false, .maxSteps = stepsOfAHang};
-  if (module.ptx.find(", debug\n") == std::string::npos) {
+  if (module.ptx.find(debugMark) == std::string::npos) {
     options.alternative = dice.oneIn(2);
     options.schedule = dice.oneIn(2) ? dice.bits() : 0;
     const std::span buffers(placed.buffers.data(), allocatedBuffers(inputs).size());

@@ -6,6 +6,8 @@
 #include <cstring>
 #include <dlfcn.h>
 #include <elf.h>
+#include <list>
+#include <memory>
 #include <set>
 #include <sys/mman.h>
 #include <utility>
@@ -22,6 +24,19 @@ struct Handle {
   /// Only of a CUkernel.
   const Handle* function = nullptr;
 };
+
+/// A graph is a chain of nodes. Its copies share each node's `identity`.
+struct Node {
+  std::function<void()> work;
+  /// Null for a host function.
+  std::shared_ptr<Kernel> kernel;
+  std::shared_ptr<std::string> parameters;
+  std::uint32_t threads = 1;
+  std::size_t identity = 0;
+  std::list<Node>* graph = nullptr;
+};
+using Graph = std::list<Node>;
+Graph captured;
 
 constexpr std::size_t pageBytes = 4096;
 alignas(pageBytes) std::byte memory[1 << 24];
@@ -68,6 +83,11 @@ std::string cubinOf(const Kernel& kernel) {
 }
 
 void loadModuleOf(const Kernel& kernel) {
+  if (const char* path = std::getenv("STAND_IN_IMAGE")) {
+    const Kernel* module = &kernel;
+    std::string name = path;
+    call("cuModuleLoad", {static_cast<void*>(&module), name.data()});
+  }
   const std::string file = cubinOf(kernel);
   const Cubin cubin{1, file.size(), file.data()};
   const Resource resource{.cubin = &cubin};
@@ -124,6 +144,9 @@ void call(std::string_view name, std::vector<void*> arguments) {
   const int result = Success;
   ApiCall api{ApiCall::Site::Enter, "", static_cast<void*>(arguments.data()), &result};
   tell(Domain::DriverApi, row.id, &api);
+  if (row.role == Role::GraphLaunch && arguments[0] != nullptr)
+    for (const Node& node : *static_cast<Graph*>(arguments[0]))
+      pendingWork.push_back(node.work);
   if (row.role == Role::BeginGraph || row.role == Role::EndGraph)
     capturingStream = row.role == Role::BeginGraph ? arguments[0] : nullptr;
   api.site = ApiCall::Site::Exit;
@@ -140,24 +163,35 @@ void launch(const Kernel& kernel, std::uint32_t threads, std::vector<void*> para
   std::vector<void*> extra{std::bit_cast<void*>(Extra::Buffer), block.data(),
                            std::bit_cast<void*>(Extra::BufferSize), &size, nullptr};
 
-  const LaunchArguments plain{style.byKernelHandle ? &kernelHandle : &function,
-                              {.block = {threads}, .stream = style.stream},
-                              style.packed ? nullptr : parameters.data(),
-                              style.packed ? extra.data() : nullptr};
+  LaunchArguments plain{style.byKernelHandle ? &kernelHandle : &function,
+                        {.block = {threads}, .stream = style.stream},
+                        style.packed ? nullptr : parameters.data(),
+                        style.packed ? extra.data() : nullptr};
   const Configuration configuration{plain.shape, style.attributes.data(),
                                     static_cast<std::uint32_t>(style.attributes.size())};
-  const ExtendedArguments extended{&configuration, plain.function, plain.parameters, plain.extra};
+  ExtendedArguments extended{&configuration, plain.function, plain.parameters, plain.extra};
   const bool isExtended =
       style.entry == Function::Extended || style.entry == Function::ExtendedPerThread;
 
-  ApiCall call{ApiCall::Site::Enter, "", isExtended ? static_cast<const void*>(&extended) : &plain,
+  ApiCall call{ApiCall::Site::Enter, "", isExtended ? static_cast<void*>(&extended) : &plain,
                &style.result};
   tell(Domain::DriverApi, static_cast<std::uint32_t>(style.entry), &call);
   if (style.result == Success && (style.stream == nullptr || style.stream != capturingStream))
     pendingWork.push_back(std::move(work));
+  else if (style.result == Success)
+    captured.push_back({std::move(work), std::make_shared<Kernel>(kernel),
+                        std::make_shared<std::string>(block), threads, captured.size()});
   call.site = ApiCall::Site::Exit;
   tell(Domain::DriverApi, static_cast<std::uint32_t>(style.entry), &call);
 }
+
+void* instantiateGraph() {
+  void* executable = &captured;
+  call("cuGraphInstantiateWithFlags", {static_cast<void*>(&executable), &captured});
+  return executable;
+}
+
+void launchGraph(void* executable) { call("cuGraphLaunch", {executable, nullptr}); }
 
 void fail(int error) { state = error; }
 
@@ -273,6 +307,85 @@ int cuPointerGetAttribute(std::uint64_t* value, PointerAttribute attribute,
   const bool isStart =
       attribute == PointerAttribute::RangeStart || attribute == PointerAttribute::MappingStart;
   *value = isStart ? start : size;
+  return Success;
+}
+
+int cuStreamSynchronize() { return cuCtxSynchronize(); }
+
+int cuGraphClone(Graph** copy, const Graph* graph) {
+  *copy = new Graph(*graph);
+  for (Node& node : **copy)
+    node.graph = *copy;
+  return Success;
+}
+
+int cuGraphCreate(Graph** graph) {
+  *graph = new Graph;
+  return Success;
+}
+
+int cuGraphInstantiateWithFlags(Graph** executable, const Graph* graph) {
+  return cuGraphClone(executable, graph);
+}
+
+int cuGraphDestroy(Graph* graph) {
+  delete graph;
+  return Success;
+}
+
+int cuGraphExecDestroy(Graph* executable) { return cuGraphDestroy(executable); }
+
+int cuGraphAddHostNode(Node** /*node*/, Graph* graph, void* /*after*/, std::size_t /*count*/,
+                       const HostNode* host) {
+  graph->push_back({[own = *host] { own.function(own.argument); }});
+  return Success;
+}
+
+int cuGraphGetNodes(Graph* graph, Node** nodes, std::size_t* count) {
+  *count = graph->size();
+  // No order is promised.
+  if (nodes != nullptr)
+    std::transform(graph->rbegin(), graph->rend(), nodes, [](Node& node) { return &node; });
+  return Success;
+}
+
+int cuGraphNodeFindInClone(Node** same, const Node* node, Graph* copy) {
+  *same = &*std::ranges::find(*copy, node->identity, &Node::identity);
+  return Success;
+}
+
+int cuGraphNodeGetDependencies_v2(Node* node, Node** before, void* /*edges*/, std::size_t* count) {
+  *count = node->identity == 0 ? 0 : 1;
+  if (before != nullptr)
+    *before = &*std::ranges::find(*node->graph, node->identity - 1, &Node::identity);
+  return Success;
+}
+
+int cuGraphDestroyNode(Node* node) {
+  node->graph->remove_if([&](const Node& own) { return &own == node; });
+  return Success;
+}
+
+int cuGraphNodeGetType(const Node* /*node*/, NodeType* type) {
+  *type = NodeType::Kernel;
+  return Success;
+}
+
+int cuGraphKernelNodeGetParams_v2(const Node* node, KernelNode* described) {
+  static std::list<Handle> functions;
+  static std::list<std::vector<void*>> lists;
+  std::vector<void*>& parameters = lists.emplace_back();
+  for (std::size_t index = 0; index < node->kernel->parameterSizes.size(); ++index)
+    parameters.push_back(node->parameters->data() + offsetOf(*node->kernel, index));
+  *described = {.function = &functions.emplace_back(Handle{node->kernel.get()}),
+                .block = {node->threads},
+                .parameters = parameters.data()};
+  return Success;
+}
+
+int cuGraphLaunch(const Graph* executable) {
+  for (const Node& node : *executable)
+    pendingWork.push_back(node.work);
   return Success;
 }
 

@@ -1,5 +1,6 @@
 // A stand-in for the CUDA driver and CUPTI. Its device memory is the host's, and its kernels are
-// host functions, so a program that uses it can be captured with no GPU.
+// host functions, so a program that uses it can be captured with no GPU. Its modules come
+// from the file that STAND_IN_IMAGE names, if any.
 #pragma once
 
 #include "capture/inject/calls.h"
@@ -45,6 +46,10 @@ void* allocatePool();
 
 /// Makes one of `driverCalls`, by its name. It does nothing but begin or end a graph.
 void call(std::string_view name, std::vector<void*> arguments = {});
+
+/// Makes the graph that was captured last executable, and gives its handle.
+void* instantiateGraph();
+void launchGraph(void* executable);
 
 /// `work` is what the kernel does; as on a GPU, it is done only when somebody waits for it.
 void launch(const Kernel& kernel, std::uint32_t threads, std::vector<void*> parameters,

@@ -7,6 +7,7 @@
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
+#include <fstream>
 #include <future>
 #include <unistd.h>
 
@@ -65,11 +66,11 @@ void runAdd(const How& how = {}) {
 }
 
 /// Of three kernels, each working on the result of the last.
-void runTen(int wrongLaunch) {
+const int* runTen(int wrongLaunch, const Style& style = {}) {
   int* from = counted<int>(threads);
   int* to = counted<int>(threads);
   for (int launch = 1; launch <= 10; ++launch, std::swap(from, to)) {
-    const How how{.mishap = [=] { to[5] += launch == wrongLaunch ? 1 : 0; }};
+    const How how{.style = style, .mishap = [=] { to[5] += launch == wrongLaunch ? 1 : 0; }};
     if (launch % 3 == 1)
       run(addSymbol, add, how, from, to, threads);
     else if (launch % 3 == 2)
@@ -77,6 +78,7 @@ void runTen(int wrongLaunch) {
     else
       run("_ZN3ops5scaleILi3EEEvPi", ops::scale<3>, how, to);
   }
+  return from;
 }
 
 void runConvert(float* in, short* out) {
@@ -231,6 +233,25 @@ const std::map<std::string, std::function<void()>> steps{
        runAdd({.style = {.stream = &one}});
        call("cuStreamEndCapture", {&one});
        call("cuGraphLaunch", {nullptr, nullptr});
+     }},
+    {"ten-in-graph",
+     [] {
+       call("cuStreamBeginCapture_v2", {&one});
+       const int* result = runTen(8, {.stream = &one});
+       call("cuStreamEndCapture", {&one});
+       launchGraph(instantiateGraph());
+       call("cuCtxSynchronize");
+       std::printf("result %d\n", *result);
+     }},
+    {"keep-text",
+     [] {
+       static std::string text;
+       std::getline(std::ifstream(std::getenv("STAND_IN_TEXT")), text, '\0');
+     }},
+    {"wrong-add",
+     [] {
+       int* out = counted<int>(threads);
+       run(addSymbol, add, {.mishap = [=] { ++out[3]; }}, counted<int>(threads), out, threads);
      }},
     {"library", [] { run("library_kernel", add, {}, nullptr, nullptr, 0); }},
     {"struct", [] { runConvert(counted<float>(threads), counted<short>(threads)); }},

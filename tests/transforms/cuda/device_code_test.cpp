@@ -54,9 +54,32 @@ TEST(DropInstruction, KeepsScopesDeclarationsAndClobbers) {
   expectBodies(
       "drop-instruction",
       R"(asm volatile("{ .reg .u32 t; not.b32 %0, %0; " "add.u32 %0, %0, %1; }" : "+r"(a) : "r"(b) : "memory");)",
-      {R"(asm volatile("{ .reg .u32 t; add.u32 %0, %0, %1; }" : "+r"(a) : "r"(b) : "memory");)",
-       R"(asm volatile("{ .reg .u32 t; not.b32 %0, %0; }" : "+r"(a) : : "memory");)"});
+      {R"(asm volatile("{" ".reg .u32 t;" "add.u32 %0, %0, %1;" "}" : "+r"(a) : "r"(b) : "memory");)",
+       R"(asm volatile("{" ".reg .u32 t;" "not.b32 %0, %0;" "}" : "+r"(a) : : "memory");)"});
   expectBodies("drop-instruction", R"(asm("not.b32 %0, %0;" : "+r"(a));)", {});
+}
+
+TEST(InsideAsm, DeadInstructionsLabelsAndRegistersGo) {
+  expectBodies(
+      "clean-asm",
+      R"(asm("{ .reg .b32 t, u; .reg .pred p; L: mov.b32 t, %%clock; not.b32 u, %1; neg.s32 %0, t; }" : "=r"(a) : "r"(b));)",
+      {R"(asm("{" ".reg .b32 t, u;" ".reg .pred p;" "L:" "mov.b32 t, %%clock;" "neg.s32 %0, t;" "}" : "=r"(a) :);)",
+       R"(asm("{" ".reg .b32 t, u;" "mov.b32 t, %%clock;" "not.b32 u, %1;" "neg.s32 %0, t;" "}" : "=r"(a) : "r"(b));)"});
+  expectBodies("clean-asm", R"(asm("}");)", {});
+}
+
+TEST(InsideAsm, AValueIsReplacedByItsOperand) {
+  expectBody("simplify-asm",
+             R"(asm("{ .reg .b32 t; not.b32 t, %1; neg.s32 %0, t; }" : "=r"(a) : "r"(b));)",
+             R"(asm("{" ".reg .b32 t;" "neg.s32 %0, %1;" "}" : "=r"(a) : "r"(b));)");
+}
+
+TEST(InsideAsm, EachInstructionGetsALine) {
+  expectBodies(
+      "split-asm",
+      R"(asm("fence.proxy.async.shared::cta; L%=:\tmov.b64 {%0, _},\n 1; // a; b" : "=r"(a));)",
+      {R"(asm("fence.proxy.async.shared::cta;" "L%=:" "mov.b64 {%0, _},\n" "1;" "// a; b\n" : "=r"(a));)"});
+  expectBodies("split-asm", R"(asm("not.b32 %0, %0;" "neg.s32 %0, %0;" : "+r"(a));)", {});
 }
 
 } // namespace

@@ -18,5 +18,15 @@ TEST(StoreValues, LeavesWhatIsOnlyFetchedOrNeverRuns) {
   expectResults("store-values", observed({inKernel("*out = a; if (out[1]) *out = a + b;")}), {});
 }
 
+TEST(StoreInstead, EndsTheKernelAtAValueOfEachThread) {
+  Scene scenario{inKernel("if (a < 9) atomicAdd(out, a * b); __syncthreads(); atomicMax(out, 3); "
+                          "atomicMin(out, b); atomicOr(out, a);")};
+  expectResults("store-instead", observed(scenario), {});
+  scenario.launch.block = {2};
+  expectResults("store-instead", observed(scenario),
+                {"__global__ void k(int* out, int a, int b, int* stored) {"
+                 "if (a < 9) stored[threadIdx.x] = a * b; }"});
+}
+
 } // namespace
 } // namespace cureduce::transforms::test

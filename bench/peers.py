@@ -26,16 +26,29 @@ exit "$status"
 def command_of(peer, test, jobs):
     if peer == "cvise":
         return ["cvise", "--n", str(jobs), "--skip-key-off", test, "kernel.cpp"]
-    return ["shrinkray", f"--parallelism={jobs}", "--ui=basic", "--input-type=basename",
-            "--no-history", test, "kernel.cpp"]
+    return [
+        "shrinkray",
+        f"--parallelism={jobs}",
+        "--ui=basic",
+        "--input-type=basename",
+        "--no-history",
+        test,
+        "kernel.cpp",
+    ]
 
 
 def run_for(command, folder, seconds):
     """Whether the command ended by itself."""
     with open(folder / "log", "w") as log:
-        process = subprocess.Popen(command, cwd=folder, stdin=subprocess.DEVNULL, stdout=log,
-                                   stderr=log, process_group=0,
-                                   env={**os.environ, "TMPDIR": str(folder)})
+        process = subprocess.Popen(
+            command,
+            cwd=folder,
+            stdin=subprocess.DEVNULL,
+            stdout=log,
+            stderr=log,
+            process_group=0,
+            env={**os.environ, "TMPDIR": str(folder)},
+        )
     try:
         if process.wait(seconds) != 0:
             raise RuntimeError(f"{command[0]} failed: {(folder / 'log').read_text()[-2000:]}")
@@ -51,8 +64,11 @@ def reduce_with(peer, case, jobs, seconds, oracle_program):
         folder = Path(name)
         os.mkfifo(folder / "requests")
         test = folder / "test.sh"
-        test.write_text(TEST.format(first=shlex.quote(PRELUDE.strip().replace(" ", "")),
-                                    folder=shlex.quote(name)))
+        test.write_text(
+            TEST.format(
+                first=shlex.quote(PRELUDE.strip().replace(" ", "")), folder=shlex.quote(name)
+            )
+        )
         test.chmod(0o755)
         oracle = subprocess.Popen([oracle_program, case, folder], stdout=subprocess.PIPE, text=True)
         try:
@@ -62,10 +78,18 @@ def reduce_with(peer, case, jobs, seconds, oracle_program):
             start = time.monotonic()
             complete = run_for(command_of(peer, test, jobs), folder, seconds)
             taken = time.monotonic() - start
-            (folder / "result.cu").write_bytes((folder / "kernel.cpp").read_bytes().partition(b"\n")[2])
+            (folder / "result.cu").write_bytes(
+                (folder / "kernel.cpp").read_bytes().partition(b"\n")[2]
+            )
             (folder / "requests").write_text("end\n")
             tokens, outcome, tests, compiles = oracle.stdout.readline().split()
         finally:
             oracle.kill()
-    return {"tokens_after": int(tokens), "candidates": int(tests), "compiles": int(compiles),
-            "seconds": taken, "complete": complete, "still_the_bug": outcome == "kept"}
+    return {
+        "tokens_after": int(tokens),
+        "candidates": int(tests),
+        "compiles": int(compiles),
+        "seconds": taken,
+        "complete": complete,
+        "still_the_bug": outcome == "kept",
+    }

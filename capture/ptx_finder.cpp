@@ -37,10 +37,11 @@ Compile settingsFor(const HeldLaunch& launch, llvm::StringRef ptx, const Flags& 
   return compile;
 }
 
-std::string frameworkOf(const HeldLaunch& launch, llvm::StringRef ptx, const Cubin& cubin) {
+std::string frameworkOf(const HeldLaunch& launch, const Cubin& cubin) {
   const std::string loaded = fmt::to_string(fmt::join(launch.loadedFiles(), "\n"));
   const auto uses = [&](const char* library) { return llvm::StringRef(loaded).contains(library); };
-  if (ptx.contains("NumbaEnv"))
+  // Numba gives each kernel's symbol a tag with a number, such as `B2v1`.
+  if (uses("/numba") && llvm::Regex("B[0-9]v[0-9]+B").match(launch.symbol()))
     return "numba";
   if (uses("/libtriton.so") && (!cubin.ptx.empty() || !uses("xla_cuda")))
     return "triton";
@@ -120,7 +121,7 @@ FoundPtx PtxFinder::behindCubin(const HeldLaunch& launch, const LoadedImage& ima
                       cubin.release.empty() ? "" : ", which is of release " + cubin.release));
     found = {texts.back(), settingsFor(launch, texts.back(), cubin.flags.value_or(Flags()))};
   }
-  found->compile.framework = frameworkOf(launch, found->text, cubin);
+  found->compile.framework = frameworkOf(launch, cubin);
   return *found;
 }
 

@@ -88,7 +88,7 @@ class Kernel:
         return (value if self.dice.random() < 0.6 else self.dice.getrandbits(bits)) % (1 << bits)
 
     def operand(self, match: re.Match[str]) -> str:
-        form, kind = match[0]
+        form, kind = match[0][0], match[0][1]
         if form == "?" and self.dice.random() < 0.4:
             return str(self.number(BITS[kind]))
         return f"%{kind}{self.dice.randrange(REGISTERS[kind])}"

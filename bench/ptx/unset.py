@@ -1,7 +1,7 @@
 """Lists the registers that some path through a PTX kernel reads before it sets them: unset.py FILE.
 
 It shares no code with cureduce, so that it can check cureduce's results. It takes one kernel with
-no nested scopes. A guarded instruction sets nothing for certain, and the carry counts as a register.
+no nested scopes. A guarded instruction sets nothing for certain, and the carry is a register.
 """
 
 import re

@@ -137,7 +137,8 @@ private:
     const KernelSource& source = sources_.find(launch);
     if (order_.pick != Pick::Numbered)
       noteProgress(current);
-    auto recording = std::make_unique<Recording>(workers_, order_.choices, launch, source);
+    const auto recording = last_ =
+        std::make_shared<Recording>(workers_, order_.choices, launch, source, last_.get());
     // The user's program is not that PTX, as it is with a framework.
     if (const Compile& compile = source.outline.compile;
         compile.isPtx() && (compile.framework == "nvcc" || compile.framework == "nvrtc"))
@@ -152,7 +153,7 @@ private:
         skip(current, assessment.detail);
     }
     if (!best_ || assessment.level > bestAssessment_.level) {
-      best_ = std::move(recording);
+      best_ = recording;
       bestLaunch_ = current;
       bestAssessment_ = std::move(assessment);
     }
@@ -221,7 +222,8 @@ private:
   const std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   std::chrono::steady_clock::duration nextProgress_{};
 
-  std::unique_ptr<Recording> best_;
+  std::shared_ptr<Recording> last_;
+  std::shared_ptr<Recording> best_;
   ListedLaunch bestLaunch_;
   LaunchAssessment bestAssessment_;
 };

@@ -1,6 +1,7 @@
 #include "capture/layout.h"
 
 #include "kernel/values/decoding.h"
+#include "kernel/values/descriptor_types.h"
 
 #include <deque>
 
@@ -97,6 +98,8 @@ private:
 
   Value valueAt(const Slot& slot, ByteSpan object, const std::string& name) {
     const Type& type = types_[slot.type];
+    if (isOpaqueMap(type, object.subspan(slot.offset())))
+      return {Fields{}};
     if (type.kind == Kind::Struct) {
       Fields fields;
       for (const Member* member : distinctMembersOf(types_, type))
@@ -106,11 +109,10 @@ private:
     }
     if (type.kind == Kind::Array)
       return {arrayAt(slot, object, name)};
-    const Scalar scalar = scalarAt(types_, slot);
-    const Bits bits = load(scalar, object);
     if (type.kind == Kind::Pointer)
-      return pointerValue({name, static_cast<Address>(bits), type.element});
-    return valueOf(scalar, bits);
+      return pointerValue({name, addressIn(types_, slot, object), type.element});
+    const Scalar scalar = scalarAt(types_, slot);
+    return valueOf(scalar, load(scalar, object));
   }
 
   Elements arrayAt(const Slot& slot, ByteSpan object, const std::string& name) {
@@ -138,7 +140,7 @@ private:
   Value bufferOf(const Piece& piece, std::optional<TypeId> pointee) {
     const Type& element = types_[piece.element];
     Elements elements{.count = piece.stretch.size() / element.size};
-    if (!pointee || types_[*pointee].spelling != element.spelling)
+    if (!pointee || types_[*pointee].spelling != element.spelling || isTextureOrSurface(element))
       elements.type = element.spelling;
     if (!holdsPointers(types_, piece.element))
       elements.raw = piece.copyFrom(piece.allocation->before);

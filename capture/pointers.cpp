@@ -1,9 +1,11 @@
 #include "capture/pointers.h"
 
+#include "kernel/values/descriptor_types.h"
 #include "kernel/values/element_types.h"
 #include "support/error.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/Endian.h>
 #include <llvm/Support/Regex.h>
 
 namespace cureduce::capture {
@@ -24,6 +26,23 @@ bool isNamedAsAnEnd(llvm::StringRef name) {
 
 } // namespace
 
+bool isOpaqueMap(const Type& type, std::span<const std::uint8_t> bytes) {
+  return isTensorMap(type) && !isDescribedMap(bytes);
+}
+
+bool isDescribedMap(std::span<const std::uint8_t> bytes) {
+  return bytes.size() >= sizeof(TensorMap) &&
+         llvm::support::endian::read64le(&bytes[offsetof(TensorMap, mark)]) ==
+             TensorMap::captureMark;
+}
+
+Address addressIn(std::span<const Type> types, const Slot& slot,
+                  std::span<const std::uint8_t> object) {
+  const Address word = load(scalarAt(types, slot), object);
+  const std::string_view key = descriptorKeyOf(types, types[slot.type]);
+  return key.empty() ? word : addressOfHandle(word, key == surfaceKey);
+}
+
 PointerMap::PointerMap(Snapshot& snapshot, std::span<const Type> types, Reading reading)
     : snapshot_(snapshot), types_(types), reading_(std::move(reading)),
       byte_(*typeNamed(types, "byte")) {
@@ -40,7 +59,7 @@ void PointerMap::forEachPointer(TypeId id, std::span<const std::uint8_t> bytes,
                                 const std::string& name,
                                 llvm::function_ref<void(const Pointer&)> visit) const {
   const Type& type = types_[id];
-  if (!holdsPointers(types_, id))
+  if (!holdsPointers(types_, id) || isOpaqueMap(type, bytes))
     return;
   if (type.kind == Kind::Array) {
     for (std::uint64_t index = 0; index < type.count; ++index)
@@ -50,7 +69,7 @@ void PointerMap::forEachPointer(TypeId id, std::span<const std::uint8_t> bytes,
     for (const Member* member : distinctMembersOf(types_, type))
       forEachPointer(member->type, bytes.subspan(member->bitOffset / 8), name + "." + member->name,
                      visit);
-  } else if (const Address address = load(scalarAt(types_, {id}), bytes); address != 0) {
+  } else if (const Address address = addressIn(types_, {id}, bytes); address != 0) {
     visit({name, address, type.element});
   }
 }
@@ -97,7 +116,9 @@ void PointerMap::addRoot(const Root& root) {
 void PointerMap::follow(const Pointer& pointer) {
   const Allocation* target = targetOf(pointer);
   if (target == nullptr) {
-    if (gaps_.size() < mostGapsNamed)
+    if (isMadeUp(pointer.address))
+      gaps_.push_back(pointer.name + " is no texture or surface that a case can describe");
+    else if (gaps_.size() < mostGapsNamed)
       gaps_.push_back(pointer.name + " points to no allocation (but to the host, to code, to a "
                                      "global or to freed memory), and so is null");
     return;

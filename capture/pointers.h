@@ -46,6 +46,14 @@ struct Piece {
   bool operator==(const Piece&) const = default;
 };
 
+/// Whether these bytes start with a tensor map as the injected library describes it.
+bool isDescribedMap(std::span<const std::uint8_t> bytes);
+/// A tensor map whose making was not seen. The case holds an empty one in its place.
+bool isOpaqueMap(const Type& type, std::span<const std::uint8_t> bytes);
+/// Where a pointer, or the handle of a texture or a surface, leads.
+Address addressIn(std::span<const Type> types, const Slot& slot,
+                  std::span<const std::uint8_t> object);
+
 class PointerMap {
 public:
   /// `types` are those of `typesOf`.

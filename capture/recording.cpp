@@ -15,9 +15,15 @@ namespace {
 
 constexpr const char* keeperFile = "captured_buffers.cuh";
 
-bool usesTextures(llvm::StringRef source) {
-  return source.contains("cudaTextureObject_t") || source.contains("cudaSurfaceObject_t") ||
-         source.contains("CUtexObject") || source.contains("CUtensorMap");
+/// A case file lists each range, so the later ones of a scattered change are left out.
+ByteRanges rangesWithin(Stretch whole, const std::vector<Stretch>& changes) {
+  constexpr std::size_t mostRanges = 1024;
+  ByteRanges ranges;
+  for (const auto& [begin, end] : changes)
+    if (begin < whole.end && end > whole.begin && ranges.size() < mostRanges)
+      ranges.emplace_back(std::max(begin, whole.begin) - whole.begin,
+                          std::min(end, whole.end) - whole.begin);
+  return ranges;
 }
 
 } // namespace
@@ -87,10 +93,14 @@ private:
 };
 
 Recording::Recording(Workers& workers, const Choices& choices, const HeldLaunch& launch,
-                     const KernelSource& source)
+                     const KernelSource& source, const Recording* earlier)
     : workers_(workers), choices_(choices), source_(source), greeting_(launch.greeting()),
+      process_(launch.process()),
       signature_(source.outline.compile.isPtx() ? guessSignature(workers, source.kernelCase, launch)
                                                 : source.signature) {
+  if (earlier != nullptr && earlier->process_ == process_ &&
+      earlier->greeting_.serial == greeting_.ahead)
+    earlierChanges_ = earlier->snapshot_->changes();
   takeSnapshot(launch);
   if (source.outline.compile.isPtx() && snapshot_->holdsAddresses() && !draft_->staysInBounds())
     fail(ExitStatus::BadInput, "its buffers hold pointers, which a case in PTX cannot hold");
@@ -133,19 +143,16 @@ void Recording::takeSnapshot(const HeldLaunch& launch) {
 std::unique_ptr<Recording::Draft> Recording::draftOf(const Reading& reading) {
   Case kernelCase = source_.kernelCase;
   kernelCase.launch = greeting_.launch;
-  return std::make_unique<Draft>(
-      workers_, choices_.maxSteps, std::move(kernelCase),
-      layOut(*snapshot_, signature_, reading, source_.outline.compile.isPtx()));
+  Layout layout = layOut(*snapshot_, signature_, reading, source_.outline.compile.isPtx());
+  for (const auto& [name, piece] : layout.pieces)
+    if (ByteRanges ranges = rangesWithin(piece.stretch, earlierChanges_); !ranges.empty())
+      kernelCase.earlierWrites[name] = std::move(ranges);
+  return std::make_unique<Draft>(workers_, choices_.maxSteps, std::move(kernelCase),
+                                 std::move(layout));
 }
 
 /// A gap that the kernel falls into would be blamed on the kernel.
 void Recording::requireComplete() {
-  if (greeting_.blocksInCluster > 1)
-    fail(ExitStatus::BadInput, "it runs in clusters of blocks, which a case cannot hold");
-  if (usesTextures(source_.kernelCase.source.text) &&
-      draft_->trial().reference().execution.end == End::Unsupported)
-    fail(ExitStatus::BadInput,
-         "it uses a texture, a surface or a tensor map, which a case cannot hold");
   if (ending_.end == End::Finished && !gaps().empty() && !draft_->staysInBounds())
     fail(ExitStatus::BadInput, "{}", fmt::join(gaps(), "; "));
 }

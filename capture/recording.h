@@ -9,9 +9,10 @@ namespace cureduce::capture {
 
 class Recording {
 public:
-  /// Lets the launch run. Throws `BadInput` where no case can stand for it.
+  /// Lets the launch run. Throws `BadInput` where no case can stand for it. `earlier` is the last
+  /// launch that was recorded, if any.
   Recording(Workers& workers, const Choices& choices, const HeldLaunch& launch,
-            const KernelSource& source);
+            const KernelSource& source, const Recording* earlier);
   ~Recording();
 
   /// The same for launches with the same inputs and results.
@@ -41,6 +42,9 @@ private:
   const Choices choices_;
   const KernelSource& source_;
   const Greeting greeting_;
+  const pid_t process_;
+  /// Of the launch ahead, where this one may start before that has ended.
+  std::vector<Stretch> earlierChanges_;
   const Signature signature_;
   std::unique_ptr<Snapshot> snapshot_;
   Reading reading_;

@@ -46,6 +46,8 @@ public:
 
   /// Lets the launch run. From then on the program is not needed.
   Execution run(bool mayPrint);
+  /// The bytes whose content the launch has changed, in order.
+  std::vector<Stretch> changes() const;
 
 private:
   const HeldLaunch* launch_;

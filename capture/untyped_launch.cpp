@@ -1,5 +1,8 @@
 #include "capture/untyped_launch.h"
 
+#include "capture/pointers.h"
+#include "kernel/case/descriptors.h"
+
 #include <llvm/Support/Endian.h>
 
 namespace cureduce::capture {
@@ -17,8 +20,12 @@ bool isPointer(const HeldLaunch& launch, Address word) {
 Fields pointersIn(const HeldLaunch& launch, const Bytes& bytes) {
   Fields fields;
   for (std::size_t at = 0; at + sizeof(Address) <= bytes.size(); at += sizeof(Address))
-    if (isPointer(launch, llvm::support::endian::read64le(&bytes[at])))
+    if (isDescribedMap(std::span(bytes).subspan(at))) {
+      fields.members.push_back({std::to_string(at), {Fields{{{"data"}}}}});
+      at += sizeof(TensorMap) - sizeof(Address);
+    } else if (isPointer(launch, llvm::support::endian::read64le(&bytes[at]))) {
       fields.members.push_back({std::to_string(at)});
+    }
   return fields;
 }
 
@@ -31,7 +38,9 @@ Signature guessSignature(Workers& workers, Case kernelCase, const HeldLaunch& la
   for (const auto& [parameter, bytes] : llvm::zip(plain.parameters, launch.parameters())) {
     Fields pointers = pointersIn(launch, bytes);
     Value& shape = kernelCase.arguments[parameter.name];
-    if (plain.types[parameter.type].kind == Type::Kind::Struct)
+    if (bytes.size() == sizeof(TensorMap) && isDescribedMap(bytes))
+      shape = pointers.members.front().value;
+    else if (plain.types[parameter.type].kind == Type::Kind::Struct)
       shape = {std::move(pointers)};
     else if (pointers.members.empty())
       shape = {Integer{0}};

@@ -50,6 +50,7 @@ Declaration readSpecifiers(Lexer& lexer) {
       declaration.type = *type;
     }
     describesPointee |= name == "ptr";
+    declaration.isWide |= name == "b128";
   }
   declaration.size = declaration.type.size() * elements;
   declaration.alignment = std::max(declaration.alignment, declaration.size);

@@ -33,6 +33,8 @@ struct Declaration {
   /// In bytes. 0 for an array of unstated length.
   std::uint64_t size = 0;
   std::uint64_t alignment = 1;
+  /// Whether its type is `.b128`, which `type` cannot hold.
+  bool isWide = false;
   /// The `n` of `%r<n>`, which declares `%r0` and so on.
   std::optional<std::uint32_t> series;
   /// The text after `=`.

@@ -23,17 +23,19 @@ void readTuning(Lexer& lexer, FunctionOutline& function) {
     lexer.skipStatement();
     return;
   }
+  std::vector<std::uint64_t> numbers;
   std::uint64_t product = 1;
   while (lexer.at(Token::Kind::Number) || lexer.at(Token::Kind::Text)) {
     if (lexer.at(Token::Kind::Text))
       lexer.take();
     else
-      product = llvm::SaturatingMultiply(product, readCount(lexer));
+      product = llvm::SaturatingMultiply(product, numbers.emplace_back(readCount(lexer)));
     lexer.accept(",");
   }
   if (directive == ".maxntid" || directive == ".reqntid")
     function.maxThreads = product;
-  function.usesClusters |= directive == ".reqnctapercluster" && product > 1;
+  if (directive == ".reqnctapercluster")
+    function.cluster = std::move(numbers);
 }
 
 void readFunction(Lexer& lexer, Outline& outline) {

@@ -14,7 +14,8 @@ struct FunctionOutline {
   std::string_view body;
   /// From `.maxntid` or `.reqntid`.
   std::optional<std::uint64_t> maxThreads;
-  bool usesClusters = false;
+  /// From `.reqnctapercluster`: x, and perhaps y and z.
+  std::vector<std::uint64_t> cluster;
 };
 
 /// Refers to the module's text.

@@ -9,9 +9,14 @@ void readTerms(Lexer& lexer, Operand& operand, Operand::Shape shape, std::string
   operand.shape = shape;
   if (lexer.accept(close))
     return;
-  do
-    operand.terms.push_back(readTerm(lexer));
-  while (lexer.accept(","));
+  do {
+    // As in `[map, {x, y}]`.
+    if (shape == Operand::Shape::Address && lexer.accept("{"))
+      readTerms(lexer, operand, Operand::Shape::Group, "}");
+    else
+      operand.terms.push_back(readTerm(lexer));
+  } while (lexer.accept(","));
+  operand.shape = shape;
   lexer.expect(close);
 }
 

@@ -70,6 +70,7 @@ inline constexpr Limit gridWidth{2'147'483'647, "blocks in x"};
 inline constexpr Limit gridHeight{65'535, "blocks in y or z"};
 inline constexpr Limit blockThreads{1'024, "threads in a block"};
 inline constexpr Limit blockDepth{64, "threads in z"};
+inline constexpr Limit clusterBlocks{16, "blocks in a cluster"};
 inline constexpr Limit dynamicShared{227 * kib, "of dynamic shared memory", Bytes};
 
 // A run on the emulator.
@@ -77,7 +78,7 @@ inline constexpr Limit dynamicShared{227 * kib, "of dynamic shared memory", Byte
 inline constexpr Limit threads{std::uint64_t{1} << 31, "threads in a launch"};
 inline constexpr Limit objects{1'048'576, "buffers, globals and blocks from `malloc`"};
 inline constexpr Limit sharedBytes{1 * mib, "in one shared variable", Bytes};
-inline constexpr Limit sharedVariables{1'022, "shared variables"};
+inline constexpr Limit sharedVariables{510, "shared variables"};
 /// As on a GPU.
 inline constexpr Limit stackBytes{512 * kib, "of stack in a thread", Bytes};
 inline constexpr Limit callDepth{2'048, "nested calls"};

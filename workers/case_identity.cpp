@@ -21,8 +21,9 @@ public:
   const std::string& bytes() const { return bytes_; }
 
   void put(const Case& kernelCase) {
-    const auto& [source, kernel, launch, compile, arguments, globals, oracle] = kernelCase;
+    const auto& [source, kernel, launch, compile, arguments, globals, oracle, earlierWrites] = kernelCase;
     putAll(source, kernel, launch, compile, arguments, globals, oracle);
+    putUnlessDefault("earlier writes", earlierWrites);
   }
 
 private:
@@ -45,9 +46,12 @@ private:
   }
 
   void put(const Launch& launch) {
-    const auto& [grid, block, sharedBytes, cooperative] = launch;
-    putAll(grid.x, grid.y, grid.z, block.x, block.y, block.z, sharedBytes, cooperative);
+    const auto& [grid, block, sharedBytes, cooperative, cluster] = launch;
+    putAll(grid, block, sharedBytes, cooperative);
+    putUnlessDefault("cluster", cluster);
   }
+  void put(const Dim3& size) { putAll(size.x, size.y, size.z); }
+  void put(const ByteRanges::value_type& range) { putAll(range.first, range.second); }
 
   void put(const Compile& compile) {
     const auto& [compiler, arch, flags, ptxas, framework] = compile;

@@ -33,6 +33,9 @@ enum class Role {
   LoadLibrary,
   LoadLibraryFile,
   Unload,
+  /// These two have the map first. The second is followed by a new address.
+  MakeTensorMap,
+  MoveTensorMap,
   /// Has the place for the executable graph first, and then the graph.
   Instantiate,
   /// These three have the executable graph first, and then another graph, a node, or nothing.
@@ -147,6 +150,8 @@ inline constexpr DriverCall driverCalls[]{
     {"cuLibraryLoadFromFile", 679, 0, Role::LoadLibraryFile},
     {"cuModuleUnload", 22, 0, Role::Unload},
     {"cuLibraryUnload", 680, 0, Role::Unload},
+    {"cuTensorMapEncodeTiled", 697, 0, Role::MakeTensorMap},
+    {"cuTensorMapReplaceAddress", 699, 0, Role::MoveTensorMap},
     {"cuGraphInstantiate", 513, 0, Role::Instantiate},
     {"cuGraphInstantiate_v2", 578, 0, Role::Instantiate},
     {"cuGraphInstantiateWithFlags", 643, 0, Role::Instantiate},

@@ -1,5 +1,7 @@
 #include "capture/inject/device.h"
 
+#include "capture/inject/descriptors.h"
+
 #include <algorithm>
 #include <bit>
 
@@ -65,7 +67,9 @@ PendingLaunch::PendingLaunch(nvidia::Function entry, const void* arguments, Seri
     arguments_ = *plain;
   }
   auto& [grid, block, sharedBytes, stream] = arguments_.shape;
-  greeting_.launch = {grid, block, sharedBytes, greeting_.launch.cooperative};
+  greeting_.launch.grid = grid;
+  greeting_.launch.block = block;
+  greeting_.launch.sharedBytes = sharedBytes;
 
   stream = explicitStream(stream, entry == LaunchPerThread || entry == CooperativePerThread ||
                                       entry == ExtendedPerThread);
@@ -93,7 +97,7 @@ void PendingLaunch::take(const nvidia::ExtendedArguments& extended) {
     if (attribute.id == nvidia::Attribute::Id::Cooperative)
       greeting_.launch.cooperative = attribute.value.x != 0;
     else if (attribute.id == nvidia::Attribute::Id::Cluster)
-      greeting_.blocksInCluster = attribute.value.volume();
+      greeting_.launch.cluster = attribute.value;
     else if (attribute.id == nvidia::Attribute::Id::EarlyStart)
       startsEarly_ = attribute.value.x != 0;
   }
@@ -114,6 +118,7 @@ std::vector<std::string> PendingLaunch::parameters() const {
       all.emplace_back(static_cast<const char*>(arguments_.parameters[all.size()]), size);
     else
       all.emplace_back(packed.substr(std::min(offset, packed.size()), size)).resize(size);
+    describeTensorMapsIn(std::as_writable_bytes(std::span(all.back())), 0);
   }
   return all;
 }
@@ -187,6 +192,8 @@ std::string_view viewOnHost(Stretch stretch) {
 }
 
 Stretch allocationAt(Address address) {
+  if (isMadeUp(address))
+    return madeUpStretchAt(address);
   const Stretch range =
       stretchAt(address, PointerAttribute::RangeStart, PointerAttribute::RangeSize);
   // A range that the program reserved itself has memory only where it mapped some.
@@ -201,7 +208,11 @@ Stretch allocationAt(Address address) {
 }
 
 int read(Address address, std::span<std::byte> bytes) {
-  return driver("cuMemcpy", bytes.data(), address, bytes.size());
+  if (isMadeUp(address))
+    return readMadeUp(address, bytes);
+  const int result = driver("cuMemcpy", bytes.data(), address, bytes.size());
+  describeTensorMapsIn(bytes, address);
+  return result;
 }
 
 } // namespace cureduce::capture

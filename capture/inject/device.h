@@ -24,6 +24,7 @@ public:
   void* stream() const { return arguments_.shape.stream; }
   /// Whether it need not wait for the end of the kernel before it in its stream.
   bool startsEarly() const { return startsEarly_; }
+  void setLaunchAhead(Serial serial) { greeting_.ahead = serial; }
   const Greeting& greeting() const { return greeting_; }
   std::string symbol() const;
   std::vector<std::string> parameters() const;

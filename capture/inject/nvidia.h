@@ -2,11 +2,14 @@
 // here, so that the build needs no NVIDIA header.
 #pragma once
 
-#include "kernel/case/launch.h"
+#include "kernel/case/driver_descriptors.h"
+#include "kernel/case/driver_launch.h"
 
 #include <cstddef>
 
 namespace cureduce::capture::nvidia {
+
+using namespace cuda_driver;
 
 /// CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED
 inline constexpr int anotherSubscriber = 39;
@@ -52,13 +55,6 @@ struct Resource {
   const Cubin* cubin;
 };
 
-struct Shape {
-  Dim3 grid;
-  Dim3 block;
-  std::uint32_t sharedBytes;
-  void* stream;
-};
-
 /// Those of cuLaunchKernel. Those of cuLaunchCooperativeKernel end before `extra`.
 struct LaunchArguments {
   void* function;
@@ -69,23 +65,6 @@ struct LaunchArguments {
 
 /// The keys in `extra`, each followed by its value.
 enum class Extra : std::uintptr_t { End, Buffer, BufferSize };
-
-/// CUlaunchAttribute
-struct Attribute {
-  enum class Id : int { Cooperative = 2, Cluster = 4, EarlyStart = 6 };
-
-  Id id;
-  /// A flag is in `x`.
-  alignas(8) Dim3 value;
-  std::byte rest[52];
-};
-
-/// CUlaunchConfig
-struct Configuration {
-  Shape shape;
-  const Attribute* attributes;
-  std::uint32_t attributeCount;
-};
 
 /// Those of cuLaunchKernelEx.
 struct ExtendedArguments {

@@ -80,6 +80,11 @@ void Overlaps::afterLaunch(const PendingLaunch& launch, const LaunchMemory& memo
   setTraps();
 }
 
+Serial Overlaps::unawaitedLaunchIn(const Stream& stream) {
+  const std::scoped_lock lock(mutex_);
+  return order_.isAwaited(order_.endOf(stream)) ? 0 : order_.launchAtEndOf(stream);
+}
+
 void Overlaps::setTraps() const {
   if (isIdle_ && callers_.size() == 1)
     for (const auto& [start, change] : changes_)

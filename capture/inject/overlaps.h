@@ -31,6 +31,8 @@ public:
   void afterCall(nvidia::Role role, const Stream& stream, const void* arguments);
   /// Where any of its memory was recorded, the device is idle.
   void afterLaunch(const PendingLaunch& launch, const LaunchMemory& memory);
+  /// The stream's last work, if that is a launch that nobody has waited for; else 0.
+  Serial unawaitedLaunchIn(const Stream& stream);
   void atExit();
   /// Leaves the program's memory alone, once nobody listens.
   void stop();

@@ -1,5 +1,7 @@
 #include "capture/inject/program_call.h"
 
+#include "capture/inject/descriptors.h"
+
 #include <cstring>
 
 namespace cureduce::capture {
@@ -30,6 +32,8 @@ Overlaps& overlaps() {
 }
 
 Hold::Hold(nvidia::Function entry, const void* arguments) : launch_(entry, arguments, ++launches) {
+  if (launch_.startsEarly())
+    launch_.setLaunchAhead(overlaps().unawaitedLaunchIn(streamOf(launch_.stream())));
   try {
     call_.emplace(launch_).serveUntilLaunch();
   } catch (const HungUp&) {
@@ -123,6 +127,8 @@ void ProgramCall::exit(int result) {
     return;
   if (concernsModules(role))
     return followModules(role, arguments_);
+  if (role == Role::MakeTensorMap || role == Role::MoveTensorMap)
+    return followTensorMaps(role, arguments_);
   if (concernsGraphs(role))
     return followGraphs(row_, arguments_);
   if (idleGraph_ && !idleGraph_->hasRunIn(stream_))

@@ -24,6 +24,19 @@ struct Stretch {
   bool operator==(const Stretch&) const = default;
 };
 
+/// The description of a texture or a surface, and the texels of an array, are read like memory, at
+/// addresses that no memory has.
+inline constexpr Address madeUpAddresses = Address{0x7e} << 56;
+inline constexpr Address handleSpacing = 256;
+
+constexpr bool isMadeUp(Address address) { return address >> 56 == madeUpAddresses >> 56; }
+constexpr Address addressOfHandle(std::uint64_t handle, bool isSurface) {
+  return handle == 0 ? 0 : madeUpAddresses + (std::uint32_t(handle) * 2ULL + isSurface) * handleSpacing;
+}
+constexpr std::uint64_t handleAt(Address address) {
+  return (address - madeUpAddresses) / handleSpacing / 2;
+}
+
 /// Opens a call. A text follows.
 struct Greeting {
   enum class Kind : std::uint32_t {
@@ -42,7 +55,8 @@ struct Greeting {
   /// Among the launches of this process.
   std::uint64_t serial = 0;
   Launch launch;
-  std::uint32_t blocksInCluster = 1;
+  /// The launch before it in its stream, where it need not wait for the end of that one; else 0.
+  std::uint64_t ahead = 0;
   /// Such as 90: of the machine code that runs, and of the PTX that it was made from.
   std::int32_t arch = 0;
   std::int32_t ptxArch = 0;

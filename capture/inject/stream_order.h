@@ -79,6 +79,13 @@ public:
     const auto state = streams_.find(stream.id);
     return {stream.id, state != streams_.end() ? state->second.tick : 0};
   }
+  /// 0 where its last work is no launch.
+  Serial launchAtEndOf(const Stream& stream) const {
+    const auto state = streams_.find(stream.id);
+    return state != streams_.end() && state->second.launchTick == state->second.tick
+               ? state->second.launch
+               : 0;
+  }
   bool isAwaited(Moment moment) { return covers(host(), moment); }
 
 private:

@@ -2,6 +2,7 @@
 
 #include "frontend/kernels.h"
 #include "frontend/parse/declarations.h"
+#include "kernel/values/descriptor_types.h"
 #include "kernel/values/element_types.h"
 #include "support/limits.h"
 
@@ -17,6 +18,18 @@ public:
 
   TypeId idOf(clang::QualType written) {
     const clang::QualType type = written.getCanonicalType().getUnqualifiedType();
+    if (const auto* record = type->getAsRecordDecl();
+        record != nullptr && record->getName() == "CUtensorMap_st")
+      return addTensorMapType(types_);
+    // A handle is a plain integer, which only its typedef tells.
+    for (const auto* alias = written->getAs<clang::TypedefType>(); alias != nullptr;
+         alias = alias->desugar()->getAs<clang::TypedefType>()) {
+      const llvm::StringRef name = alias->getDecl()->getName();
+      if (name == "cudaTextureObject_t" || name == "CUtexObject")
+        return addHandleType(types_, textureKey);
+      if (name == "cudaSurfaceObject_t" || name == "CUsurfObject")
+        return addHandleType(types_, surfaceKey);
+    }
     const auto [entry, isNew] = ids_.try_emplace(type.getTypePtr(), types_.size());
     const TypeId id = entry->second;
     if (isNew) {

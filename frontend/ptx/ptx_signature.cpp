@@ -1,4 +1,5 @@
 #include "frontend/ptx/ptx_source.h"
+#include "kernel/values/descriptor_types.h"
 #include "kernel/values/raw_bytes.h"
 #include "support/error.h"
 #include "support/limits.h"
@@ -55,9 +56,15 @@ TypeId addTypeOf(const ptx::Item& kernel, const ptx::Parameter& parameter, const
   const auto* fields = value != nullptr ? std::get_if<Fields>(&value->form) : nullptr;
   if (declared.size == 0)
     fail(ExitStatus::BadInput, "a case cannot give the parameter `{}`", parameter.text);
+  if (fields != nullptr && declared.size == sizeof(TensorMap) &&
+      std::ranges::count(fields->members, "data", &NamedValue::name) != 0)
+    return addTensorMapType(types);
+  if (const auto* elements = value != nullptr ? std::get_if<Elements>(&value->form) : nullptr;
+      elements != nullptr && (elements->type == "(texture)" || elements->type == "(surface)"))
+    return addHandleType(types, llvm::StringRef(elements->type).trim("()"));
   if (fields != nullptr || declared.size != declared.type.size() || declared.type.packed)
     return addRawBytes(types, declared.size, declared.alignment,
-                       fields != nullptr ? pointersAmong(*fields) : std::set<std::uint64_t>());
+                       fields != nullptr ? *fields : Fields{});
   const bool isPointer = value == nullptr ? looksLikePointer(kernel, parameter)
                                           : !std::holds_alternative<Integer>(value->form) &&
                                                 !std::holds_alternative<double>(value->form);
@@ -113,7 +120,7 @@ Signature signatureOfPtx(const std::vector<ptx::Item>& items, const Case& kernel
       signature.globals.push_back(
           {name,
            fields != nullptr ? addRawBytes(signature.types, declared.size, declared.alignment,
-                                           pointersAmong(*fields))
+                                           *fields)
                              : addByteArray(signature.types, declared.size, declared.alignment),
            name});
       if (declared.space == ptx::StateSpace::Global)

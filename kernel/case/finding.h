@@ -60,6 +60,10 @@ struct MissingOrder {
     Scope,
     /// An asynchronous copy has not been waited for.
     Wait,
+    /// The accesses are in order, but in different proxies with no fence between them.
+    ProxyFence,
+    /// An `mbarrier`, a group of operations or the grid ahead has not been waited for.
+    Completion,
   };
 
   Kind kind = Kind::Barrier;

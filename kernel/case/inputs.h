@@ -42,6 +42,10 @@ struct Region {
   /// Set for a buffer that is one of `Signature::outputVariables`. The module holds its memory, and
   /// gives it its first content unless `Inputs::globals` does.
   std::optional<Variable> variable;
+  /// Where it holds a `TensorMap` that has data. A GPU puts its own form there.
+  std::vector<std::uint64_t> tensorMaps;
+  /// Of a buffer: what the kernel ahead of an early launch writes in it.
+  ByteRanges earlierWrites;
 };
 
 struct Inputs {

@@ -3,6 +3,8 @@
 
 #include <compare>
 #include <cstdint>
+#include <utility>
+#include <vector>
 
 namespace cureduce {
 
@@ -26,10 +28,15 @@ struct Launch {
   Dim3 block;
   std::uint32_t sharedBytes = 0;
   bool cooperative = false;
+  /// In blocks. A kernel that requires a cluster of its own overrules it.
+  Dim3 cluster;
 
   std::uint64_t threads() const { return grid.volume() * block.volume(); }
   bool operator==(const Launch&) const = default;
 };
+
+/// Each is the bytes [first, second) of a buffer. They are in order, and do not overlap.
+using ByteRanges = std::vector<std::pair<std::uint64_t, std::uint64_t>>;
 
 struct ThreadId {
   Dim3 block{0, 0, 0};

@@ -181,6 +181,8 @@ std::vector<std::string> CaseFile::readValues(Case& kernelCase, const Signature&
   readVariables(root, signature, ValueReader::Reads::Sizes, kernelCase);
   ValueReader reader = readVariables(root, signature, ValueReader::Reads::All, kernelCase);
   reader.checkPointers();
+  for (const Entry& buffer : membersOf(root.require("launch").find("earlier_writes")))
+    kernelCase.earlierWrites[reader.bufferNamed(buffer, buffer.key)] = readByteRanges(buffer);
   if (const Entry* oracle = root.find("oracle"))
     readOutputs(*oracle, signature, reader, kernelCase.oracle);
 

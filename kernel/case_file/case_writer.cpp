@@ -58,7 +58,7 @@ std::string headOf(const Case& kernelCase) {
   return table.text();
 }
 
-std::string tableOf(const Launch& launch) {
+std::string tableOf(const Launch& launch, const std::vector<Region>& buffers) {
   Table table("launch");
   table.add("grid", textOf(launch.grid));
   table.add("block", textOf(launch.block));
@@ -66,6 +66,18 @@ std::string tableOf(const Launch& launch) {
     table.add("shared_bytes", launch.sharedBytes);
   if (launch.cooperative)
     table.add("cooperative", true);
+  if (launch.cluster != Dim3{})
+    table.add("cluster", textOf(launch.cluster));
+  std::vector<std::string> written;
+  for (const Region& buffer : buffers) {
+    std::vector<std::string> ranges;
+    for (const auto& [begin, end] : buffer.earlierWrites)
+      ranges.push_back(fmt::format("[{}, {}]", begin, end));
+    if (!ranges.empty())
+      written.push_back(fmt::format("{} = [{}]", tomlKey(buffer.name), fmt::join(ranges, ", ")));
+  }
+  if (!written.empty())
+    table.add("earlier_writes", fmt::format("{{ {} }}", fmt::join(written, ", ")));
   return table.text();
 }
 
@@ -134,7 +146,7 @@ Files filesOf(const Case& kernelCase, const Signature& signature) {
   const Inputs inputs = bind(kernelCase, signature);
   Files files{{kernelCase.compile.sourceName(), kernelCase.source.text}};
   ValueWriter writer(inputs.types, files);
-  std::string text = headOf(kernelCase) + tableOf(kernelCase.launch) + tableOf(kernelCase.compile);
+  std::string text = headOf(kernelCase) + tableOf(kernelCase.launch, inputs.buffers) + tableOf(kernelCase.compile);
   text += tableOf("args", signature.parameters, kernelCase.arguments, writer);
   text += tableOf("globals", signature.globals, kernelCase.globals, writer);
   text += tableOf(kernelCase.oracle, inputs.buffers, writer);

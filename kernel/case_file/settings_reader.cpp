@@ -22,7 +22,7 @@ const std::vector<std::string> kindNames{"reference", "differential", "compiler-
 
 const std::map<std::string, std::vector<std::string>> keysByTable{
     {"", {"source", "kernel", "launch", "compile", "args", "globals", "oracle"}},
-    {"launch", {"grid", "block", "shared_bytes", "cooperative"}},
+    {"launch", {"grid", "block", "shared_bytes", "cooperative", "cluster", "earlier_writes"}},
     {"compile", {"compiler", "arch", "flags", "ptxas", "framework"}},
     {"oracle",
      {"kind", "allow", "expected", "outputs", "abs_tol", "rel_tol", "runs", "other_flags",
@@ -156,7 +156,23 @@ Launch readLaunch(const Entry& table) {
     launch.sharedBytes = readCount(*bytes, 0, dynamicShared);
   if (const Entry* cooperative = table.find("cooperative"))
     launch.cooperative = cooperative->boolean();
+  if (const Entry* cluster = table.find("cluster")) {
+    launch.cluster = readDim3(*cluster, {clusterBlocks, clusterBlocks, clusterBlocks});
+    if (launch.cluster.volume() > clusterBlocks.most)
+      cluster->reject("{} is {}", launch.cluster.volume(), clusterBlocks.passed());
+  }
   return launch;
+}
+
+ByteRanges readByteRanges(const Entry& list) {
+  ByteRanges ranges;
+  for (const Entry& range : list.items()) {
+    if (range.items().size() != 2)
+      range.rejectAsNot("a first byte and an end, such as [0, 128]");
+    const std::int64_t begin = range.items()[0].integer(ranges.empty() ? 0 : ranges.back().second);
+    ranges.emplace_back(begin, range.items()[1].integer(begin));
+  }
+  return ranges;
 }
 
 void readCompile(const Entry& table, Compile& compile) {

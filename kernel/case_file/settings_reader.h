@@ -11,6 +11,7 @@ void checkKeys(const Entry& table);
 
 /// Rejects a launch that no CUDA device takes.
 Launch readLaunch(const Entry& table);
+ByteRanges readByteRanges(const Entry& list);
 /// `compile` tells the language.
 void readCompile(const Entry& table, Compile& compile);
 /// Without `expected`, and with `outputs` as they are written.

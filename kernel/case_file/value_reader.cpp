@@ -4,12 +4,14 @@
 #include "kernel/case_file/number_syntax.h"
 #include "kernel/values/binding.h"
 #include "kernel/values/decoding.h"
+#include "kernel/values/descriptor_types.h"
 #include "kernel/values/raw_bytes.h"
 #include "support/limits.h"
 #include "support/spelling.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 namespace cureduce {
 namespace {
@@ -76,6 +78,8 @@ Value ValueReader::read(const Entry& entry, const Slot& slot, const std::string&
   const Type& type = types_[slot.type];
   if (type.kind == Kind::Void)
     entry.reject("a case cannot give a value of type {}", type.spelling);
+  if (const std::string_view key = descriptorKeyOf(types_, type); !key.empty() && isCompound(entry))
+    return readDescriptor(entry, key, slot, name);
   if (type.kind == Kind::Pointer)
     return readPointer(entry, type, name);
   if (type.kind == Kind::Array)
@@ -117,6 +121,23 @@ Value ValueReader::readPointer(const Entry& entry, const Type& pointer, const st
     entry.rejectBecause(limits::buffers.passed());
   addBytes(entry, extent.bytes());
   return {std::move(elements)};
+}
+
+Value ValueReader::readDescriptor(const Entry& entry, std::string_view key, const Slot& slot,
+                                  const std::string& name) {
+  const Type& type = types_[slot.type];
+  if (!isTable(entry))
+    entry.rejectAsNot(fmt::format("{{ {} = {{ ... }} }}", key));
+  entry.allowOnly({std::string(key), "within", "offset"});
+  if (type.kind == Kind::Pointer && entry.find("within") != nullptr)
+    return readPointer(entry, type, name);
+  // Most members have a usual value, so none is named for being left out.
+  const llvm::SaveAndRestore quiet(leftOut_);
+  if (type.kind != Kind::Pointer)
+    return {readFields(entry.require(key), slot, name)};
+  buffers_.emplace(name, Extent{type.element, 1, types_[type.element].size});
+  return {Elements{.items = {{readFields(entry.require(key), {type.element}, name + ".0")}},
+                   .type = types_[type.element].spelling}};
 }
 
 Value ValueReader::readSingle(const Entry& entry, TypeId type, const std::string& name) {
@@ -186,9 +207,9 @@ Fields ValueReader::readRawBytes(const Entry& entry, const Type& type, const std
   Fields fields;
   for (const Member& member : type.members) {
     const auto start = bytes.begin() + member.bitOffset / 8;
-    if (const Type& own = types_[member.type]; own.kind == Kind::Pointer)
-      fields.members.push_back({member.name, readPointer(pointers->require(member.name), own,
-                                                         name + "." + member.name)});
+    if (const Type& own = types_[member.type]; own.kind != Kind::Array)
+      fields.members.push_back({member.name, read(pointers->require(member.name), {member.type},
+                                                  name + "." + member.name)});
     else
       fields.members.push_back(
           {member.name, {Elements{.raw = Blob(Bytes(start, start + own.size))}}});
@@ -303,11 +324,16 @@ Blob ValueReader::readContent(const Entry& entry, const std::string& buffer) {
 }
 
 Value shapeOf(const Entry& entry) {
+  if (isTable(entry) && entry.find(tensorMapKey) != nullptr)
+    return {Fields{{{"data"}}}};
+  for (const std::string_view key : {textureKey, surfaceKey})
+    if (isTable(entry) && entry.find(key) != nullptr)
+      return {Elements{.type = fmt::format("({})", key)}};
   if (isTable(entry) && (entry.find("bytes") != nullptr || entry.find("pointers") != nullptr)) {
     Fields fields;
     if (const Entry* pointers = entry.find("pointers"))
       for (const Entry& pointer : pointers->members())
-        fields.members.push_back({pointer.key});
+        fields.members.push_back({pointer.key, shapeOf(pointer)});
     return {std::move(fields)};
   }
   const auto* text = entry.as<std::string>();

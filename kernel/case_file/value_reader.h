@@ -38,6 +38,8 @@ private:
 
   Value read(const Entry& entry, const Slot& slot, const std::string& name);
   Value readPointer(const Entry& entry, const Type& pointer, const std::string& name);
+  Value readDescriptor(const Entry& entry, std::string_view key, const Slot& slot,
+                       const std::string& name);
   Value readSingle(const Entry& entry, TypeId type, const std::string& name);
   Fields readFields(const Entry& entry, const Slot& slot, const std::string& name);
   Fields readRawBytes(const Entry& entry, const Type& type, const std::string& name);
@@ -62,8 +64,8 @@ private:
 std::optional<std::size_t> positionOf(std::string_view key,
                                       const std::vector<Variable>& parameters);
 
-/// Tells only whether the value of a PTX parameter is a pointer, a float, a negative number or
-/// bytes, and where those bytes hold pointers.
+/// Tells only whether the value of a PTX parameter is a pointer, a descriptor, a float, a negative
+/// number or bytes, and where those bytes hold pointers.
 Value shapeOf(const Entry& entry);
 
 } // namespace cureduce

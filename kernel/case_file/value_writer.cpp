@@ -3,6 +3,7 @@
 #include "kernel/case_file/number_syntax.h"
 #include "kernel/values/binding.h"
 #include "kernel/values/decoding.h"
+#include "kernel/values/descriptor_types.h"
 #include "kernel/values/patterns.h"
 #include "kernel/values/raw_bytes.h"
 #include "support/spelling.h"
@@ -47,7 +48,7 @@ std::string ValueWriter::write(const Value& value, const Variable& variable) {
   if (const auto* fields = std::get_if<Fields>(&value.form); fields != nullptr && isRawBytes(type))
     return writeRawBytes(*fields, type, variable.name);
   const std::string text = write(value, {variable.type}, variable.name);
-  if (type.kind == Kind::Struct && !llvm::is_contained(namesOf(type.members), "fields"))
+  if (type.kind == Kind::Struct && !isTensorMap(type) && !llvm::is_contained(namesOf(type.members), "fields"))
     return tableOf({"fields = " + text});
   return text.starts_with("[") ? tableOf({"values = " + text}) : text;
 }
@@ -64,10 +65,16 @@ std::string ValueWriter::addFile(std::string stem, const Blob& content, std::uin
 
 std::string ValueWriter::write(const Value& value, const Slot& slot, const std::string& name) {
   const Type& type = types_[slot.type];
+  const auto described = [&](const std::string& text) {
+    const std::string_view key = descriptorKeyOf(types_, type);
+    return key.empty() ? text : tableOf({fmt::format("{} = {}", key, text)});
+  };
   if (const auto* fields = std::get_if<Fields>(&value.form))
-    return writeFields(*fields, slot, name);
+    return described(writeFields(*fields, slot, name));
   if (const auto* elements = std::get_if<Elements>(&value.form))
-    return writeElements(*elements, type, name);
+    return descriptorKeyOf(types_, type).empty() || elements->items.empty()
+               ? writeElements(*elements, type, name)
+               : described(write(elements->items.front(), {type.element}, name + ".0"));
   if (const auto* within = std::get_if<Within>(&value.form))
     return fmt::format("{{ within = {}, offset = {} }}", tomlString(within->buffer),
                        within->offset);
@@ -98,7 +105,7 @@ std::string ValueWriter::writeRawBytes(const Fields& fields, const Type& type,
     const auto member = std::ranges::find(type.members, key, &Member::name);
     if (member == type.members.end())
       continue;
-    if (const Type& own = types_[member->type]; own.kind == Kind::Pointer)
+    if (const Type& own = types_[member->type]; own.kind != Kind::Array)
       pointers.push_back(key + " = " + write(value, {member->type}, name + "." + key));
     else if (const auto* elements = std::get_if<Elements>(&value.form))
       llvm::copy(contentOf(types_, own, *elements).bytes(), bytes.begin() + member->bitOffset / 8);

@@ -1,5 +1,6 @@
 #include "kernel/values/binding.h"
 
+#include "kernel/values/descriptor_types.h"
 #include "kernel/values/element_types.h"
 #include "support/error.h"
 #include "support/limits.h"
@@ -22,7 +23,7 @@ public:
     Draft draft{Bytes(types_[variable.type].size)};
     write(value, {variable.type}, variable.name, draft);
     return {variable.name, variable.type, types_[variable.type].size, Blob(std::move(draft.bytes)),
-            std::move(draft.relocations)};
+            std::move(draft.relocations), std::nullopt, std::move(draft.tensorMaps)};
   }
 
   Region buffer(const Type& pointer, const Elements& elements, const std::string& name) {
@@ -37,7 +38,7 @@ public:
     Draft draft{Bytes(std::min(given, extent.bytes()))};
     writeElements(elements, extent, {}, name, draft);
     return {name, extent.element, extent.bytes(), Blob(std::move(draft.bytes)),
-            std::move(draft.relocations)};
+            std::move(draft.relocations), std::nullopt, std::move(draft.tensorMaps)};
   }
 
   /// Until now, a relocation's `buffer` was an index into `targets_`.
@@ -66,6 +67,7 @@ private:
   struct Draft {
     Bytes bytes;
     std::vector<Relocation> relocations;
+    std::vector<std::uint64_t> tensorMaps;
   };
   /// A pointer's own buffer, or else the name of one that may not have been met yet.
   struct Target {
@@ -89,7 +91,10 @@ private:
     } else if (type.kind == Array && elements != nullptr) {
       writeElements(*elements, extentOf(types_, type, *elements), slot, name, draft);
     } else if (type.kind == Struct && fields != nullptr) {
+      const std::size_t pointers = draft.relocations.size();
       writeFields(*fields, slot, name, draft);
+      if (isTensorMap(type) && draft.relocations.size() != pointers)
+        draft.tensorMaps.push_back(slot.offset());
     } else if (const std::optional<Bits> bits = numberFor(types_, slot, value)) {
       store(scalarAt(types_, slot), *bits, draft.bytes);
     } else {
@@ -142,6 +147,9 @@ Region regionOf(std::span<const Type> types, const Variable& variable) {
 
 Inputs bind(const Case& kernelCase, const Signature& signature) {
   requireSharedMemory(kernelCase.launch.sharedBytes, kernelCase.compile.arch);
+  if (const auto& [grid, cluster] = std::tie(kernelCase.launch.grid, kernelCase.launch.cluster);
+      grid.x % cluster.x != 0 || grid.y % cluster.y != 0 || grid.z % cluster.z != 0)
+    fail(ExitStatus::BadInput, "the grid must be a multiple of the cluster in each dimension");
   Inputs inputs{kernelCase.launch, typesOf(signature)};
   Binder binder(inputs.types);
   for (const Variable& parameter : signature.parameters) {
@@ -154,6 +162,11 @@ Inputs bind(const Case& kernelCase, const Signature& signature) {
     if (const auto value = kernelCase.globals.find(global.name); value != kernelCase.globals.end())
       inputs.globals.push_back(binder.variable(global, value->second));
   binder.finish(inputs);
+  requireValidDescriptors(inputs);
+  for (Region& buffer : inputs.buffers)
+    if (const auto writes = kernelCase.earlierWrites.find(buffer.name);
+        writes != kernelCase.earlierWrites.end())
+      buffer.earlierWrites = writes->second;
   for (const Variable& variable : signature.outputVariables)
     inputs.buffers.push_back(regionOf(inputs.types, variable));
   return inputs;

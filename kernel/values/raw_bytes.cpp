@@ -1,5 +1,7 @@
 #include "kernel/values/raw_bytes.h"
 
+#include "kernel/values/descriptor_types.h"
+
 #include <llvm/ADT/StringRef.h>
 
 namespace cureduce {
@@ -36,7 +38,11 @@ TypeId addByteArray(std::vector<Type>& types, std::uint64_t size, std::uint64_t 
 }
 
 TypeId addRawBytes(std::vector<Type>& types, std::uint64_t size, std::uint64_t alignment,
-                   const std::set<std::uint64_t>& pointers) {
+                   const Fields& shape) {
+  std::map<std::uint64_t, bool> areMaps;
+  for (const auto& [name, value] : shape.members)
+    if (std::uint64_t offset = 0; !llvm::StringRef(name).getAsInteger(10, offset))
+      areMaps[offset] = std::holds_alternative<Fields>(value.form);
   Type record{Type::Kind::Struct, std::string(rawBytesSpelling), size, alignment};
   std::uint64_t end = 0;
   const auto fillUpTo = [&](std::uint64_t offset) {
@@ -44,22 +50,17 @@ TypeId addRawBytes(std::vector<Type>& types, std::uint64_t size, std::uint64_t a
       record.members.push_back(
           {fmt::format("+{}", end), addByteArray(types, offset - end), 8 * end});
   };
-  for (const std::uint64_t offset : pointers)
-    if (offset >= end && offset < size && size - offset >= pointerBytes) {
+  for (const auto& [offset, isMap] : areMaps)
+    if (const std::uint64_t own = isMap ? sizeof(TensorMap) : pointerBytes;
+        offset >= end && offset < size && size - offset >= own) {
       fillUpTo(offset);
-      record.members.push_back({std::to_string(offset), addPointerType(types), 8 * offset});
-      end = offset + pointerBytes;
+      record.members.push_back({std::to_string(offset),
+                                isMap ? addTensorMapType(types) : addPointerType(types),
+                                8 * offset});
+      end = offset + own;
     }
   fillUpTo(size);
   return addType(types, std::move(record));
-}
-
-std::set<std::uint64_t> pointersAmong(const Fields& fields) {
-  std::set<std::uint64_t> offsets;
-  for (const NamedValue& member : fields.members)
-    if (std::uint64_t offset = 0; !llvm::StringRef(member.name).getAsInteger(10, offset))
-      offsets.insert(offset);
-  return offsets;
 }
 
 } // namespace cureduce

@@ -18,6 +18,11 @@ void checkLaunch(const Code& code, const Launch& launch) {
     throw Stop{End::Unsupported,
                fmt::format("a block of {} threads, where the kernel allows 1 to {}",
                            volume(launch.block), limit)};
+  const Dim3 cluster = code.cluster.value_or(launch.cluster);
+  if (volume(cluster) == 0 || volume(cluster) > double(limits::clusterBlocks.most) ||
+      launch.grid.x % cluster.x != 0 || launch.grid.y % cluster.y != 0 ||
+      launch.grid.z % cluster.z != 0)
+    throw Stop{End::Unsupported, "a grid that the kernel's clusters do not fit"};
   if (volume(launch.grid) * volume(launch.block) > double(limits::threads.most))
     throw Stop{End::Unsupported, "a grid that is " + limits::threads.passed()};
 }

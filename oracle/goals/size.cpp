@@ -63,10 +63,10 @@ Size sizeOf(const Case& kernelCase, const Inputs& inputs) {
     ++size.tokens;
     size.clutter += token.size();
   }
-  for (const Dim3& extent : {launch.grid, launch.block})
+  for (const Dim3& extent : {launch.grid, launch.block, launch.cluster})
     size.clutter += (extent.y > 1 ? 1 : 0) + (extent.z > 1 ? 1 : 0);
   size.clutter += kernelCase.compile.flags.size() + kernelCase.oracle.outputs.size() +
-                  inputs.globals.size() + (launch.cooperative ? 1 : 0);
+                  inputs.globals.size() + (launch.cooperative ? 1 : 0) + launch.cluster.x - 1;
   for (const std::span<const Region> regions :
        {std::span(inputs.parameters), allocatedBuffers(inputs), std::span(inputs.globals)})
     for (const Region& region : regions) {

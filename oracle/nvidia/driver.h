@@ -2,6 +2,8 @@
 // build needs no NVIDIA header.
 #pragma once
 
+#include "kernel/case/driver_descriptors.h"
+#include "kernel/case/driver_launch.h"
 #include "oracle/nvidia/shared_library.h"
 
 #include <cstdint>
@@ -52,7 +54,7 @@ public:
   };
 
   enum class DeviceAttribute : int { ComputeMode = 20, Major = 75, Minor = 76, UsesMps = 133 };
-  enum class FunctionAttribute : int { MostDynamicSharedBytes = 8 };
+  enum class FunctionAttribute : int { MostDynamicSharedBytes = 8, AllowsLargeClusters = 14 };
   enum class Limit : int { PrintBytes = 1 };
   /// The compute mode in which one process at a time may hold a context.
   static constexpr int exclusiveProcess = 3;
@@ -86,6 +88,12 @@ public:
   /// Such as "CUDA_ERROR_ILLEGAL_ADDRESS".
   std::string nameOf(Result result) const;
 
+  /// For a call that few launches need.
+  template <class... Arguments>
+  void call(const char* name, Arguments... arguments) const {
+    Call<Arguments...>(*this, name)(arguments...);
+  }
+
   /// Has the driver write what kernels have printed, and returns the size of its buffer for that.
   std::uint64_t flushPrinted() const;
 
@@ -117,13 +125,9 @@ public:
   const Call<DeviceAddress, const void*, std::size_t> upload{*this, "cuMemcpyHtoD_v2"};
   const Call<void*, DeviceAddress, std::size_t> download{*this, "cuMemcpyDtoH_v2"};
 
-  /// The function, its grid, block and shared bytes, the stream, and the parameters.
-  template <class... More>
-  using LaunchCall = Call<void*, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,
-                          unsigned, void*, void**, More...>;
   const Call<void*, FunctionAttribute, int> setFunctionAttribute{*this, "cuFuncSetAttribute"};
-  const LaunchCall<void**> launch{*this, "cuLaunchKernel"};
-  const LaunchCall<> launchCooperative{*this, "cuLaunchCooperativeKernel"};
+  const Call<const cuda_driver::Configuration*, void*, void**, void**> launch{*this,
+                                                                              "cuLaunchKernelEx"};
   const Call<void*> queryStream{*this, "cuStreamQuery"};
 };
 

@@ -1,6 +1,7 @@
 #include "oracle/nvidia/gpu.h"
 
 #include "kernel/values/pointers.h"
+#include "oracle/nvidia/gpu_descriptors.h"
 #include "oracle/nvidia/loaded_module.h"
 #include "support/diverted_output.h"
 #include "support/limits.h"
@@ -54,13 +55,15 @@ private:
   std::size_t capacity_ = 0;
 };
 
-Bytes relocated(const Region& region, const std::vector<DeviceAddress>& addresses) {
+Bytes relocated(const Driver& driver, const Region& region, const std::vector<DeviceAddress>& addresses) {
   Bytes bytes = region.content.bytes();
   bytes.resize(region.size);
   for (const Relocation& relocation : region.relocations) {
     const DeviceAddress target = addresses[relocation.buffer] + relocation.offset;
     std::memcpy(&bytes[relocation.at], &target, sizeof target);
   }
+  for (const std::uint64_t offset : region.tensorMaps)
+    encodeTensorMap(driver, std::span(bytes).subspan(offset));
   return bytes;
 }
 
@@ -98,15 +101,12 @@ struct Gpu::Context {
       driver.upload(address, bytes.data(), bytes.size());
   }
 
-  /// Returns the address of each buffer.
-  std::vector<DeviceAddress> uploadBuffers(std::span<const Region> buffers) {
+  /// Returns the address of each buffer. Those with pointers wait for the textures.
+  std::vector<DeviceAddress> uploadPlainBuffers(std::span<const Region> buffers) {
     std::vector<DeviceAddress> addresses = arena.place(buffers);
-    for (const auto& [buffer, address] : llvm::zip(buffers, addresses)) {
+    for (const auto& [buffer, address] : llvm::zip(buffers, addresses))
       if (buffer.relocations.empty())
         upload(address, buffer.content.bytes());
-      else
-        upload(address, relocated(buffer, addresses));
-    }
     return addresses;
   }
 
@@ -131,7 +131,7 @@ struct Gpu::Context {
     parameters.reserve(inputs.parameters.size());
     pointers.reserve(inputs.parameters.size());
     for (const Region& parameter : inputs.parameters) {
-      Bytes& bytes = parameters.emplace_back(relocated(parameter, addresses));
+      Bytes& bytes = parameters.emplace_back(relocated(driver, parameter, addresses));
       // The driver reads as much as the kernel declares, which is more if a struct's layout
       // differs.
       if (parameter.type < inputs.types.size() && !inputs.types[parameter.type].members.empty())
@@ -139,16 +139,20 @@ struct Gpu::Context {
       pointers.push_back(bytes.data());
     }
 
-    const auto& [grid, block, sharedBytes, cooperative] = inputs.launch;
+    const auto& [grid, block, sharedBytes, cooperative, cluster] = inputs.launch;
     if (sharedBytes != 0)
       driver.setFunctionAttribute(function, Driver::FunctionAttribute::MostDynamicSharedBytes,
                                   sharedBytes);
+    if (constexpr unsigned portableCluster = 8; cluster.volume() > portableCluster)
+      driver.setFunctionAttribute(function, Driver::FunctionAttribute::AllowsLargeClusters, 1);
+    std::vector<cuda_driver::Attribute> attributes;
     if (cooperative)
-      driver.launchCooperative(function, grid.x, grid.y, grid.z, block.x, block.y, block.z,
-                               sharedBytes, nullptr, pointers.data());
-    else
-      driver.launch(function, grid.x, grid.y, grid.z, block.x, block.y, block.z, sharedBytes,
-                    nullptr, pointers.data(), nullptr);
+      attributes.push_back({cuda_driver::Attribute::Id::Cooperative});
+    if (cluster != Dim3{})
+      attributes.push_back({cuda_driver::Attribute::Id::Cluster, cluster});
+    const cuda_driver::Configuration configuration{
+        {grid, block, sharedBytes}, attributes.data(), std::uint32_t(attributes.size())};
+    driver.launch(&configuration, function, pointers.data(), nullptr);
   }
 
   Driver::Result await(double seconds) const {
@@ -187,17 +191,21 @@ Execution Gpu::run(const Module& module, const Inputs& inputs, double seconds) {
   context_->enter();
   // Loaded for each launch, so that the module's own variables start afresh.
   LoadedModule loaded(driver, module);
-  std::vector<DeviceAddress> addresses = context_->uploadBuffers(allocatedBuffers(inputs));
+  std::vector<DeviceAddress> addresses = context_->uploadPlainBuffers(allocatedBuffers(inputs));
   for (const Region& variable : llvm::drop_begin(inputs.buffers, addresses.size()))
     addresses.push_back(loaded.addressOf(variable));
+  const TextureObjects textures(driver, inputs, addresses);
+  for (const auto& [buffer, address] : llvm::zip(allocatedBuffers(inputs), addresses))
+    if (!buffer.relocations.empty())
+      context_->upload(address, relocated(driver, buffer, textures.targets()));
   for (const Region& global : inputs.globals)
     if (const DeviceAddress address = loaded.addressOf(global); address != 0)
-      context_->upload(address, relocated(global, addresses));
+      context_->upload(address, relocated(driver, global, textures.targets()));
 
   std::optional<DivertedOutput> output;
   if (module.ptx.find("vprintf") != std::string::npos)
     output.emplace();
-  context_->launch(loaded.function(module.kernelSymbol), inputs, addresses);
+  context_->launch(loaded.function(module.kernelSymbol), inputs, textures.targets());
   const Driver::Result result = context_->await(seconds);
   if (result != Driver::Result::Success)
     loaded.abandon();
@@ -206,6 +214,7 @@ Execution Gpu::run(const Module& module, const Inputs& inputs, double seconds) {
   if (blameFor(result) == Blame::Kernel)
     return {End::Fault, driver.nameOf(result)};
   driver.queryStream.require(result);
+  textures.readSurfaces();
   Execution execution{.buffers = context_->downloadBuffers(inputs, addresses),
                       .printCapacity = output ? driver.flushPrinted() : UINT64_MAX};
   if (std::optional<std::string> text = output ? output->take() : "")

@@ -24,9 +24,9 @@ public:
       if (inputs_.types[parameter.type].kind != Type::Kind::Float)
         return {Integer{number}};
     }
-    std::set<std::uint64_t> pointers;
+    Fields pointers;
     for (const Relocation& relocation : parameter.relocations)
-      pointers.insert(relocation.at);
+      pointers.members.push_back({std::to_string(relocation.at)});
     std::vector<Type> types;
     const TypeId type = addRawBytes(types, parameter.size, 1, pointers);
     Fields fields;

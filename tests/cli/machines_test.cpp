@@ -55,7 +55,7 @@ TEST_F(Machines, AFailureOfTheMachineWithinALaunchIsNoVerdict) {
 
 TEST_F(Machines, AFaultIsTheKernelsAndARefusedLaunchTheCases) {
   EXPECT_THAT(check("GPU_FAILS='cuStreamQuery 700'").out, HasSubstr("ILLEGAL_ADDRESS"));
-  expectError(check("GPU_FAILS='cuLaunchKernel 701'"), 2, "cuLaunchKernel");
+  expectError(check("GPU_FAILS='cuLaunchKernelEx 701'"), 2, "cuLaunchKernel");
   EXPECT_EQ(check("GPU_FAILS='cuModuleGetGlobal_v2 500'").status, 0);
 }
 

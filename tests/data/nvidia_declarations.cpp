@@ -131,6 +131,24 @@ AT(KernelNode, kernel, CUDA_KERNEL_NODE_PARAMS_v2, kern);
 SAME(sizeof(KernelNode), sizeof(CUDA_KERNEL_NODE_PARAMS_v2));
 AT(HostNode, argument, CUDA_HOST_NODE_PARAMS, userData);
 SAME(sizeof(CUgraphEdgeData), 8);
+SAME(sizeof(TensorMap), sizeof(CUtensorMap));
+SAME(TensorMap::Element::Tf32Flushed, CU_TENSOR_MAP_DATA_TYPE_TFLOAT32_FTZ);
+SAME(modeOfBytes(128, leastSwizzle), CU_TENSOR_MAP_SWIZZLE_128B);
+SAME(modeOfBytes(32, leastInterleave), CU_TENSOR_MAP_INTERLEAVE_32B);
+AT(TiledMapArguments, data, cuTensorMapEncodeTiled_params, globalAddress);
+AT(TiledMapArguments, fill, cuTensorMapEncodeTiled_params, oobFill);
+SAME(Texture::Element::Half, CU_AD_FORMAT_HALF);
+SAME(Texture::Edge::Border, CU_TR_ADDRESS_MODE_BORDER);
+SAME(ResourceDescription::Kind::Pitched, CU_RESOURCE_TYPE_PITCH2D);
+SAME(sizeof(ResourceDescription), sizeof(CUDA_RESOURCE_DESC));
+AT(ResourceDescription, pitch, CUDA_RESOURCE_DESC, res.pitch2D.pitchInBytes);
+SAME(sizeof(TextureDescription), sizeof(CUDA_TEXTURE_DESC));
+AT(TextureDescription, border, CUDA_TEXTURE_DESC, borderColor);
+SAME(TextureDescription::convertsSrgb, CU_TRSF_SRGB);
+AT(ArrayDescription, flags, CUDA_ARRAY3D_DESCRIPTOR, Flags);
+SAME(ArrayDescription::cubes, CUDA_ARRAY3D_CUBEMAP);
+SAME(sizeof(ArrayCopy), sizeof(CUDA_MEMCPY3D));
+AT(ArrayCopy, to.array, CUDA_MEMCPY3D, dstArray);
 
 constexpr DriverCall rowOf(std::string_view name) {
   for (const DriverCall& row : driverCalls)
@@ -152,6 +170,8 @@ ON_STREAM(cuLaunchCooperativeKernel, hStream);
 BOTH_IDS(cuLaunchKernelEx, _ptsz);
 ON_STREAM(cuGraphLaunch, hStream);
 ID(cuLaunch, id, cuLaunch);
+ID(cuTensorMapEncodeTiled, id, cuTensorMapEncodeTiled);
+ID(cuTensorMapReplaceAddress, id, cuTensorMapReplaceAddress);
 ID(cuMemFree_v2, id, cuMemFree_v2);
 ID(cuCtxDestroy_v2, id, cuCtxDestroy_v2);
 ID(cuDevicePrimaryCtxReset_v2, id, cuDevicePrimaryCtxReset_v2);

@@ -118,7 +118,6 @@ int cuModuleLoadData() { return resultOf(__func__); }
 int cuModuleUnload() { return resultOf(__func__); }
 int cuModuleGetFunction() { return resultOf(__func__); }
 int cuFuncSetAttribute() { return resultOf(__func__); }
-int cuLaunchKernel() { return resultOf(__func__); }
-int cuLaunchCooperativeKernel() { return resultOf(__func__); }
+int cuLaunchKernelEx() { return resultOf(__func__); }
 
 } // extern "C"

@@ -40,23 +40,27 @@ void propose(const Launch& smaller, const CaseSubject& subject, Edits& edits) {
 } // namespace
 
 Edits shrinkLaunch(const CaseSubject& subject) {
-  const auto& [grid, block, sharedBytes, cooperative] = subject.kernelCase.launch;
+  const auto& [grid, block, sharedBytes, cooperative, cluster] = subject.kernelCase.launch;
   Edits edits;
   propose({{}, {}, sharedBytes, cooperative}, subject, edits);
+  propose({cluster, block, sharedBytes, cooperative, cluster}, subject, edits);
   for (const Dim3& smaller : smallerThan(grid))
-    propose({smaller, block, sharedBytes, cooperative}, subject, edits);
+    propose({smaller, block, sharedBytes, cooperative, cluster}, subject, edits);
   for (const Dim3& smaller : smallerThan(block))
-    propose({grid, smaller, sharedBytes, cooperative}, subject, edits);
-  propose({grid, block, sharedBytes, false}, subject, edits);
+    propose({grid, smaller, sharedBytes, cooperative, cluster}, subject, edits);
+  propose({grid, block, sharedBytes, false, cluster}, subject, edits);
+  propose({grid, block, sharedBytes, cooperative}, subject, edits);
   return edits;
 }
 
 Edits shrinkSharedMemory(const CaseSubject& subject) {
-  const auto& [grid, block, sharedBytes, cooperative] = subject.kernelCase.launch;
+  Launch launch = subject.kernelCase.launch;
   Edits edits;
-  if (sharedBytes != 0)
-    for (const std::uint32_t less : {0U, sharedBytes / 16, std::bit_floor(sharedBytes - 1)})
-      propose({grid, block, less, cooperative}, subject, edits);
+  if (const std::uint32_t bytes = launch.sharedBytes; bytes != 0)
+    for (const std::uint32_t less : {0U, bytes / 16, std::bit_floor(bytes - 1)}) {
+      launch.sharedBytes = less;
+      propose(launch, subject, edits);
+    }
   return edits;
 }
 

@@ -50,6 +50,9 @@ std::vector<Repairs (*)(const Race&)> kindsOfRepairFor(MissingOrder::Kind missin
   case Release:
   case Acquire:
     return {addFences, widenScopes, addBarriers};
+  case ProxyFence:
+  case Completion:
+    return {};
   case Barrier:
     break;
   }

@@ -8,7 +8,8 @@ namespace {
 constexpr std::size_t maxEvents = 1 << 24;
 
 std::uint8_t commutationOf(const Form& form) {
-  const bool commutes = form.opcode == Opcode::Atomic && form.variant <= Variant::Decrement;
+  const bool commutes = form.strength == Strength::Atomic && form.variant != Variant::None &&
+                        form.variant <= Variant::Decrement;
   // The bounds of a sum of floats hold for every order.
   if (commutes && form.type.floating())
     return form.variant == Variant::Add ? 128 + form.operation.modifiers.type().fractionBits : 0;
@@ -61,22 +62,25 @@ void refineShadow(const Touch& touch) {
 
 AccessEvent eventFor(const Machine& machine, const Touch& touch) {
   return {.site = touch.site,
-          .time = machine.block->clock.now,
+          .time = machine.agent ? machine.agent->turn : machine.block->clock.now,
           .phase = machine.block->clock.phase,
           .kind = touch.kind,
           .strength = strengthOf(machine, touch),
           .isNarrow = !reachesOtherBlocks(machine, touch.form),
           .observes = touch.kind == Access::Kind::Atomic && touch.form.hasResult,
-          .commutes = commutationOf(touch.form)};
+          .commutes = commutationOf(touch.form),
+          .isCopy = touch.form.opcode == Opcode::CopyAsync,
+          .stream = machine.agent ? machine.agent->stream : 0};
 }
 
 std::uint32_t numberOf(AccessEvents& events, const AccessEvent& event) {
   const std::uint64_t traits =
       std::uint64_t(event.kind) | std::uint64_t(event.strength) << 2 |
       std::uint64_t{event.commutes} << 4 | std::uint64_t{event.isNarrow} << 12 |
-      std::uint64_t{event.observes} << 13 | std::uint64_t{event.phase} << 14;
+      std::uint64_t{event.observes} << 13 | std::uint64_t{event.isCopy} << 14 |
+      std::uint64_t{event.stream != 0} << 15 | std::uint64_t{event.phase} << 16;
   const auto [entry, isNew] = events.numbers.try_emplace(
-      {std::uint64_t{event.site} << 32 | event.time, traits << 32 | event.echoes},
+      {std::uint64_t{event.site} << 32 | event.time, traits << 32 | event.echoes | event.stream},
       events.all.size());
   if (isNew && events.all.size() == maxEvents)
     throw Stop{End::Unsupported, "a block that synchronises too often for the race check"};

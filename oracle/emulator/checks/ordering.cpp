@@ -24,6 +24,9 @@ constexpr unsigned rowOfWarps = warpSize;
 
 std::uint64_t clockKey(std::uint64_t block, unsigned row) { return block * 2 * warpSize + row; }
 
+/// The rows of streams lie beyond those of all blocks.
+std::uint64_t clockKeyOf(StreamId stream) { return std::uint64_t{1} << 40 | stream / warpSize; }
+
 bool precedesInBlock(const Machine& machine, std::uint32_t thread, Time time, unsigned lane) {
   const WarpClock& clock = machine.warp->clock;
   if (time < machine.block->clock.barrier || time < clock.warpsSeen[thread / warpSize])
@@ -36,18 +39,14 @@ bool precedesInBlock(const Machine& machine, std::uint32_t thread, Time time, un
 bool hasSeen(Machine& machine, const Clock& clock, Moment earlier) {
   if (!clock)
     return false;
+  if (earlier.stream != 0)
+    return earlier.time <
+           machine.clocks.timeAt(clock, clockKeyOf(earlier.stream), earlier.stream % warpSize);
   const std::uint32_t block = earlier.thread / machine.blockThreads;
   const std::uint32_t thread = earlier.thread % machine.blockThreads;
   const unsigned warp = thread / warpSize;
   return earlier.time < machine.clocks.timeAt(clock, clockKey(block, rowOfWarps), warp) ||
          earlier.time < machine.clocks.timeAt(clock, clockKey(block, warp), thread % warpSize);
-}
-
-bool knows(Machine& machine, Clock Knowledge::* part, Moment earlier, unsigned lane) {
-  const WarpClock& warp = machine.warp->clock;
-  return hasSeen(machine, machine.block->clock.knowledge.*part, earlier) ||
-         (hasLane(warp.informed, lane) &&
-          hasSeen(machine, warp.lanes[lane].knowledge.*part, earlier));
 }
 
 void gather(Machine& machine, const WarpClock& warp, LaneMask lanes, Knowledge& all) {
@@ -59,10 +58,22 @@ void gather(Machine& machine, const WarpClock& warp, LaneMask lanes, Knowledge& 
 
 } // namespace
 
+bool knows(Machine& machine, Clock Knowledge::* part, Moment earlier, unsigned lane) {
+  lane = machine.actor(lane);
+  const WarpClock& warp = machine.warp->clock;
+  return hasSeen(machine, machine.block->clock.knowledge.*part, earlier) ||
+         (hasLane(warp.informed, lane) &&
+          hasSeen(machine, warp.lanes[lane].knowledge.*part, earlier));
+}
+
 bool isAlwaysBefore(Machine& machine, Moment earlier, unsigned lane) {
   const std::uint32_t thread = earlier.thread - machine.block->number * machine.blockThreads;
-  if (thread < machine.blockThreads)
-    return precedesInBlock(machine, thread, earlier.time, lane);
+  const bool isOfBlock = thread < machine.blockThreads && earlier.stream == 0;
+  if ((isOfBlock && precedesInBlock(machine, thread, earlier.time, machine.actor(lane))) ||
+      knows(machine, &Knowledge::certain, earlier, lane))
+    return true;
+  if (isOfBlock)
+    return false;
   // The block may have arrived at the grid's barrier and not yet waited there.
   const std::uint32_t phase = machine.block->clock.phase;
   return earlier.phase < phase &&
@@ -87,6 +98,7 @@ Past::Past(Machine& machine) : machine_(machine), now_(++machine.block->clock.no
     common_ = machine.clocks.row(clockKey(machine.block->number, rowOfWarps), seen);
   machine.clocks.join(common_, block.knowledge.known);
   machine.clocks.join(common_, block.knowledge.assumed);
+  machine.clocks.join(common_, block.knowledge.certain);
 }
 
 Clock Past::of(unsigned lane) const {
@@ -96,9 +108,60 @@ Clock Past::of(unsigned lane) const {
   Clock past = machine_.clocks.row(clockKey(machine_.block->number, machine_.warp->index), seen);
   Clock learnt = own.knowledge.known;
   machine_.clocks.join(learnt, own.knowledge.assumed);
+  machine_.clocks.join(learnt, own.knowledge.certain);
   machine_.clocks.join(past, common_);
   machine_.clocks.join(past, learnt);
   return past;
+}
+
+Knowledge knowledgeOf(Machine& machine, LaneMask lanes) {
+  Knowledge all = machine.block->clock.knowledge;
+  WarpClock& warp = machine.warp->clock;
+  gather(machine, warp, lanes, all);
+  const Time now = ++machine.block->clock.now;
+  const Time barrier = machine.block->clock.barrier;
+  WarpTimes seen{};
+  std::fill_n(seen.begin(), machine.threadIds.size(), barrier);
+  seen[machine.warp->index] = lanes == allLanes ? now : std::max(barrier, warp.synchronised);
+  joinTimes(seen, warp.warpsSeen);
+  machine.clocks.join(all.certain,
+                      machine.clocks.row(clockKey(machine.block->number, rowOfWarps), seen));
+  if (lanes == allLanes)
+    return all;
+  seen = {};
+  for (const unsigned lane : EachLane{lanes}) {
+    joinTimes(seen, warp.lane(lane).lanesSeen);
+    seen[lane] = now;
+  }
+  machine.clocks.join(all.certain,
+                      machine.clocks.row(clockKey(machine.block->number, machine.warp->index), seen));
+  return all;
+}
+
+Knowledge fencedKnowledgeOf(Machine& machine, LaneMask lanes) {
+  Knowledge all = machine.block->clock.knowledge;
+  gather(machine, machine.warp->clock, lanes, all);
+  Knowledge fenced{.certain = all.fenced.block};
+  for (const unsigned lane : EachLane{lanes & machine.warp->clock.fenced})
+    machine.clocks.join(fenced.certain, machine.warp->clock.lane(lane).patterns.released.block);
+  return fenced;
+}
+
+Knowledge endOfTurns(Machine& machine, StreamId stream, Time turns) {
+  WarpTimes times{};
+  times[stream % warpSize] = turns;
+  return {.certain = machine.clocks.row(clockKeyOf(stream), times)};
+}
+
+void learn(Machine& machine, LaneMask lanes, const Knowledge& news) {
+  // Lanes mostly know the same, and then share the result too.
+  std::optional<std::pair<Knowledge, Knowledge>> last;
+  for (const unsigned lane : EachLane{lanes}) {
+    Knowledge& own = machine.warp->clock.knowledgeOf(lane);
+    if (!last || last->first != own)
+      last.emplace(own, own).second.join(machine.clocks, news);
+    own = last->second;
+  }
 }
 
 void noteWarpSync(Machine& machine, LaneMask lanes) {
@@ -133,7 +196,7 @@ void noteExchange(Machine& machine, LaneMask lanes) {
   machine.clocks.join(all.assumed, all.known);
   for (const unsigned lane : EachLane{lanes}) {
     Knowledge& own = clock.knowledgeOf(lane);
-    own = {own.known, all.assumed, all.fenced, all.heard};
+    std::tie(own.assumed, own.fenced, own.heard) = std::tie(all.assumed, all.fenced, all.heard);
   }
   clock.hasNews = lanes != machine.warp->live;
 }

@@ -6,12 +6,8 @@
 
 namespace cureduce::emulator {
 
-/// When and by whom an earlier access was made.
-struct Moment {
-  std::uint32_t thread = 0;
-  Time time = 0;
-  std::uint32_t phase = 0;
-};
+/// Whether that part of the lane's knowledge, or of its block's, has the access.
+bool knows(Machine& machine, Clock Knowledge::* part, Moment earlier, unsigned lane);
 
 /// Whether barriers put the access before the lane's next one, and so do in every execution.
 bool isAlwaysBefore(Machine& machine, Moment earlier, unsigned lane);
@@ -39,6 +35,15 @@ private:
   /// What holds for every lane.
   Clock common_;
 };
+
+/// What the lanes pass on where they arrive at an `mbarrier` or at their cluster's barrier: all that
+/// they know and have done. It advances the block's time.
+Knowledge knowledgeOf(Machine& machine, LaneMask lanes);
+/// The same for a relaxed arrival, which passes on only what came before a fence.
+Knowledge fencedKnowledgeOf(Machine& machine, LaneMask lanes);
+/// That the operations in the first `turns` of a stream have ended.
+Knowledge endOfTurns(Machine& machine, StreamId stream, Time turns);
+void learn(Machine& machine, LaneMask lanes, const Knowledge& news);
 
 void noteWarpSync(Machine& machine, LaneMask lanes);
 /// A shuffle or a vote orders no memory, but by custom it passes on what a lane has acquired.

@@ -121,6 +121,8 @@ private:
     }
     if (writesThroughAddress(instruction.opcode))
       write(valueOf(activation, instruction.operand(0)));
+    if (writesAnywhere(instruction.opcode))
+      write({Guess::Kind::Unknown});
     for (const Slot result : instruction.results()) {
       const Guess guess = resultOf(activation, instruction);
       const Guess kept =

@@ -7,6 +7,9 @@
 // another has just stored are accepted. As the check asks about order and not about timing, the
 // race need not go wrong in this run to be found.
 //
+// An asynchronous operation makes its accesses at its start, as an `Agent`. They come after what its
+// thread has done, and before only what follows the end of their turn in their stream.
+//
 // Of three or more unordered accesses, the rival is the one farthest from the latest: another block
 // before another warp, before the same warp. A barrier of all threads that orders those two orders
 // the rest too. Where something less has ordered them, race_runs.cpp runs the launch again, and the
@@ -35,11 +38,14 @@ public:
         sharing_(*touch.object.sharing), firstThread_(machine.firstThread()),
         firstOfBlock_(machine.block->number * machine.blockThreads),
         barrier_(machine.block->clock.barrier), isShared_(touch.object.space == Space::Shared),
+        hasOnlyThreads_(machine.hasOnlyThreads),
         event_(eventFor(machine, touch)), number_(numberOf(machine.events, event_)) {}
 
   LaneMask run() {
     if (shadow_.loans != 0)
       visit<&Visit::meetBorrowers>(shadow_.borrowers);
+    if (machine_.agent && machine_.agent->usesAsyncProxy)
+      visit<&Visit::crossProxies>(shadow_.writes.latest);
     if (touch_.form.nonCoherent)
       visit<&Visit::readNonCoherently>(shadow_.nonCoherentReads);
     else if (touch_.kind == Kind::Read)
@@ -75,7 +81,12 @@ private:
     return machine_.events.all[record.event];
   }
   Moment momentOf(AccessRecord record) const {
-    return {record.thread, eventOf(record).time, eventOf(record).phase};
+    const AccessEvent& event = eventOf(record);
+    return {record.thread & ~AccessRecord::agentBit, event.time, event.phase, event.stream};
+  }
+  std::uint32_t authorOf(unsigned lane) const {
+    return event_.stream == 0 ? firstThread_ + lane
+                              : (firstThread_ + machine_.actor(lane)) | AccessRecord::agentBit;
   }
   WordPart partAt(std::uint64_t index) const {
     return {index << shadow_.shift, 1U << shadow_.shift};
@@ -92,14 +103,37 @@ private:
 
   /// A block finds in its shared objects the records of the block that had them before.
   [[gnu::always_inline]] bool isBeforeBlockBarrier(AccessRecord record) const {
-    return record.event == 0 || (inBlock(record) ? eventOf(record).time < barrier_ : isShared_);
+    return record.event == 0 ||
+           (inBlock(record) ? eventOf(record).time < barrier_
+                            : isShared_ && (hasOnlyThreads_ || !isOfCluster(record)));
+  }
+  bool isOfCluster(AccessRecord record) const {
+    return machine_.isInCluster(record.thread & ~AccessRecord::agentBit);
   }
   [[gnu::always_inline]] bool isSettled(AccessRecord record, unsigned lane) const {
+    if (!hasOnlyThreads_) [[unlikely]]
+      return isBeforeBlockBarrier(record) || isSettledAmongAgents(record, lane);
     if (record.thread == firstThread_ + lane || isBeforeBlockBarrier(record))
       return true;
     const AccessEvent& event = eventOf(record);
     return (inBlock(record) ? event.time < event_.time : event.phase < event_.phase) &&
            isAlwaysBefore(machine_, momentOf(record), lane);
+  }
+  /// Neighbouring bytes mostly have the same history, and clocks are slow to read.
+  [[gnu::noinline]] bool isSettledAmongAgents(AccessRecord record, unsigned lane) const {
+    const WarpClock& warp = machine_.warp->clock;
+    lane = machine_.actor(lane);
+    if (record.thread == firstThread_ + lane)
+      return true;
+    auto& [known, byLane] = settled_[record.event % settled_.size()];
+    if (known.event == record.event && (eventOf(record).stream != 0 || known.thread == record.thread) &&
+        (byLane == lane || (eventOf(record).stream != 0 && !warp.lanes.empty() &&
+                            warp.lanes[lane].knowledge.certain == warp.lanes[byLane].knowledge.certain)))
+      return true;
+    if (!isAlwaysBefore(machine_, momentOf(record), lane))
+      return false;
+    std::tie(known, byLane) = std::pair(record, lane);
+    return true;
   }
   bool isOrdered(AccessRecord record, unsigned lane) const {
     return isSettled(record, lane) ||
@@ -113,6 +147,25 @@ private:
     record(shadow_.reads, lane, index, number_);
   }
 
+  /// A thread's access needs a proxy fence before an asynchronous one, even where it comes first.
+  /// NVIDIA's own kernels do without that after a read which an `mbarrier` puts first.
+  void crossProxies(unsigned lane, std::uint64_t index) {
+    const auto check = [&](AccessRecord earlier) {
+      const AccessEvent& event = eventOf(earlier);
+      if (earlier.event == 0 || event.stream != 0 || event.isCopy || hasRaced_ ||
+          !isOfCluster(earlier) || knows(machine_, &Knowledge::proxied, momentOf(earlier), lane) ||
+          (event.kind == Kind::Read && knows(machine_, &Knowledge::certain, momentOf(earlier), lane)))
+        return;
+      if (isOrdered(earlier, lane))
+        race(earlier, lane, MissingOrder::Kind::ProxyFence);
+    };
+    check(shadow_.writes.latest[index]);
+    if (touch_.kind != Kind::Read) {
+      check(recordAt(shadow_.reads.latest, index));
+      check(recordAt(shadow_.reads.rival, index));
+    }
+  }
+
   void readNonCoherently(unsigned lane, std::uint64_t index) {
     if (const AccessRecord write = recordAt(shadow_.writes.latest, index); write.event != 0)
       reportStaleCache(machine_, {touch_, lane, write});
@@ -123,7 +176,7 @@ private:
     if (const AccessRecord read = recordAt(shadow_.nonCoherentReads, index); read.event != 0)
       reportStaleCache(machine_, {touch_, lane, read});
     const AccessRecord write = shadow_.writes.latest[index];
-    if (hasLane(touch_.unchanged, lane) && isEcho(write, lane)) {
+    if (hasLane(touch_.unchanged, lane) && event_.stream == 0 && isEcho(write, lane)) {
       record(shadow_.writes, lane, index, echoNumber(write));
       return;
     }
@@ -155,7 +208,7 @@ private:
   /// Whether a store of the value that is there already is one of several by different threads.
   bool isEcho(AccessRecord write, unsigned lane) const {
     const AccessEvent& event = eventOf(write);
-    return event.kind == Kind::Write &&
+    return event.kind == Kind::Write && event.stream == 0 &&
            ((event.echoes != 0 && inWarp(write) && event.time >= barrier_) ||
             !isOrdered(write, lane));
   }
@@ -229,7 +282,10 @@ private:
       sharing_.lockOrdered = true;
       reportMissingFence(machine_, {touch_, lane, earlier});
     } else {
-      race(earlier, lane, areStrong ? MissingOrder::Kind::Scope : MissingOrder::Kind::Barrier);
+      race(earlier, lane,
+           other.stream != 0 ? MissingOrder::Kind::Completion
+           : areStrong       ? MissingOrder::Kind::Scope
+                             : MissingOrder::Kind::Barrier);
     }
   }
 
@@ -272,7 +328,10 @@ private:
 
   [[gnu::always_inline]] void record(AccessLog& log, unsigned lane, std::uint64_t index,
                                      std::uint32_t number) {
-    AccessRecord previous = std::exchange(log.latest[index], {firstThread_ + lane, number});
+    AccessRecord previous = std::exchange(log.latest[index], {authorOf(lane), number});
+    // A later turn of a stream ends after the earlier ones.
+    if (event_.stream != 0 && eventOf(previous).stream == event_.stream) [[unlikely]]
+      return;
     if (event_.strength != Strength::Weak && previous.event != 0 &&
         eventOf(previous).strength == Strength::Weak) {
       ensureRecords(touch_.object, log.plain);
@@ -307,9 +366,11 @@ private:
   const std::uint32_t firstOfBlock_;
   const Time barrier_;
   const bool isShared_;
+  const bool hasOnlyThreads_;
   const AccessEvent event_;
   const std::uint32_t number_;
   std::uint32_t echoNumber_ = 0;
+  mutable std::array<std::pair<AccessRecord, unsigned>, 4> settled_{};
   LaneMask reordered_ = 0;
   bool hasRaced_ = false;
   /// Whether `judge` has just accepted a write because the lane has read it.

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 namespace cureduce::emulator {
 
@@ -23,8 +24,24 @@ inline constexpr std::uint64_t globalWindows = 1 << 20;
 /// An address in the shared state space must fit in 32 bits.
 inline constexpr unsigned sharedWindowBits = 22;
 inline constexpr std::uint64_t sharedWindows = 1 << 10;
+/// The last windows lead to the other blocks of a cluster, each of which has so many.
+inline constexpr std::uint64_t windowsOfOtherBlock = 32;
+inline constexpr std::uint64_t ownSharedWindows = sharedWindows - 16 * windowsOfOtherBlock;
 /// Turns an address in the shared state space into a generic one.
 inline constexpr std::uint64_t sharedBase = startOf(AddressRegion::Shared) | std::uint64_t{1} << 48;
+
+/// The rank of the other block that a shared address leads to, if it does.
+constexpr std::optional<std::uint32_t> blockNamedBy(std::uint64_t address) {
+  const std::uint32_t window = std::uint32_t(address) >> sharedWindowBits;
+  return window < ownSharedWindows ? std::nullopt
+                                   : std::optional((window - ownSharedWindows) / windowsOfOtherBlock);
+}
+/// What such an address has more than the same place in the own block.
+constexpr std::uint64_t distanceToBlock(std::optional<std::uint32_t> rank) {
+  return rank ? (ownSharedWindows + *rank * windowsOfOtherBlock) << sharedWindowBits : 0;
+}
+/// A descriptor of `wgmma` keeps only so many bits of a shared address.
+inline constexpr unsigned descriptorAddressBits = 18;
 
 /// For a pointer of which it is not known whether it is in the shared state space.
 constexpr std::uint64_t asGeneric(std::uint64_t pointer) {

@@ -122,9 +122,11 @@ Code decode(const Module& module) {
   const auto kernel = outline.functions.find(module.kernelSymbol);
   if (kernel == outline.functions.end() || kernel->second.body.empty())
     throw ptx::Unreadable(fmt::format("a module without the kernel `{}`", module.kernelSymbol));
-  if (kernel->second.usesClusters)
-    throw ptx::Unreadable("a kernel that runs in clusters of blocks");
   Code code{.maxThreads = kernel->second.maxThreads};
+  if (std::vector<std::uint64_t> sizes = kernel->second.cluster; !sizes.empty()) {
+    sizes.resize(3, 1);
+    code.cluster = {std::uint32_t(sizes[0]), std::uint32_t(sizes[1]), std::uint32_t(sizes[2])};
+  }
   Linker linker(outline, code);
   linker.symbol(module.kernelSymbol);
   // An output that the kernel never names must still be read.

@@ -148,8 +148,12 @@ struct Code {
   std::deque<Form> forms;
   /// The largest block that the kernel allows.
   std::optional<std::uint64_t> maxThreads;
+  /// The cluster that the kernel requires.
+  std::optional<Dim3> cluster;
   /// Whether a function other than the kernel can end its thread.
   bool calleesMayStop = false;
+
+  bool uses(Opcode opcode) const { return std::ranges::count(forms, opcode, &Form::opcode) != 0; }
 };
 
 /// Throws `ptx::Unreadable` where the module as a whole cannot be read. An instruction that the

@@ -20,6 +20,10 @@ std::uint64_t isIn(std::uint64_t address) {
   return regionOf(address) == Region;
 }
 
+std::uint64_t isInOwnBlock(std::uint64_t address) {
+  return regionOf(address) == AddressRegion::Shared && !blockNamedBy(address);
+}
+
 template <std::uint64_t (*Function)(std::uint64_t)>
 Operation onAddress(std::string_view result) {
   const auto compute = [](const Operation&, Lanes* const* results, const Lanes* const* operands) {
@@ -33,13 +37,14 @@ std::optional<Operation> addressOperation(llvm::StringRef spelling) {
   if (spelling.consume_front("isspacep."))
     return llvm::StringSwitch<std::optional<Operation>>(spelling)
         .Case("global", onAddress<isIn<AddressRegion::Global>>("p"))
-        .Cases({"shared", "shared::cta"}, onAddress<isIn<AddressRegion::Shared>>("p"))
+        .Cases({"shared", "shared::cta"}, onAddress<isInOwnBlock>("p"))
+        .Case("shared::cluster", onAddress<isIn<AddressRegion::Shared>>("p"))
         .Case("const", onAddress<isIn<AddressRegion::Constant>>("p"))
         .Case("local", onAddress<isIn<AddressRegion::Local>>("p"))
         .Default(std::nullopt);
   if (!spelling.consume_front(toGeneric ? "cvta." : "cvta.to.") || !spelling.consume_back(".u64"))
     return std::nullopt;
-  if (spelling == "shared" || spelling == "shared::cta")
+  if (llvm::is_contained({"shared", "shared::cta", "shared::cluster"}, spelling))
     return toGeneric ? onAddress<sharedToGeneric>("l") : onAddress<genericToShared>("l");
   return std::nullopt;
 }

@@ -23,15 +23,20 @@ std::pair<llvm::StringRef, llvm::StringRef> splitSelector(const ptx::Term& term)
 }
 
 bool needsWholeWarp(const Form& form) {
-  return form.operation.warpWide ||
+  return form.operation.warpWide || form.product != nullptr ||
+         llvm::is_contained({Opcode::CommitProducts, Opcode::AwaitProducts}, form.opcode) ||
          (form.opcode >= Opcode::LoadMatrix && form.opcode <= Opcode::StoreFragment);
 }
 
 bool isText(const ptx::Term& term) { return term.kind == TermKind::Text; }
 
+bool isWide(const ptx::Statement& statement) { return statement.name.ends_with(".b128"); }
+
 /// A text is no value, but the label of a marker.
-unsigned countValues(const ptx::Operand& operand) {
-  return llvm::count_if(operand.terms, std::not_fn(isText));
+unsigned countValues(const ptx::Statement& statement, const ptx::Operand& operand) {
+  return isWide(statement) && operand.shape == Shape::Single
+             ? 2
+             : llvm::count_if(operand.terms, std::not_fn(isText));
 }
 
 /// Only a marker takes a text, as an operand by itself that is not its result.
@@ -107,10 +112,10 @@ const Form& Emitter::formFor(const ptx::Statement& statement) {
   static const Form unknown;
   std::size_t terms = 0;
   for (const ptx::Operand& operand : statement.operands)
-    terms += countValues(operand);
+    terms += countValues(statement, operand);
   if (statement.unreadable || terms > maxTerms)
     return unknown;
-  const unsigned first = statement.operands.empty() ? 0 : countValues(statement.operands[0]);
+  const unsigned first = statement.operands.empty() ? 0 : countValues(statement, statement.operands[0]);
   const Form& form = isVideo(statement.name)
                          ? linker_.form(videoSpellingOf(statement), first, terms - first)
                          : linker_.form(statement.name, first, terms - first);
@@ -119,6 +124,8 @@ const Form& Emitter::formFor(const ptx::Statement& statement) {
 }
 
 void Emitter::emitUnguarded(const ptx::Statement& statement, const Form& form) try {
+  if (statement.name == "mov.b128" && statement.operands.size() == 2)
+    return emitWideMove(statement);
   switch (form.opcode) {
   case Opcode::Unsupported:
     throw ptx::Unreadable(
@@ -149,14 +156,22 @@ void Emitter::emitPlain(const ptx::Statement& statement, const Form& form) {
     emit({.opcode = Opcode::Converge, .form = &form, .slots = {linker_.slotOf({0xffffffff})}});
   Instruction instruction{.opcode = form.opcode, .form = &form};
   llvm::ArrayRef<ptx::Operand> operands = statement.operands;
-  if (form.hasResult)
+  if (form.hasResult && isWide(statement))
+    llvm::append_range(instruction.slots, halvesOf(operands.consume_front(), true));
+  else if (form.hasResult)
     for (const ptx::Term& term : operands.consume_front().terms)
       instruction.slots.push_back(resultOf(term));
   if (form.operation.writesCarry)
     instruction.slots.push_back(carry());
   instruction.resultCount = instruction.slots.size();
+  // The sums are operands too, which may be unset where the product replaces them.
+  if (form.opcode == Opcode::GroupProduct)
+    llvm::append_range(instruction.slots, llvm::to_vector(instruction.slots));
   for (const ptx::Operand& operand : operands.drop_back(form.takesPolicy))
-    addOperand(instruction, operand);
+    if (isWide(statement) && operand.shape != Shape::Address)
+      llvm::append_range(instruction.slots, halvesOf(operand, false));
+    else
+      addOperand(instruction, operand);
   if (form.operation.readsCarry) {
     expectSet(carry(), "CC.CF");
     instruction.slots.push_back(carry());
@@ -172,6 +187,24 @@ void Emitter::emitPlain(const ptx::Statement& statement, const Form& form) {
   const llvm::SmallVector<Slot, 4> results(instruction.results());
   emit(std::move(instruction));
   extendSigns(results, form);
+}
+
+std::array<Slot, 2> Emitter::halvesOf(const ptx::Operand& operand, bool areResults) {
+  const auto slotOf = [&](const ptx::Term& term) {
+    return areResults ? resultOf(term) : valueOf(term, {});
+  };
+  if (operand.terms.size() == 2)
+    return {slotOf(operand.terms[0]), slotOf(operand.terms[1])};
+  const std::optional<Slot> upper = scopes_.upperHalfOf(onlyTerm(operand).name);
+  if (!upper)
+    throw ptx::Unreadable("an operand of 128 bits that is no such register");
+  return {slotOf(operand.terms[0]), *upper};
+}
+
+void Emitter::emitWideMove(const ptx::Statement& statement) {
+  for (const auto [result, value] :
+       llvm::zip(halvesOf(statement.operands[0], true), halvesOf(statement.operands[1], false)))
+    emitComputation("mov.b64", {value}, result);
 }
 
 void Emitter::beginAsm(const ptx::Statement& statement) {
@@ -239,6 +272,12 @@ Emitter::Width Emitter::widthOf(const Form& form, std::size_t operand) {
 
 void Emitter::addOperand(Instruction& instruction, const ptx::Operand& operand) {
   const Form& form = *instruction.form;
+  // Coordinates may follow the address of a tensor map, or a handle.
+  if (operand.shape == Shape::Address && operand.terms.size() > 1 && form.opcode > Opcode::WideAtomic) {
+    for (const ptx::Term& term : operand.terms)
+      instruction.slots.push_back(valueOf(term, {&term == operand.terms.begin() ? 64U : 32U}));
+    return;
+  }
   if (operand.shape == Shape::Address && !computes(form.opcode)) {
     ptx::Term base = onlyTerm(operand);
     if (base.kind == TermKind::Name && instruction.operands().empty())
@@ -316,7 +355,7 @@ Slot Emitter::valueOfSpecial(SpecialRegister special, Width width) {
         .resultCount = 1,
         .detail = static_cast<std::uint32_t>(special),
         .slots = {slot}});
-  return width.bits < 32 ? emitComputation("cvt.u16.u32", {slot}) : slot;
+  return width.bits > 1 && width.bits < 32 ? emitComputation("cvt.u16.u32", {slot}) : slot;
 }
 
 void Emitter::expectSet(Slot slot, std::string_view name) {

@@ -35,6 +35,8 @@ private:
   void emitUnsupported(std::string what);
   void emitUnguarded(const ptx::Statement& statement, const Form& form);
   void emitPlain(const ptx::Statement& statement, const Form& form);
+  std::array<Slot, 2> halvesOf(const ptx::Operand& operand, bool areResults);
+  void emitWideMove(const ptx::Statement& statement);
   void beginAsm(const ptx::Statement& statement);
   void emitIndexedBranch(const ptx::Statement& statement);
   void emitCall(const ptx::Statement& statement);

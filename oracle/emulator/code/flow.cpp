@@ -125,7 +125,8 @@ const Function* FlowGraphs::calleeOf(const Instruction& call) const {
 
 bool FlowGraphs::writesMemory(const Instruction& instruction) {
   if (instruction.opcode != Opcode::Call)
-    return writesThroughAddress(instruction.opcode);
+    return writesThroughAddress(instruction.opcode) || writesAnywhere(instruction.opcode) ||
+           instruction.opcode == Opcode::ArriveAtBarrier;
   const Function* callee = calleeOf(instruction);
   if (callee == nullptr || callee->name == printFunction)
     return true;

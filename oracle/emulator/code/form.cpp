@@ -1,6 +1,7 @@
 #include "oracle/emulator/code/form.h"
 
 #include "oracle/emulator/code/computations.h"
+#include "oracle/emulator/code/product_forms.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -27,15 +28,28 @@ struct Row {
   /// An address is one operand. The data of a vector or a matrix count once here.
   Count results;
   Count operands;
+  /// The modifiers that only it has, for `Form::has`.
+  std::string_view words = "";
 };
+
+constexpr std::string_view bulkWords =
+    "tensor 1d 2d 3d 4d 5d tile mbarrier::complete_tx::bytes bulk_group multicast::cluster";
+constexpr std::string_view textureWords = "level grad 1d 2d 3d a1d a2d";
+constexpr std::string_view surfaceWords = "1d 2d 3d a1d a2d trap clamp zero";
 
 constexpr Row rows[] = {
     {"ld", Opcode::Load, {1}, {1}},
     {"ldu", Opcode::Load, {1}, {1}},
+    {"st.async", Opcode::StoreAsync, {}, {3, 6}, bulkWords},
+    {"red.async", Opcode::StoreAsync, {}, {3}, bulkWords},
     {"st", Opcode::Store, {}, {2}},
     {"atom", Opcode::Atomic, {1}, {2}},
     {"red", Opcode::Atomic, {}, {2}},
     {"membar", Opcode::Fence},
+    {"fence.proxy.async", Opcode::ProxyFence},
+    {"fence.proxy.async::generic", Opcode::ProxyFence},
+    {"fence.proxy", Opcode::Nothing, {}, any},
+    {"fence.mbarrier_init", Opcode::Fence},
     {"fence", Opcode::Fence},
     {"alloca", Opcode::Allocate, {1}, {1, 2}},
     {"stacksave", Opcode::Nothing, {}, any},
@@ -45,6 +59,41 @@ constexpr Row rows[] = {
     {"cp.async.commit_group", Opcode::CommitCopies},
     {"cp.async.wait_group", Opcode::AwaitCopies, {}, {1}},
     {"cp.async.wait_all", Opcode::AwaitCopies},
+    {"cp.async.mbarrier.arrive", Opcode::ArriveAfterCopies, {}, {1}, "noinc"},
+    {"cp.async.bulk.commit_group", Opcode::CommitBulk},
+    {"cp.async.bulk.wait_group", Opcode::AwaitBulk, {}, {1}, "read"},
+    {"cp.async.bulk.prefetch", Opcode::Nothing, {}, any},
+    {"cp.async.bulk", Opcode::CopyBulk, {}, {3, 9}, bulkWords},
+    {"cp.reduce.async.bulk", Opcode::CopyBulk, {}, {3, 9}, bulkWords},
+    {"mbarrier.init", Opcode::InitBarrier, {}, {2}},
+    {"mbarrier.inval", Opcode::InitBarrier, {}, {1}},
+    {"mbarrier.arrive", Opcode::ArriveAtBarrier, {1}, {1, 2}, "expect_tx noComplete"},
+    {"mbarrier.arrive_drop", Opcode::ArriveAtBarrier, {1}, {1, 2}, "expect_tx noComplete"},
+    {"mbarrier.expect_tx", Opcode::ArriveAtBarrier, {}, {2}},
+    {"mbarrier.complete_tx", Opcode::ArriveAtBarrier, {}, {2}},
+    {"mbarrier.test_wait", Opcode::AwaitPhase, {1}, {2}, "parity"},
+    {"mbarrier.try_wait", Opcode::AwaitPhase, {1}, {2, 3}, "parity"},
+    {"mbarrier.pending_count", Opcode::CountPending, {1}, {1}},
+    {"tensormap.replace.tile", Opcode::EditTensorMap, {}, {2, 3},
+     "global_address rank box_dim global_dim global_stride element_stride elemtype "
+     "interleave_layout swizzle_mode fill_mode b1024"},
+    {"tensormap.cp_fenceproxy", Opcode::PublishTensorMap, {}, {3}, "tensormap::generic"},
+    {"mapa", Opcode::MapToBlock, {1}, {2}},
+    {"getctarank", Opcode::RankOfAddress, {1}, {1}},
+    {"barrier.cluster.arrive", Opcode::ArriveAtCluster},
+    {"barrier.cluster.wait", Opcode::AwaitCluster},
+    {"wgmma.mma_async", Opcode::GroupProduct, {2, 128}, any},
+    {"wgmma.fence", Opcode::FenceProducts},
+    {"wgmma.commit_group", Opcode::CommitProducts},
+    {"wgmma.wait_group", Opcode::AwaitProducts, {}, {1}},
+    {"mma.sp", Opcode::SparseProduct, {2, 4}, any},
+    {"mma.sp::ordered_metadata", Opcode::SparseProduct, {2, 4}, any},
+    {"setmaxnreg", Opcode::Nothing, {}, any},
+    {"tex", Opcode::FetchTexture, {4, 5}, {2, 13}, textureWords},
+    {"txq", Opcode::QueryTexture, {1}, {1}, "width height depth"},
+    {"suq", Opcode::QueryTexture, {1}, {1}, "width height depth"},
+    {"suld.b", Opcode::LoadSurface, {1, 4}, {2, 5}, surfaceWords},
+    {"sust.b", Opcode::StoreSurface, {}, {3, 9}, surfaceWords},
     {"ldmatrix.sync", Opcode::LoadMatrix, {1}, {1}},
     {"stmatrix.sync", Opcode::StoreMatrix, {}, {2}},
     {"wmma.load", Opcode::LoadFragment, {1}, {1, 2}},
@@ -71,6 +120,7 @@ constexpr Row rows[] = {
     {"trap", Opcode::Trap},
     {"brkpt", Opcode::Trap},
     {"nanosleep", Opcode::Nothing, {}, any},
+    {"griddepcontrol.wait", Opcode::AwaitGrid},
     {"griddepcontrol", Opcode::Nothing},
     {"prefetch", Opcode::Nothing, {}, any},
     {"prefetchu", Opcode::Nothing, {}, any},
@@ -106,7 +156,7 @@ const Row* rowOf(llvm::StringRef spelling) {
 std::optional<Space> spaceNamed(llvm::StringRef word) {
   return llvm::StringSwitch<std::optional<Space>>(word)
       .Case("global", Space::Global)
-      .Cases({"shared", "shared::cta"}, Space::Shared)
+      .Cases({"shared", "shared::cta", "shared::cluster"}, Space::Shared)
       .Cases({"local", "param", "param::entry", "param::func"}, Space::Local)
       .Case("const", Space::Constant)
       .Default(std::nullopt);
@@ -181,7 +231,7 @@ bool applyModifier(Form& form, llvm::StringRef word) {
     form.transposed = true;
   else
     return applyOrdering(form, word) || llvm::is_contained(idleModifiers, std::string_view(word)) ||
-           word.starts_with("L1::") || word.starts_with("L2::");
+           word.starts_with("sync_restrict::") || word.starts_with("L1::") || word.starts_with("L2::");
   return true;
 }
 
@@ -252,6 +302,11 @@ bool applyModifiers(Form& form, const Row& row) {
   llvm::StringRef(form.spelling).drop_front(row.stem.size()).split(words, '.', -1, false);
   if (row.opcode == Opcode::BoundCall)
     return findFunction(form, words);
+  if (row.opcode == Opcode::GroupProduct || row.opcode == Opcode::SparseProduct)
+    return (form.product = plainProductFor(form)) != nullptr;
+  llvm::erase_if(words, [&](llvm::StringRef word) {
+    return llvm::is_contained(llvm::split(row.words, ' '), word);
+  });
   if (row.stem.starts_with("wmma")) {
     form.fragment = takeFragment(words);
     if (!form.fragment)
@@ -265,6 +320,16 @@ bool applyModifiers(Form& form, const Row& row) {
     // The reference has a `cas` of one byte, which PTX lacks.
     return form.type.bits >= (form.variant == Variant::CompareAndSwap ? 8 : 16) &&
            findCombination(form, words);
+  case Opcode::CopyBulk:
+  case Opcode::StoreAsync:
+    form.strength = form.variant != Variant::None ? Strength::Atomic : Strength::Weak;
+    form.acquires = form.releases = false;
+    return form.variant == Variant::None || form.has("tensor") || findCombination(form, words);
+  case Opcode::FetchTexture:
+    return form.nonCoherent = true;
+  case Opcode::LoadSurface:
+  case Opcode::StoreSurface:
+    return form.type.bits >= 8;
   case Opcode::Fence:
     form.sequential |= row.stem == "membar";
     if (!form.statesOrder)
@@ -337,7 +402,21 @@ unsigned bitsOfLetter(char letter) {
   }
 }
 
+bool Form::has(std::string_view word) const {
+  return llvm::is_contained(llvm::split(spelling, '.'), llvm::StringRef(word));
+}
+
 Form formOf(std::string_view spelling, unsigned first, unsigned others) {
+  // Each register of 128 bits counts as two of 64.
+  if (llvm::StringRef stem = spelling; stem.consume_back(".b128")) {
+    if (!stem.starts_with("atom"))
+      return formOf((stem + ".v2.b64").str(), first, others);
+    Form form = formOf((stem + ".b64").str(), first / 2, others / 2 + 1);
+    const bool isKnown = form.opcode == Opcode::Atomic && first == 2 && !form.takesPolicy &&
+                         others == (form.variant == Variant::Exchange ? 3 : 5);
+    form.opcode = isKnown ? Opcode::WideAtomic : Opcode::Unsupported;
+    return form;
+  }
   Form form{.spelling = std::string(spelling)};
   const Row* row = rowOf(spelling);
   if (row == nullptr)
@@ -347,7 +426,8 @@ Form formOf(std::string_view spelling, unsigned first, unsigned others) {
   const unsigned results = form.hasResult ? first : 0;
   form.takesPolicy = others > 0 && llvm::StringRef(spelling).contains(".L2::cache_hint");
   const bool anyModifiers =
-      llvm::is_contained({Opcode::Notify, Opcode::Nothing, Opcode::CreatePolicy}, row->opcode);
+      llvm::is_contained({Opcode::Notify, Opcode::Nothing, Opcode::CreatePolicy, Opcode::ProxyFence},
+                         row->opcode);
   if (!(anyModifiers || applyModifiers(form, *row)) ||
       !hasShape(form, *row, results, first + others - results - form.takesPolicy))
     form.opcode = Opcode::Unsupported;

@@ -6,6 +6,8 @@
 #include "oracle/emulator/observer.h"
 #include "ptx/declaration.h"
 
+#include <memory>
+
 namespace cureduce::emulator {
 
 enum class Opcode : std::uint8_t {
@@ -31,6 +33,30 @@ enum class Opcode : std::uint8_t {
   StoreMatrix,
   LoadFragment,
   StoreFragment,
+  WideAtomic,
+  SparseProduct,
+  FetchTexture,
+  QueryTexture,
+  LoadSurface,
+  StoreSurface,
+  // Those of async/, up to the markers.
+  InitBarrier,
+  ArriveAtBarrier,
+  ArriveAfterCopies,
+  CountPending,
+  CopyBulk,
+  StoreAsync,
+  CommitBulk,
+  AwaitBulk,
+  EditTensorMap,
+  PublishTensorMap,
+  ProxyFence,
+  MapToBlock,
+  RankOfAddress,
+  AwaitGrid,
+  GroupProduct,
+  FenceProducts,
+  CommitProducts,
   // Markers.
   DeclareLocal,
   StartLifetime,
@@ -53,6 +79,10 @@ enum class Opcode : std::uint8_t {
   Match,
   Reduce,
   Elect,
+  AwaitPhase,
+  AwaitProducts,
+  ArriveAtCluster,
+  AwaitCluster,
   // These never go on to the next instruction.
   Jump,
   Branch,
@@ -72,7 +102,12 @@ constexpr bool computes(Opcode opcode) { return opcode <= Opcode::Compute; }
 /// The address is then the first operand.
 constexpr bool writesThroughAddress(Opcode opcode) {
   return opcode == Opcode::Store || opcode == Opcode::Atomic || opcode == Opcode::CopyAsync ||
-         opcode == Opcode::StoreMatrix || opcode == Opcode::StoreFragment;
+         opcode == Opcode::StoreMatrix || opcode == Opcode::StoreFragment ||
+         opcode == Opcode::WideAtomic || opcode == Opcode::StoreAsync;
+}
+/// Where it writes, no single operand tells.
+constexpr bool writesAnywhere(Opcode opcode) {
+  return opcode == Opcode::CopyBulk || opcode == Opcode::StoreSurface;
 }
 constexpr bool suspends(Opcode opcode) { return opcode >= Opcode::Call; }
 constexpr bool endsBlock(Opcode opcode) {
@@ -171,7 +206,12 @@ struct Form {
   /// Whether a matrix lies in memory column by column.
   bool transposed = false;
   std::optional<Fragment> fragment;
+  /// Of `wgmma` and of a sparse `mma`: the plain `mma` that makes eight columns of the result.
+  std::shared_ptr<const Form> product;
 
+  /// Whether its spelling has this word between dots. It is for instructions that cost far more than
+  /// this search, and saves them a field for each modifier.
+  bool has(std::string_view word) const;
   std::string_view markerName() const {
     return std::string_view(spelling).substr(spelling.find('.') + 1);
   }

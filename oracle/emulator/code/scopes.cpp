@@ -10,6 +10,8 @@
 namespace cureduce::emulator {
 namespace {
 
+constexpr std::uint8_t wideBits = 128;
+
 /// The 12 of `%r12`, for the prefix `%r`.
 std::optional<std::uint32_t> numberAfter(std::string_view prefix, std::string_view name) {
   if (name.size() <= prefix.size() || !llvm::isDigit(name[prefix.size()]) ||
@@ -55,14 +57,30 @@ void Scopes::finish() const {
 }
 
 void Scopes::declareRegisters(const ptx::Declaration& declaration) {
-  // Vectors and 128-bit registers stay undeclared, which makes their uses unsupported.
-  if (declaration.type.bits == 0 || declaration.size != declaration.type.size())
+  // Vectors stay undeclared, which makes their uses unsupported.
+  const std::uint8_t bits = declaration.isWide ? wideBits : declaration.type.bits;
+  if (bits == 0 || declaration.size != declaration.type.size())
     return;
   const std::uint32_t scope = scopes_.back().start;
   if (declaration.series)
-    names_.push_back({declaration.name, Series{*declaration.series, declaration.type.bits, scope}});
+    names_.push_back({declaration.name, Series{*declaration.series, bits, scope}});
   else
-    names_.push_back({declaration.name, draft_.newRegister(declaration.type.bits, scope)});
+    names_.push_back({declaration.name, newRegister(bits, scope)});
+}
+
+Slot Scopes::newRegister(unsigned bits, std::uint32_t scope) {
+  if (bits != wideBits)
+    return draft_.newRegister(bits, scope);
+  const Slot lower = draft_.newRegister(bits / 2, scope);
+  upperHalves_[lower] = draft_.newRegister(bits / 2, scope);
+  return lower;
+}
+
+std::optional<Slot> Scopes::upperHalfOf(std::string_view name) {
+  const std::optional<Meaning> meaning = find(name);
+  const Slot* lower = meaning ? std::get_if<Slot>(&*meaning) : nullptr;
+  return lower != nullptr && upperHalves_.contains(*lower) ? std::optional(upperHalves_[*lower])
+                                                           : std::nullopt;
 }
 
 FrameRange Scopes::declareInFrame(const ptx::Declaration& declaration) {
@@ -87,7 +105,7 @@ std::optional<Scopes::Meaning> Scopes::find(std::string_view name) {
       continue;
     const auto [entry, isNew] = series->slots.try_emplace(*number);
     if (isNew)
-      entry->second = draft_.newRegister(series->bits, series->scope);
+      entry->second = newRegister(series->bits, series->scope);
     return entry->second;
   }
   return std::nullopt;

@@ -46,11 +46,15 @@ public:
   FrameRange declareInFrame(const ptx::Declaration& declaration);
   void declare(std::string_view name, Constant address) { names_.push_back({name, address}); }
   std::optional<Meaning> find(std::string_view name);
+  /// A register of 128 bits is two of 64, and its name stands for the lower. None for any other.
+  std::optional<Slot> upperHalfOf(std::string_view name);
 
   std::uint32_t defineLabel(llvm::StringRef name);
   std::uint32_t referToLabel(std::string_view name);
 
 private:
+  Slot newRegister(unsigned bits, std::uint32_t scope);
+
   /// The registers of `%r<n>`. Each is made when it is first named, as `n` may be any number.
   struct Series {
     std::uint32_t count = 0;
@@ -75,6 +79,7 @@ private:
   std::vector<Scope> scopes_;
   std::vector<std::pair<std::string_view, std::uint32_t>> references_;
   std::uint32_t frameTop_ = 0;
+  llvm::DenseMap<Slot, Slot> upperHalves_;
 };
 
 } // namespace cureduce::emulator

@@ -1,6 +1,7 @@
 // `cp.async`. With checks, the bytes are copied at once, and the copy owns its source and its
 // destination until the wait. Without, they arrive as late as they may, so that an early read
 // shows.
+#include "oracle/emulator/async/waiting.h"
 #include "oracle/emulator/checks/loans.h"
 #include "oracle/emulator/execute/handlers.h"
 #include "oracle/emulator/execute/transfer.h"
@@ -88,19 +89,26 @@ const Instruction* commitCopies(Machine& machine, const Instruction& instruction
   return &instruction + 1;
 }
 
-const Instruction* awaitCopies(Machine& machine, const Instruction& instruction) {
-  const std::uint64_t dueAge =
-      instruction.slots.empty() ? 0 : machine.at(instruction.slots[0]).values[0] + 1;
+} // namespace
+
+void endCopies(Machine& machine, LaneMask lanes, std::uint64_t dueAge) {
   for (PendingCopy& copy : machine.warp->copies) {
-    const LaneMask due = copy.lanes & machine.lanes.mask &
+    const LaneMask due = copy.lanes & lanes &
                          lanesWhere([&](unsigned lane) { return copy.age[lane] >= dueAge; });
     if (!machine.options.check)
-      deliver(machine, *instruction.form, copy, due);
+      deliver(machine, *machine.current->form, copy, due);
     for (const Loan& loan : copy.loans)
       endLoan(machine, loan, due);
     copy.lanes &= ~due;
   }
   std::erase_if(machine.warp->copies, [](const PendingCopy& copy) { return copy.lanes == 0; });
+}
+
+namespace {
+
+const Instruction* awaitCopies(Machine& machine, const Instruction& instruction) {
+  endCopies(machine, machine.lanes.mask,
+            instruction.slots.empty() ? 0 : machine.at(instruction.slots[0]).values[0] + 1);
   return &instruction + 1;
 }
 

@@ -39,6 +39,20 @@ Scalar updated(const Form& form, Space space, Scalar old, Scalar operand, Scalar
   }
 }
 
+} // namespace
+
+void updateAtomically(Machine& machine, const Form& form, Transfer& transfer, unsigned at,
+                      const Register& operand, const Register& last, Register& result) {
+  const auto next = [&](unsigned lane, Scalar old, const Object* object, std::uint64_t offset) {
+    const Space space = object != nullptr ? object->space : Space::Local;
+    return boundUpdate(machine, form, {object, offset, old, operand.at(lane)},
+                       updated(form, space, old, operand.at(lane), last.at(lane)));
+  };
+  transfer.update(at, form.type.size(), next, result);
+}
+
+namespace {
+
 const Instruction* atomic(Machine& machine, const Instruction& instruction) {
   const Form& form = *instruction.form;
   const unsigned size = form.type.size();
@@ -49,12 +63,44 @@ const Instruction* atomic(Machine& machine, const Instruction& instruction) {
   const std::span<Register> results = machine.spareRegisters(elements);
   for (auto [element, result] : llvm::enumerate(results)) {
     const Register& operand = machine.at(instruction.operand(1 + element));
-    const auto next = [&](unsigned lane, Scalar old, const Object* object, std::uint64_t offset) {
-      const Space space = object != nullptr ? object->space : Space::Local;
-      return boundUpdate(machine, form, {object, offset, old, operand.at(lane)},
-                         updated(form, space, old, operand.at(lane), last.at(lane)));
-    };
-    transfer.update(element * size, size, next, result);
+    updateAtomically(machine, form, transfer, element * size, operand, last, result);
+  }
+  for (const auto [slot, result] : llvm::zip(instruction.results(), results))
+    machine.assign(slot, result);
+  return &instruction + 1;
+}
+
+/// `exch` or `cas` of 128 bits. Each lane makes both halves before the next lane starts.
+const Instruction* wideAtomic(Machine& machine, const Instruction& instruction) {
+  constexpr unsigned half = 8;
+  const bool compares = instruction.form->variant == Variant::CompareAndSwap;
+  const auto operandAt = [&](unsigned index, unsigned lane) {
+    return machine.at(instruction.operand(1 + index)).at(lane);
+  };
+  std::array<Register, 2> results;
+  for (LaneMask left = machine.lanes.mask; left != 0;) {
+    const unsigned lane = machine.schedule.pick(left);
+    left &= ~laneBit(lane);
+    Transfer transfer(machine, *instruction.form,
+                      {Access::Kind::Atomic, instruction.form->space, 2 * half,
+                       machine.at(instruction.operand(0)), instruction.offset, laneBit(lane)});
+    bool swaps = true;
+    std::uint8_t marks = 0;
+    for (unsigned part = 0; part < 2 && compares; ++part) {
+      const Scalar old = transfer.peek(lane, part * half, half);
+      swaps &= old.value == operandAt(part, lane).value;
+      marks |= old.marks() | operandAt(part, lane).marks();
+    }
+    for (auto [part, result] : llvm::enumerate(results)) {
+      const auto next = [&](unsigned, Scalar old, const Object*, std::uint64_t) {
+        Scalar kept = swaps ? operandAt(part + (compares ? 2 : 0), lane) : old;
+        kept.tags |= marks;
+        return kept;
+      };
+      Register old;
+      transfer.update(part * half, half, next, old);
+      result.set(lane, old.at(lane));
+    }
   }
   for (const auto [slot, result] : llvm::zip(instruction.results(), results))
     machine.assign(slot, result);
@@ -71,6 +117,7 @@ const Instruction* fence(Machine& machine, const Instruction& instruction) {
 
 void addAtomics(Handlers& handlers) {
   handlers[Opcode::Atomic] = atomic;
+  handlers[Opcode::WideAtomic] = wideAtomic;
   handlers[Opcode::Fence] = fence;
 }
 

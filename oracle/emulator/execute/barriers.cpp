@@ -1,5 +1,6 @@
 #include "oracle/emulator/execute/barriers.h"
 
+#include "oracle/emulator/async/waiting.h"
 #include "oracle/emulator/checks/ordering.h"
 #include "oracle/emulator/execute/handlers.h"
 #include "oracle/emulator/machine/paths.h"
@@ -132,24 +133,21 @@ void settleBarriers(Machine& machine) {
 
 void reportDeadlock(Machine& machine) {
   // Lanes that wait for each other are the likelier cause, as they keep the block waiting too.
-  for (const Path::State state : {Path::State::AtCollective, Path::State::AtBarrier})
-    for (Warp& warp : machine.block->warps)
-      for (const Path& path : warp.paths) {
-        if (path.state != state)
-          continue;
-        machine.warp = &warp;
-        machine.enter(*path.frame, path.lanes);
-        machine.current = path.next;
-        if (state == Path::State::AtBarrier)
-          machine.complain(FindingKind::BarrierDivergence, firstLane(path.lanes),
-                           "waits for good at this barrier: other threads never reach it");
-        else
-          machine.complain(
-              FindingKind::WarpMask, firstLane(path.lanes),
-              "waits for good: lanes of the mask {:#010x} never come here with that mask",
-              LaneMask(machine.at(path.next->slots.back()).values[firstLane(path.lanes)]));
-        machine.stop(End::Hang, {});
-      }
+  for (const Path::State state :
+       {Path::State::AtCollective, Path::State::Waiting, Path::State::AtBarrier})
+    forEachPath(machine, state, [&](const Path& path) {
+      if (state == Path::State::Waiting)
+        reportEndlessWaits(machine);
+      else if (state == Path::State::AtBarrier)
+        machine.complain(FindingKind::BarrierDivergence, firstLane(path.lanes),
+                         "waits for good at this barrier: other threads never reach it");
+      else
+        machine.complain(
+            FindingKind::WarpMask, firstLane(path.lanes),
+            "waits for good: lanes of the mask {:#010x} never come here with that mask",
+            LaneMask(machine.at(path.next->slots.back()).values[firstLane(path.lanes)]));
+      machine.stop(End::Hang, {});
+    });
   machine.stop(End::Hang, {});
 }
 

@@ -1,4 +1,6 @@
 // Calls, returns and exits.
+#include "oracle/emulator/async/waiting.h"
+#include "oracle/emulator/checks/neighbours.h"
 #include "oracle/emulator/checks/possible_writes.h"
 #include "oracle/emulator/code/addresses.h"
 #include "oracle/emulator/execute/barriers.h"
@@ -100,6 +102,10 @@ const Instruction* exitThreads(Machine& machine, const Instruction& instruction)
   if (!machine.warp->paths.empty())
     settleCollectives(machine);
   settleBarriers(machine);
+  if (!machine.hasOnlyThreads) {
+    noteExit(machine);
+    settleClusterBarrier(machine);
+  }
   return resume(machine);
 }
 

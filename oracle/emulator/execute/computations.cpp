@@ -1,4 +1,5 @@
 // The instructions that only compute.
+#include "oracle/emulator/checks/pending_sums.h"
 #include "oracle/emulator/checks/propagation.h"
 #include "oracle/emulator/execute/collectives.h"
 #include "oracle/emulator/execute/handlers.h"
@@ -8,12 +9,15 @@ namespace cureduce::emulator {
 namespace {
 
 /// Kept out of line, as most operands have no tags but marks.
-[[gnu::noinline]] void propagateTags(const Machine& machine, const Instruction& instruction,
+[[gnu::noinline]] void propagateTags(Machine& machine, const Instruction& instruction,
                                      Register& result) {
   const Form& form = *instruction.form;
   const std::array<const Register*, 3> operands{&machine.at(instruction.quick, 0),
                                                 &machine.at(instruction.quick, 1),
                                                 &machine.at(instruction.quick, 2)};
+  if (!machine.hasOnlyThreads && form.role != Role::Copy)
+    for (const Register* operand : operands)
+      checkNotPending(machine, instruction, *operand);
   propagate(machine, form, {operands.data(), instruction.operands().size()}, &result);
 }
 
@@ -64,6 +68,9 @@ const Instruction* computeAny(Machine& machine, const Instruction& instruction) 
   llvm::SmallVector<const Lanes*, 8> values;
   for (const Slot slot : instruction.operands())
     values.push_back(&operands.emplace_back(&machine.at(slot))->values);
+  if (!machine.hasOnlyThreads && form.role != Role::Copy)
+    for (const Register* operand : operands)
+      checkNotPending(machine, instruction, *operand);
   const std::span<Register> storage = machine.spareRegisters(instruction.resultCount);
   llvm::SmallVector<Register*, 8> results;
   llvm::SmallVector<Lanes*, 8> resultValues;

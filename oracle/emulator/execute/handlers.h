@@ -30,5 +30,12 @@ void addMatrixAccesses(Handlers& handlers);
 void addBarriers(Handlers& handlers);
 void addCollectives(Handlers& handlers);
 void addMarkers(Handlers& handlers);
+void addTextures(Handlers& handlers);
+// So does each file of async/.
+void addPhases(Handlers& handlers);
+void addClusters(Handlers& handlers);
+void addBulkCopies(Handlers& handlers);
+void addTensorMaps(Handlers& handlers);
+void addProducts(Handlers& handlers);
 
 } // namespace cureduce::emulator

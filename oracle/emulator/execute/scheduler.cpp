@@ -1,5 +1,6 @@
 #include "oracle/emulator/execute/scheduler.h"
 
+#include "oracle/emulator/async/waiting.h"
 #include "oracle/emulator/checks/repetition.h"
 #include "oracle/emulator/execute/barriers.h"
 #include "oracle/emulator/execute/handlers.h"
@@ -28,7 +29,8 @@ Handlers handlersFor(const Machine& machine) {
   for (const auto add : {addComputations, addFrameAccesses, addBranches})
     add(handlers, machine);
   for (const auto add : {addCalls, addSpecials, addAccesses, addAtomics, addAsyncCopies,
-                         addMatrixAccesses, addBarriers, addCollectives, addMarkers})
+                         addMatrixAccesses, addBarriers, addCollectives, addMarkers, addTextures,
+ addPhases, addClusters, addBulkCopies, addTensorMaps, addProducts})
     add(handlers);
   return handlers;
 }
@@ -42,21 +44,23 @@ class Scheduler {
 public:
   explicit Scheduler(Machine& machine)
       : machine_(machine), handlers_(handlersFor(machine)), launch_(machine.inputs.launch),
-        blockOrder_(machine.schedule.orderOf(launch_.grid.volume())) {
+        shape_(machine.clusterShape),
+        clusters_{launch_.grid.x / shape_.x, launch_.grid.y / shape_.y, launch_.grid.z / shape_.z},
+        clusterOrder_(machine.schedule.orderOf(clusters_.volume())) {
     prepareParameters();
   }
 
   void run() {
     unsigned idleRounds = 0;
-    for (unsigned round = 0; !resident_.empty() || startBlock(); ++round) {
-      while (resident_.size() < machine_.schedule.blocksAtOnce() && startBlock())
+    for (unsigned round = 0; !resident_.empty() || startCluster(); ++round) {
+      while (resident_.size() < machine_.schedule.blocksAtOnce() && startCluster())
         ;
       const std::uint64_t digest = machine_.memory.digest;
       const std::size_t residents = resident_.size();
       const Progress progress = runRound();
       const bool eager = launch_.cooperative || residents < patience || round % patience == 0 ||
                          progress == Progress::Repeated;
-      if (resident_.size() < residents || (eager && startBlock()) ||
+      if (resident_.size() < residents || (eager && startCluster()) ||
           progress > Progress::Repeated || machine_.memory.digest != digest)
         idleRounds = 0;
       else if (++idleRounds == idleRoundsOfHang)
@@ -85,18 +89,33 @@ private:
     }
   }
 
-  /// False where there is no block left, or no room for one.
-  bool startBlock() {
-    const std::uint64_t blocks = launch_.grid.volume();
-    const std::uint64_t threads = resident_.size() * machine_.threadIds.size() * warpSize;
-    if (started_ == blocks || (!launch_.cooperative && threads >= maxResidentThreads))
+  /// False where there is none left, or no room for one.
+  bool startCluster() {
+    const std::uint64_t threads =
+        resident_.size() * shape_.volume() * machine_.threadIds.size() * warpSize;
+    if (started_ == clusters_.volume() || (!launch_.cooperative && threads >= maxResidentThreads))
       return false;
     if (unused_.empty())
-      unused_.emplace_back();
+      unused_.emplace_back().blocks = std::vector<Block>(shape_.volume());
     resident_.splice(resident_.end(), unused_, unused_.begin());
-    Block& block = resident_.back();
-    block.number = blockOrder_[started_++];
-    block.id = placeIn(launch_.grid, block.number);
+    Cluster& cluster = resident_.back();
+    cluster = {std::move(cluster.blocks)};
+    const Dim3 place = placeIn(clusters_, clusterOrder_[started_++]);
+    for (auto [rank, block] : llvm::enumerate(cluster.blocks)) {
+      const Dim3 within = placeIn(shape_, rank);
+      block.rank = rank;
+      block.id = {place.x * shape_.x + within.x, place.y * shape_.y + within.y,
+                  place.z * shape_.z + within.z};
+      startBlock(block);
+    }
+    return true;
+  }
+
+  void startBlock(Block& block) {
+    block.number =
+        block.id.x + launch_.grid.x * (block.id.y + std::uint64_t{launch_.grid.y} * block.id.z);
+    block.phaseBarriers.clear();
+    block.remoteUses.clear();
     block.liveThreads = machine_.blockThreads;
     block.barriers.clear();
     block.clock = {};
@@ -106,20 +125,21 @@ private:
       warp.started = false;
       warp.live = lowBits(std::min<std::uint64_t>(warpSize, block.liveThreads - index * warpSize));
       warp.clock.reset();
+      warp.async = {};
     }
     machine_.memory.prepareShared(block.shared);
-    return true;
   }
 
   Progress runRound() {
     Progress progress = Progress::None;
-    for (auto block = resident_.begin(); block != resident_.end();) {
-      progress = std::max(progress, runBlock(*block));
-      const auto done = block++;
-      if (done->liveThreads > 0)
+    for (auto cluster = resident_.begin(); cluster != resident_.end();) {
+      progress = std::max(progress, runCluster(*cluster));
+      const auto done = cluster++;
+      if (isLive(*done))
         continue;
       for (Observer* observer : machine_.observers)
-        observer->onBlockEnd(done->number);
+        for (const Block& block : done->blocks)
+          observer->onBlockEnd(block.number);
       unused_.splice(unused_.begin(), resident_, done);
     }
     if (machine_.schedule.zigzags())
@@ -127,15 +147,31 @@ private:
     return progress;
   }
 
+  static bool isLive(const Cluster& cluster) {
+    return llvm::any_of(cluster.blocks, [](const Block& block) { return block.liveThreads > 0; });
+  }
+
   Progress runBlock(Block& block) {
     machine_.block = &block;
+    Progress progress = Progress::None;
+    const Permutation order = machine_.schedule.orderOf(block.warps.size());
+    for (std::size_t step = 0; step < order.count; ++step)
+      progress = std::max(progress, runWarp(block.warps[order[step]]));
+    return progress;
+  }
+
+  Progress runCluster(Cluster& cluster) {
+    machine_.cluster = &cluster;
     Progress total = Progress::None;
-    for (unsigned passes = 0; block.liveThreads > 0 && passes < passesPerTurn;) {
+    for (unsigned passes = 0; isLive(cluster) && passes < passesPerTurn;) {
       Progress progress = Progress::None;
       spinning_ = false;
-      const Permutation order = machine_.schedule.orderOf(block.warps.size());
-      for (std::size_t step = 0; step < order.count; ++step)
-        progress = std::max(progress, runWarp(block.warps[order[step]]));
+      const std::size_t blocks = cluster.blocks.size();
+      const Permutation order = blocks > 1 ? machine_.schedule.orderOf(blocks) : Permutation{};
+      for (std::size_t step = 0; step < blocks; ++step)
+        progress = std::max(progress, runBlock(cluster.blocks[order[step]]));
+      if (progress == Progress::None && timeOutWaits(machine_))
+        continue;
       if (progress == Progress::None)
         reportDeadlock(machine_);
       total = std::max(total, progress);
@@ -209,11 +245,14 @@ private:
   Machine& machine_;
   const Handlers handlers_;
   const Launch& launch_;
-  const Permutation blockOrder_;
+  const Dim3 shape_;
+  /// The grid, counted in clusters.
+  const Dim3 clusters_;
+  const Permutation clusterOrder_;
   /// The start of every warp's first frame.
   Frame parameters_;
-  std::list<Block> resident_;
-  std::list<Block> unused_;
+  std::list<Cluster> resident_;
+  std::list<Cluster> unused_;
   std::uint64_t started_ = 0;
   /// Whether some lanes have yielded in this pass over a block.
   bool spinning_ = false;

@@ -31,14 +31,25 @@ std::uint64_t ofLane(SpecialRegister special, unsigned lane) {
 std::uint64_t ofWarp(Machine& machine, SpecialRegister special) {
   const Launch& launch = machine.inputs.launch;
   if (special < Lane) {
-    const Dim3 shape = special >= GridSize                 ? launch.grid
-                       : special >= SpecialRegister::Block ? machine.block->id
-                                                           : launch.block;
-    return std::array{shape.x, shape.y, shape.z}[static_cast<unsigned>(special) % 3];
+    const auto along = [&](Dim3 shape) {
+      return std::array{shape.x, shape.y, shape.z}[static_cast<unsigned>(special) % 3];
+    };
+    const std::uint32_t id = along(machine.block->id);
+    const std::uint32_t blocks = along(launch.grid);
+    const std::uint32_t cluster = along(machine.clusterShape);
+    return std::array{along(launch.block), id,      blocks,          id % cluster,
+                      cluster,             id / cluster, blocks / cluster}
+        [static_cast<unsigned>(special) / 3 - 1];
   }
   const Object* workspace = machine.memory.workspace();
   const Schedule& schedule = machine.schedule;
   switch (special) {
+  case RankInCluster:
+    return machine.block->rank;
+  case BlocksInCluster:
+    return machine.clusterShape.volume();
+  case HasClusters:
+    return machine.code.cluster || launch.cluster != Dim3{};
   case DynamicSharedSize:
     return launch.sharedBytes;
   case ReservedShared:

@@ -1,9 +1,12 @@
 #include "oracle/emulator/execute/transfer.h"
 
 #include "oracle/emulator/checks/loans.h"
+#include "oracle/emulator/checks/neighbours.h"
+#include "oracle/emulator/checks/pending_sums.h"
 #include "oracle/emulator/checks/races.h"
 #include "oracle/emulator/checks/signals.h"
 #include "oracle/emulator/checks/unset_outputs.h"
+#include "oracle/emulator/code/addresses.h"
 
 namespace cureduce::emulator {
 namespace {
@@ -20,7 +23,7 @@ LaneUpdate updateOf(const Machine& machine, unsigned lane, std::uint64_t before,
                     std::uint64_t after) {
   const Form& form = *machine.current->form;
   return {lane,
-          form.variant != Variant::CompareAndSwap ||
+          form.variant != Variant::CompareAndSwap || form.opcode == Opcode::WideAtomic ||
               before == machine.at(machine.current->operand(1)).values[lane],
           ((before ^ after) & lowBits(8 * form.type.size())) != 0};
 }
@@ -78,7 +81,7 @@ void Transfer::readPart(const Part& part, const Lanes& offsets, unsigned size,
 
 void Transfer::finishRead(Register& result) {
   result.tags |= reach_.marks | machine_.frame->control;
-  if (form_.strength == Strength::Weak)
+  if (form_.strength == Strength::Weak || machine_.agent)
     return;
   for (const Part& part : reach_.parts) {
     Object* object = part.extent.object;
@@ -100,6 +103,8 @@ void Transfer::write(unsigned at, unsigned size, const Register& source) {
   for (const Part& part : reach_.parts) {
     const Lanes offsets = offsetsIn(part, at);
     if (part.extent.object != nullptr && !part.clipped) {
+      if (!machine_.hasOnlyThreads)
+        checkNotPending(machine_, *machine_.current, source);
       const LaneMask unchanged = writeObject(part, offsets, size, source, added);
       checkOutput(machine_, *part.extent.object, part.lanes, offsets, size, source);
       for (const unsigned lane :
@@ -182,7 +187,7 @@ void Transfer::update(unsigned at, unsigned size, Next next, Register& result) {
       written.set(lane, scalar);
       updates.push_back(updateOf(machine_, lane, result.values[lane], scalar.value));
     }
-    if (isWatched(part))
+    if (isWatched(part) && !machine_.agent)
       noteUpdates(
           machine_,
           {*part.extent.object, form_, machine_.site(), Kind::Atomic, part.lanes, offsets, size},
@@ -193,6 +198,13 @@ void Transfer::update(unsigned at, unsigned size, Next next, Register& result) {
       part.extent.object->addTags(offsets[lane], size, disorder);
   }
   finishRead(result);
+}
+
+Scalar Transfer::peek(unsigned lane, unsigned at, unsigned size) const {
+  for (const Part& part : reach_.parts)
+    if (hasLane(part.lanes, lane) && !part.clipped)
+      return part.extent.read(lane, reach_.addresses[lane] + at, size);
+  return {};
 }
 
 void Transfer::lend(Kind kind, unsigned size, std::vector<Loan>& loans) {
@@ -215,12 +227,18 @@ LaneMask Transfer::checkSharing(const Part& part, Kind kind, const Lanes& offset
     return 0;
   Object& object = *part.extent.object;
   const Touch touch{object, form_, machine_.site(), kind, part.lanes, offsets, size, unchanged};
+  if (!object.earlierWrites.empty())
+    checkGridAhead(machine_, touch);
+  if (const std::optional<std::uint32_t> rank =
+          object.space == Space::Shared ? blockNamedBy(part.extent.origin) : std::nullopt)
+    for (const unsigned lane : EachLane{part.lanes})
+      noteRemoteUse(machine_, machine_.cluster->blocks[*rank], lane);
   LaneMask reordered = 0;
   if (&object == machine_.memory.workspace())
     machine_.block->clock.phase += kind == Kind::Atomic;
   else
     reordered = checkRaces(machine_, touch);
-  if (kind == Kind::Read)
+  if (kind == Kind::Read && !machine_.agent)
     noteLoad(machine_, touch);
   else if (kind == Kind::Write)
     noteStore(machine_, touch);

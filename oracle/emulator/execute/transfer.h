@@ -19,6 +19,8 @@ public:
                                          std::uint64_t offset)>;
   /// Replaces each lane's element, one lane after another, and gives what was there.
   void update(unsigned at, unsigned size, Next next, Register& result);
+  /// What a lane would read, with no effect on the checks; zero where it reaches nothing.
+  Scalar peek(unsigned lane, unsigned at, unsigned size) const;
   /// Has the checks reserve all bytes of the request for an asynchronous operation.
   void lend(Access::Kind kind, unsigned size, std::vector<Loan>& loans);
 
@@ -42,6 +44,10 @@ private:
   LaneMask lanes_;
   Reach reach_;
 };
+
+/// Does what the atomic `form` says to one element. `last` differs from `operand` only in `cas`.
+void updateAtomically(Machine& machine, const Form& form, Transfer& transfer, unsigned at,
+                      const Register& operand, const Register& last, Register& result);
 
 /// For the running lanes, at the address that the instruction's first operand gives.
 inline Transfer transferFor(Machine& machine, const Instruction& instruction, Access::Kind kind,

@@ -82,6 +82,7 @@ constexpr Row rows[] = {
     {"mma.sync.aligned.m16n8k8.row.col.f32.tf32.tf32.f32", "ffff=wwwwwwffff", product, floats},
     {"mma.sync.aligned.m16n8k32.row.col.f32.e4m3|e5m2.e4m3|e5m2.f32", "ffff=wwwwwwffff", product,
      floats},
+    {"mma.sync.aligned.m16n8k32.row.col.f16.e4m3|e5m2.e4m3|e5m2.f16", "ww=wwwwwwww", product, floats},
     {"mma.sync.aligned.m8n8k4.row.col.rn?.f64.f64.f64.f64", "dd=dddd", product, floats},
     {"mma.sync.aligned.m16n8k4.row.col.rn?.f64.f64.f64.f64", "dddd=ddddddd", product, floats},
     {"mma.sync.aligned.m16n8k8.row.col.rn?.f64.f64.f64.f64", "dddd=dddddddddd", product, floats},

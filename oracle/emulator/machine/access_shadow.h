@@ -24,6 +24,10 @@ struct AccessEvent {
   bool observes = false;
   /// The same for atomics whose order makes no difference to the final value; else 0.
   std::uint8_t commutes = 0;
+  /// Whether `cp.async` makes it, which NVIDIA's own kernels mix with `wgmma` without a proxy fence.
+  bool isCopy = false;
+  /// Of an `Agent`, whose turn is then the `time`.
+  StreamId stream = 0;
 };
 
 /// Those of a run, each once. The first stands for no access.
@@ -34,6 +38,9 @@ struct AccessEvents {
 };
 
 struct AccessRecord {
+  /// Keeps the access of an `Agent` from counting as one of its thread's block.
+  static constexpr std::uint32_t agentBit = 1U << 31;
+
   /// Counted through the launch.
   std::uint32_t thread;
   /// An index into `AccessEvents::all`; 0 where there has been no access.

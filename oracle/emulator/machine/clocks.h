@@ -7,6 +7,19 @@
 
 namespace cureduce::emulator {
 
+/// Asynchronous operations end in the turns of a stream: the phases of an `mbarrier`, or the groups
+/// that a thread commits. A clock has a time for each stream, as it has for each thread. 0 is none.
+using StreamId = std::uint32_t;
+
+/// When and by whom an earlier access was made.
+struct Moment {
+  std::uint32_t thread = 0;
+  /// Or the turn of its stream.
+  Time time = 0;
+  std::uint32_t phase = 0;
+  StreamId stream = 0;
+};
+
 /// What threads have learnt through fences and flags, and pass on when they meet.
 struct Knowledge {
   /// What comes before them by the memory model.
@@ -16,6 +29,13 @@ struct Knowledge {
   /// What `fence.sc` has made ready to be published, and what has been read for it to acquire.
   ScopedClock fenced;
   ScopedClock heard;
+  /// What comes before them in every execution, through `mbarrier`, a cluster's barrier, or the wait
+  /// for asynchronous operations.
+  Clock certain = nullptr;
+  /// What comes before a proxy fence that comes before them.
+  Clock proxied = nullptr;
+  /// Whether `griddepcontrol.wait` comes before them.
+  bool followsGridAhead = false;
 
   bool operator==(const Knowledge&) const = default;
   void join(Clocks& clocks, const Knowledge& other) {
@@ -23,6 +43,9 @@ struct Knowledge {
     clocks.join(assumed, other.assumed);
     fenced.join(clocks, other.fenced);
     heard.join(clocks, other.heard);
+    clocks.join(certain, other.certain);
+    clocks.join(proxied, other.proxied);
+    followsGridAhead |= other.followsGridAhead;
   }
 };
 

@@ -56,9 +56,14 @@ Extent extentOf(const Machine& machine, std::uint64_t address) {
   case AddressRegion::Constant:
     return extentOf(machine.memory.objectAt(address));
   case AddressRegion::Shared: {
-    std::vector<Object>& shared = machine.block->shared;
-    const std::uint64_t number = (address - sharedBase) >> sharedWindowBits;
-    return extentOf(number < shared.size() ? &shared[number] : nullptr);
+    const std::optional<std::uint32_t> rank = blockNamedBy(address);
+    if (rank >= machine.cluster->blocks.size())
+      return {};
+    std::vector<Object>& shared = (rank ? machine.cluster->blocks[*rank] : *machine.block).shared;
+    const std::uint64_t number = (address - sharedBase - distanceToBlock(rank)) >> sharedWindowBits;
+    Extent extent = extentOf(number < shared.size() ? &shared[number] : nullptr);
+    extent.origin = extent.start += distanceToBlock(rank);
+    return extent;
   }
   case AddressRegion::Local:
     return extentInStack(machine.frame, LocalAddress::from(address));

@@ -38,6 +38,8 @@ Machine::Machine(const Setting& setting, SharingProfile& profile)
     : Setting(setting), memory(code, globalSymbols, inputs, options, profile),
       frames(options.check), flow(code), clocks(mergeBudgetFor(setting)),
       followsFormats(options.check && options.perturbation == 0 && mayHideFloats(inputs)),
+      hasOnlyThreads(clusterShape == Dim3{} && !code.uses(Opcode::AwaitCluster) && !code.uses(Opcode::InitBarrier) &&
+                     !code.uses(Opcode::CopyBulk) && !code.uses(Opcode::GroupProduct)),
       blockThreads(inputs.launch.block.volume()),
       threadIds(llvm::divideCeil(blockThreads, warpSize)), constants_(code.constants.size()) {
   banks_[1] = constants_.data();
@@ -71,6 +73,12 @@ void Machine::sortObservers() {
       if (form.opcode == Opcode::Notify && observer->wantsMarker(form.markerName()))
         listeners.ofMarkers[&form].push_back(observer);
   }
+}
+
+const Register& Machine::operand(const Instruction& instruction, unsigned index) {
+  if (index >= instruction.operands().size())
+    stop(End::Unsupported, fmt::format("`{}` with so few operands", instruction.form->spelling));
+  return at(instruction.operand(index));
 }
 
 Frame& Machine::newFrame(const Function& function) {

@@ -31,15 +31,26 @@ struct ObserverLists {
   llvm::DenseMap<const Form*, std::vector<Observer*>> ofMarkers;
 };
 
+/// An asynchronous operation, while it makes its accesses.
+struct Agent {
+  StreamId stream = 0;
+  Time turn = 0;
+  /// Where all lanes work for one thread.
+  std::optional<unsigned> issuer;
+  bool usesAsyncProxy = true;
+};
+
 class Machine final : public WarpView, public Setting {
 public:
   Machine(const Setting& setting, SharingProfile& profile);
 
+  Cluster* cluster = nullptr;
   Block* block = nullptr;
   Warp* warp = nullptr;
   Frame* frame = nullptr;
   const Instruction* current = nullptr;
   Selection lanes;
+  std::optional<Agent> agent;
   /// The first instruction of this frame at which other lanes are ready to run.
   const Instruction* rival = nullptr;
 
@@ -49,6 +60,7 @@ public:
   Clocks clocks;
   /// How many release sequences have started.
   std::uint64_t sequences = 0;
+  StreamId streams = 0;
   AccessEvents events;
   Loops loops;
   FreeSums sums;
@@ -117,6 +129,15 @@ public:
       stop(End::StepLimit, {});
   }
 
+  /// The lane on whose behalf a lane makes an access.
+  unsigned actor(unsigned lane) const { return agent ? agent->issuer.value_or(lane) : lane; }
+  bool isInCluster(std::uint32_t thread) const {
+    return std::ranges::count(cluster->blocks, thread / blockThreads, &Block::number) != 0;
+  }
+  /// For instructions whose number of operands their modifiers decide. Stops the run where there is
+  /// no such operand.
+  const Register& operand(const Instruction& instruction, unsigned index);
+
   Frame& newFrame(const Function& function);
   Site site() const { return frame->siteOf(*current); }
   ThreadId threadNumbered(std::uint64_t number) const;
@@ -142,13 +163,13 @@ public:
   Tags marksOfDeciding(const Register& value, std::string_view use);
 
   LaneMask active() const override { return lanes.mask; }
-  ThreadId thread(unsigned lane) const override { return threadNumbered(firstThread() + lane); }
+  ThreadId thread(unsigned lane) const override { return threadNumbered(firstThread() + actor(lane)); }
   std::uint64_t firstThread() const override {
     return block->number * blockThreads + warp->index * warpSize;
   }
   std::uint64_t blockNumber() const override { return block->number; }
   std::string describe(unsigned lane) const override {
-    return describeThread(firstThread() + lane);
+    return (agent ? "an asynchronous operation of " : "") + describeThread(firstThread() + actor(lane));
   }
   Location location() const override {
     return current != nullptr ? code.sites[site()] : Location{};
@@ -168,6 +189,9 @@ public:
 
   /// Whether even exact floats get `Ends`, because an output may hold them as bytes or shorts.
   const bool followsFormats;
+  const Dim3 clusterShape = code.cluster.value_or(inputs.launch.cluster);
+  /// Whether only the threads of one block use its shared memory, and no `Agent` makes an access.
+  const bool hasOnlyThreads;
   const std::uint32_t blockThreads;
   /// The x, y and z of each lane of each warp of a block.
   std::vector<std::array<Lanes, 3>> threadIds;

@@ -1,5 +1,6 @@
 #include "oracle/emulator/machine/memory.h"
 
+#include "kernel/case/descriptors.h"
 #include "oracle/emulator/code/addresses.h"
 #include "oracle/emulator/machine/stop.h"
 #include "support/limits.h"
@@ -38,7 +39,7 @@ const ModuleVariable* variableFor(const Region& region, const Code& code,
 
 Memory::Memory(const Code& code, const std::map<std::string, std::string>& globalSymbols,
                const Inputs& inputs, const Options& options, SharingProfile& profile)
-    : options_(options), profile_(profile) {
+    : options_(options), profile_(profile), hasDescriptors_(code.uses(Opcode::GroupProduct)) {
   placeVariables(code, inputs.launch, addBuffers(code, globalSymbols, inputs));
   std::map<std::string_view, const Region*> given;
   for (const Region& global : inputs.globals) {
@@ -122,8 +123,13 @@ void Memory::placeVariables(const Code& code, const Launch& launch, const Variab
       address = placeShared({sourceName(variable), 0, variable.size, variable.alignment});
     }
   }
+  std::uint64_t alignment = 16;
+  for (const ModuleVariable& variable : code.variables)
+    alignment = std::max(alignment, variable.dynamic ? variable.alignment : 0);
   const std::uint64_t dynamic =
-      placeShared({"the dynamic shared memory", 0, launch.sharedBytes, 16});
+      placeShared({"the dynamic shared memory", 0, launch.sharedBytes, alignment});
+  if (code.cluster.value_or(launch.cluster) != Dim3{} && sharedPlans_.size() > windowsOfOtherBlock)
+    throw Stop{End::Unsupported, "a kernel with clusters and more than 30 shared variables"};
   for (auto [variable, address] : llvm::zip(code.variables, variableAddresses_))
     address = variable.dynamic ? dynamic : address;
 }
@@ -137,15 +143,22 @@ std::uint64_t Memory::placeShared(SharedPlan plan) {
     whole.size = offset + plan.size;
     plan.address = whole.address + offset;
   } else {
-    plan.address = ((sharedPlans_.size() * 2 + 1) << (sharedWindowBits - 1)) +
-                   (options_.alternative ? 0x55400 : 0);
+    constexpr std::uint64_t swizzleBytes = 1024;
+    std::uint64_t offset = options_.alternative ? 0x55400 : 0;
+    if (hasDescriptors_)
+      offset = sharedPlans_.empty()
+                   ? offset % (4 * swizzleBytes)
+                   : llvm::alignTo((sharedPlans_.back().address & lowBits(sharedWindowBits - 1)) +
+                                       sharedPlans_.back().size,
+                                   swizzleBytes);
+    plan.address = ((sharedPlans_.size() * 2 + 1) << (sharedWindowBits - 1)) + offset;
     sharedPlans_.push_back(plan);
   }
   if (sharedPlans_.back().size > limits::sharedBytes.most)
     throw Stop{End::Unsupported, "a kernel that is " + limits::sharedBytes.passed()};
   // The reserved and the dynamic shared memory have a window each.
-  static_assert(limits::sharedVariables.most + 2 == sharedWindows);
-  if (sharedPlans_.size() > sharedWindows)
+  static_assert(limits::sharedVariables.most + 2 == ownSharedWindows);
+  if (sharedPlans_.size() > ownSharedWindows)
     throw Stop{End::Unsupported, "a kernel that is " + limits::sharedVariables.passed()};
   return plan.address;
 }
@@ -162,6 +175,12 @@ void Memory::initialise(Object& object, const Region& region) const {
   for (const Relocation& relocation : region.relocations)
     if (relocation.at + sizeof(std::uint64_t) <= object.size)
       object.write(relocation.at, sizeof(std::uint64_t), {addressOf(relocation), tag::pointer});
+  // A GPU has other bytes there.
+  for (const std::uint64_t offset : region.tensorMaps)
+    if (offset + sizeof(TensorMap) <= object.size)
+      for (unsigned word = 0; word < sizeof(TensorMap); word += 8)
+        object.addTags(offset + word, 8, Undefined);
+  object.earlierWrites = region.earlierWrites;
 }
 
 Object* Memory::objectAt(std::uint64_t address) const {

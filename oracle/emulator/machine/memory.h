@@ -77,6 +77,8 @@ private:
 
   const Options& options_;
   SharingProfile& profile_;
+  /// Whether the low bits of a shared address must tell its object, as those of `wgmma` do.
+  const bool hasDescriptors_;
   std::vector<std::unique_ptr<Object>> objects_;
   std::vector<SharedPlan> sharedPlans_;
   /// Of each variable of the code, in its own state space.

@@ -27,6 +27,8 @@ public:
   /// Marks of all its bytes, now and later: another legal execution could write any of them.
   std::uint8_t doubts = 0;
   Sharing* sharing = nullptr;
+  /// See `Region`.
+  std::span<const ByteRanges::value_type> earlierWrites;
   AccessShadow shadow;
 
   /// Shares the blob until the first write. Zeros follow it.

@@ -44,12 +44,25 @@ const Instruction* resume(Machine& machine) {
   return chosen.next;
 }
 
+void forEachPath(Machine& machine, Path::State state, llvm::function_ref<void(const Path&)> visit) {
+  for (Block& block : machine.cluster->blocks)
+    for (Warp& warp : block.warps)
+      for (const Path& path : warp.paths)
+        if (path.state == state) {
+          machine.block = &block;
+          machine.warp = &warp;
+          machine.enter(*path.frame, path.lanes);
+          machine.current = path.next;
+          visit(path);
+        }
+}
+
 void wake(Warp& warp, Path::State waiting, LaneMask lanes) {
   llvm::SmallVector<Path, 4> woken;
   for (Path& path : warp.paths)
     if (path.state == waiting && (path.lanes & lanes) != 0) {
       woken.push_back(
-          {path.frame, path.next + (waiting != Path::State::Yielded), path.lanes & lanes});
+          {path.frame, path.next + (waiting != Path::State::Yielded && waiting != Path::State::Waiting), path.lanes & lanes});
       path.lanes &= ~lanes;
     }
   std::erase_if(warp.paths, [](const Path& path) { return path.lanes == 0; });

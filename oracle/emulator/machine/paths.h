@@ -12,8 +12,11 @@ void park(Warp& warp, const Path& path);
 /// Enters the earliest ready path, and gives its instruction; null where none is ready.
 const Instruction* resume(Machine& machine);
 
-/// Makes those of the lanes ready that are in this state. They go on after the instruction in which
-/// they have waited.
+/// Makes those of the lanes ready that are in this state. They go on after a barrier or a
+/// collective, and else where they stand.
 void wake(Warp& warp, Path::State waiting, LaneMask lanes);
+
+/// Enters each path of the cluster that is in this state, at its instruction, and then visits it.
+void forEachPath(Machine& machine, Path::State state, llvm::function_ref<void(const Path&)> visit);
 
 } // namespace cureduce::emulator

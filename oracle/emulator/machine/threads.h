@@ -17,6 +17,8 @@ struct Path {
     /// `next` is the instruction in which they wait for the block, or for other lanes.
     AtBarrier,
     AtCollective,
+    /// They run `next` again after each change that async/ makes in their cluster.
+    Waiting,
   };
 
   Frame* frame = nullptr;
@@ -48,6 +50,13 @@ struct PendingCopy {
   std::vector<Loan> loans;
 };
 
+/// The asynchronous operations that a thread or a warpgroup commits in groups.
+struct Groups {
+  /// Bulk copies have two: this one for their reads, and the next for their writes.
+  StreamId stream = 0;
+  Time committed = 0;
+};
+
 struct Warp {
   /// In its block.
   unsigned index = 0;
@@ -63,6 +72,18 @@ struct Warp {
   WarpClock clock;
   LoopWatch watch;
   std::vector<PendingCopy> copies;
+  /// What async/ keeps for it.
+  struct Async {
+    /// For each lane; empty until one is used.
+    std::vector<Groups> bulkGroups;
+    /// Only the first warp of a warpgroup has the stream.
+    Groups products;
+    bool hasFencedProducts = false;
+    /// The lanes whose wait for an `mbarrier` fails at its next try.
+    LaneMask timedOut = 0;
+    /// The lanes that have arrived at the cluster's barrier, which is not yet complete.
+    LaneMask atCluster = 0;
+  } async;
   /// Lanes that have shuffled from a lane which took no part. That is a finding if they use the
   /// value.
   LaneMask strayReaders = 0;
@@ -94,8 +115,33 @@ struct Barrier {
 
 inline constexpr unsigned barriersPerBlock = 16;
 
+/// An `mbarrier`.
+struct PhaseBarrier {
+  StreamId stream = 0;
+  Time phase = 0;
+  std::int64_t expected = 0;
+  std::int64_t pending = 0;
+  /// In this phase.
+  std::int64_t expectedBytes = 0;
+  std::int64_t arrivedBytes = 0;
+  /// What this phase's arrivals bring, and what the completed phases give to those who wait.
+  Knowledge arriving;
+  Knowledge completed;
+  Moment made;
+  Location madeAt;
+  Location expectedAt;
+};
+
+/// Another block's use of a block's shared memory.
+struct RemoteUse {
+  Moment moment;
+  Location location;
+};
+
 struct Block {
   std::uint64_t number = 0;
+  /// In its cluster.
+  std::uint32_t rank = 0;
   Dim3 id;
   std::uint32_t liveThreads = 0;
   std::vector<Warp> warps;
@@ -103,6 +149,20 @@ struct Block {
   /// As many as have been used.
   std::vector<Barrier> barriers;
   BlockClock clock;
+  /// By their generic addresses.
+  std::map<std::uint64_t, PhaseBarrier> phaseBarriers;
+  /// The latest of each thread and stream, unless an exited thread of this block came after it.
+  std::map<std::pair<std::uint32_t, StreamId>, RemoteUse> remoteUses;
+};
+
+/// Blocks that run together. A launch without clusters has one block in each.
+struct Cluster {
+  std::vector<Block> blocks;
+  /// Of its barrier, as for a `PhaseBarrier`.
+  Knowledge arriving;
+  Knowledge completed;
+  /// How often waits have timed out since anything last changed for them.
+  unsigned timeouts = 0;
 };
 
 } // namespace cureduce::emulator

@@ -8,7 +8,7 @@
 namespace cureduce::emulator {
 
 /// One clock for operations with the scope of a block, and one for those of the device or the
-/// system. A launch has no clusters, so a cluster is one block.
+/// system. The scope of a cluster counts as the wider, unless a cluster is one block.
 struct ScopedClock {
   Clock block = nullptr;
   Clock device = nullptr;

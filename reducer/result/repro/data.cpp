@@ -1,6 +1,7 @@
 #include "reducer/result/repro/data.h"
 
 #include "kernel/values/decoding.h"
+#include "reducer/result/repro/descriptors.h"
 #include "reducer/result/repro/host_copy.h"
 
 #include <fmt/ranges.h>
@@ -94,8 +95,17 @@ void allocateBuffers(Draft& draft) {
 }
 
 void uploadInputs(Draft& draft) {
-  for (std::uint32_t index = 0; index < allocatedBuffers(draft.inputs()).size(); ++index)
-    uploadBuffer(draft, index);
+  // A texture needs its data, and a buffer with pointers may need its handle.
+  enum class Turn { Data, Texture, Pointers };
+  const auto turnOf = [&](const Region& buffer) {
+    return describesTexture(draft.inputs(), buffer) ? Turn::Texture
+           : buffer.relocations.empty()             ? Turn::Data
+                                                    : Turn::Pointers;
+  };
+  for (const Turn turn : {Turn::Data, Turn::Texture, Turn::Pointers})
+    for (const auto [index, buffer] : llvm::enumerate(allocatedBuffers(draft.inputs())))
+      if (turnOf(buffer) == turn)
+        (turn == Turn::Texture ? createTexture : uploadBuffer)(draft, index);
   for (const Region& global : draft.inputs().globals)
     draft.call("{}", globalUpload(draft, global.name, declareHostCopy(draft, global, global.size)));
 }

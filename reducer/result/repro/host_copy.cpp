@@ -1,5 +1,6 @@
 #include "reducer/result/repro/host_copy.h"
 
+#include "reducer/result/repro/descriptors.h"
 #include "kernel/values/patterns.h"
 
 #include <numeric>
@@ -167,7 +168,9 @@ private:
 } // namespace
 
 HostVariable declareHostCopy(Draft& draft, const Region& region, std::uint64_t size) {
-  return HostCopy(draft, region, size).declare();
+  HostVariable host = HostCopy(draft, region, size).declare();
+  encodeTensorMaps(draft, region, host.address());
+  return host;
 }
 
 } // namespace cureduce::repro

@@ -2,6 +2,7 @@
 
 #include "kernel/values/pointers.h"
 #include "reducer/result/repro/data.h"
+#include "reducer/result/repro/descriptors.h"
 #include "reducer/result/repro/launch.h"
 #include "reducer/result/repro/outcome.h"
 #include "reducer/result/repro/printed.h"
@@ -196,6 +197,8 @@ void runAndCheck(Draft& draft, const Signature& signature, const Expectation& ex
   uploadInputs(draft);
   const std::string listener = expectation.printing ? startListening(draft) : "";
   launchKernel(draft, signature);
+  if (expectation.symptom == Expectation::Symptom::WrongValue)
+    readSurfaces(draft);
   checkOutcome(draft, expectation);
   if (expectation.printing)
     checkPrinted(draft, listener, *expectation.printing);

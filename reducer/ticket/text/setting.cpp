@@ -17,7 +17,8 @@ std::string textOf(const Dim3& size) {
 }
 
 std::string launchText(const Launch& launch) {
-  return fmt::format("grid {}, block {}{}{}", textOf(launch.grid), textOf(launch.block),
+  return fmt::format("grid {}, block {}{}{}{}", textOf(launch.grid), textOf(launch.block),
+                     launch.cluster == Dim3{} ? "" : ", cluster " + textOf(launch.cluster),
                      launch.sharedBytes == 0
                          ? ""
                          : fmt::format(", {} bytes of dynamic shared memory", launch.sharedBytes),

@@ -44,7 +44,7 @@ std::vector<Module> assembledModules() {
     const std::string ptx = folder.path() / fmt::format("{}.ptx", index);
     const std::string cubin = ptx + ".cubin";
     writeFile(ptx, module.ptx);
-    ASSERT_EQ(llvm::sys::ExecuteAndWait(ptxas, {ptxas, "-arch=sm_90", ptx, "-o", cubin}), 0)
+    ASSERT_EQ(llvm::sys::ExecuteAndWait(ptxas, {ptxas, "-arch=sm_90a", ptx, "-o", cubin}), 0)
         << probes()[index].name;
     const std::string image = readFile(cubin);
     module.cubin = Blob(Bytes(image.begin(), image.end()));

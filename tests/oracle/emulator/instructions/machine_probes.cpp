@@ -11,11 +11,6 @@ using instructions::expand;
 using instructions::wordsOf;
 using Probes = std::vector<Probe>;
 
-OperandKind kindNamed(std::string_view typeName) {
-  const DataType type = *dataTypeNamed(typeName);
-  return {type.bits * (type.packed ? 2U : 1U), type};
-}
-
 const OperandKind word = kindNamed("b32");
 const OperandKind doubleWord = kindNamed("b64");
 

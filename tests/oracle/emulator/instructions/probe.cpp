@@ -1,5 +1,6 @@
 #include "tests/oracle/emulator/instructions/probe.h"
 
+#include "kernel/values/descriptor_types.h"
 #include "oracle/emulator/instructions/float_format.h"
 
 namespace cureduce::emulator::conformance {
@@ -11,11 +12,11 @@ constexpr unsigned blockSize = 256;
 constexpr unsigned columnBytes = threadCount * sizeof(Bits);
 
 constexpr std::string_view frame = R"(.version 8.8
-.target sm_90
+.target sm_90a
 .address_size 64
-.visible .entry probe(.param .u64 operands, .param .u64 results, .param .u64 scratch) {{
+.visible .entry probe(.param .u64 operands, .param .u64 results, .param .u64 scratch{}) {{
 .shared .align 128 .b8 tile[8192];
-.reg .b64 %in, %out, %own, %offset;
+.reg .b64 %in, %out, %own, %offset, %descriptor;
 .reg .b32 %thread, %lane, %warp, %ownShared, %warpShared, %x, %y;
 .reg .pred %p;
 {}mov.u32 %x, %tid.x;
@@ -79,6 +80,14 @@ const Blob& operandBlob(const Probe& probe) {
   return entry->second;
 }
 
+Region regionOf(const auto& descriptor, const Probe& probe) {
+  const auto bytes = std::bit_cast<std::array<std::uint8_t, sizeof descriptor>>(descriptor);
+  return {.name = "descriptor",
+          .size = bytes.size(),
+          .content = Blob(Bytes(bytes.begin(), bytes.end())),
+          .relocations = {{.buffer = probe.writes ? 2U : 0U}}};
+}
+
 void clearUnspecified(const Probe& probe, std::span<Bits> results) {
   const std::vector<Bits> values = operandValues(probe);
   std::vector<Lanes> operands(probe.operands.size());
@@ -101,9 +110,28 @@ void clearUnspecified(const Probe& probe, std::span<Bits> results) {
 
 std::vector<Probe> allProbes() {
   std::vector<Probe> probes = computingProbes();
-  std::ranges::move(machineProbes(), std::back_inserter(probes));
+  for (const auto more : {machineProbes, asyncProbes, productProbes, textureProbes})
+    std::ranges::move(more(), std::back_inserter(probes));
   return probes;
 }
+
+OperandKind kindNamed(std::string_view typeName) {
+  const DataType type = *dataTypeNamed(typeName);
+  return {type.bits * (type.packed ? 2U : 1U), type};
+}
+
+const std::string_view filledBox = R"(.shared .align 1024 .b8 box[8192];
+.reg .b32 %box, %slot;
+.reg .pred %first;
+mov.u32 %box, box;
+mov.u32 %x, %tid.x;
+setp.eq.u32 %first, %x, 0;
+mad.lo.u32 %slot, %x, 32, %box;
+st.shared.v2.b64 [%slot], {%a0, %a1};
+st.shared.v2.b64 [%slot+16], {%a2, %a3};
+fence.proxy.async;
+bar.sync 0;
+)";
 
 std::string registerList(char bank, unsigned first, unsigned count) {
   std::string list;
@@ -130,7 +158,15 @@ Module moduleOf(const Probe& probe) {
     declarations += declaration('d', index, probe.results[index]);
     stores += store(index, probe.results[index]);
   }
-  return {.ptx = fmt::format(frame, declarations, loads, probe.body, stores),
+  std::string_view parameter;
+  if (probe.map) {
+    parameter = ", .param .align 64 .b8 described[128]";
+    loads += "mov.u64 %descriptor, described;\ncvta.param.u64 %descriptor, %descriptor;\n";
+  } else if (probe.texture) {
+    parameter = ", .param .u64 described";
+    loads += "ld.param.u64 %descriptor, [described];\n";
+  }
+  return {.ptx = fmt::format(frame, parameter, declarations, loads, probe.body, stores),
           .kernelSymbol = "probe"};
 }
 
@@ -143,6 +179,17 @@ Inputs inputsOf(const Probe& probe) {
   for (std::uint32_t buffer = 0; buffer < inputs.buffers.size(); ++buffer)
     inputs.parameters.push_back(
         {.name = inputs.buffers[buffer].name, .size = 8, .relocations = {{.buffer = buffer}}});
+  inputs.launch.cluster.x = probe.hasClusters ? 2 : 1;
+  if (probe.map) {
+    inputs.parameters.push_back(regionOf(*probe.map, probe));
+    inputs.parameters.back().tensorMaps = {0};
+  } else if (probe.texture) {
+    inputs.parameters.push_back({.name = "handle", .size = 8, .relocations = {{.buffer = 3}}});
+    inputs.types.emplace_back();
+    const TypeId handle = addHandleType(inputs.types, probe.writes ? surfaceKey : textureKey);
+    inputs.buffers.push_back(regionOf(*probe.texture, probe));
+    inputs.buffers.back().type = inputs.types[handle].element;
+  }
   return inputs;
 }
 

@@ -1,6 +1,7 @@
 // A probe is a few lines of PTX, which a tiny kernel runs on many sets of operands.
 #pragma once
 
+#include "kernel/case/descriptors.h"
 #include "kernel/case/inputs.h"
 #include "oracle/emulator/instructions/operation.h"
 #include "tests/oracle/emulator/instructions/operands.h"
@@ -21,13 +22,31 @@ struct Probe {
   std::optional<Operation> operation;
   /// Whether the results are doubles that may be any NaN where they are one.
   bool anyNan = false;
+  /// Whether each two blocks are a cluster.
+  bool hasClusters = false;
+  /// The body finds these in %descriptor. Their data are the operands, or for a probe that `writes`,
+  /// all threads' %own.
+  std::optional<TensorMap> map;
+  std::optional<Texture> texture;
+  bool writes = false;
 };
 
 /// One for each form of each instruction that `findOperation` knows.
 std::vector<Probe> computingProbes();
 /// For shuffles, votes, atomics, and the loads and stores of matrices.
 std::vector<Probe> machineProbes();
+/// For `mbarrier`, clusters, bulk copies and tensor maps.
+std::vector<Probe> asyncProbes();
+/// For `wgmma` and the sparse `mma`.
+std::vector<Probe> productProbes();
+std::vector<Probe> textureProbes();
 std::vector<Probe> allProbes();
+
+OperandKind kindNamed(std::string_view typeName);
+
+/// Declares `box`, 8 KiB of shared memory at %box, and fills it from four operands of 64 bits. A
+/// thread's own 32 bytes of it are at %slot. %first is true in the block's first thread.
+extern const std::string_view filledBox;
 
 /// Such as "%a0, %a1, %a2", for `bank` 'a'.
 std::string registerList(char bank, unsigned first, unsigned count);

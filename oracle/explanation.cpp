@@ -123,6 +123,9 @@ std::string headlineOf(const Assessment& assessment, const Source& source, Lines
   case Verdict::Unexplained:
     return "results differ by more than rounding or the order of threads accounts for, and no "
            "witness shows whose fault that is";
+  case Verdict::WrongAnswer:
+    return fmt::format("{}, and computes what its source says, but that is not the expected answer",
+                       standingOf(assessment));
   case Verdict::Unverified:
     if (assessment.analysis.outcome.steps != 0)
       return fmt::format("{}, but only a GPU can show whether ptxas gets it right",

@@ -63,11 +63,12 @@ private:
 
   void put(const Oracle& oracle) {
     const auto& [kind, allow, expected, outputs, absoluteTolerance, relativeTolerance, runs,
-                 otherFlags, otherToolkit, match, command, timeoutSeconds] = oracle;
+                 otherFlags, otherToolkit, match, command, timeoutSeconds, expectedCommand] = oracle;
     using enum Oracle::Kind;
     putAmong({Reference, Differential, CompilerCrash, Script, Undefined}, kind);
     putAll(allow, expected, outputs, absoluteTolerance, relativeTolerance, runs, otherFlags,
            otherToolkit, match, command, timeoutSeconds);
+    putUnlessDefault("expected command", expectedCommand);
   }
 
   /// A kind that is not listed here is written by its name.

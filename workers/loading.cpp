@@ -131,8 +131,9 @@ LoadedCase loadCase(Workers& workers, const fs::path& path, const Choices& choic
   choosePtxas(workers.toolkit(), choices, outline.compile, notes);
   if (choices.arch)
     outline.compile.arch = normalizeArch(*choices.arch);
-  if (!outline.oracle.command.empty())
-    outline.oracle.command = anchored(outline.oracle.command, file.path().parent_path());
+  for (std::string* command : {&outline.oracle.command, &outline.oracle.expectedCommand})
+    if (!command->empty())
+      *command = anchored(*command, file.path().parent_path());
 
   // A context takes as long to make as step zero does, so the two overlap where they can.
   if (choices.device != Device::Emulator)

@@ -67,8 +67,10 @@ Effort Workers::takeEffort() {
 
 Answer<Analysis> Workers::analyse(const Case& kernelCase,
                                   const std::optional<emulator::Options>& options) {
-  return answerOf<Analysis>(referenceRole, timed(&Effort::reference, referenceRole,
-                                                 AnalyseRequest{toolkit_, kernelCase, options}));
+  const AnalyseRequest request{toolkit_, kernelCase, options};
+  return analyses_.get(request, [&] {
+    return answerOf<Analysis>(referenceRole, timed(&Effort::reference, referenceRole, request));
+  });
 }
 
 /// A worker of the reference has read the case's headers already.

@@ -3,6 +3,7 @@
 
 #include "support/answer.h"
 #include "workers/pool.h"
+#include "workers/recent_analyses.h"
 #include "workers/recent_modules.h"
 
 namespace cureduce {
@@ -68,6 +69,7 @@ private:
   const Toolkit toolkit_;
   WorkerPool pool_;
   RecentModules modules_;
+  RecentAnalyses analyses_;
   /// One runner holds the GPU.
   std::mutex gpuMutex_;
   unsigned faultsSeen_ = 0;

@@ -64,6 +64,32 @@ __CUREDUCE_SCALE(float, scalbln)
 __CUREDUCE_SCALE(float, scalblnf)
 #undef __CUREDUCE_SCALE
 
+#if __CUDA_ARCH__ >= 900
+// Atomics on any type of 16 bytes. `scope` is PTX's.
+#define __CUREDUCE_WIDE(suffix, scope)                                                             \
+  template <class T, class = typename __cureduce::Same<char[sizeof(T) == 16 ? 1 : -1]>::Type>      \
+  __CUREDUCE_INLINE T atomicCAS##suffix(T* at, T compared, T value) {                              \
+    const auto a = __builtin_bit_cast(ulonglong2, compared);                                       \
+    auto b = __builtin_bit_cast(ulonglong2, value);                                                \
+    asm volatile("{ .reg .b128 a, b; mov.b128 a, {%3, %4}; mov.b128 b, {%0, %1};"                  \
+                 "atom." scope ".cas.b128 b, [%2], a, b; mov.b128 {%0, %1}, b; }"                  \
+                 : "+l"(b.x), "+l"(b.y) : "l"(at), "l"(a.x), "l"(a.y) : "memory");                 \
+    return __builtin_bit_cast(T, b);                                                               \
+  }                                                                                                \
+  template <class T, class = typename __cureduce::Same<char[sizeof(T) == 16 ? 1 : -1]>::Type>      \
+  __CUREDUCE_INLINE T atomicExch##suffix(T* at, T value) {                                         \
+    auto b = __builtin_bit_cast(ulonglong2, value);                                                \
+    asm volatile("{ .reg .b128 b; mov.b128 b, {%0, %1};"                                           \
+                 "atom." scope ".exch.b128 b, [%2], b; mov.b128 {%0, %1}, b; }"                    \
+                 : "+l"(b.x), "+l"(b.y) : "l"(at) : "memory");                                     \
+    return __builtin_bit_cast(T, b);                                                               \
+  }
+__CUREDUCE_WIDE(, "gpu")
+__CUREDUCE_WIDE(_block, "cta")
+__CUREDUCE_WIDE(_system, "sys")
+#undef __CUREDUCE_WIDE
+#endif
+
 #if __CUDA_ARCH__ >= 1000
 // Two floats at once, each rounded as it would be alone.
 #define __CUREDUCE_PAIRS(mode)                                                                     \

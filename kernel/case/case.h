@@ -31,6 +31,8 @@ struct Oracle {
   /// A shell command line.
   std::string command;
   std::optional<double> timeoutSeconds;
+  /// A shell command line that computes `expected` from the inputs.
+  std::string expectedCommand;
 
   bool operator==(const Oracle&) const = default;
 };

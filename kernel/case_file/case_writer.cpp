@@ -136,6 +136,7 @@ std::string tableOf(const Oracle& oracle, const std::vector<Region>& buffers, Va
   table.addGiven("other_toolkit", oracle.otherToolkit);
   table.addGiven("match", oracle.match);
   table.addGiven("command", oracle.command);
+  table.addGiven("expected_command", oracle.expectedCommand);
   table.addGiven("timeout", oracle.timeoutSeconds);
   return table.text();
 }

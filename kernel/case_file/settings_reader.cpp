@@ -26,7 +26,7 @@ const std::map<std::string, std::vector<std::string>> keysByTable{
     {"compile", {"compiler", "arch", "flags", "ptxas", "framework"}},
     {"oracle",
      {"kind", "allow", "expected", "outputs", "abs_tol", "rel_tol", "runs", "other_flags",
-      "other_toolkit", "match", "command", "timeout"}}};
+      "other_toolkit", "match", "command", "timeout", "expected_command"}}};
 
 /// The keys that only some kinds of oracle take.
 const std::map<std::string, std::vector<std::string>> kindsByKey{
@@ -38,7 +38,8 @@ const std::map<std::string, std::vector<std::string>> kindsByKey{
     {"other_toolkit", {"differential"}},
     {"match", {"compiler-crash"}},
     {"command", {"script"}},
-    {"timeout", {"script"}}};
+    {"expected_command", {"reference"}},
+    {"timeout", {"script", "reference"}}};
 
 fs::path folderOf(const Entry& entry) { return fs::absolute(*entry.file).parent_path(); }
 
@@ -225,8 +226,16 @@ Oracle readOracle(const Entry& table, const Compile& compile) {
     oracle.match = readPattern(*match);
   if (oracle.kind == Oracle::Kind::Script)
     oracle.command = readCommand(table.require("command"));
-  if (const Entry* timeout = table.find("timeout"))
+  if (const Entry* command = table.find("expected_command")) {
+    if (table.find("expected") != nullptr)
+      command->reject("give either `expected` or `expected_command`");
+    oracle.expectedCommand = readCommand(*command);
+  }
+  if (const Entry* timeout = table.find("timeout")) {
+    if (oracle.command.empty() && oracle.expectedCommand.empty())
+      timeout->reject("only an oracle with a command takes it");
     oracle.timeoutSeconds = readTimeout(*timeout);
+  }
   return oracle;
 }
 

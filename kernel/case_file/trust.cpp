@@ -35,7 +35,7 @@ void requireFitForNvidia(StringRef flag) {
 } // namespace
 
 void requireHarmlessSettings(const Case& outline, const std::vector<fs::path>& folders) {
-  if (outline.oracle.kind == Oracle::Kind::Script)
+  if (outline.oracle.kind == Oracle::Kind::Script || !outline.oracle.expectedCommand.empty())
     fail(ExitStatus::BadInput, "the oracle runs a command; {}", needsTrust);
   if (!outline.oracle.otherToolkit.empty())
     fail(ExitStatus::BadInput, "other_toolkit loads a library; {}", needsTrust);

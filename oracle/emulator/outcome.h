@@ -42,6 +42,12 @@ struct Options {
   std::uint64_t maxSteps = 20'000'000'000;
   /// Whether the kernel may store padding where the type of an output has a number.
   bool punsPadding = true;
+  /// The buffers that the kernel's `__restrict__` parameters point into.
+  std::vector<std::uint32_t> restrictedBuffers;
+  /// Unless it is empty, only the clusters of the blocks with these numbers run.
+  std::vector<std::uint64_t> blocks;
+
+  bool operator==(const Options&) const = default;
 };
 
 /// The text of one argument of `printf`, where another legal execution may print another.

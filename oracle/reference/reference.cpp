@@ -12,6 +12,7 @@ struct Reference::Compiled {
   std::vector<Warning> warnings;
   std::vector<checks::MakeObserver> observers;
   bool punsPadding = true;
+  std::vector<unsigned> restrictedParameters;
   std::optional<emulator::Program> program;
   /// Why there is no program.
   std::string obstacle;
@@ -27,6 +28,9 @@ Reference::Reference(Frontend& frontend, const Case& kernelCase)
   llvm::append_range(compiled_->warnings, added.warnings);
   compiled_->observers = std::move(added.observers);
   compiled_->punsPadding = added.punsPadding;
+  for (const clang::ParmVarDecl* parameter : unit.kernel().parameters())
+    if (parameter->getType().isRestrictQualified())
+      compiled_->restrictedParameters.push_back(parameter->getFunctionScopeIndex());
   try {
     compiled_->program.emplace(generatePtx(unit, frontend.toolkit()));
   } catch (const Error& error) {
@@ -52,6 +56,9 @@ emulator::Outcome Reference::run(const Inputs& inputs, const emulator::Options& 
     observers.push_back(owned.emplace_back(make()).get());
   emulator::Options own = options;
   own.punsPadding = compiled_->punsPadding;
+  for (const unsigned parameter : compiled_->restrictedParameters)
+    for (const Relocation& pointer : inputs.parameters.at(parameter).relocations)
+      own.restrictedBuffers.push_back(pointer.buffer);
   emulator::Outcome outcome = compiled_->program->run(inputs, own, observers);
   // Only a kernel of the toolkit's own runs outside the source. It may work on items that it never
   // set, in scratch memory that the user does not read. Their marks keep them from being evidence.

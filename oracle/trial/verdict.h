@@ -19,6 +19,8 @@ enum class Verdict {
   AgreesInPart,
   /// Rounding and order do not account for a difference, and no witness shows whose fault it is.
   Unexplained,
+  /// The kernel is well defined and rightly compiled, and does not give the user's answer.
+  WrongAnswer,
 };
 
 /// Which half of NVIDIA's compiler is at fault.

@@ -10,12 +10,15 @@
 namespace cureduce::transforms::assembly {
 namespace {
 
+/// Asynchronous copies count too: a barrier waits for the bytes of all of them.
 bool ordersThreads(const ptx::Line& line) {
-  return llvm::is_contained({"bar", "barrier", "membar", "fence"}, line.opcode());
+  return llvm::is_contained({"bar", "barrier", "membar", "fence", "mbarrier", "cp", "tensormap"},
+                            line.opcode()) ||
+         (line.opcode() == "wgmma" && !isProduct(line));
 }
 
 bool isPlainStore(const ptx::Line& line) {
-  return llvm::is_contained({"st", "red", "atom"}, line.opcode()) &&
+  return llvm::is_contained({"st", "red", "atom", "stmatrix"}, line.opcode()) &&
          !line.name.starts_with("st.param");
 }
 
@@ -101,7 +104,8 @@ private:
     if (draft_.stores_.contains(line) ||
         (!step.targets.empty() && !function_.joins[flow_.blockOf(line)]))
       return true;
-    const bool isOptional = isPlainStore(function_[line]) || ordersThreads(function_[line]);
+    const bool isOptional = isPlainStore(function_[line]) || ordersThreads(function_[line]) ||
+                            isProduct(function_[line]);
     return step.hasEffect &&
            (!draft_.onlyStores_ || !isOptional || draft_.onlyStores_->contains(line));
   }
@@ -133,13 +137,18 @@ private:
     }
   }
 
+  /// For a line with a new text.
+  bool readsMemory(LineId line) const {
+    return llvm::StringRef(draft_.texts_.at(line)).contains(function_[line].name);
+  }
+
   /// The stores in this function whose values the line was seen to load.
   std::vector<LineId> writersOf(LineId line) const {
     std::vector<LineId> writers;
     const PtxSubject& subject = draft_.subject_;
     const TracedInstruction* traced =
         draft_.onlyStores_ ? subject.traceOf(function_[line]) : nullptr;
-    if (traced == nullptr || (steps_.contains(line) && stepAt(line).sources.empty()))
+    if (traced == nullptr || (steps_.contains(line) && !readsMemory(line)))
       return writers;
     const std::vector<ptx::Line>& body = function_.item.body;
     const auto offsetOf = [&](const ptx::Line& own) { return subject.rangeOf(own.text).begin; };
@@ -223,12 +232,14 @@ std::string Draft::addBuffer(LineId line, std::string type, std::uint64_t count)
                       {Elements{.count = count, .type = std::move(type)}});
 }
 
-std::string Draft::passing(LineId line, std::uint64_t value) {
-  const auto& [name, type] =
-      function_.flow.registers()[function_.flow.stepAt(line).results.front()];
+std::string Draft::passing(LineId line, std::uint64_t value, std::size_t result) {
+  const auto& [name, type] = function_.flow.registers()[function_.flow.stepAt(line).results[result]];
   if (type.bits == 1)
     return fmt::format("mov.pred {}, {};", name, value & 1);
-  if (&function_ != &subject_.kernel())
+  // A kernel has room for only some hundreds of parameters.
+  constexpr std::size_t mostPassedResults = 4;
+  if (&function_ != &subject_.kernel() ||
+      function_.flow.stepAt(line).results.size() > mostPassedResults)
     return fmt::format("mov.b{} {}, {:#x};", type.bits, name, value & ptx::lowBits(type.bits));
   return fmt::format("ld.param.b{} {}, [{}];", type.bits, name, addNumber(line, type.bits, value));
 }
@@ -310,6 +321,11 @@ std::string renamed(std::string_view text,
       copied = word.data() + word.size();
     }
   return result.append(copied, text.data() + text.size());
+}
+
+bool isProduct(const ptx::Line& line) {
+  return line.opcode() == "mma" || line.name.starts_with("wgmma.mma_async") ||
+         line.name.starts_with("wmma.mma");
 }
 
 const ptx::NamedRegister* onlyResultOf(const PtxFunction& function, LineId line) {

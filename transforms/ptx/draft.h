@@ -35,8 +35,8 @@ public:
   /// Each gives the name of a new parameter of the kernel, which is made for this line.
   std::string addNumber(LineId line, unsigned bits, std::uint64_t value);
   std::string addBuffer(LineId line, std::string type, std::uint64_t count);
-  /// The instruction that loads the line's first result from a new parameter, or sets it.
-  std::string passing(LineId line, std::uint64_t value);
+  /// The instruction that loads one of the line's results from a new parameter, or sets it.
+  std::string passing(LineId line, std::uint64_t value, std::size_t result = 0);
 
   Edit& settings() { return edit_; }
   /// Nothing where nothing changes.
@@ -67,6 +67,8 @@ std::string withOperands(const ptx::Line& line, llvm::ArrayRef<std::string> oper
 std::string renamed(std::string_view text,
                     llvm::function_ref<std::optional<std::string>(std::string_view)> rename);
 
+/// Of matrices.
+bool isProduct(const ptx::Line& line);
 /// The register that the line sets, where that is its only result and has a known type.
 const ptx::NamedRegister* onlyResultOf(const PtxFunction& function, LineId line);
 /// The value that the culprit gave that register, where it is a plain number.

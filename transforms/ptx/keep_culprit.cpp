@@ -59,7 +59,51 @@ Draft cutTo(const PtxSubject& subject, Team team) {
   return draft;
 }
 
+/// Whether it gets its results from other threads, or from what they or a copy have stored.
+bool needsOthers(const ptx::Line& line) {
+  return isProduct(line) ||
+         llvm::is_contained({"ldmatrix", "movmatrix", "shfl", "vote", "match", "redux", "elect"},
+                            line.opcode()) ||
+         (llvm::is_contained({"ld", "wmma"}, line.opcode()) &&
+          llvm::StringRef(line.name).contains(".shared"));
+}
+
+/// Gives each such instruction the results that it last gave the culprit. False where there is none.
+bool passResults(const PtxSubject& subject, Draft& draft, bool (*isWanted)(const ptx::Line&)) {
+  const PtxFunction& kernel = subject.kernel();
+  bool any = false;
+  for (const LineId line : kernel.instructions) {
+    const TracedInstruction* traced = subject.traceOf(kernel[line]);
+    const auto& results = kernel.flow.stepAt(line).results;
+    if (!isWanted(kernel[line]) || results.empty())
+      continue;
+    std::vector<std::string> texts;
+    for (const auto [index, result] : llvm::enumerate(results))
+      if (const auto& [name, type] = kernel.flow.registers()[result]; !name.empty() && type.bits != 0)
+        texts.push_back(std::string(kernel[line].guard) +
+                        draft.passing(line,
+                                      traced != nullptr && index < traced->results.size()
+                                          ? traced->results[index].bits
+                                          : 0,
+                                      index));
+    draft.replace(line, llvm::join(texts, "\n  "));
+    any = true;
+  }
+  return any;
+}
+
 } // namespace
+
+Edits passSharedValues(const PtxSubject& subject) {
+  Edits edits;
+  if (!subject.observations.culprit || subject.trace.instructions.empty())
+    return edits;
+  for (const auto& [team, isWanted] :
+       {std::pair(Team::Thread, &needsOthers), {Team::Block, &needsOthers}, {Team::Block, &isProduct}})
+    if (Draft draft = cutTo(subject, team); passResults(subject, draft, isWanted))
+      draft.keepOnlyWrongWrites().addTo(edits);
+  return edits;
+}
 
 Edits keepCulprit(const PtxSubject& subject) {
   const Launch& launch = subject.kernelCase.launch;

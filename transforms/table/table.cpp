@@ -185,7 +185,7 @@ constexpr Transform table[]{
 
 /// Are for a source in PTX, and are the only ones that edit such a source.
 namespace assembly {
-ProposeForPtx setRegisters, dropDebugData, keepCulprit, sliceFailure, storeEarlier, passInputs,
+ProposeForPtx setRegisters, dropDebugData, keepCulprit, passSharedValues, sliceFailure, storeEarlier, passInputs,
     removeDead, removeUnused, removeEffects, removeAlone, fixBranches, passValues, useConstants,
     useOperands, storeDirectly, dropModifiers, narrowVectors, reroll, unroll, useOtherRegisters,
     tidy;
@@ -193,6 +193,7 @@ constexpr Transform table[]{
     {"ptx-set-registers", Phase::Repair, setRegisters},
 
     {"ptx-keep-culprit", Phase::Focus, keepCulprit},
+    {"ptx-pass-shared-values", Phase::Focus, passSharedValues, 0.5},
     {"ptx-slice-failure", Phase::Focus, sliceFailure},
     {"ptx-drop-debug-data", Phase::Focus, dropDebugData, 0.95},
     {"ptx-store-earlier", Phase::Focus, storeEarlier, 0.2},

@@ -42,6 +42,9 @@ std::string bestOf(const std::vector<std::string>& headers, const Program& progr
 
 clang::SourceLocation homeOf(const clang::NamedDecl& declaration) {
   const auto* described = llvm::dyn_cast<clang::ClassTemplateDecl>(&declaration);
+  // Another header may repeat a typedef, with its struct left incomplete.
+  if (const auto* alias = llvm::dyn_cast<clang::TypedefDecl>(&declaration))
+    return alias->getFirstDecl()->getLocation();
   const auto* tag =
       described ? described->getTemplatedDecl() : llvm::dyn_cast<clang::TagDecl>(&declaration);
   return (tag && tag->getDefinition() ? *tag->getDefinition() : declaration).getLocation();

@@ -36,10 +36,41 @@ void forEachBarrier(Machine& machine, const Instruction& instruction, auto visit
   }
 }
 
+Moment momentOfLane(Machine& machine, unsigned lane) {
+  return {std::uint32_t(machine.firstThread() + lane), machine.block->clock.now,
+          machine.block->clock.phase};
+}
+
+/// A wait knows only the parity of its phase, so it never ends if the next phase ends before it.
+void checkOvertaking(Machine& machine, PhaseBarrier& barrier) {
+  if (!barrier.followsWaiter && !barrier.waiters.empty())
+    machine.report(
+        {.kind = FindingKind::Race,
+         .location = machine.location(),
+         .message = fmt::format("phase {} of an mbarrier ends here, with nothing to order that after "
+                                "the wait of {} for the phase before it",
+                                barrier.phase, machine.describeThread(barrier.waiters[0].thread)),
+         .related = {{barrier.awaitedAt, "that wait may miss its phase"}},
+         .cause = "a phase of an mbarrier that overtakes a wait",
+         .hint = "check which barrier each arrival and each wait names, and the phase of each wait",
+         .missing = {MissingOrder::Kind::Completion}});
+  barrier.waiters.clear();
+  barrier.followsWaiter = false;
+}
+
+void noteArrival(Machine& machine, PhaseBarrier& barrier, unsigned lane) {
+  barrier.followsWaiter =
+      barrier.followsWaiter || llvm::any_of(barrier.waiters, [&](const Moment& waiter) {
+        return isAlwaysBefore(machine, waiter, lane) ||
+               precedenceOf(machine, waiter, lane) != Precedence::None;
+      });
+}
+
 void settlePhase(Machine& machine, PhaseBarrier& barrier) {
   machine.cluster->timeouts = 0;
   if (barrier.pending != 0 || barrier.expectedBytes != barrier.arrivedBytes)
     return;
+  checkOvertaking(machine, barrier);
   barrier.pending = barrier.expected;
   barrier.expectedBytes = barrier.arrivedBytes = 0;
   ++barrier.phase;
@@ -63,6 +94,7 @@ void countArrivals(Machine& machine, PhaseBarrier& barrier, unsigned lane, std::
                                 {barrier.expectedAt, "the bytes are counted here"}}});
     machine.stop(End::Hang, {});
   }
+  noteArrival(machine, barrier, lane);
   barrier.pending -= count;
 }
 
@@ -79,8 +111,7 @@ const Instruction* initialise(Machine& machine, const Instruction& instruction) 
         .stream = ++machine.streams,
         .expected = count,
         .pending = count,
-        .made = {std::uint32_t(machine.firstThread() + lane), machine.block->clock.now,
-                 machine.block->clock.phase},
+        .made = momentOfLane(machine, lane),
         .madeAt = machine.location(),
         .expectedAt = machine.location()};
   }
@@ -157,6 +188,10 @@ const Instruction* awaitPhase(Machine& machine, const Instruction& instruction) 
     });
     if (machine.options.check && found.barrier->phase != 0)
       learn(machine, lanes, found.barrier->completed);
+    for (const unsigned lane : EachLane{machine.options.check && !found.barrier->followsWaiter ? lanes : 0}) {
+      found.barrier->waiters.push_back(momentOfLane(machine, lane));
+      found.barrier->awaitedAt = machine.location();
+    }
     ended |= lanes;
   });
   LaneMask& timedOut = machine.warp->async.timedOut;
@@ -193,7 +228,8 @@ FoundBarrier barrierAt(Machine& machine, std::uint64_t address, unsigned lane) {
          .message = fmt::format("{} uses an mbarrier, with nothing to order it after {} has made it",
                                 machine.describe(lane), machine.describeThread(barrier.made.thread)),
          .related = {{barrier.madeAt, "it is made here"}},
-         .cause = "a use of an mbarrier and its initialisation"});
+         .cause = "a use of an mbarrier and its initialisation",
+         .hint = "mbarrier.init must come first, with a barrier of all its users after it"});
   return {&barrier, &owner};
 }
 

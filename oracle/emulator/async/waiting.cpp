@@ -10,19 +10,26 @@ namespace {
 constexpr unsigned mostTimeouts = 32;
 
 struct Wait {
+  /// From the likeliest cause of a deadlock to its likeliest effect.
+  enum class Rank { WrongCount, Phase, Block, Others };
+
+  Rank rank = Rank::Phase;
   std::string who;
   Location location;
+  std::vector<Location> callers;
   std::string what;
   /// Where bytes were promised to a barrier that has all its arrivals.
-  std::optional<Location> wrongCount;
+  Location countedAt;
 };
 
 Wait waitOf(Machine& machine, const Path& path) {
   const unsigned lane = firstLane(path.lanes);
-  Wait wait{machine.describe(lane), machine.location()};
-  if (path.next->opcode != Opcode::AwaitPhase) {
-    wait.what = path.next->opcode == Opcode::AwaitCluster ? "the other threads of its cluster"
-                                                          : "the other warps of its warpgroup";
+  Wait wait{.who = machine.describe(lane), .location = machine.location(), .callers = machine.callers()};
+  if (path.state == Path::State::AtBarrier || path.next->opcode != Opcode::AwaitPhase) {
+    wait.rank = path.state == Path::State::AtBarrier ? Wait::Rank::Block : Wait::Rank::Others;
+    wait.what = wait.rank == Wait::Rank::Block               ? "the other threads at a barrier"
+                : path.next->opcode == Opcode::AwaitCluster ? "the other threads of its cluster"
+                                                            : "the other warps of its warpgroup";
     return wait;
   }
   const PhaseBarrier& barrier = *barrierOf(machine, *path.next, lane).barrier;
@@ -31,8 +38,8 @@ Wait waitOf(Machine& machine, const Path& path) {
   if (barrier.expectedBytes != barrier.arrivedBytes) {
     wait.what += fmt::format(", and has got {} bytes where it expects {}", barrier.arrivedBytes,
                              barrier.expectedBytes);
-    if (barrier.pending == 0)
-      wait.wrongCount = barrier.expectedAt;
+    wait.rank = barrier.pending == 0 ? Wait::Rank::WrongCount : Wait::Rank::Phase;
+    wait.countedAt = barrier.expectedAt;
   }
   return wait;
 }
@@ -73,22 +80,22 @@ bool timeOutWaits(Machine& machine) {
 
 void reportEndlessWaits(Machine& machine) {
   std::vector<Wait> waits;
-  forEachPath(machine, Path::State::Waiting, [&](const Path& path) {
+  for (const Path::State state : {Path::State::Waiting, Path::State::AtBarrier})
+  forEachPath(machine, state, [&](const Path& path) {
     if (Wait wait = waitOf(machine, path); llvm::none_of(waits, [&](const Wait& known) {
-          return known.location == wait.location && known.what == wait.what;
+          return known.location == wait.location && known.callers == wait.callers && known.what == wait.what;
         }))
       waits.push_back(std::move(wait));
   });
-  if (const auto cause = llvm::find_if(waits, [](const Wait& wait) { return wait.wrongCount; });
-      cause != waits.end())
-    std::iter_swap(waits.begin(), cause);
+  std::iter_swap(waits.begin(), std::ranges::min_element(waits, {}, &Wait::rank));
   Finding finding{FindingKind::BarrierDivergence, waits[0].location,
                   fmt::format("{} waits for good for {}", waits[0].who, waits[0].what)};
+  finding.callers = waits[0].callers;
   finding.hint = "check the barrier's count of arrivals and of bytes, and the phase of each wait";
-  if (waits[0].wrongCount)
-    finding.related.push_back({*waits[0].wrongCount, "the bytes are counted here"});
+  if (waits[0].rank == Wait::Rank::WrongCount)
+    finding.related.push_back({waits[0].countedAt, "the bytes are counted here"});
   for (const Wait& other : llvm::drop_begin(waits))
-    finding.related.push_back({other.location, fmt::format("{} waits for {}", other.who, other.what)});
+    finding.related.push_back({other.callers.empty() ? other.location : other.callers.back(), fmt::format("{} waits for {}", other.who, other.what)});
   machine.report(std::move(finding));
 }
 

@@ -49,6 +49,10 @@ void noteExit(Machine& machine) {
 
 void checkGridAhead(Machine& machine, const Touch& touch) {
   const WarpClock& warp = machine.warp->clock;
+  const bool mayBeHoisted =
+      touch.form.nonCoherent ||
+      (touch.kind == Access::Kind::Read &&
+       llvm::is_contained(machine.options.restrictedBuffers, touch.object.buffer));
   for (const unsigned lane : EachLane{touch.lanes}) {
     const std::uint64_t offset = touch.offsets[lane];
     const auto range = std::ranges::upper_bound(touch.object.earlierWrites, offset, {},
@@ -57,7 +61,7 @@ void checkGridAhead(Machine& machine, const Touch& touch) {
         machine.block->clock.knowledge.followsGridAhead ||
         (!warp.lanes.empty() && warp.lanes[machine.actor(lane)].knowledge.followsGridAhead);
     if (range == touch.object.earlierWrites.end() || range->first >= offset + touch.size ||
-        (hasWaited && !touch.form.nonCoherent) || !machine.wants(FindingKind::Race))
+        (hasWaited && !mayBeHoisted) || !machine.wants(FindingKind::Race))
       continue;
     machine.report(
         {.kind = FindingKind::Race,
@@ -66,7 +70,7 @@ void checkGridAhead(Machine& machine, const Touch& touch) {
                                 "still be writing it",
                                 machine.describe(lane),
                                 touch.kind == Access::Kind::Read ? "reads" : "writes", offset,
-                                touch.object.name, hasWaited ? " through the read-only cache" : ""),
+                                touch.object.name, hasWaited ? " as read-only data" : ""),
          .related = {{machine.location(), "the launch may start early"}},
          .cause = "an access to " + touch.object.name + " beside the kernel ahead",
          .hint = hasWaited ? "the compiler may move such a load before the wait: drop `__restrict__` "

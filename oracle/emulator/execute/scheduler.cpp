@@ -46,7 +46,8 @@ public:
       : machine_(machine), handlers_(handlersFor(machine)), launch_(machine.inputs.launch),
         shape_(machine.clusterShape),
         clusters_{launch_.grid.x / shape_.x, launch_.grid.y / shape_.y, launch_.grid.z / shape_.z},
-        clusterOrder_(machine.schedule.orderOf(clusters_.volume())) {
+        chosen_(chosenClusters()),
+        clusterOrder_(machine.schedule.orderOf(chosen_.empty() ? clusters_.volume() : chosen_.size())) {
     prepareParameters();
   }
 
@@ -69,6 +70,16 @@ public:
   }
 
 private:
+  std::vector<std::uint64_t> chosenClusters() const {
+    std::set<std::uint64_t> numbers;
+    for (const std::uint64_t block : machine_.options.blocks) {
+      const auto [x, y, z] = placeIn(launch_.grid, block);
+      numbers.insert(x / shape_.x +
+                     clusters_.x * (y / shape_.y + std::uint64_t{clusters_.y} * (z / shape_.z)));
+    }
+    return {numbers.begin(), numbers.end()};
+  }
+
   void prepareParameters() {
     const Function& kernel = machine_.code.functions.front();
     if (kernel.parameters.size() != machine_.inputs.parameters.size())
@@ -93,14 +104,15 @@ private:
   bool startCluster() {
     const std::uint64_t threads =
         resident_.size() * shape_.volume() * machine_.threadIds.size() * warpSize;
-    if (started_ == clusters_.volume() || (!launch_.cooperative && threads >= maxResidentThreads))
+    if (started_ == clusterOrder_.count || (!launch_.cooperative && threads >= maxResidentThreads))
       return false;
     if (unused_.empty())
       unused_.emplace_back().blocks = std::vector<Block>(shape_.volume());
     resident_.splice(resident_.end(), unused_, unused_.begin());
     Cluster& cluster = resident_.back();
     cluster = {std::move(cluster.blocks)};
-    const Dim3 place = placeIn(clusters_, clusterOrder_[started_++]);
+    const std::uint64_t next = clusterOrder_[started_++];
+    const Dim3 place = placeIn(clusters_, chosen_.empty() ? next : chosen_[next]);
     for (auto [rank, block] : llvm::enumerate(cluster.blocks)) {
       const Dim3 within = placeIn(shape_, rank);
       block.rank = rank;
@@ -248,6 +260,8 @@ private:
   const Dim3 shape_;
   /// The grid, counted in clusters.
   const Dim3 clusters_;
+  /// Empty where all run.
+  const std::vector<std::uint64_t> chosen_;
   const Permutation clusterOrder_;
   /// The start of every warp's first frame.
   Frame parameters_;

@@ -139,15 +139,20 @@ bool Machine::read(unsigned lane, std::uint64_t address, std::span<std::uint8_t>
   return true;
 }
 
+std::vector<Location> Machine::callers() const {
+  std::vector<Location> calls;
+  for (const Frame* callee = frame; callee->caller != nullptr; callee = callee->caller)
+    if (const Location call = code.sites[callee->callSite];
+        call.line != 0 && call != location() && std::ranges::count(calls, call) == 0)
+      calls.push_back(call);
+  return calls;
+}
+
 void Machine::report(Finding finding) {
   if (!options.check || !reported_.emplace(finding.kind, finding.location).second)
     return;
-  if (current != nullptr && finding.location == location())
-    for (const Frame* callee = frame; callee->caller != nullptr; callee = callee->caller)
-      if (const Location call = code.sites[callee->callSite];
-          call.line != 0 && call != finding.location &&
-          std::ranges::count(finding.callers, call) == 0)
-        finding.callers.push_back(call);
+  if (current != nullptr && finding.location == location() && finding.callers.empty())
+    finding.callers = callers();
   outcome.findings.push_back(std::move(finding));
 }
 

@@ -140,6 +140,8 @@ public:
 
   Frame& newFrame(const Function& function);
   Site site() const { return frame->siteOf(*current); }
+  /// The calls in the source that have led here, the innermost first.
+  std::vector<Location> callers() const;
   ThreadId threadNumbered(std::uint64_t number) const;
   std::string describeThread(std::uint64_t number) const;
 

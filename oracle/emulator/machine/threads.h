@@ -130,6 +130,10 @@ struct PhaseBarrier {
   Moment made;
   Location madeAt;
   Location expectedAt;
+  /// Those who have seen the last phase end, until one is known to come before the end of this one.
+  std::vector<Moment> waiters;
+  Location awaitedAt;
+  bool followsWaiter = false;
 };
 
 /// Another block's use of a block's shared memory.

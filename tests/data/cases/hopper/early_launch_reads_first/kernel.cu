@@ -1,0 +1,5 @@
+__global__ void negate(const int* counts, int* out) {
+  const int own = counts[31 + threadIdx.x];
+  cudaGridDependencySynchronize();
+  out[threadIdx.x] = own - counts[threadIdx.x];
+}

@@ -84,7 +84,7 @@ Program::Program()
   app_.set_version_flag("--version", fmt::format("cureduce {}", releaseVersion),
                         "Print the version");
   app_.require_subcommand(1);
-  for (const auto add : {addReduce, addCheck, addRun, addInit, addCapture, addTicket, addHistory,
+  for (const auto add : {addReduce, addCheck, addExplain, addRun, addInit, addCapture, addTicket, addHistory,
                          addQueue, addDoctor, addCompletion, addManual})
     add(*this);
 }

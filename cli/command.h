@@ -58,6 +58,7 @@ void addJobsOption(CLI::App& command, unsigned& jobs, const std::string& what);
 
 void addReduce(Program& program);
 void addCheck(Program& program);
+void addExplain(Program& program);
 void addRun(Program& program);
 void addInit(Program& program);
 void addCapture(Program& program);

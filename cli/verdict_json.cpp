@@ -67,6 +67,11 @@ Json jsonOf(const Assessment& assessment, const Case& kernelCase) {
     json["blind_spots"].push_back(jsonOf(spot, kernelCase));
   if (const std::optional<Mismatch>& mismatch = failure ? failure->mismatch : assessment.excused)
     json["mismatch"] = jsonOfMismatch(*mismatch);
+  if (const std::optional<WrongAnswer>& wrong = assessment.wrongAnswer) {
+    json["mismatch"] = jsonOfMismatch(wrong->first);
+    json["mismatch"].update({{"abs_tol", wrong->absoluteTolerance}, {"rel_tol", wrong->relativeTolerance}});
+    json["message"] = fmt::format("{}: {}", json["message"].get<std::string>(), describe(*wrong));
+  }
   const std::uint64_t blocks = kernelCase.launch.grid.volume();
   const emulator::Outcome& reference = assessment.analysis.outcome;
   const bool isJudged = reference.steps != 0 && reference.execution.end == End::Finished;

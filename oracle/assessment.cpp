@@ -1,6 +1,5 @@
 #include "oracle/assessment.h"
 
-#include "kernel/values/pointers.h"
 #include "oracle/evidence/doubts.h"
 #include "oracle/evidence/stage.h"
 #include "oracle/evidence/suspects.h"
@@ -28,31 +27,22 @@ bool hasFaults(const Trial& trial) {
   return firstNotAllowed(trial.reference().findings, trial.kernelCase().oracle) != nullptr;
 }
 
-void requireExpected(const Trial& trial) {
-  const Inputs& inputs = trial.analysis().inputs;
-  const emulator::Outcome& reference = trial.reference();
-  Oracle oracle = trial.kernelCase().oracle;
-  oracle.outputs.clear();
-  std::vector<Blob> answers = reference.execution.buffers;
-  for (std::size_t index = 0; index < answers.size(); ++index)
-    if (const auto given = oracle.expected.find(inputs.buffers[index].name);
-        given != oracle.expected.end() && given->second.size() == answers[index].size())
-      answers[index] = given->second;
-  // The user cannot know a pointer's bits.
-  std::vector<Blob> computed = reference.execution.buffers;
-  for (std::vector<Blob>* contents : {&answers, &computed})
-    for (auto [buffer, content] : llvm::zip(inputs.buffers, *contents))
-      content = mapPointers(inputs, buffer, content, [](std::uint64_t) { return 0; });
-  // The user's answer is not bound by CUDA's rounding, but by the user's tolerance.
-  std::vector<Bytes> marks = reference.marks;
-  if (oracle.absoluteTolerance || oracle.relativeTolerance)
-    for (Bytes& own : marks)
-      std::ranges::replace(own, std::uint8_t{emulator::Inexact}, std::uint8_t{0});
-  const BufferComparison comparison = compare(inputs, oracle, answers, marks, computed);
-  if (comparison.evidence)
-    fail(ExitStatus::BadInput,
-         "the source does not compute the answer in `expected`: on the reference, {}",
-         describe(*comparison.evidence));
+/// The kernel's own faults, and the compiler's, come first.
+void holdAgainstAnswer(const Trial& trial, Assessment& result) {
+  using enum Verdict;
+  if (!hasAnswer(trial.kernelCase().oracle) ||
+      !llvm::is_contained({Agrees, Rounding, OrderDependent, Unverified, AgreesInPart}, result.verdict))
+    return;
+  const AnswerComparison comparison = compareWithAnswer(trial).orFail();
+  result.wrongAnswer = comparison.wrong;
+  if (comparison.wrong) {
+    result.verdict = WrongAnswer;
+  } else if (comparison.open != 0) {
+    result.verdict = AgreesInPart;
+    result.reason = fmt::format("{} elements differ from the expected answer, where rounding or "
+                                "the order of threads leaves too much open to call them wrong",
+                                comparison.open);
+  }
 }
 
 /// The lines of PTX that say what the kernel does.
@@ -238,11 +228,8 @@ Assessment assessAlone(const OracleContext& context, const Case& kernelCase) {
             .device = context.device,
             .build = {context.toolkit, kernelCase.compile},
             .reason = "the reference cannot be built: " + trial.why().message};
-  if (!kernelCase.oracle.expected.empty() && !hasFaults(*trial) &&
-      trial->reference().execution.end == End::Finished)
-    requireExpected(*trial);
-
   Assessment result = assessEachBuild(context, *trial);
+  holdAgainstAnswer(*trial, result);
 
   // A small bug can hide within the bounds. So ask whether the difference stays when the compiler
   // has no freedom.
@@ -254,6 +241,8 @@ Assessment assessAlone(const OracleContext& context, const Case& kernelCase) {
   if (!inexact || kernelCase.oracle.kind == Oracle::Kind::Differential ||
       strict.compile == kernelCase.compile)
     return result;
+  strict.oracle.expected.clear();
+  strict.oracle.expectedCommand.clear();
   Assessment exact = assessAlone(context, strict);
   const bool isOnlyInDoubt = exact.verdict == Verdict::Unsupported && exact.isConfirmed() &&
                              exact.failure->mismatch && exact.failure->mismatch->marks == 0;

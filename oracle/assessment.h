@@ -1,6 +1,7 @@
 // Whose fault it is: the whole answer of `check`.
 #pragma once
 
+#include "oracle/evidence/answer.h"
 #include "oracle/evidence/failure.h"
 #include "oracle/evidence/findings.h"
 
@@ -23,13 +24,15 @@ struct Assessment {
   std::shared_ptr<const Witness> witness;
   /// Elements that differ as CUDA allows, or that the kernel's own fault has spoilt.
   std::optional<Mismatch> excused;
+  /// Where the verdict is `wrong-answer`.
+  std::optional<WrongAnswer> wrongAnswer;
   /// The log, PTX and crash of `build`.
   Compilation compilation;
   /// Whether the second opinion is known to give the reference's result.
   bool debugBuildAgrees = false;
   /// Where it does not, how NVIDIA's compiler lays out a type unlike the host's.
   std::optional<std::string> layoutDifference;
-  /// Why the verdict is `unsupported`, and where.
+  /// Why the verdict is `unsupported`, and where. It adds to some other verdicts too.
   std::string reason;
   Location location;
   std::vector<std::string> notes;
@@ -40,7 +43,7 @@ struct Assessment {
   const std::vector<Finding>& blindSpots() const { return analysis.outcome.blindSpots; }
 };
 
-/// Throws `BadInput` where a compiler refuses the case, or the reference contradicts `expected`.
+/// Throws `BadInput` where a compiler refuses the case, or `expected_command` fails.
 Assessment assess(const OracleContext& context, const Case& kernelCase);
 /// The same, but it looks for no witness.
 Assessment assessAlone(const OracleContext& context, const Case& kernelCase);

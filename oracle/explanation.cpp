@@ -115,7 +115,8 @@ std::string headlineOf(const Assessment& assessment, const Source& source, Lines
   case Verdict::Undefined:
     return "the kernel has a fault of its own, so this is no case for the vendor";
   case Verdict::Rounding:
-    return "results differ, but only by rounding that CUDA allows";
+    return assessment.reason.empty() ? "results differ, but only by rounding that CUDA allows"
+                                     : "results differ as CUDA allows, and grossly: " + assessment.reason;
   case Verdict::OrderDependent:
     return "results differ, but only by the order of threads, by addresses or by clocks";
   case Verdict::Unsupported:
@@ -187,7 +188,9 @@ std::string explain(const Assessment& assessment, const Case& kernelCase, Lines 
   text += fmt::format("{}: {}\n", nameOf(assessment.verdict),
                       headlineOf(assessment, kernelCase.source, lines));
   const std::string_view device = assessment.device == Device::Gpu ? "GPU" : "emulator";
-  if (assessment.failure || assessment.excused)
+  if (assessment.wrongAnswer)
+    text += fmt::format("  {}\n", describe(*assessment.wrongAnswer));
+  else if (assessment.failure || assessment.excused)
     text += fmt::format("  on the {}, {}\n", device,
                         assessment.failure ? describe(*assessment.failure)
                                            : describe(*assessment.excused));

@@ -162,6 +162,7 @@ std::optional<Witness> findWitness(const OracleContext& context, const Case& ker
   start.oracle.kind = Oracle::Kind::Reference;
   // The user's answer is about the whole case.
   start.oracle.expected.clear();
+  start.oracle.expectedCommand.clear();
   return WitnessSearch(context, suspect).run(std::move(start), suspect.analysis.outcome.steps);
 }
 

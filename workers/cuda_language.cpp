@@ -60,6 +60,10 @@ public:
     return analysis;
   }
 
+  Module plainModuleOf(const Case& kernelCase) override {
+    return cureduce::plainModuleOf(frontend_, kernelCase);
+  }
+
   std::vector<Proposal> propose(const ProposalQuery& query) override {
     const Case& kernelCase = query.kernelCase;
     if (!parsed_ || parsed_->kernelCase != kernelCase)

@@ -15,6 +15,8 @@ public:
   /// The source's tokens without the names that its author chose, one on each line.
   virtual std::string normalFormOf(const Case& kernelCase) = 0;
   virtual Analysis analyse(const AnalyseRequest& request) = 0;
+  /// Its PTX without checks, with the source's lines.
+  virtual Module plainModuleOf(const Case& kernelCase) = 0;
   virtual std::vector<Proposal> propose(const ProposalQuery& query) = 0;
   /// For the first of the findings.
   virtual std::vector<Repair> repairsOf(const RepairRequest& request) = 0;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "oracle/nvidia/gpu.h"
+#include "oracle/reference/explain/derivation.h"
 #include "oracle/trial/tools.h"
 #include "support/error.h"
 #include "workers/proposal.h"
@@ -45,6 +46,25 @@ struct RepairRequest {
   std::vector<Finding> findings;
 };
 
+struct DeriveRequest {
+  Toolkit toolkit;
+  Case kernelCase;
+  ElementId element;
+  /// NVIDIA's build, with lines. Without one, the reference is explained.
+  std::optional<Module> module;
+  std::uint64_t maxSteps = 0;
+};
+
+struct PatternRequest {
+  Toolkit toolkit;
+  Case kernelCase;
+  /// As for `patternOf`.
+  std::uint32_t buffer = 0;
+  std::vector<std::uint64_t> wrong;
+  std::uint64_t compared = 0;
+  std::uint64_t maxSteps = 0;
+};
+
 struct EmulateRequest {
   Module module;
   Inputs inputs;
@@ -73,7 +93,7 @@ struct NvrtcVersionRequest {
 using Request =
     std::variant<PrepareRequest, SignatureRequest, AnalyseRequest, ProposeRequest, CompileRequest,
                  EmulateRequest, LaunchRequest, ScriptRequest, DescribeGpuRequest,
-                 NvrtcVersionRequest, NormalFormRequest, RepairRequest>;
+                 NvrtcVersionRequest, NormalFormRequest, RepairRequest, DeriveRequest, PatternRequest>;
 
 /// An `Error` that the worker caught.
 struct Refusal {
@@ -91,7 +111,7 @@ struct Loss {
 
 using Reply = std::variant<Refusal, Loss, Case, Signature, Analysis, std::vector<Proposal>,
                            Compilation, emulator::Outcome, std::vector<Tally>, CommandResult,
-                           GpuDescription, std::string, std::vector<Repair>>;
+                           GpuDescription, std::string, std::vector<Repair>, Derivation, Pattern>;
 
 /// Both calls throw `Internal` where the other end is gone.
 class ByteStream {

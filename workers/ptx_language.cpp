@@ -57,9 +57,13 @@ public:
     if (!request.options)
       return analysis;
     analysis.unsetReads = unsetReadsIn(items);
-    analysis.outcome = referenceOfPtx(items, kernelCase, analysis.signature)
+    analysis.outcome = emulator::Program(moduleOfPtx(items, kernelCase, analysis.signature))
                            .run(analysis.inputs, *request.options);
     return analysis;
+  }
+
+  Module plainModuleOf(const Case& kernelCase) override {
+    return moduleOfPtx(itemsOf(kernelCase), kernelCase, signatureOf(kernelCase));
   }
 
   std::vector<Proposal> propose(const ProposalQuery& query) override {

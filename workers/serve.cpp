@@ -1,9 +1,11 @@
 #include "workers/serve.h"
 
+#include "kernel/values/binding.h"
 #include "oracle/emulator/emulator.h"
 #include "oracle/nvidia/nvcc.h"
 #include "oracle/nvidia/nvrtc.h"
 #include "oracle/nvidia/ptxas.h"
+#include "oracle/reference/explain/explain.h"
 #include "support/process.h"
 #include "workers/channel.h"
 #include "workers/language.h"
@@ -43,6 +45,22 @@ public:
 
   Reply operator()(const RepairRequest& request) {
     return languageOf(request.kernelCase, request.toolkit).repairsOf(request);
+  }
+
+  Reply operator()(const DeriveRequest& request) {
+    const Case& kernelCase = request.kernelCase;
+    Language& language = languageOf(kernelCase, request.toolkit);
+    return derive(request.module ? *request.module : language.plainModuleOf(kernelCase),
+                  bind(kernelCase, language.signatureOf(kernelCase)), request.element,
+                  request.maxSteps);
+  }
+
+  Reply operator()(const PatternRequest& request) {
+    const Case& kernelCase = request.kernelCase;
+    Language& language = languageOf(kernelCase, request.toolkit);
+    return patternOf(language.plainModuleOf(kernelCase),
+                     bind(kernelCase, language.signatureOf(kernelCase)), kernelCase.source,
+                     request.buffer, request.wrong, request.compared, request.maxSteps);
   }
 
   Reply operator()(const CompileRequest& request) {

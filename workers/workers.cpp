@@ -156,6 +156,14 @@ Answer<std::vector<Proposal>> Workers::propose(const ProposalQuery& query) {
       transformsRole, timed(&Effort::transforms, transformsRole, ProposeRequest{toolkit_, query}));
 }
 
+Answer<Derivation> Workers::derive(const DeriveRequest& request) {
+  return answerOf<Derivation>(referenceRole, timed(&Effort::reference, referenceRole, request));
+}
+
+Answer<Pattern> Workers::patternOf(const PatternRequest& request) {
+  return answerOf<Pattern>(referenceRole, timed(&Effort::reference, referenceRole, request));
+}
+
 std::string Workers::nvrtcVersion(const Toolkit& toolkit) {
   return expect<std::string>("NVRTC",
                              pool_.ask(compilerRole(toolkit, {}), NvrtcVersionRequest{toolkit}));

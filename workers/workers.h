@@ -42,6 +42,8 @@ public:
   std::string normalFormOf(const Case& kernelCase);
   Signature signatureOf(const Case& kernelCase);
   virtual Answer<std::vector<Proposal>> propose(const ProposalQuery& query);
+  Answer<Derivation> derive(const DeriveRequest& request);
+  Answer<Pattern> patternOf(const PatternRequest& request);
   std::string nvrtcVersion(const Toolkit& toolkit);
   /// Throws `Lacking` where there is none.
   virtual GpuDescription gpu();

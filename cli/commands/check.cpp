@@ -2,6 +2,7 @@
 
 #include "cli/case_argument.h"
 #include "cli/verdict_json.h"
+#include "reducer/explain/insight_views.h"
 
 namespace cureduce::cli {
 namespace {
@@ -15,6 +16,8 @@ ExitStatus check(const Target& target, const Common& common) {
   std::optional<capture::Coverage> coverage;
   if (argument.captured())
     coverage = capture::extendToProgram(assessment, *argument.captured());
+  noteFloats(workers, loaded, assessment);
+  const Insight insight = patternOf(workers, loaded, assessment);
   const auto lookForCure = [&] {
     return findCure(workers, loaded, assessment.analysis.outcome, availableCores());
   };
@@ -23,9 +26,13 @@ ExitStatus check(const Target& target, const Common& common) {
     json["cure"] = jsonOf(lookForCure());
     if (coverage)
       json["coverage"] = jsonOf(*coverage);
+    if (assessment.wrongAnswer)
+      json.update({{"pattern", insight.pattern}, {"map", insight.map}});
     printJson(json);
   } else {
     fmt::print("{}", explain(assessment, loaded.kernelCase, Lines::Users));
+    if (assessment.wrongAnswer)
+      fmt::print("{}`cureduce explain` shows how the first wrong element came about\n", textOfPattern(insight));
     // The verdict need not wait for the cure.
     std::fflush(stdout);
     if (const std::optional<Cure> cure = lookForCure())

@@ -1,5 +1,6 @@
 #include "kernel/case_file/case_file.h"
 
+#include "kernel/case_file/data_file.h"
 #include "kernel/case/inputs.h"
 #include "kernel/case_file/case_template.h"
 #include "kernel/case_file/settings_reader.h"
@@ -172,6 +173,19 @@ bool CaseFile::hasInput(const fs::path& file) const {
     const Entry* table = document_->root.find(key);
     return table != nullptr && takesDataFrom(*table, file);
   });
+}
+
+std::uint64_t CaseFile::rowsOf(const std::string& buffer) const {
+  for (const std::string& way : {"oracle.expected." + buffer + ".file", "args." + buffer + ".file"}) {
+    const Entry* entry = &document_->root;
+    for (const llvm::StringRef key : llvm::split(way, '.'))
+      if (entry != nullptr && entry->as<Entry::Table>() != nullptr)
+        entry = entry->find(key);
+    if (entry != nullptr && entry->as<std::string>() != nullptr && entry->path().extension() == ".npy")
+      if (const std::uint64_t rows = readDataFile(entry->path()).rows; rows > 1)
+        return rows;
+  }
+  return 1;
 }
 
 Case CaseFile::outline() const { return document_->outline; }

@@ -25,6 +25,9 @@ public:
   /// Whether an argument or a global takes its data from this file, by whatever path.
   bool hasInput(const fs::path& file) const;
 
+  /// Of the .npy file that gives a buffer's answer, or else its content; 1 without such a file.
+  std::uint64_t rowsOf(const std::string& buffer) const;
+
   /// All that needs no types: kernel, launch, compile and oracle, with include folders made
   /// absolute. The source and the arguments are empty, and the globals have only their names. For
   /// PTX, the arguments have their shapes, which decide the types of the parameters.

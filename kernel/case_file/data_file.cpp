@@ -150,10 +150,21 @@ DataFile readNpy(std::istream& in, std::uint64_t fileSize) {
       std::ranges::reverse(std::span(bytes).subspan(at, header.numberSize));
   if (header.fortranOrder && !bytes.empty())
     bytes = inRowOrder(bytes, header.shape, count);
-  return {std::move(bytes), header.type};
+  return {std::move(bytes), header.type, count == 0 || header.shape.empty() ? 1 : count / header.shape.back()};
 }
 
 } // namespace
+
+std::string npyFileOf(char family, unsigned numberBytes, std::uint64_t rows, std::uint64_t columns,
+                      const Bytes& bytes) {
+  // With the ten bytes before it, the header fills 128, as NumPy wants its data aligned.
+  constexpr char headerBytes = 118;
+  const std::string header =
+      fmt::format("{{'descr': '<{}{}', 'fortran_order': False, 'shape': ({},{})}}", family,
+                  numberBytes, rows, columns == 1 ? "" : std::to_string(columns));
+  return fmt::format("{}{}{:<{}}\n{}", npyMagic, std::string{1, 0, headerBytes, 0}, header,
+                     headerBytes - 1, asText(bytes));
+}
 
 DataFile readDataFile(const fs::path& path) {
   std::error_code problem;

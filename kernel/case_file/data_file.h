@@ -1,4 +1,4 @@
-// Reads a buffer's data from a file of raw bytes, or from NumPy's .npy.
+// A buffer's data in a file of raw bytes, or in NumPy's .npy.
 #pragma once
 
 #include "support/bytes.h"
@@ -11,9 +11,16 @@ struct DataFile {
   Bytes bytes;
   /// The element type that an .npy file names, such as "float32". Empty for raw bytes and records.
   std::string type;
+  /// The product of all dimensions of an .npy file but the last.
+  std::uint64_t rows = 1;
 };
 
 /// Throws `BadInput` for a file that is missing, damaged or longer than `limits::bufferBytes`.
 DataFile readDataFile(const fs::path& path);
+
+/// An .npy file of `rows` by `columns` numbers; with one column, of one dimension. `family` is
+/// NumPy's letter.
+std::string npyFileOf(char family, unsigned numberBytes, std::uint64_t rows, std::uint64_t columns,
+                      const Bytes& bytes);
 
 } // namespace cureduce

@@ -9,7 +9,7 @@ const GoalKind& kindOf(const Goal& goal) {
   // In the order of `Oracle::Kind`.
   static constexpr std::array kinds{&miscompileGoal, &differentialGoal, &crashGoal, &scriptGoal,
                                     &findingGoal};
-  return *kinds.at(static_cast<std::size_t>(goal.kind));
+  return goal.wrongAnswer ? answerGoal : *kinds.at(static_cast<std::size_t>(goal.kind));
 }
 
 void nothingToReduce(std::string_view why) {
@@ -75,7 +75,7 @@ void measureRate(Goal& goal, const Trial& trial, const Module& module) {
 
 std::optional<Goal> shortcutTo(const Goal& goal) {
   // With findings, a suspect, or a failure that comes and goes, the confirmations often do say no.
-  if (goal.kind != Oracle::Kind::Reference || goal.hasFlaws() || goal.failure.rate() < 1 ||
+  if (goal.kind != Oracle::Kind::Reference || goal.wrongAnswer || goal.hasFlaws() || goal.failure.rate() < 1 ||
       goal.failure.isSuspect)
     return std::nullopt;
   Goal shortcut = goal;
@@ -101,6 +101,7 @@ Start measureOriginal(const OracleContext& context, const Case& kernelCase, bool
   Start start{kernelCase, {.kind = kind, .checked = checked, .device = context.device}};
   // The user's answer is about the original alone.
   start.original.oracle.expected.clear();
+  start.original.oracle.expectedCommand.clear();
 
   Goal& goal = start.goal;
   if (!checked || kind == CompilerCrash) {
@@ -117,6 +118,9 @@ Start measureOriginal(const OracleContext& context, const Case& kernelCase, bool
             std::move(cut.original)};
   }
   start.notes = original.notes;
+  goal.wrongAnswer = original.wrongAnswer;
+  if (goal.wrongAnswer)
+    start.original.oracle = kernelCase.oracle;
   goal.findings = sitesOf(original.findings(), kernelCase.source);
   goal.blindSpots = sitesOf(original.blindSpots(), kernelCase.source);
   goal.warnings = suspiciousWarnings(original.analysis.warnings, original.compilation.log);

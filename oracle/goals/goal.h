@@ -37,6 +37,9 @@ struct Goal {
   /// Under `Differential`, whether the other build is the one that fails.
   bool otherBuildFails = false;
   std::string crash;
+  /// Set where the failure is a wrong answer. Candidates then keep the source and the flags.
+  std::optional<WrongAnswer> wrongAnswer;
+  Launch launch;
 
   bool hasFlaws() const { return !findings.empty() || !blindSpots.empty(); }
 };

@@ -34,7 +34,7 @@ struct GoalKind {
   void (*assessUnchecked)(Assessment& result, Trial& trial, const Goal& goal) = nullptr;
 };
 
-extern const GoalKind miscompileGoal, differentialGoal, crashGoal, scriptGoal, findingGoal;
+extern const GoalKind miscompileGoal, differentialGoal, crashGoal, scriptGoal, findingGoal, answerGoal;
 
 const GoalKind& kindOf(const Goal& goal);
 

@@ -73,11 +73,11 @@ bool isPlainScalar(const llvm::AllocaInst& local) {
          llvm::isAllocaPromotable(&local);
 }
 
-void promoteScalars(llvm::Function& function) {
+void promoteScalars(llvm::Function& function, bool (*isWanted)(const llvm::AllocaInst&)) {
   std::vector<llvm::AllocaInst*> scalars;
   for (llvm::Instruction& instruction : function.getEntryBlock())
     if (auto* local = llvm::dyn_cast<llvm::AllocaInst>(&instruction))
-      if (isPlainScalar(*local))
+      if (isWanted(*local))
         scalars.push_back(local);
   if (scalars.empty())
     return;

@@ -15,7 +15,8 @@ namespace cureduce {
 bool isPlainScalar(const llvm::AllocaInst& local);
 
 /// Moves the plain scalars to registers. One that a marker uses is not plain, and so stays.
-void promoteScalars(llvm::Function& function);
+void promoteScalars(llvm::Function& function,
+                    bool (*isWanted)(const llvm::AllocaInst&) = isPlainScalar);
 
 /// Inlines small library functions, promotes scalars, and leaves only the user's locations.
 void inlineLibraryCalls(llvm::Module& module);

@@ -3,7 +3,10 @@
 #include "oracle/emulator/emulator.h"
 #include "oracle/reference/checks/checks.h"
 #include "oracle/reference/codegen.h"
+#include "oracle/reference/inlining.h"
 #include "support/error.h"
+
+#include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
 namespace cureduce {
 
@@ -66,6 +69,14 @@ emulator::Outcome Reference::run(const Inputs& inputs, const emulator::Options& 
     return finding.kind == FindingKind::Uninitialized && finding.location.line == 0;
   });
   return outcome;
+}
+
+Module plainModuleOf(Frontend& frontend, const Case& kernelCase) {
+  const Unit unit = frontend.parse(kernelCase, Emit::Ir);
+  for (llvm::Function& function : unit.ir())
+    if (!function.isDeclaration())
+      promoteScalars(function, [](const llvm::AllocaInst& local) { return llvm::isAllocaPromotable(&local); });
+  return generatePtx(unit, frontend.toolkit());
 }
 
 } // namespace cureduce

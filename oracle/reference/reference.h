@@ -25,4 +25,7 @@ private:
   std::unique_ptr<Compiled> compiled_;
 };
 
+/// The case without checks, and with all that it can in registers.
+Module plainModuleOf(Frontend& frontend, const Case& kernelCase);
+
 } // namespace cureduce

@@ -31,6 +31,19 @@ Expectation expectationOf(const Assessment& assessment, const Oracle& oracle) {
   if (expectation.symptom != Expectation::Symptom::WrongValue)
     return expectation;
 
+  if (const std::optional<WrongAnswer>& wrong = assessment.wrongAnswer) {
+    Bytes content = wrong->expected.bytes();
+    llvm::append_range(content, llvm::drop_begin(reference.execution.buffers[wrong->buffer].bytes(), content.size()));
+    // Only the wrong elements are known to lie beyond what rounding allows.
+    const std::uint64_t stride = assessment.analysis.inputs.types[buffers[wrong->buffer].type].size;
+    Bytes ignored(content.size(), 0xff);
+    for (const std::uint64_t index : wrong->indices)
+      std::fill_n(&ignored[index * stride], stride, 0);
+    expectation.buffers = {{wrong->buffer, Blob(std::move(content)), Blob(std::move(ignored))}};
+    expectation.absoluteTolerance = wrong->absoluteTolerance;
+    expectation.relativeTolerance = wrong->relativeTolerance;
+    return expectation;
+  }
   if (failure && failure->mismatch->element.buffer == printedName)
     expectation.printing = reference.printing;
   for (std::uint32_t index = 0; index < buffers.size(); ++index) {

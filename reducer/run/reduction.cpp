@@ -72,7 +72,7 @@ public:
     reduction.workload = cache.workload();
     if (goal_.kind == Oracle::Kind::Undefined)
       addCure(reduction);
-    if (options_.ticket)
+    if (options_.ticket && !goal_.wrongAnswer)
       addTicket(reduction);
     reduction.secondsTotal = clock_.seconds();
     return reduction;

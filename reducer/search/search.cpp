@@ -44,7 +44,27 @@ Search::Search(Workers& workers, CandidatePool& pool, const Goal& goal, JudgedCa
                // The worker keeps its last parse, which is most of a proposal's cost.
                [this](const JudgedCase& next) { propose(next, {}, goal_.checked); }} {}
 
+void Search::shrinkInputs() {
+  JudgedCase current = best_;
+  const auto exhaust = [&](std::string_view name) {
+    const auto& all = transforms::allTransforms();
+    const TransformId id = std::ranges::find(all, name, &transforms::Transform::name) - all.begin();
+    while (advance(current, {[&] {
+      return firstSuccessPass(context_, current, propose(current, {id}, false), Growth::Forbidden);
+    }}))
+      ;
+  };
+  // Sizes go first: once the data is mostly zero, a slip of an index no longer shows in other sizes.
+  for (Size before{.tokens = UINT32_MAX}; current.assessment.size < before; stats_.allowRetries()) {
+    before = current.assessment.size;
+    for (const char* name : {"simplify-value", "shorten-buffer", "shrink-launch", "zero-elements"})
+      exhaust(name);
+  }
+}
+
 void Search::run() {
+  if (goal_.wrongAnswer)
+    return shrinkInputs();
   const JudgedCase start = best_;
   descend(start);
   // A fragile bug can lead into a dead end. Growing may lead out of it, and small steps from the

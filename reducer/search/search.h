@@ -46,6 +46,8 @@ private:
   bool grow(JudgedCase& current);
   void shrinkWithRetries(JudgedCase& grown, const Size& toBeat);
   void polish();
+  /// Keeps the source, which the user's answer could not follow.
+  void shrinkInputs();
 
   PassMaker firstSuccessPassOf(const JudgedCase& current, Phase phase);
   PassMaker mergingPassOf(const JudgedCase& current, std::vector<TransformId> transforms);

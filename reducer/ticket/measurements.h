@@ -79,6 +79,8 @@ struct Measurements {
   /// Why none was looked for; empty where one was. It may name the user's files.
   std::string whyNoSearch;
 
+  /// In the result: where NVIDIA's PTX first has another value than the reference.
+  std::optional<Location> parting;
   /// For PTX: the lines of the user's own source that the result was compiled from, and the setting
   /// with which the original passes. The places name the user's folders.
   std::vector<Place> writtenPlaces;

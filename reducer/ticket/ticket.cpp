@@ -1,5 +1,6 @@
 #include "reducer/ticket/ticket.h"
 
+#include "reducer/explain/insight.h"
 #include "reducer/ticket/measure/boundaries.h"
 #include "reducer/ticket/measure/environment.h"
 #include "reducer/ticket/measure/listing.h"
@@ -95,6 +96,8 @@ Ticket makeTicket(const TicketContext& context, const TicketRequest& request) {
     context.announce("ticket: comparing the generated code");
     forVendor.merge(twinPrograms(context.workers, data));
     forVendor.merge(compareListings(context.workers, data));
+    data.measurements.parting =
+        partingOf(context.workers, context.oracle, request.result, data.assessment());
     context.announce("ticket: looking for a workaround");
     addWorkaround(context, request, data);
     if (data.isPtx())

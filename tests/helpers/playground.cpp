@@ -33,7 +33,7 @@ Invocation Playground::shell(const std::string& line) const {
       "CUDA_VISIBLE_DEVICES=",
       "CUREDUCE_STRICT=1",
       "XDG_STATE_HOME=" + (*this / "state").string(),
-      fmt::format("PATH={}:{}", builtFile("").string(), std::getenv("PATH")),
+      fmt::format("PATH={0}:{0}/python/bin:{1}", builtFile("").string(), std::getenv("PATH")),
       "REAL_NVRTC=" + nvrtc,
       "LD_LIBRARY_PATH=" + fs::path(nvrtc).parent_path().string(),
       "STAND_IN=" + builtFile("libstand_in_nvrtc.so").string(),

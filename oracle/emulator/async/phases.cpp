@@ -99,6 +99,8 @@ void countArrivals(Machine& machine, PhaseBarrier& barrier, unsigned lane, std::
 }
 
 const Instruction* initialise(Machine& machine, const Instruction& instruction) {
+  // Triton lets a bulk copy overwrite a barrier after `inval`, with no proxy fence.
+  if (instruction.operands().size() != 1)
   transferFor(machine, instruction, Access::Kind::Write, barrierBytes)
       .write(0, barrierBytes, {.tags = everyLane(Undefined)});
   const Reach reach = reachOfBarrier(machine, instruction);

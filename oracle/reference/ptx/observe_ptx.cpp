@@ -180,7 +180,7 @@ PtxTrace observePtx(const std::vector<ptx::Item>& items, const Case& kernelCase,
   const Launch& launch = kernelCase.launch;
   CulpritSearch search(inputs, observations.wrongElement);
   if (observations.wrongElement && launch.threads() > 1)
-    referenceOfPtx(items, kernelCase, signature)
+    emulator::Program(moduleOfPtx(items, kernelCase, signature))
         .run(inputs, {.maxSteps = maxSteps}, std::array<Observer*, 1>{&search});
   const std::uint64_t perBlock = launch.block.volume();
   observations.culprit = {placeIn(launch.grid, search.culprit() / perBlock),
@@ -204,7 +204,7 @@ PtxTrace observePtx(const std::vector<ptx::Item>& items, const Case& kernelCase,
   };
   PtxTracer tracer(inputs, observations, search.culprit());
   const End end =
-      referenceOfPtx(items, kernelCase, signature, marking)
+      emulator::Program(moduleOfPtx(items, kernelCase, signature, marking))
           .run(inputs, {.maxSteps = llvm::SaturatingMultiply(maxSteps, stepsWithMarkers)},
                std::array<Observer*, 1>{&tracer})
           .execution.end;

@@ -4,8 +4,8 @@
 
 namespace cureduce {
 
-emulator::Program referenceOfPtx(const std::vector<ptx::Item>& items, const Case& kernelCase,
-                                 const Signature& signature, Marking marking) {
+Module moduleOfPtx(const std::vector<ptx::Item>& items, const Case& kernelCase,
+ const Signature& signature, Marking marking) {
   Module module{.ptx = ".file 1 \"kernel.cu\"\n", .kernelSymbol = signature.symbol};
   for (const Variable& global : signature.globals)
     module.globalSymbols[global.name] = global.symbol;
@@ -32,7 +32,7 @@ emulator::Program referenceOfPtx(const std::vector<ptx::Item>& items, const Case
       module.ptx.append(marks.first).append(line.text).append(marks.second) += '\n';
     }
   }
-  return emulator::Program(module);
+  return module;
 }
 
 void requireFittingBlock(const ptx::Item& kernel, const Launch& launch) {

@@ -13,7 +13,7 @@ using Marking = llvm::function_ref<std::pair<std::string, std::string>(const ptx
                                                                        ptx::LineId line)>;
 
 /// `items` are those of the case's source. Each instruction has its own line for its place.
-emulator::Program referenceOfPtx(const std::vector<ptx::Item>& items, const Case& kernelCase,
+Module moduleOfPtx(const std::vector<ptx::Item>& items, const Case& kernelCase,
                                  const Signature& signature, Marking marking = {});
 
 /// Throws `BadInput` where a GPU would refuse the launch for the kernel's `.reqntid`.

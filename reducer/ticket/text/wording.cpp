@@ -137,6 +137,8 @@ std::vector<Fact> symptomsOf(const TicketData& data) {
   }
   if (data.blamesCompiler())
     facts.emplace_back("Stage", stageOf(assessment));
+  if (const std::optional<Location>& parting = data.measurements.parting)
+    facts.emplace_back("First wrong value", fmt::format("line {} of the kernel", parting->line));
   std::vector<std::string> places;
   places.reserve(data.measurements.writtenPlaces.size());
   for (const auto& [file, line] : data.measurements.writtenPlaces)

@@ -20,7 +20,7 @@ Probe boxProbe(std::string name, const std::string& body, std::string_view type 
                       "ld.shared.v2.b64 {{%d2, %d3}}, [%slot+16];",
                       filledBox, body),
           {64, 64, 64, 64},
-          std::vector(4, OperandKind{64, kindNamed(type).element, type == "tf32"})};
+          std::vector(4, OperandKind{64, kindNamed(type).element})};
 }
 
 /// Between the making of the barrier at %gate and the end of its first phase. In a cluster, %peer is
@@ -193,7 +193,7 @@ void addTensorLoads(Probes& probes) {
   const auto add = [&](const TensorMap& map, std::string_view corner, unsigned at = 0) {
     probes.push_back(boxProbe(fmt::format("tensor load to {}: {}", at, nameOf(map, corner)),
                               loadOf(map, corner, at),
-                              map.element >= Element::FloatFlushed ? "tf32" : "b64"));
+                              map.element >= Element::FloatFlushed ? "f32" : "b64"));
     probes.back().map = map;
   };
   for (const std::uint8_t swizzle : {0, 32, 64, 128})

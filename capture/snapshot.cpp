@@ -97,7 +97,8 @@ std::vector<Stretch> Snapshot::changes() const {
   std::vector<Stretch> changed;
   for (const auto& [end, allocation] : allocations_) {
     Address address = allocation.stretch.begin;
-    for (const auto [before, after] : llvm::zip(allocation.before.bytes(), allocation.after.bytes())) {
+    for (const auto [before, after] :
+         llvm::zip(allocation.before.bytes(), allocation.after.bytes())) {
       if (before != after && !changed.empty() && changed.back().end == address)
         ++changed.back().end;
       else if (before != after)

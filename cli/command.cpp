@@ -84,8 +84,8 @@ Program::Program()
   app_.set_version_flag("--version", fmt::format("cureduce {}", releaseVersion),
                         "Print the version");
   app_.require_subcommand(1);
-  for (const auto add : {addReduce, addCheck, addExplain, addRun, addInit, addCapture, addTicket, addHistory,
-                         addQueue, addDoctor, addCompletion, addManual})
+  for (const auto add : {addReduce, addCheck, addExplain, addRun, addInit, addCapture, addTicket,
+                         addHistory, addQueue, addDoctor, addCompletion, addManual})
     add(*this);
 }
 

@@ -69,7 +69,8 @@ Json jsonOf(const Assessment& assessment, const Case& kernelCase) {
     json["mismatch"] = jsonOfMismatch(*mismatch);
   if (const std::optional<WrongAnswer>& wrong = assessment.wrongAnswer) {
     json["mismatch"] = jsonOfMismatch(wrong->first);
-    json["mismatch"].update({{"abs_tol", wrong->absoluteTolerance}, {"rel_tol", wrong->relativeTolerance}});
+    json["mismatch"].update(
+        {{"abs_tol", wrong->absoluteTolerance}, {"rel_tol", wrong->relativeTolerance}});
     json["message"] = fmt::format("{}: {}", json["message"].get<std::string>(), describe(*wrong));
   }
   const std::uint64_t blocks = kernelCase.launch.grid.volume();

@@ -31,7 +31,8 @@ bool hasFaults(const Trial& trial) {
 void holdAgainstAnswer(const Trial& trial, Assessment& result) {
   using enum Verdict;
   if (!hasAnswer(trial.kernelCase().oracle) ||
-      !llvm::is_contained({Agrees, Rounding, OrderDependent, Unverified, AgreesInPart}, result.verdict))
+      !llvm::is_contained({Agrees, Rounding, OrderDependent, Unverified, AgreesInPart},
+                          result.verdict))
     return;
   const AnswerComparison comparison = compareWithAnswer(trial).orFail();
   result.wrongAnswer = comparison.wrong;

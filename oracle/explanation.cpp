@@ -115,8 +115,9 @@ std::string headlineOf(const Assessment& assessment, const Source& source, Lines
   case Verdict::Undefined:
     return "the kernel has a fault of its own, so this is no case for the vendor";
   case Verdict::Rounding:
-    return assessment.reason.empty() ? "results differ, but only by rounding that CUDA allows"
-                                     : "results differ as CUDA allows, and grossly: " + assessment.reason;
+    return assessment.reason.empty()
+               ? "results differ, but only by rounding that CUDA allows"
+               : "results differ as CUDA allows, and grossly: " + assessment.reason;
   case Verdict::OrderDependent:
     return "results differ, but only by the order of threads, by addresses or by clocks";
   case Verdict::Unsupported:

@@ -21,7 +21,8 @@ public:
   const std::string& bytes() const { return bytes_; }
 
   void put(const Case& kernelCase) {
-    const auto& [source, kernel, launch, compile, arguments, globals, oracle, earlierWrites] = kernelCase;
+    const auto& [source, kernel, launch, compile, arguments, globals, oracle, earlierWrites] =
+        kernelCase;
     putAll(source, kernel, launch, compile, arguments, globals, oracle);
     putUnlessDefault("earlier writes", earlierWrites);
   }
@@ -63,7 +64,8 @@ private:
 
   void put(const Oracle& oracle) {
     const auto& [kind, allow, expected, outputs, absoluteTolerance, relativeTolerance, runs,
-                 otherFlags, otherToolkit, match, command, timeoutSeconds, expectedCommand] = oracle;
+                 otherFlags, otherToolkit, match, command, timeoutSeconds, expectedCommand] =
+        oracle;
     using enum Oracle::Kind;
     putAmong({Reference, Differential, CompilerCrash, Script, Undefined}, kind);
     putAll(allow, expected, outputs, absoluteTolerance, relativeTolerance, runs, otherFlags,

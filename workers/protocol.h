@@ -90,10 +90,10 @@ struct NvrtcVersionRequest {
   Toolkit toolkit;
 };
 
-using Request =
-    std::variant<PrepareRequest, SignatureRequest, AnalyseRequest, ProposeRequest, CompileRequest,
-                 EmulateRequest, LaunchRequest, ScriptRequest, DescribeGpuRequest,
-                 NvrtcVersionRequest, NormalFormRequest, RepairRequest, DeriveRequest, PatternRequest>;
+using Request = std::variant<PrepareRequest, SignatureRequest, AnalyseRequest, ProposeRequest,
+                             CompileRequest, EmulateRequest, LaunchRequest, ScriptRequest,
+                             DescribeGpuRequest, NvrtcVersionRequest, NormalFormRequest,
+                             RepairRequest, DeriveRequest, PatternRequest>;
 
 /// An `Error` that the worker caught.
 struct Refusal {

@@ -1,5 +1,5 @@
-// The last few runs of the reference that took long. Capture, the verdict, the search and the ticket
-// all start from the same case.
+// The last few runs of the reference that took long. Capture, the verdict, the search and the
+// ticket all start from the same case.
 #pragma once
 
 #include "workers/protocol.h"

@@ -78,8 +78,8 @@ std::optional<Texture> textureOf(const ResourceDescription& resource) {
   if (resource.kind == Array || resource.kind == Mipmaps)
     return resource.kind == Array ? textureOfArray(resource.data) : std::nullopt;
   Texture texture{.data = resource.data,
-                  .memory = resource.kind == Linear ? Texture::Memory::Linear
-                                                    : Texture::Memory::Pitched,
+                  .memory =
+                      resource.kind == Linear ? Texture::Memory::Linear : Texture::Memory::Pitched,
                   .element = Texture::Element(resource.element),
                   .channels = std::uint8_t(resource.channels)};
   if (resource.kind == Linear) {

@@ -31,7 +31,8 @@ inline constexpr Address handleSpacing = 256;
 
 constexpr bool isMadeUp(Address address) { return address >> 56 == madeUpAddresses >> 56; }
 constexpr Address addressOfHandle(std::uint64_t handle, bool isSurface) {
-  return handle == 0 ? 0 : madeUpAddresses + (std::uint32_t(handle) * 2ULL + isSurface) * handleSpacing;
+  return handle == 0 ? 0
+                     : madeUpAddresses + (std::uint32_t(handle) * 2ULL + isSurface) * handleSpacing;
 }
 constexpr std::uint64_t handleAt(Address address) {
   return (address - madeUpAddresses) / handleSpacing / 2;

@@ -32,7 +32,8 @@ ExitStatus check(const Target& target, const Common& common) {
   } else {
     fmt::print("{}", explain(assessment, loaded.kernelCase, Lines::Users));
     if (assessment.wrongAnswer)
-      fmt::print("{}`cureduce explain` shows how the first wrong element came about\n", textOfPattern(insight));
+      fmt::print("{}`cureduce explain` shows how the first wrong element came about\n",
+                 textOfPattern(insight));
     // The verdict need not wait for the cure.
     std::fflush(stdout);
     if (const std::optional<Cure> cure = lookForCure())

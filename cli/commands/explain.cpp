@@ -33,7 +33,8 @@ ExitStatus explainElement(const ExplainArguments& arguments, const Common& commo
 } // namespace
 
 void addExplain(Program& program) {
-  auto [command, arguments] = program.add("explain", "Show how an element got its value", explainElement);
+  auto [command, arguments] =
+      program.add("explain", "Show how an element got its value", explainElement);
   arguments.target.addTo(command);
   addOption(command, "--element", "ELEMENT", arguments.element,
             "Such as 'out[5]'; by default the first that is wrong, or else NaN or infinite");

@@ -19,7 +19,8 @@ inline constexpr std::array usageExamples{
 inline constexpr std::array exitStatuses{
     Explained{"0", "Done; for check, the verdict is agrees"},
     Explained{"1", "check: any other verdict; reduce, ticket, capture: the failure does not show; "
-                   "run: the kernel does not finish; queue run: there are new bugs"},
+                   "explain: no element is wrong; run: the kernel does not finish; queue run: "
+                   "there are new bugs"},
     Explained{"2", "Bad input or usage"},
     Explained{"3", "The machine lacks something, such as a toolkit, a GPU or disk space"},
     Explained{"4", "An internal error"},

@@ -119,9 +119,9 @@ Signature signatureOfPtx(const std::vector<ptx::Item>& items, const Case& kernel
           value != kernelCase.globals.end() ? std::get_if<Fields>(&value->second.form) : nullptr;
       signature.globals.push_back(
           {name,
-           fields != nullptr ? addRawBytes(signature.types, declared.size, declared.alignment,
-                                           *fields)
-                             : addByteArray(signature.types, declared.size, declared.alignment),
+           fields != nullptr
+               ? addRawBytes(signature.types, declared.size, declared.alignment, *fields)
+               : addByteArray(signature.types, declared.size, declared.alignment),
            name});
       if (declared.space == ptx::StateSpace::Global)
         signature.outputVariables.push_back(signature.globals.back());

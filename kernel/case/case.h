@@ -48,8 +48,8 @@ struct Case {
   std::map<std::string, Value> arguments;
   std::map<std::string, Value> globals;
   Oracle oracle;
-  /// Where the launch may start before the kernel ahead of it has ended: what that kernel writes, by
-  /// the buffer. An entry whose buffer is gone is ignored.
+  /// Where the launch may start before the kernel ahead of it has ended: what that kernel writes,
+  /// by the buffer. An entry whose buffer is gone is ignored.
   std::map<std::string, ByteRanges> earlierWrites;
 
   bool operator==(const Case&) const = default;

@@ -106,7 +106,9 @@ struct Texture {
   }
   std::uint64_t texelBytes() const { return std::uint64_t{channelBytes()} * channelCount(); }
   std::uint64_t extent(unsigned dimension) const { return std::max(size[dimension], 1U); }
-  std::uint64_t rowBytes() const { return memory == Memory::Pitched ? pitch : size[0] * texelBytes(); }
+  std::uint64_t rowBytes() const {
+    return memory == Memory::Pitched ? pitch : size[0] * texelBytes();
+  }
   std::uint64_t bytes() const {
     return rowBytes() * (extent(1) * extent(2) - 1) + size[0] * texelBytes();
   }

@@ -1,5 +1,5 @@
-// Descriptors in the terms of NVIDIA's driver, both ways. The structs are declared here, so that the
-// build needs no NVIDIA header.
+// Descriptors in the terms of NVIDIA's driver, both ways. The structs are declared here, so that
+// the build needs no NVIDIA header.
 #pragma once
 
 #include "kernel/case/descriptors.h"

@@ -1,5 +1,5 @@
-// A launch in the terms of NVIDIA's driver. The structs are declared here, so that the build needs no
-// NVIDIA header.
+// A launch in the terms of NVIDIA's driver. The structs are declared here, so that the build needs
+// no NVIDIA header.
 #pragma once
 
 #include "kernel/case/launch.h"

@@ -22,8 +22,13 @@ public:
   Region variable(const Variable& variable, const Value& value) {
     Draft draft{Bytes(types_[variable.type].size)};
     write(value, {variable.type}, variable.name, draft);
-    return {variable.name, variable.type, types_[variable.type].size, Blob(std::move(draft.bytes)),
-            std::move(draft.relocations), std::nullopt, std::move(draft.tensorMaps)};
+    return {variable.name,
+            variable.type,
+            types_[variable.type].size,
+            Blob(std::move(draft.bytes)),
+            std::move(draft.relocations),
+            std::nullopt,
+            std::move(draft.tensorMaps)};
   }
 
   Region buffer(const Type& pointer, const Elements& elements, const std::string& name) {
@@ -37,8 +42,13 @@ public:
         std::max(elements.raw.size(), elements.items.size() * extent.elementSize);
     Draft draft{Bytes(std::min(given, extent.bytes()))};
     writeElements(elements, extent, {}, name, draft);
-    return {name, extent.element, extent.bytes(), Blob(std::move(draft.bytes)),
-            std::move(draft.relocations), std::nullopt, std::move(draft.tensorMaps)};
+    return {name,
+            extent.element,
+            extent.bytes(),
+            Blob(std::move(draft.bytes)),
+            std::move(draft.relocations),
+            std::nullopt,
+            std::move(draft.tensorMaps)};
   }
 
   /// Until now, a relocation's `buffer` was an index into `targets_`.

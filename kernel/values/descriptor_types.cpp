@@ -72,10 +72,22 @@ TypeId addTensorMapType(std::vector<Type>& types) {
   constexpr unsigned most = TensorMap::mostDimensions;
   Members members(types);
   members.add("type", offsetof(TensorMap, element),
-              choiceAmong({{"uint8", 0}, {"uint16", 1}, {"uint32", 2}, {"int32", 3}, {"uint64", 4},
-                           {"int64", 5}, {"half", 6}, {"float", 7}, {"double", 8}, {"bfloat16", 9},
-                           {"float_ftz", 10}, {"tf32", 11}, {"tf32_ftz", 12}, {"float16", 6},
-                           {"float32", 7}, {"float64", 8}}));
+              choiceAmong({{"uint8", 0},
+                           {"uint16", 1},
+                           {"uint32", 2},
+                           {"int32", 3},
+                           {"uint64", 4},
+                           {"int64", 5},
+                           {"half", 6},
+                           {"float", 7},
+                           {"double", 8},
+                           {"bfloat16", 9},
+                           {"float_ftz", 10},
+                           {"tf32", 11},
+                           {"tf32_ftz", 12},
+                           {"float16", 6},
+                           {"float32", 7},
+                           {"float64", 8}}));
   members.add("dims", offsetof(TensorMap, dims), unsignedOf(4), most);
   members.add("strides", offsetof(TensorMap, strides), unsignedOf(8), most - 1);
   members.add("box", offsetof(TensorMap, box), unsignedOf(2), most);
@@ -91,8 +103,15 @@ TypeId addHandleType(std::vector<Type>& types, std::string_view key) {
   members.add("memory", offsetof(Texture, memory),
               choiceAmong({{"array", 0}, {"linear", 1}, {"pitched", 2}}));
   members.add("type", offsetof(Texture, element),
-              choiceAmong({{"uint8", 1}, {"uint16", 2}, {"uint32", 3}, {"int8", 8}, {"int16", 9},
-                           {"int32", 10}, {"half", 16}, {"float", 32}, {"float16", 16},
+              choiceAmong({{"uint8", 1},
+                           {"uint16", 2},
+                           {"uint32", 3},
+                           {"int8", 8},
+                           {"int16", 9},
+                           {"int32", 10},
+                           {"half", 16},
+                           {"float", 32},
+                           {"float16", 16},
                            {"float32", 32}}));
   members.add("channels", offsetof(Texture, channels), unsignedOf(1));
   members.add("size", offsetof(Texture, size), unsignedOf(4), 3);

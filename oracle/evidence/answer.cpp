@@ -51,8 +51,9 @@ private:
   bool isGiven() const { return oracle_.absoluteTolerance || oracle_.relativeTolerance; }
   Tolerance toleranceFor(const Scalar& scalar) const {
     return !scalar.isFloating() ? Tolerance{}
-           : isGiven() ? Tolerance{oracle_.absoluteTolerance.value_or(0), oracle_.relativeTolerance.value_or(0)}
-                       : customaryFor(scalar);
+           : isGiven()          ? Tolerance{oracle_.absoluteTolerance.value_or(0),
+                                            oracle_.relativeTolerance.value_or(0)}
+                                : customaryFor(scalar);
   }
   Bits computed(const Scalar& scalar) const {
     return load(scalar, reference_.execution.buffers[buffer_].bytes());
@@ -69,9 +70,11 @@ private:
     const double expected = doubleOf(scalar, wanted);
     const auto [absolute, relative] = toleranceFor(scalar);
     const auto isNear = [&](double low, double high) {
-      const double tolerance = absolute + (std::isfinite(expected) ? relative * std::abs(expected) : 0);
-      return scalar.isFloating() && ((expected >= low - tolerance && expected <= high + tolerance) ||
-                                     (std::isnan(expected) && std::isnan(low)));
+      const double tolerance =
+          absolute + (std::isfinite(expected) ? relative * std::abs(expected) : 0);
+      return scalar.isFloating() &&
+             ((expected >= low - tolerance && expected <= high + tolerance) ||
+              (std::isnan(expected) && std::isnan(low)));
     };
     if (const double own = doubleOf(scalar, computed(scalar)); isNear(own, own))
       return false;
@@ -79,7 +82,8 @@ private:
     if (marks == 0 || (marks == emulator::Inexact && isGiven()))
       return true;
     const bool isBounded = marks == emulator::Inexact && bound != nullptr;
-    if (isBounded && !isNear(valueOf(bound->format, bound->low), valueOf(bound->format, bound->high)))
+    if (isBounded &&
+        !isNear(valueOf(bound->format, bound->low), valueOf(bound->format, bound->high)))
       return true;
     result_.open += !isBounded || bound->isWide();
     return false;
@@ -119,7 +123,8 @@ private:
 Answer<AnswerComparison> compareWithAnswer(const Trial& trial) {
   const Oracle& oracle = trial.kernelCase().oracle;
   const Inputs& inputs = trial.analysis().inputs;
-  Answer<AnswerFiles> answers = oracle.expectedCommand.empty() ? AnswerFiles{} : runAnswerCommand(oracle, inputs);
+  Answer<AnswerFiles> answers =
+      oracle.expectedCommand.empty() ? AnswerFiles{} : runAnswerCommand(oracle, inputs);
   if (!answers)
     return answers.why();
   for (const auto& [name, content] : oracle.expected)

@@ -16,14 +16,17 @@ constexpr unsigned defaultAnswerSeconds = 300;
 
 /// NumPy has no bfloat16, so such a buffer is given as float32, which holds it exactly.
 Scalar numpyScalarFor(Scalar scalar) {
-  return scalar.kind == Type::Kind::BFloat16 ? Scalar{.kind = Type::Kind::Float, .size = 4, .width = 32} : scalar;
+  return scalar.kind == Type::Kind::BFloat16
+             ? Scalar{.kind = Type::Kind::Float, .size = 4, .width = 32}
+             : scalar;
 }
 
 Bytes converted(std::span<const std::uint8_t> bytes, const Scalar& from, const Scalar& to) {
   Bytes result(bytes.size() / from.size * to.size);
   for (std::size_t index = 0; index < bytes.size() / from.size; ++index) {
     const Bits bits = load(from, bytes.subspan(index * from.size));
-    store(to, from.isFloating() ? bitsOf(to, doubleOf(from, bits)) : bitsOf(to, integerOf(from, bits)),
+    store(to,
+          from.isFloating() ? bitsOf(to, doubleOf(from, bits)) : bitsOf(to, integerOf(from, bits)),
           std::span(result).subspan(index * to.size));
   }
   return result;
@@ -38,8 +41,9 @@ Scalar numberIn(const Inputs& inputs, const Region& buffer) {
       llvm::all_of(scalars, [&](const Scalar& scalar) {
         return scalar.kind == scalars[0].kind && scalar.width == 8 * scalars[0].size;
       });
-  return isUniform ? Scalar{.kind = scalars[0].kind, .size = scalars[0].size, .width = scalars[0].width}
-                   : Scalar{.size = 1, .width = 8};
+  return isUniform
+             ? Scalar{.kind = scalars[0].kind, .size = scalars[0].size, .width = scalars[0].width}
+             : Scalar{.size = 1, .width = 8};
 }
 
 std::string npyOf(const Inputs& inputs, const Region& buffer) {
@@ -48,8 +52,10 @@ std::string npyOf(const Inputs& inputs, const Region& buffer) {
   Bytes bytes = buffer.content.bytes();
   bytes.resize(buffer.size);
   const std::uint64_t elementBytes = inputs.types[buffer.type].size;
-  return npyFileOf(number.isFloating() ? 'f' : number.kind == Type::Kind::Signed ? 'i' : 'u', number.size,
-                   buffer.size / elementBytes, elementBytes / own.size,
+  return npyFileOf(number.isFloating()                 ? 'f'
+                   : number.kind == Type::Kind::Signed ? 'i'
+                                                       : 'u',
+                   number.size, buffer.size / elementBytes, elementBytes / own.size,
                    number.kind == own.kind ? bytes : converted(bytes, own, number));
 }
 
@@ -76,7 +82,8 @@ nlohmann::json argumentsOf(const Inputs& inputs) {
 AnswerFile answerIn(const fs::path& path, const Inputs& inputs, const Region& buffer) {
   DataFile file = readDataFile(path);
   const Scalar own = numberIn(inputs, buffer);
-  const bool holdsBytes = inputs.types[buffer.type].spelling == "byte" || (own.size == 1 && inputs.types[buffer.type].size > 1);
+  const bool holdsBytes = inputs.types[buffer.type].spelling == "byte" ||
+                          (own.size == 1 && inputs.types[buffer.type].size > 1);
   if (const std::optional<TypeId> type = typeNamed(inputs.types, file.type); type && !holdsBytes)
     file.bytes = converted(file.bytes, scalarAt(inputs.types, {*type}), own);
   if (file.bytes.size() > buffer.size || file.bytes.size() % inputs.types[buffer.type].size != 0)
@@ -95,17 +102,20 @@ Answer<AnswerFiles> runAnswerCommand(const Oracle& oracle, const Inputs& inputs)
   writeFile(folder.path() / "args.json", argumentsOf(inputs).dump(2));
   for (const Region& buffer : inputs.buffers)
     writeFile(folder.path() / (buffer.name + ".npy"), npyOf(inputs, buffer));
-  const CommandResult result = runCommand({"sh", "-c", oracle.expectedCommand}, folder.path(),
-                                          std::ceil(oracle.timeoutSeconds.value_or(defaultAnswerSeconds)));
+  const CommandResult result =
+      runCommand({"sh", "-c", oracle.expectedCommand}, folder.path(),
+                 std::ceil(oracle.timeoutSeconds.value_or(defaultAnswerSeconds)));
   if (result.status != 0)
     fail(ExitStatus::BadInput, "it {}:\n{}",
-         result.status < 0 ? "was killed, or ran out of time" : fmt::format("exits with {}", result.status),
+         result.status < 0 ? "was killed, or ran out of time"
+                           : fmt::format("exits with {}", result.status),
          llvm::StringRef(result.output).take_back(2000).trim().str());
   AnswerFiles answers;
   for (const fs::path& path : fs::directory_iterator(expected)) {
     const auto buffer = std::ranges::find(inputs.buffers, path.stem().string(), &Region::name);
     if (buffer == inputs.buffers.end())
-      fail(ExitStatus::BadInput, "it writes expected/{}, but the buffers are {}", path.filename().string(),
+      fail(ExitStatus::BadInput, "it writes expected/{}, but the buffers are {}",
+           path.filename().string(),
            fmt::join(inputs.buffers | std::views::transform(&Region::name), ", "));
     answers[buffer->name] = answerIn(path, inputs, *buffer);
   }
@@ -115,7 +125,8 @@ Answer<AnswerFiles> runAnswerCommand(const Oracle& oracle, const Inputs& inputs)
 } catch (const Error& error) {
   if (error.status() != ExitStatus::BadInput)
     throw;
-  return NoAnswer{NoAnswer::Kind::Refusal, fmt::format("`expected_command` fails: {}", error.what())};
+  return NoAnswer{NoAnswer::Kind::Refusal,
+                  fmt::format("`expected_command` fails: {}", error.what())};
 }
 
 } // namespace cureduce

@@ -8,6 +8,7 @@ namespace {
 /// Some seeds take every error to one end of its bounds, so a GPU hardly leaves their spread.
 constexpr long double widthsOfMargin = 0.5;
 constexpr long double ulpsOfMargin = 2;
+constexpr long double widthsOfFarOutlier = 16;
 constexpr std::size_t timesTheUsualOutliers = 4;
 /// Floats that are further apart than this share of their size differ by more than rounding.
 constexpr long double shareOfRounding = 1.0L / 64;
@@ -102,6 +103,13 @@ Outliers Spread::outliersOf(const Numbers& actual) const {
   std::vector<std::size_t> elements = inPlace_.outside(actual);
   if (elements.empty())
     return {};
+  const auto isFar = [&](std::size_t element) {
+    const long double width = inPlace_.highest[element] - inPlace_.lowest[element];
+    return std::abs(comparable(actual[element]) - inPlace_.lowest[element]) >
+           widthsOfFarOutlier * width;
+  };
+  if (inPlace_.isSteady && llvm::any_of(elements, isFar))
+    return {Deviation::Gross, std::move(elements)};
   if (elements.size() <= timesTheUsualOutliers * inPlace_.usualOutliers)
     return {Deviation::Usual, std::move(elements)};
   return {inPlace_.isSteady ? Deviation::Gross : Deviation::Unusual, std::move(elements)};

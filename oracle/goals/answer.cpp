@@ -16,7 +16,8 @@ CandidateVerdict disagreesWithAnswer(CandidateCheck& check) {
   const WrongAnswer& original = *check.goal.wrongAnswer;
   // With too few threads, any kernel leaves elements unwritten.
   if (original.hasUntouched && check.trial.kernelCase().launch != check.goal.launch)
-    return check.refuse(CandidateVerdict::Unconfirmed, "fewer threads may be why elements are unwritten");
+    return check.refuse(CandidateVerdict::Unconfirmed,
+                        "fewer threads may be why elements are unwritten");
   const Answer<AnswerComparison> comparison = compareWithAnswer(check.trial);
   if (!comparison)
     return check.refuse(comparison.why());
@@ -24,7 +25,8 @@ CandidateVerdict disagreesWithAnswer(CandidateCheck& check) {
   if (!wrong || wrong->first.element.buffer != original.first.element.buffer)
     return CandidateVerdict::Passes;
   if (wrong->hasUntouched && !original.hasUntouched)
-    return check.refuse(CandidateVerdict::Unconfirmed, "an element is wrong only as it is unwritten");
+    return check.refuse(CandidateVerdict::Unconfirmed,
+                        "an element is wrong only as it is unwritten");
   check.assessment.wrongElement = wrong->first.element;
   return CandidateVerdict::Kept;
 }

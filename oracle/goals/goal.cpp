@@ -75,8 +75,8 @@ void measureRate(Goal& goal, const Trial& trial, const Module& module) {
 
 std::optional<Goal> shortcutTo(const Goal& goal) {
   // With findings, a suspect, or a failure that comes and goes, the confirmations often do say no.
-  if (goal.kind != Oracle::Kind::Reference || goal.wrongAnswer || goal.hasFlaws() || goal.failure.rate() < 1 ||
-      goal.failure.isSuspect)
+  if (goal.kind != Oracle::Kind::Reference || goal.wrongAnswer || goal.hasFlaws() ||
+      goal.failure.rate() < 1 || goal.failure.isSuspect)
     return std::nullopt;
   Goal shortcut = goal;
   shortcut.debugRule = false;

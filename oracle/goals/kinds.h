@@ -34,7 +34,8 @@ struct GoalKind {
   void (*assessUnchecked)(Assessment& result, Trial& trial, const Goal& goal) = nullptr;
 };
 
-extern const GoalKind miscompileGoal, differentialGoal, crashGoal, scriptGoal, findingGoal, answerGoal;
+extern const GoalKind miscompileGoal, differentialGoal, crashGoal, scriptGoal, findingGoal,
+    answerGoal;
 
 const GoalKind& kindOf(const Goal& goal);
 

@@ -15,7 +15,8 @@
 namespace cureduce {
 namespace {
 
-constexpr std::uint64_t bufferAlignment = 256;
+/// What `cudaMalloc` gives, and a texture over linear memory needs.
+constexpr std::uint64_t bufferAlignment = 512;
 
 /// One allocation for all buffers. It is kept between launches, as allocating costs more than one.
 class Arena {
@@ -55,7 +56,8 @@ private:
   std::size_t capacity_ = 0;
 };
 
-Bytes relocated(const Driver& driver, const Region& region, const std::vector<DeviceAddress>& addresses) {
+Bytes relocated(const Driver& driver, const Region& region,
+                const std::vector<DeviceAddress>& addresses) {
   Bytes bytes = region.content.bytes();
   bytes.resize(region.size);
   for (const Relocation& relocation : region.relocations) {

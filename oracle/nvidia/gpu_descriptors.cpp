@@ -55,8 +55,8 @@ std::uint64_t TextureObjects::arrayFor(const Texture& texture, bool isSurface) {
     driver_.call("cuArray3DCreate_v2", &array, &description);
     objects_.emplace_back("cuArrayDestroy", array);
   }
-  ArrayCopy copy =
-      copyOutOf(texture, array, {.memory = ArrayCopy::Side::Memory::Device, .device = texture.data});
+  ArrayCopy copy = copyOutOf(texture, array,
+                             {.memory = ArrayCopy::Side::Memory::Device, .device = texture.data});
   if (isSurface)
     surfaces_.push_back(copy);
   std::swap(copy.from, copy.to);
@@ -66,7 +66,7 @@ std::uint64_t TextureObjects::arrayFor(const Texture& texture, bool isSurface) {
 
 std::uint64_t TextureObjects::create(const Texture& texture, bool isSurface) {
   using Kind = ResourceDescription::Kind;
-  ResourceDescription resource{Kind::Pitched,   texture.data,      int(texture.element),
+  ResourceDescription resource{Kind::Pitched,          texture.data,    int(texture.element),
                                texture.channelCount(), texture.size[0], texture.extent(1),
                                texture.pitch};
   if (texture.memory == Texture::Memory::Array)
@@ -76,8 +76,9 @@ std::uint64_t TextureObjects::create(const Texture& texture, bool isSurface) {
   const TextureDescription how{
       .edges = {int(texture.edges[0]), int(texture.edges[1]), int(texture.edges[2])},
       .filter = texture.filtersLinearly,
-      .flags = (texture.readsNormalized != 0 ? 0 : TextureDescription::readsIntegers) |
-               (texture.hasNormalizedCoordinates != 0 ? TextureDescription::normalizesCoordinates : 0),
+      .flags =
+          (texture.readsNormalized != 0 ? 0 : TextureDescription::readsIntegers) |
+          (texture.hasNormalizedCoordinates != 0 ? TextureDescription::normalizesCoordinates : 0),
       .border = texture.border};
   std::uint64_t handle = 0;
   if (isSurface)

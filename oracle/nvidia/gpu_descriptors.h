@@ -21,7 +21,8 @@ public:
   TextureObjects& operator=(const TextureObjects&) = delete;
   ~TextureObjects();
 
-  /// What the kernel gets for a pointer to each buffer: its address, or the handle that it describes.
+  /// What the kernel gets for a pointer to each buffer: its address, or the handle that it
+  /// describes.
   const std::vector<DeviceAddress>& targets() const { return targets_; }
   /// Copies what the kernel has written to surfaces back to their data.
   void readSurfaces() const;

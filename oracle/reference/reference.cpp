@@ -75,7 +75,8 @@ Module plainModuleOf(Frontend& frontend, const Case& kernelCase) {
   const Unit unit = frontend.parse(kernelCase, Emit::Ir);
   for (llvm::Function& function : unit.ir())
     if (!function.isDeclaration())
-      promoteScalars(function, [](const llvm::AllocaInst& local) { return llvm::isAllocaPromotable(&local); });
+      promoteScalars(
+          function, [](const llvm::AllocaInst& local) { return llvm::isAllocaPromotable(&local); });
   return generatePtx(unit, frontend.toolkit());
 }
 

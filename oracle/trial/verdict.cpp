@@ -7,7 +7,7 @@ namespace cureduce {
 std::string_view nameOf(Verdict verdict) {
   return std::array{"agrees",         "miscompile",      "compiler-crash", "undefined",
                     "rounding",       "order-dependent", "unsupported",    "unverified",
-                    "agrees-in-part", "unexplained", "wrong-answer"}
+                    "agrees-in-part", "unexplained",     "wrong-answer"}
       .at(static_cast<std::size_t>(verdict));
 }
 

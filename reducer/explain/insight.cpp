@@ -30,7 +30,8 @@ ElementId elementNamed(const Inputs& inputs, llvm::StringRef text) {
   }
   ElementId element{std::uint32_t(buffer - inputs.buffers.begin())};
   const std::uint64_t count = countOf(inputs, element.buffer);
-  if ((isArray(*buffer) && (!rest.ends_with("]") || rest.drop_back().trim().getAsInteger(10, element.index))) ||
+  if ((isArray(*buffer) &&
+       (!rest.ends_with("]") || rest.drop_back().trim().getAsInteger(10, element.index))) ||
       element.index >= count)
     fail(ExitStatus::BadInput, "--element: write {}[N], with N below {}", buffer->name, count);
   return element;
@@ -51,7 +52,8 @@ std::vector<std::uint64_t> nonFiniteIn(const Inputs& inputs, TypeId type, const 
   const std::uint64_t stride = inputs.types[type].size;
   for (std::uint64_t at = 0; !floats.empty() && at < content.size(); at += stride)
     if (llvm::any_of(floats, [&](const Scalar& scalar) {
-          return !std::isfinite(doubleOf(scalar, load(scalar, std::span(content.bytes()).subspan(at))));
+          return !std::isfinite(
+              doubleOf(scalar, load(scalar, std::span(content.bytes()).subspan(at))));
         }))
       indices.push_back(at / stride);
   return indices;
@@ -60,7 +62,8 @@ std::vector<std::uint64_t> nonFiniteIn(const Inputs& inputs, TypeId type, const 
 /// Those of the first buffer that has new ones.
 std::pair<std::uint32_t, std::vector<std::uint64_t>> newNonFiniteIn(const Analysis& analysis) {
   for (const auto [index, buffer, result] :
-       llvm::enumerate(llvm::ArrayRef(analysis.inputs.buffers).take_front(analysis.outcome.execution.buffers.size()),
+       llvm::enumerate(llvm::ArrayRef(analysis.inputs.buffers)
+                           .take_front(analysis.outcome.execution.buffers.size()),
                        analysis.outcome.execution.buffers))
     if (result != buffer.content)
       if (auto found = nonFiniteIn(analysis.inputs, buffer.type, result); !found.empty())
@@ -75,11 +78,13 @@ const std::optional<Mismatch>& mismatchOf(const Assessment& assessment) {
 bool isNear(double one, double other) {
   const bool areWhole = one == std::trunc(one) && other == std::trunc(other);
   return one == other || (std::isnan(one) && std::isnan(other)) ||
-         (!areWhole && std::isfinite(one - other) && std::abs(one - other) <= grossError * std::abs(one));
+         (!areWhole && std::isfinite(one - other) &&
+          std::abs(one - other) <= grossError * std::abs(one));
 }
 
-/// An optimiser drops values and moves them between lines. So a line counts only where each side has
-/// a result that the other lacks on all lines. Where there is none, a choice has gone the other way.
+/// An optimiser drops values and moves them between lines. So a line counts only where each side
+/// has a result that the other lacks on all lines. Where there is none, a choice has gone the other
+/// way.
 std::optional<std::pair<std::size_t, std::string>> partingBetween(const Derivation& reference,
                                                                   const Derivation& device) {
   const auto lacks = [](const Derivation& derivation, double number) {
@@ -98,12 +103,14 @@ std::optional<std::pair<std::size_t, std::string>> partingBetween(const Derivati
     if (!step.choice.empty() && lacks(device, step.numbers.back()))
       lastChoice = index;
     for (const DerivationStep& other : device.steps)
-      if (other.location.line == step.location.line && other.role == step.role && !other.numbers.empty() &&
+      if (other.location.line == step.location.line && other.role == step.role &&
+          !other.numbers.empty() &&
           !(lastChoice && reference.steps[*lastChoice].numbers.back() == step.numbers.back()) &&
           lacks(device, step.numbers.back()) && lacks(reference, other.numbers.back()))
         return {{index, other.value}};
   }
-  return {{lastChoice.value_or(last), lastChoice.value_or(last) == last ? device.value : "another choice"}};
+  return {{lastChoice.value_or(last),
+           lastChoice.value_or(last) == last ? device.value : "another choice"}};
 }
 
 class Explainer {
@@ -112,14 +119,17 @@ public:
       : workers_(workers), context_(context), case_(kernelCase) {}
 
   Answer<Derivation> derive(ElementId element, std::optional<Module> module = std::nullopt) const {
-    return workers_.derive({context_.toolkit, case_, element, std::move(module), context_.maxSteps});
+    return workers_.derive(
+        {context_.toolkit, case_, element, std::move(module), context_.maxSteps});
   }
 
-  std::optional<std::pair<std::size_t, std::string>> parting(const Derivation& reference, Build build) const {
+  std::optional<std::pair<std::size_t, std::string>> parting(const Derivation& reference,
+                                                             Build build) const {
     if (case_.compile.isPtx())
       return std::nullopt;
     addFlags(build.compile, {"-lineinfo"});
-    const Compilation compilation = Trial(workers_, case_, std::nullopt).compile(build, Device::Emulator);
+    const Compilation compilation =
+        Trial(workers_, case_, std::nullopt).compile(build, Device::Emulator);
     if (compilation.status != Compilation::Status::Compiled)
       return std::nullopt;
     const Answer<Derivation> device = derive(reference.element, compilation.module);
@@ -132,7 +142,8 @@ public:
       for (const std::uint64_t index : {element.index - distance, element.index + distance})
         if (index < count && !std::ranges::binary_search(wrong, index)) {
           Answer<Derivation> derivation = derive({element.buffer, index});
-          return derivation && derivation->writer ? std::optional(std::move(*derivation)) : std::nullopt;
+          return derivation && derivation->writer ? std::optional(std::move(*derivation))
+                                                  : std::nullopt;
         }
     return std::nullopt;
   }
@@ -152,10 +163,12 @@ ElementId firstWorthExplaining(const Assessment& assessment) {
       return *element;
   if (const auto [buffer, indices] = newNonFiniteIn(assessment.analysis); !indices.empty())
     return {buffer, indices.front()};
-  if (const auto element = assessment.excused ? elementOf(inputs, *assessment.excused) : std::nullopt)
+  if (const auto element =
+          assessment.excused ? elementOf(inputs, *assessment.excused) : std::nullopt)
     return *element;
   fail(ExitStatus::Negative,
-       "the verdict is {}, and no element is known to be wrong, NaN or infinite; name one with --element",
+       "the verdict is {}, and no element is known to be wrong, NaN or infinite; name one with "
+       "--element",
        nameOf(assessment.verdict));
 }
 
@@ -183,7 +196,8 @@ Insight patternOf(Workers& workers, const LoadedCase& loaded, const Assessment& 
   return insight;
 }
 
-Insight insightInto(Workers& workers, const LoadedCase& loaded, const std::optional<std::string>& element) {
+Insight insightInto(Workers& workers, const LoadedCase& loaded,
+                    const std::optional<std::string>& element) {
   const Case& kernelCase = loaded.kernelCase;
   const Explainer explainer(workers, loaded.context, kernelCase);
   std::optional<Derivation> named;
@@ -195,17 +209,21 @@ Insight insightInto(Workers& workers, const LoadedCase& loaded, const std::optio
   }
   const Assessment assessment = assessAlone(loaded.context, kernelCase);
   Insight insight = patternOf(workers, loaded, assessment);
-  insight.derivation = named ? std::move(*named) : explainer.derive(firstWorthExplaining(assessment)).orFail();
+  insight.derivation =
+      named ? std::move(*named) : explainer.derive(firstWorthExplaining(assessment)).orFail();
   const Inputs& inputs = insight.inputs;
   const ElementId own = insight.derivation.element;
   const TypeId type = inputs.buffers[own.buffer].type;
   if (const std::optional<WrongAnswer>& wrong = assessment.wrongAnswer;
-      wrong && wrong->buffer == own.buffer && std::ranges::binary_search(wrong->indices, own.index)) {
+      wrong && wrong->buffer == own.buffer &&
+      std::ranges::binary_search(wrong->indices, own.index)) {
     insight.expected = textOfElement(inputs.types, type, wrong->expected.bytes(), own.index);
-    insight.neighbour = explainer.neighbourOf(own, wrong->indices, wrong->expected.size() / inputs.types[type].size);
+    insight.neighbour = explainer.neighbourOf(own, wrong->indices,
+                                              wrong->expected.size() / inputs.types[type].size);
   } else if (!insight.derivation.nonFinite.empty()) {
     insight.neighbour = explainer.neighbourOf(
-        own, nonFiniteIn(inputs, type, assessment.analysis.outcome.execution.buffers.at(own.buffer)),
+        own,
+        nonFiniteIn(inputs, type, assessment.analysis.outcome.execution.buffers.at(own.buffer)),
         countOf(inputs, own.buffer));
   }
   if (const std::optional<Mismatch>& mismatch = mismatchOf(assessment)) {
@@ -217,8 +235,8 @@ Insight insightInto(Workers& workers, const LoadedCase& loaded, const std::optio
   return insight;
 }
 
-std::optional<Location> partingOf(Workers& workers, const OracleContext& context, const Case& kernelCase,
-                                  const Assessment& assessment) {
+std::optional<Location> partingOf(Workers& workers, const OracleContext& context,
+                                  const Case& kernelCase, const Assessment& assessment) {
   const std::optional<Mismatch>& mismatch = mismatchOf(assessment);
   const auto element = mismatch ? elementOf(assessment.analysis.inputs, *mismatch) : std::nullopt;
   if (!element || kernelCase.compile.isPtx() || assessment.stage == Stage::Ptxas)
@@ -234,22 +252,28 @@ void noteFloats(Workers& workers, const LoadedCase& loaded, Assessment& assessme
   if (const auto [buffer, indices] = newNonFiniteIn(assessment.analysis);
       !indices.empty() &&
       llvm::all_of(llvm::concat<const Region>(inputs.parameters, inputs.buffers, inputs.globals),
-                   [&](const Region& region) { return nonFiniteIn(inputs, region.type, region.content).empty(); }))
-    assessment.notes.push_back(fmt::format(
-        "finite inputs give NaN or infinity, in {0}[{1}] and {2} more; `cureduce explain` shows where "
-        "they arise",
-        inputs.buffers[buffer].name, indices.front(), indices.size() - 1));
+                   [&](const Region& region) {
+                     return nonFiniteIn(inputs, region.type, region.content).empty();
+                   }))
+    assessment.notes.push_back(fmt::format("finite inputs give NaN or infinity, in {0}[{1}] and "
+                                           "{2} more; `cureduce explain` shows where "
+                                           "they arise",
+                                           inputs.buffers[buffer].name, indices.front(),
+                                           indices.size() - 1));
 
   const std::vector<std::string>& flags = assessment.build.compile.flags;
-  const auto flag = llvm::find_if(flags, [](const std::string& one) { return usesFastMath({one}); });
+  const auto flag =
+      llvm::find_if(flags, [](const std::string& one) { return usesFastMath({one}); });
   const std::optional<Mismatch>& excused = assessment.excused;
   const auto numberIn = [](const std::string& text) { return std::strtod(text.c_str(), nullptr); };
   if (assessment.verdict != Verdict::Rounding || flag == flags.end() ||
       isNear(numberIn(excused->expected), numberIn(excused->actual)))
     return;
-  assessment.reason = fmt::format("{} turns {} from {} into {}", *flag, elementNameOf(*excused),
-                                  excused->expected, std::isnan(numberIn(excused->actual)) ? "NaN" : excused->actual);
-  if (const std::optional<Location> location = partingOf(workers, loaded.context, loaded.kernelCase, assessment)) {
+  assessment.reason =
+      fmt::format("{} turns {} from {} into {}", *flag, elementNameOf(*excused), excused->expected,
+                  std::isnan(numberIn(excused->actual)) ? "NaN" : excused->actual);
+  if (const std::optional<Location> location =
+          partingOf(workers, loaded.context, loaded.kernelCase, assessment)) {
     const Place place = loaded.kernelCase.source.placeOf(*location);
     assessment.reason += fmt::format(", at {}:{}", place.file, place.line);
   }

@@ -25,7 +25,8 @@ struct Insight {
 
 /// `element` is such as "out[5]". Without one, it takes the first that is wrong, or else the first
 /// NaN or infinity. Throws `Negative` where there is none.
-Insight insightInto(Workers& workers, const LoadedCase& loaded, const std::optional<std::string>& element);
+Insight insightInto(Workers& workers, const LoadedCase& loaded,
+                    const std::optional<std::string>& element);
 
 /// Fills in only the pattern and the map.
 Insight patternOf(Workers& workers, const LoadedCase& loaded, const Assessment& assessment);
@@ -35,7 +36,7 @@ Insight patternOf(Workers& workers, const LoadedCase& loaded, const Assessment& 
 void noteFloats(Workers& workers, const LoadedCase& loaded, Assessment& assessment);
 
 /// The line at which NVIDIA's PTX first parts from the reference, on the way to the wrong element.
-std::optional<Location> partingOf(Workers& workers, const OracleContext& context, const Case& kernelCase,
-                                  const Assessment& assessment);
+std::optional<Location> partingOf(Workers& workers, const OracleContext& context,
+                                  const Case& kernelCase, const Assessment& assessment);
 
 } // namespace cureduce

@@ -72,22 +72,26 @@ std::string nameOf(const Inputs& inputs, ElementId element) {
 std::string textOfReads(const Inputs& inputs, llvm::ArrayRef<ElementId> reads) {
   std::vector<std::string> parts;
   while (!reads.empty()) {
-    const auto own = reads.take_while([&](ElementId read) { return read.buffer == reads[0].buffer; });
+    const auto own =
+        reads.take_while([&](ElementId read) { return read.buffer == reads[0].buffer; });
     reads = reads.drop_front(own.size());
     const Region& buffer = inputs.buffers[own[0].buffer];
     if (own.size() <= mostReadsListed) {
       for (const ElementId read : own)
-        parts.push_back(fmt::format("{} = {}", nameOf(inputs, read),
-                                    textOfElement(inputs.types, buffer.type, buffer.content.bytes(), read.index)));
+        parts.push_back(fmt::format(
+            "{} = {}", nameOf(inputs, read),
+            textOfElement(inputs.types, buffer.type, buffer.content.bytes(), read.index)));
       continue;
     }
     const std::uint64_t distance = own[1].index - own[0].index;
     const bool isRegular = std::ranges::adjacent_find(own, [&](ElementId one, ElementId next) {
                              return next.index - one.index != distance;
                            }) == own.end();
-    parts.push_back(fmt::format("{} elements from {} to {}{}", own.size(), nameOf(inputs, own.front()),
-                                nameOf(inputs, own.back()),
-                                !isRegular ? ", at uneven distances" : distance > 1 ? fmt::format(", {} apart", distance) : ""));
+    parts.push_back(fmt::format("{} elements from {} to {}{}", own.size(),
+                                nameOf(inputs, own.front()), nameOf(inputs, own.back()),
+                                !isRegular     ? ", at uneven distances"
+                                : distance > 1 ? fmt::format(", {} apart", distance)
+                                               : ""));
   }
   return llvm::join(parts, ", ");
 }
@@ -100,12 +104,17 @@ std::string textOfThread(const ThreadId& id) {
 /// The name or the operator that starts there.
 std::string operationAt(const Source& source, Location location) {
   const llvm::StringRef rest = llvm::StringRef(source.text).substr(source.offsetOf(location));
-  const llvm::StringRef name = rest.take_while([](char next) { return llvm::isAlnum(next) || llvm::StringRef("_.:").contains(next); });
-  return (name.empty() ? rest.take_while([](char next) { return llvm::StringRef("+-*/=").contains(next); }) : name).str();
+  const llvm::StringRef name = rest.take_while(
+      [](char next) { return llvm::isAlnum(next) || llvm::StringRef("_.:").contains(next); });
+  return (name.empty()
+              ? rest.take_while([](char next) { return llvm::StringRef("+-*/=").contains(next); })
+              : name)
+      .str();
 }
 
 std::string headOf(const Insight& insight, const Derivation& derivation, bool isMain) {
-  std::string text = fmt::format("{} is {}", nameOf(insight.inputs, derivation.element), derivation.value);
+  std::string text =
+      fmt::format("{} is {}", nameOf(insight.inputs, derivation.element), derivation.value);
   if (isMain && insight.expected)
     text += ", not the expected " + *insight.expected;
   if (isMain && insight.onDevice)
@@ -119,17 +128,20 @@ std::vector<std::string> remarksOn(const Insight& insight, const Source& source)
   std::vector<std::string> remarks;
   for (const auto& [location, value, operands] : derivation.nonFinite) {
     const Place place = writtenPlaceOf(source, location);
-    remarks.push_back(fmt::format(
-        "{}:{}: the first {} {}", place.file, place.line, value.ends_with("nan") ? "NaN" : "infinity",
-        operands.empty() ? "is an input or a constant"
-                         : fmt::format("comes from `{}` of {}", operationAt(source, location), fmt::join(operands, " and "))));
+    remarks.push_back(fmt::format("{}:{}: the first {} {}", place.file, place.line,
+                                  value.ends_with("nan") ? "NaN" : "infinity",
+                                  operands.empty() ? "is an input or a constant"
+                                                   : fmt::format("comes from `{}` of {}",
+                                                                 operationAt(source, location),
+                                                                 fmt::join(operands, " and "))));
   }
   if (insight.onDevice && !insight.parting)
     remarks.emplace_back("no line is known at which the device parts; for a fault of ptxas, "
                          "`cureduce reduce` finds the line");
   if (derivation.otherBlocks != 0)
-    remarks.push_back(fmt::format("{} other blocks wrote it before, and what they left is shown as a read",
-                                  derivation.otherBlocks));
+    remarks.push_back(
+        fmt::format("{} other blocks wrote it before, and what they left is shown as a read",
+                    derivation.otherBlocks));
   if (derivation.hasMatrices)
     remarks.emplace_back("a matrix instruction has a part, so the reads hold all of its tiles");
   if (!derivation.ranWhole)
@@ -159,7 +171,9 @@ PageData contentOf(const Insight& insight, const Source& source) {
     const auto other = std::ranges::find(others, place, &Row::place);
     std::vector<std::string> details;
     if (step.times > 1)
-      details.push_back(fmt::format("{} times{}", step.times, step.threads > 1 ? fmt::format(" in {} threads", step.threads) : ""));
+      details.push_back(
+          fmt::format("{} times{}", step.times,
+                      step.threads > 1 ? fmt::format(" in {} threads", step.threads) : ""));
     if (!step.choice.empty())
       details.push_back("as " + step.choice);
     if (!step.reads.empty())
@@ -168,13 +182,16 @@ PageData contentOf(const Insight& insight, const Source& source) {
       details.push_back("the neighbour reads " + textOfReads(insight.inputs, other->step.reads));
     if (onDevice)
       details.push_back("here the device parts from the reference, with " + *onDevice);
-    content["rows"].push_back({{"place", fmt::format("{}:{}", fs::path(place.file).filename().string(), place.line)},
-                               {"code", code},
-                               {"role", int(step.role)},
-                               {"value", step.value},
-                               {"other", other != others.end() ? other->step.value : neighbour ? "-" : ""},
-                               {"details", llvm::join(details, "; ")},
-                               {"parts", onDevice.has_value()}});
+    content["rows"].push_back(
+        {{"place", fmt::format("{}:{}", fs::path(place.file).filename().string(), place.line)},
+         {"code", code},
+         {"role", int(step.role)},
+         {"value", step.value},
+         {"other", other != others.end() ? other->step.value
+                   : neighbour           ? "-"
+                                         : ""},
+         {"details", llvm::join(details, "; ")},
+         {"parts", onDevice.has_value()}});
   }
   return content;
 }
@@ -193,19 +210,29 @@ std::string textOf(const Insight& insight, const Source& source) {
   std::vector<PageData> rows = content["rows"];
   const std::size_t all = rows.size();
   while (rows.size() > mostRowsOnScreen)
-    rows.erase(std::ranges::max_element(rows, {}, [](const PageData& row) { return row["parts"] ? -1 : row["role"].get<int>(); }));
-  const auto field = [](const PageData& row, const char* key) { return row[key].get<std::string>(); };
+    rows.erase(std::ranges::max_element(
+        rows, {}, [](const PageData& row) { return row["parts"] ? -1 : row["role"].get<int>(); }));
+  const auto field = [](const PageData& row, const char* key) {
+    return row[key].get<std::string>();
+  };
   std::string text = field(content, "title") + "\n";
   if (insight.neighbour)
     text += fmt::format("its neighbour {}\n", field(content, "besides"));
-  rows.insert(rows.begin(), PageData{{"place", ""}, {"value", content["element"]}, {"other", content["neighbour"]}, {"code", ""}, {"details", ""}});
+  rows.insert(rows.begin(), PageData{{"place", ""},
+                                     {"value", content["element"]},
+                                     {"other", content["neighbour"]},
+                                     {"code", ""},
+                                     {"details", ""}});
   const auto widthOf = [&](const char* key) {
-    return std::ranges::max(rows | std::views::transform([&](const PageData& row) { return field(row, key).size(); }));
+    return std::ranges::max(
+        rows | std::views::transform([&](const PageData& row) { return field(row, key).size(); }));
   };
   for (const PageData& row : llvm::ArrayRef(rows).take_front(all == 0 ? 0 : rows.size())) {
     const std::string code = field(row, "code");
-    const std::string line = fmt::format("{:<{}}  {:>{}}  {:>{}}  {}", field(row, "place"), widthOf("place"), field(row, "value"), widthOf("value"),
-                        field(row, "other"), widthOf("other"), code.size() > widestCode ? code.substr(0, widestCode - 3) + "..." : code);
+    const std::string line =
+        fmt::format("{:<{}}  {:>{}}  {:>{}}  {}", field(row, "place"), widthOf("place"),
+                    field(row, "value"), widthOf("value"), field(row, "other"), widthOf("other"),
+                    code.size() > widestCode ? code.substr(0, widestCode - 3) + "..." : code);
     text += llvm::StringRef(line).rtrim().str() + "\n";
     if (!field(row, "details").empty())
       text += fmt::format("{:{}}  ({})\n", "", widthOf("place"), field(row, "details"));
@@ -219,20 +246,29 @@ std::string textOf(const Insight& insight, const Source& source) {
 
 PageData jsonOf(const Insight& insight, const Source& source) {
   const auto jsonOfElement = [&](ElementId element) {
-    return PageData{{"buffer", insight.inputs.buffers[element.buffer].name}, {"index", element.index}};
+    return PageData{{"buffer", insight.inputs.buffers[element.buffer].name},
+                    {"index", element.index}};
   };
   const auto jsonOfDerivation = [&](const Derivation& derivation, const std::vector<Row>& rows) {
     const auto triple = [&](Dim3 ThreadId::* part) {
       const Dim3 place = derivation.writer.value_or(ThreadId{}).*part;
       return derivation.writer ? PageData{place.x, place.y, place.z} : PageData();
     };
-    PageData json{{"element", jsonOfElement(derivation.element)}, {"value", derivation.value},
-                  {"block", triple(&ThreadId::block)}, {"thread", triple(&ThreadId::thread)},
-                  {"steps", PageData::array()}, {"reads", PageData::array()}};
+    PageData json{{"element", jsonOfElement(derivation.element)},
+                  {"value", derivation.value},
+                  {"block", triple(&ThreadId::block)},
+                  {"thread", triple(&ThreadId::thread)},
+                  {"steps", PageData::array()},
+                  {"reads", PageData::array()}};
     for (const auto& [place, code, step, onDevice] : rows) {
-      json["steps"].push_back({{"file", place.file}, {"line", place.line}, {"value", step.value}, {"code", code},
-                               {"role", std::array{"value", "index", "decision"}.at(std::size_t(step.role))},
-                               {"times", step.times}, {"threads", step.threads}});
+      json["steps"].push_back(
+          {{"file", place.file},
+           {"line", place.line},
+           {"value", step.value},
+           {"code", code},
+           {"role", std::array{"value", "index", "decision"}.at(std::size_t(step.role))},
+           {"times", step.times},
+           {"threads", step.threads}});
       if (onDevice)
         json["steps"].back()["device_value"] = *onDevice;
       for (const ElementId read : step.reads)
@@ -240,16 +276,23 @@ PageData jsonOf(const Insight& insight, const Source& source) {
     }
     return json;
   };
-  PageData json = jsonOfDerivation(insight.derivation, rowsOf(insight.derivation, source, insight.parting));
-  json.update({{"expected", insight.expected ? PageData(*insight.expected) : PageData()},
-               {"neighbour", insight.neighbour ? jsonOfDerivation(*insight.neighbour, rowsOf(*insight.neighbour, source)) : PageData()},
-               {"pattern", insight.pattern},
-               {"notes", remarksOn(insight, source)},
-               {"non_finite", PageData::array()}});
+  PageData json =
+      jsonOfDerivation(insight.derivation, rowsOf(insight.derivation, source, insight.parting));
+  json.update(
+      {{"expected", insight.expected ? PageData(*insight.expected) : PageData()},
+       {"neighbour", insight.neighbour
+                         ? jsonOfDerivation(*insight.neighbour, rowsOf(*insight.neighbour, source))
+                         : PageData()},
+       {"pattern", insight.pattern},
+       {"notes", remarksOn(insight, source)},
+       {"non_finite", PageData::array()}});
   for (const auto& [location, value, operands] : insight.derivation.nonFinite) {
     const Place place = writtenPlaceOf(source, location);
-    json["non_finite"].push_back({{"file", place.file}, {"line", place.line}, {"value", value},
-                                  {"operation", operationAt(source, location)}, {"operands", operands}});
+    json["non_finite"].push_back({{"file", place.file},
+                                  {"line", place.line},
+                                  {"value", value},
+                                  {"operation", operationAt(source, location)},
+                                  {"operands", operands}});
   }
   return json;
 }

@@ -26,13 +26,16 @@ std::vector<std::string> mapOf(const std::string& name, std::span<const std::uin
   for (const std::uint64_t index : wrong)
     ++faults[cellOf(index)];
 
-  std::vector<std::string> lines{fmt::format(
-      "{} as {} by {}, with {} by {} to a character: # wrong, + partly, . right", name, height, width,
-      cellHeight, cellWidth)};
+  std::vector<std::string> lines{
+      fmt::format("{} as {} by {}, with {} by {} to a character: # wrong, + partly, . right", name,
+                  height, width, cellHeight, cellWidth)};
   for (std::size_t cell = 0; cell < all.size(); ++cell) {
     if (cell % columns == 0)
       lines.emplace_back();
-    lines.back() += all[cell] == 0 ? ' ' : faults[cell] == 0 ? '.' : faults[cell] == all[cell] ? '#' : '+';
+    lines.back() += all[cell] == 0              ? ' '
+                    : faults[cell] == 0         ? '.'
+                    : faults[cell] == all[cell] ? '#'
+                                                : '+';
   }
   return lines;
 }

@@ -33,7 +33,8 @@ Expectation expectationOf(const Assessment& assessment, const Oracle& oracle) {
 
   if (const std::optional<WrongAnswer>& wrong = assessment.wrongAnswer) {
     Bytes content = wrong->expected.bytes();
-    llvm::append_range(content, llvm::drop_begin(reference.execution.buffers[wrong->buffer].bytes(), content.size()));
+    llvm::append_range(content, llvm::drop_begin(reference.execution.buffers[wrong->buffer].bytes(),
+                                                 content.size()));
     // Only the wrong elements are known to lie beyond what rounding allows.
     const std::uint64_t stride = assessment.analysis.inputs.types[buffers[wrong->buffer].type].size;
     Bytes ignored(content.size(), 0xff);

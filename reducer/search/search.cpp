@@ -50,11 +50,13 @@ void Search::shrinkInputs() {
     const auto& all = transforms::allTransforms();
     const TransformId id = std::ranges::find(all, name, &transforms::Transform::name) - all.begin();
     while (advance(current, {[&] {
-      return firstSuccessPass(context_, current, propose(current, {id}, false), Growth::Forbidden);
-    }}))
+                     return firstSuccessPass(context_, current, propose(current, {id}, false),
+                                             Growth::Forbidden);
+                   }}))
       ;
   };
-  // Sizes go first: once the data is mostly zero, a slip of an index no longer shows in other sizes.
+  // Sizes go first: once the data is mostly zero, a slip of an index no longer shows in other
+  // sizes.
   for (Size before{.tokens = UINT32_MAX}; current.assessment.size < before; stats_.allowRetries()) {
     before = current.assessment.size;
     for (const char* name : {"simplify-value", "shorten-buffer", "shrink-launch", "zero-elements"})

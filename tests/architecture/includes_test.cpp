@@ -30,7 +30,8 @@ const std::map<fs::path, Tiers> tiersByFolder{
       {"rewrite"},
       {"general", "guided", "cxx", "cuda", "repairs", "launch", "twins", "ptx"},
       {"table"}}},
-    {"reducer", {{"pages", "patch", "result", "search"}, {"explain"}, {"cure", "ticket"}, {"run"}, {"queue"}}},
+    {"reducer",
+     {{"pages", "patch", "result", "search"}, {"explain"}, {"cure", "ticket"}, {"run"}, {"queue"}}},
     {"capture", {{"inject"}, {"."}}},
 };
 

@@ -10,11 +10,10 @@ namespace cureduce {
 namespace {
 
 bool names(const Finding& finding, std::uint32_t line) {
-  return finding.location.line == line || llvm::any_of(finding.callers, [&](Location caller) {
-           return caller.line == line;
-         }) || llvm::any_of(finding.related, [&](const Related& other) {
-           return other.location.line == line;
-         });
+  return finding.location.line == line ||
+         llvm::any_of(finding.callers, [&](Location caller) { return caller.line == line; }) ||
+         llvm::any_of(finding.related,
+                      [&](const Related& other) { return other.location.line == line; });
 }
 
 TEST(HopperProduct, IsWellDefinedAndEachPlantedFaultIsFoundAtItsLine) {
@@ -25,11 +24,14 @@ TEST(HopperProduct, IsWellDefinedAndEachPlantedFaultIsFoundAtItsLine) {
   ASSERT_EQ(faults.size(), 30);
   for (const auto& [name, node] : faults) {
     SCOPED_TRACE(name.str());
-    const auto field = [&](const char* key) { return *(*node.as_table())[key].value<std::string>(); };
+    const auto field = [&](const char* key) {
+      return *(*node.as_table())[key].value<std::string>();
+    };
     const TemporaryFolder folder;
     writeFile(folder.path() / "case.toml", readFile("examples/hopper/case.toml"));
-    writeFile(folder.path() / "kernel.cu", std::string(original).replace(original.find(field("from")),
-                                                             field("from").size(), field("to")));
+    writeFile(folder.path() / "kernel.cu",
+              std::string(original).replace(original.find(field("from")), field("from").size(),
+                                            field("to")));
     const Case planted = loadOnEmulator(folder.path()).kernelCase;
     const Trial trial(loaded.context.tools, planted, loaded.context.maxSteps);
     const std::uint32_t line =

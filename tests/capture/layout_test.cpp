@@ -77,7 +77,21 @@ TEST_F(CapturedCase, HasNullForAnUnusedPointerToTheHost) {
 TEST_F(CapturedCase, IsRefusedWhereTheKernelNeedsWhatItCannotHold) {
   expectRefusal(capture("--launch 1", "start host-pointer"), 2, "in points to no allocation");
   expectRefusal(capture("--launch 1", "start integer"), 2, "address holds an address");
-  expectRefusal(capture("--launch 1", "start cluster"), 2, "clusters");
+  expectRefusal(capture("--launch 1", "start cluster"), 2, "a multiple of the cluster");
+}
+
+TEST_F(CapturedCase, DescribesTensorMapsAndTextures) {
+  const std::string text = caseOf("described");
+  for (const char* part : {"tensor_map = {", "dims = [8, 4", "strides = [32", "box = [4, 2",
+                           "texture = {", "size = [2, 2", "filter = \"linear\"", "9"})
+    EXPECT_THAT(text, HasSubstr(part));
+  EXPECT_EQ(verdict(), "agrees");
+}
+
+TEST_F(CapturedCase, HoldsWhatTheKernelAheadOfAnEarlyLaunchWrites) {
+  capture("--launch first-wrong", "start overlapping");
+  EXPECT_THAT(readFile(playground / "case/case.toml"), HasSubstr("earlier_writes = { in = "));
+  EXPECT_EQ(verdict(), "undefined");
 }
 
 TEST_F(CapturedCase, IsTheSameThroughEachOfTheDriversCalls) {

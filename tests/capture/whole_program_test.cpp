@@ -52,7 +52,7 @@ TEST_F(WholeProgram, CountsEachLaunchThatWasNotJudgedWithItsReason) {
   const std::vector<std::pair<std::string, std::string>> gaps{
       {"library library", "library_kernel"},
       {"refused", "the driver refuses it"},
-      {"cluster", "clusters"},
+      {"cluster", "a multiple of the cluster"},
       {"host-pointer", "points to no allocation"},
       {"begin-graph add end-graph", "capturing a graph"},
       {"early", "before the kernel ahead of it has ended"},

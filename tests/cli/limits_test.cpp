@@ -156,6 +156,8 @@ const std::vector<Excess> inCaseFile = {
     {"GridHeight", limits::gridHeight,
      [] { return Sample{.launch = "grid = [1, 65536]\nblock = 1"}; }},
     {"Block", limits::blockThreads, [] { return Sample{.launch = "grid = 1\nblock = [41, 25]"}; }},
+    {"Cluster", limits::clusterBlocks,
+     [] { return Sample{.launch = "grid = 17\nblock = 1\ncluster = 17"}; }},
     {"BlockDepth", limits::blockDepth,
      [] { return Sample{.launch = "grid = 1\nblock = [1, 1, 65]"}; }},
     {"DynamicShared", limits::dynamicShared,

@@ -184,13 +184,15 @@ TEST_F(OracleKind, AllowedFindingsAreListedButGiveNoVerdict) {
   EXPECT_EQ(answer["findings"][0]["allowed"], true);
 }
 
-TEST_F(OracleKind, AnExpectedAnswerThatTheSourceDoesNotGiveIsAnError) {
+TEST_F(OracleKind, AnExpectedAnswerThatTheSourceDoesNotGiveIsAWrongAnswer) {
   const fs::path folder =
       playground.addCase("case", mixer, mixerLaunch + "expected = { out = \"golden.bin\" }\n");
   writeFile(folder / "golden.bin", std::string(8, '\0'));
   const Invocation check = playground.shell("cureduce check case");
-  EXPECT_EQ(check.status, 2);
-  EXPECT_THAT(check.err, HasSubstr("out[0] is 30, not 0"));
+  EXPECT_EQ(check.status, 1);
+  EXPECT_THAT(check.out,
+              testing::AllOf(HasSubstr("wrong-answer"), HasSubstr("out[0] is 30, not 0")));
+  EXPECT_THAT(playground.shell("cureduce reduce case").err, HasSubstr("expected_command"));
 }
 
 } // namespace

@@ -173,7 +173,9 @@ Compile withOneTarget(Compile compile) {
 
 std::string nvccTargetOption(const Compile& compile) {
   const auto [ptxArch, arch] = targetOf(compile);
-  return ptxArch == arch ? std::string(archPrefix) + arch : flagOf({ptxArch, arch});
+  // `-arch=sm_90a` would also build PTX for plain `sm_90`, which lacks the instructions.
+  return ptxArch == arch && !isSpecific(arch) ? std::string(archPrefix) + arch
+                                              : flagOf({ptxArch, arch});
 }
 
 std::string archListOf(const Compile& compile) {

@@ -233,7 +233,8 @@ std::string Draft::addBuffer(LineId line, std::string type, std::uint64_t count)
 }
 
 std::string Draft::passing(LineId line, std::uint64_t value, std::size_t result) {
-  const auto& [name, type] = function_.flow.registers()[function_.flow.stepAt(line).results[result]];
+  const auto& [name, type] =
+      function_.flow.registers()[function_.flow.stepAt(line).results[result]];
   if (type.bits == 1)
     return fmt::format("mov.pred {}, {};", name, value & 1);
   // A kernel has room for only some hundreds of parameters.

@@ -68,7 +68,8 @@ bool needsOthers(const ptx::Line& line) {
           llvm::StringRef(line.name).contains(".shared"));
 }
 
-/// Gives each such instruction the results that it last gave the culprit. False where there is none.
+/// Gives each such instruction the results that it last gave the culprit. False where there is
+/// none.
 bool passResults(const PtxSubject& subject, Draft& draft, bool (*isWanted)(const ptx::Line&)) {
   const PtxFunction& kernel = subject.kernel();
   bool any = false;
@@ -79,7 +80,8 @@ bool passResults(const PtxSubject& subject, Draft& draft, bool (*isWanted)(const
       continue;
     std::vector<std::string> texts;
     for (const auto [index, result] : llvm::enumerate(results))
-      if (const auto& [name, type] = kernel.flow.registers()[result]; !name.empty() && type.bits != 0)
+      if (const auto& [name, type] = kernel.flow.registers()[result];
+          !name.empty() && type.bits != 0)
         texts.push_back(std::string(kernel[line].guard) +
                         draft.passing(line,
                                       traced != nullptr && index < traced->results.size()
@@ -98,8 +100,9 @@ Edits passSharedValues(const PtxSubject& subject) {
   Edits edits;
   if (!subject.observations.culprit || subject.trace.instructions.empty())
     return edits;
-  for (const auto& [team, isWanted] :
-       {std::pair(Team::Thread, &needsOthers), {Team::Block, &needsOthers}, {Team::Block, &isProduct}})
+  for (const auto& [team, isWanted] : {std::pair(Team::Thread, &needsOthers),
+                                       {Team::Block, &needsOthers},
+                                       {Team::Block, &isProduct}})
     if (Draft draft = cutTo(subject, team); passResults(subject, draft, isWanted))
       draft.keepOnlyWrongWrites().addTo(edits);
   return edits;

@@ -185,10 +185,10 @@ constexpr Transform table[]{
 
 /// Are for a source in PTX, and are the only ones that edit such a source.
 namespace assembly {
-ProposeForPtx setRegisters, dropDebugData, keepCulprit, passSharedValues, sliceFailure, storeEarlier, passInputs,
-    removeDead, removeUnused, removeEffects, removeAlone, fixBranches, passValues, useConstants,
-    useOperands, storeDirectly, dropModifiers, narrowVectors, reroll, unroll, useOtherRegisters,
-    tidy;
+ProposeForPtx setRegisters, dropDebugData, keepCulprit, passSharedValues, sliceFailure,
+    storeEarlier, passInputs, removeDead, removeUnused, removeEffects, removeAlone, fixBranches,
+    passValues, useConstants, useOperands, storeDirectly, dropModifiers, narrowVectors, reroll,
+    unroll, useOtherRegisters, tidy;
 constexpr Transform table[]{
     {"ptx-set-registers", Phase::Repair, setRegisters},
 

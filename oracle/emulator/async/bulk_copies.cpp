@@ -34,8 +34,15 @@ std::array<Space, 2> spacesOf(const Form& form) {
   return {spaces[0], spaces[1]};
 }
 
-/// One thread's copy. A tile in shared memory is its near side: the source where that is shared, and
-/// else the destination.
+std::uint32_t nearestTf32(std::uint32_t bits) {
+  constexpr std::uint32_t dropped = 0x1fff;
+  return std::isnan(std::bit_cast<float>(bits))
+             ? bits
+             : (bits + dropped / 2 + (bits / (dropped + 1) & 1)) & ~dropped;
+}
+
+/// One thread's copy. A tile in shared memory is its near side: the source where that is shared,
+/// and else the destination.
 class BulkCopy {
 public:
   BulkCopy(Machine& machine, const Instruction& instruction, unsigned lane)
@@ -57,7 +64,8 @@ public:
       return moveAndSignal(barrier, 0);
     const std::uint64_t own = distanceToBlock(blockNamedBy(near_));
     for (const unsigned rank : EachLane{std::uint16_t(next())}) {
-      const std::uint64_t distance = (rank != machine_.block->rank ? distanceToBlock(rank) : 0) - own;
+      const std::uint64_t distance =
+          (rank != machine_.block->rank ? distanceToBlock(rank) : 0) - own;
       moveAndSignal(barrier + distance, distance);
     }
   }
@@ -75,8 +83,8 @@ private:
   void requireMultiple(std::uint64_t value, unsigned of, std::string_view what) {
     if (value % of == 0)
       return;
-    machine_.complain(FindingKind::Misaligned, lane_, "gives a bulk copy {} that is no multiple of {}",
-                      what, of);
+    machine_.complain(FindingKind::Misaligned, lane_,
+                      "gives a bulk copy {} that is no multiple of {}", what, of);
     machine_.stop(End::Fault, fault::misalignedAddress);
   }
 
@@ -111,7 +119,8 @@ private:
     requireMultiple(std::uint64_t(corner[0]) * map_.elementBytes(), 16, "a first byte in the row");
     if (form_.variant != Variant::None)
       reduction_ = reductionOfElements();
-    pieces_ = piecesOfBox(map_, corner, reduction_ || map_.fillsNan != 0);
+    pieces_ = piecesOfBox(
+        map_, corner, reduction_ || map_.fillsNan != 0 || map_.element >= TensorMap::Element::Tf32);
   }
 
   Form reductionOfElements() const {
@@ -170,15 +179,19 @@ private:
         .read(0, pieces_.size, data);
     for (const unsigned lane : EachLane{~inside})
       data.set(lane, {map_.fillsNan != 0 ? nan & lowBits(8 * pieces_.size) : 0, marks_});
-    if (loads_ && map_.element >= TensorMap::Element::FloatFlushed)
+    if (loads_ && map_.element >= TensorMap::Element::Tf32)
+      for (const unsigned lane : EachLane{inside})
+        data.values[lane] = nearestTf32(data.values[lane]);
+    // PTX does not say how these types round or flush.
+    if ((loads_ || reduction_) && map_.element >= TensorMap::Element::FloatFlushed)
       data.tags |= std::uint8_t{Inexact};
     return data;
   }
 
   void write(const Register& addresses, LaneMask lanes, const Register& data) {
-    Transfer transfer(machine_, reduction_ ? *reduction_ : form_,
-                      {reduction_ ? Kind::Atomic : Kind::Write, spaces_[0], pieces_.size, addresses,
-                       0, lanes});
+    Transfer transfer(
+        machine_, reduction_ ? *reduction_ : form_,
+        {reduction_ ? Kind::Atomic : Kind::Write, spaces_[0], pieces_.size, addresses, 0, lanes});
     if (Register old; reduction_)
       updateAtomically(machine_, *reduction_, transfer, 0, data, data, old);
     else
@@ -243,7 +256,8 @@ const Instruction* awaitBulk(Machine& machine, const Instruction& instruction) {
   const std::uint64_t left = machine.at(instruction.operand(0)).values[0];
   for (const unsigned lane : EachLane{machine.options.check ? machine.lanes.mask : 0}) {
     const auto [stream, committed] = bulkGroupsOf(machine, lane);
-    for (StreamId own = stream; committed > left && own <= stream + !instruction.form->has("read"); ++own)
+    for (StreamId own = stream; committed > left && own <= stream + !instruction.form->has("read");
+         ++own)
       learn(machine, laneBit(lane), endOfTurns(machine, own, committed - left));
   }
   return &instruction + 1;

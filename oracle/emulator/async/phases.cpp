@@ -47,9 +47,10 @@ void checkOvertaking(Machine& machine, PhaseBarrier& barrier) {
     machine.report(
         {.kind = FindingKind::Race,
          .location = machine.location(),
-         .message = fmt::format("phase {} of an mbarrier ends here, with nothing to order that after "
-                                "the wait of {} for the phase before it",
-                                barrier.phase, machine.describeThread(barrier.waiters[0].thread)),
+         .message =
+             fmt::format("phase {} of an mbarrier ends here, with nothing to order that after "
+                         "the wait of {} for the phase before it",
+                         barrier.phase, machine.describeThread(barrier.waiters[0].thread)),
          .related = {{barrier.awaitedAt, "that wait may miss its phase"}},
          .cause = "a phase of an mbarrier that overtakes a wait",
          .hint = "check which barrier each arrival and each wait names, and the phase of each wait",
@@ -84,14 +85,15 @@ void settlePhase(Machine& machine, PhaseBarrier& barrier) {
 
 void countArrivals(Machine& machine, PhaseBarrier& barrier, unsigned lane, std::int64_t count) {
   if (count > barrier.pending) {
-    machine.report({.kind = FindingKind::BarrierDivergence,
-                    .location = machine.location(),
-                    .message = fmt::format("{} arrives at phase {} of an mbarrier, which expects only "
-                                           "{} arrivals, and has got {} of {} bytes",
-                                           machine.describe(lane), barrier.phase, barrier.expected,
-                                           barrier.arrivedBytes, barrier.expectedBytes),
-                    .related = {{barrier.madeAt, "the arrivals are counted here"},
-                                {barrier.expectedAt, "the bytes are counted here"}}});
+    machine.report(
+        {.kind = FindingKind::BarrierDivergence,
+         .location = machine.location(),
+         .message = fmt::format("{} arrives at phase {} of an mbarrier, which expects only "
+                                "{} arrivals, and has got {} of {} bytes",
+                                machine.describe(lane), barrier.phase, barrier.expected,
+                                barrier.arrivedBytes, barrier.expectedBytes),
+         .related = {{barrier.madeAt, "the arrivals are counted here"},
+                     {barrier.expectedAt, "the bytes are counted here"}}});
     machine.stop(End::Hang, {});
   }
   noteArrival(machine, barrier, lane);
@@ -101,21 +103,20 @@ void countArrivals(Machine& machine, PhaseBarrier& barrier, unsigned lane, std::
 const Instruction* initialise(Machine& machine, const Instruction& instruction) {
   // Triton lets a bulk copy overwrite a barrier after `inval`, with no proxy fence.
   if (instruction.operands().size() != 1)
-  transferFor(machine, instruction, Access::Kind::Write, barrierBytes)
-      .write(0, barrierBytes, {.tags = everyLane(Undefined)});
+    transferFor(machine, instruction, Access::Kind::Write, barrierBytes)
+        .write(0, barrierBytes, {.tags = everyLane(Undefined)});
   const Reach reach = reachOfBarrier(machine, instruction);
   for (const unsigned lane : EachLane{machine.lanes.mask}) {
     machine.block->phaseBarriers.erase(reach.addresses[lane]);
     if (instruction.operands().size() == 1)
       continue;
     const std::int64_t count = std::uint32_t(machine.at(instruction.operand(1)).values[lane]);
-    machine.block->phaseBarriers[reach.addresses[lane]] = {
-        .stream = ++machine.streams,
-        .expected = count,
-        .pending = count,
-        .made = momentOfLane(machine, lane),
-        .madeAt = machine.location(),
-        .expectedAt = machine.location()};
+    machine.block->phaseBarriers[reach.addresses[lane]] = {.stream = ++machine.streams,
+                                                           .expected = count,
+                                                           .pending = count,
+                                                           .made = momentOfLane(machine, lane),
+                                                           .madeAt = machine.location(),
+                                                           .expectedAt = machine.location()};
   }
   return &instruction + 1;
 }
@@ -190,7 +191,8 @@ const Instruction* awaitPhase(Machine& machine, const Instruction& instruction) 
     });
     if (machine.options.check && found.barrier->phase != 0)
       learn(machine, lanes, found.barrier->completed);
-    for (const unsigned lane : EachLane{machine.options.check && !found.barrier->followsWaiter ? lanes : 0}) {
+    for (const unsigned lane :
+         EachLane{machine.options.check && !found.barrier->followsWaiter ? lanes : 0}) {
       found.barrier->waiters.push_back(momentOfLane(machine, lane));
       found.barrier->awaitedAt = machine.location();
     }
@@ -215,10 +217,11 @@ FoundBarrier barrierAt(Machine& machine, std::uint64_t address, unsigned lane) {
   Block& owner = rank && *rank < blocks.size() ? blocks[*rank] : *machine.block;
   const auto found = owner.phaseBarriers.find(address - distanceToBlock(rank));
   if (found == owner.phaseBarriers.end()) {
-    machine.report({.kind = FindingKind::Uninitialized,
-                    .location = machine.location(),
-                    .message = machine.describe(lane) + " uses an mbarrier that is not initialized",
-                    .hint = "mbarrier.init must come first, with a barrier of all its users after it"});
+    machine.report(
+        {.kind = FindingKind::Uninitialized,
+         .location = machine.location(),
+         .message = machine.describe(lane) + " uses an mbarrier that is not initialized",
+         .hint = "mbarrier.init must come first, with a barrier of all its users after it"});
     machine.stop(End::Hang, {});
   }
   PhaseBarrier& barrier = found->second;
@@ -227,8 +230,9 @@ FoundBarrier barrierAt(Machine& machine, std::uint64_t address, unsigned lane) {
     machine.report(
         {.kind = FindingKind::Race,
          .location = machine.location(),
-         .message = fmt::format("{} uses an mbarrier, with nothing to order it after {} has made it",
-                                machine.describe(lane), machine.describeThread(barrier.made.thread)),
+         .message =
+             fmt::format("{} uses an mbarrier, with nothing to order it after {} has made it",
+                         machine.describe(lane), machine.describeThread(barrier.made.thread)),
          .related = {{barrier.madeAt, "it is made here"}},
          .cause = "a use of an mbarrier and its initialisation",
          .hint = "mbarrier.init must come first, with a barrier of all its users after it"});

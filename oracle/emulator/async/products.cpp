@@ -131,12 +131,13 @@ void negate(Machine& machine, const Fragment& fragment, Registers& registers) {
 const Instruction* groupProduct(Machine& machine, const Instruction& instruction) {
   requireWholeWarp(machine);
   if (!std::exchange(machine.warp->async.hasFencedProducts, true))
-    machine.report({.kind = FindingKind::Race,
-                    .location = machine.location(),
-                    .message = machine.describe(0) + " starts its first wgmma with no wgmma.fence before it",
-                    .related = {{machine.location(), "it may meet earlier uses of its registers"}},
-                    .cause = "a wgmma without its fence",
-                    .missing = {MissingOrder::Kind::Completion}});
+    machine.report(
+        {.kind = FindingKind::Race,
+         .location = machine.location(),
+         .message = machine.describe(0) + " starts its first wgmma with no wgmma.fence before it",
+         .related = {{machine.location(), "it may meet earlier uses of its registers"}},
+         .cause = "a wgmma without its fence",
+         .missing = {MissingOrder::Kind::Completion}});
   const Form& plain = *instruction.form->product;
   const Product shapes = productOf(plain.operation.modifiers);
   const bool isSparse = instruction.form->has("sp");
@@ -152,7 +153,8 @@ const Instruction* groupProduct(Machine& machine, const Instruction& instruction
   const Register* metadata = isSparse ? &machine.operand(instruction, next++) : nullptr;
   const auto number = [&] { return std::int32_t(machine.operand(instruction, next++).values[0]); };
   const unsigned selector = isSparse ? number() : 0;
-  const Tags marks = machine.marksOfDeciding(machine.operand(instruction, next), "scales by a value");
+  const Tags marks =
+      machine.marksOfDeciding(machine.operand(instruction, next), "scales by a value");
   const bool adds = number() != 0;
   const bool isNegative = isFloat && (number() ^ number()) < 0;
   const bool transposesA = mayTranspose && isAShared && number() != 0;
@@ -174,7 +176,8 @@ const Instruction* groupProduct(Machine& machine, const Instruction& instruction
       sums[index] = machine.at(instruction.operand(first + index));
       sums[index].tags &= ~(spread(pendingLanesOf(sums[index])) & tag::unset);
     }
-    addProduct(machine, plain, a, matrixB.load(shapes.b, first / each * shapes.b.n, 1 + isSparse), sums);
+    addProduct(machine, plain, a, matrixB.load(shapes.b, first / each * shapes.b.n, 1 + isSparse),
+               sums);
     for (auto [slot, sum] : llvm::zip(instruction.results().slice(first, each), sums)) {
       sum.tags |= marks;
       if (machine.options.check && !any(sum.tags & tag::unset))

@@ -90,13 +90,15 @@ const Instruction* publishTensorMap(Machine& machine, const Instruction& instruc
 
 TensorMap tensorMapAt(Machine& machine, std::uint64_t address, unsigned lane) {
   TensorMap map;
-  const bool isThere = machine.read(lane, address, {reinterpret_cast<std::uint8_t*>(&map), sizeof map});
+  const bool isThere =
+      machine.read(lane, address, {reinterpret_cast<std::uint8_t*>(&map), sizeof map});
   if (!isThere || regionOf(map.data) != AddressRegion::Global)
     machine.stop(End::Unsupported, "a tensor map that the case does not describe");
   if (map.interleave != 0)
     machine.stop(End::Unsupported, "an interleaved tensor map");
   if (const std::string flaw = flawOf(map); !flaw.empty()) {
-    machine.complain(FindingKind::OutOfBounds, lane, "uses a tensor map that is not valid: {}", flaw);
+    machine.complain(FindingKind::OutOfBounds, lane, "uses a tensor map that is not valid: {}",
+                     flaw);
     machine.stop(End::Fault, fault::illegalInstruction);
   }
   return map;

@@ -24,10 +24,11 @@ struct Wait {
 
 Wait waitOf(Machine& machine, const Path& path) {
   const unsigned lane = firstLane(path.lanes);
-  Wait wait{.who = machine.describe(lane), .location = machine.location(), .callers = machine.callers()};
+  Wait wait{
+      .who = machine.describe(lane), .location = machine.location(), .callers = machine.callers()};
   if (path.state == Path::State::AtBarrier || path.next->opcode != Opcode::AwaitPhase) {
     wait.rank = path.state == Path::State::AtBarrier ? Wait::Rank::Block : Wait::Rank::Others;
-    wait.what = wait.rank == Wait::Rank::Block               ? "the other threads at a barrier"
+    wait.what = wait.rank == Wait::Rank::Block              ? "the other threads at a barrier"
                 : path.next->opcode == Opcode::AwaitCluster ? "the other threads of its cluster"
                                                             : "the other warps of its warpgroup";
     return wait;
@@ -81,12 +82,13 @@ bool timeOutWaits(Machine& machine) {
 void reportEndlessWaits(Machine& machine) {
   std::vector<Wait> waits;
   for (const Path::State state : {Path::State::Waiting, Path::State::AtBarrier})
-  forEachPath(machine, state, [&](const Path& path) {
-    if (Wait wait = waitOf(machine, path); llvm::none_of(waits, [&](const Wait& known) {
-          return known.location == wait.location && known.callers == wait.callers && known.what == wait.what;
-        }))
-      waits.push_back(std::move(wait));
-  });
+    forEachPath(machine, state, [&](const Path& path) {
+      if (Wait wait = waitOf(machine, path); llvm::none_of(waits, [&](const Wait& known) {
+            return known.location == wait.location && known.callers == wait.callers &&
+                   known.what == wait.what;
+          }))
+        waits.push_back(std::move(wait));
+    });
   std::iter_swap(waits.begin(), std::ranges::min_element(waits, {}, &Wait::rank));
   Finding finding{FindingKind::BarrierDivergence, waits[0].location,
                   fmt::format("{} waits for good for {}", waits[0].who, waits[0].what)};
@@ -95,7 +97,8 @@ void reportEndlessWaits(Machine& machine) {
   if (waits[0].rank == Wait::Rank::WrongCount)
     finding.related.push_back({waits[0].countedAt, "the bytes are counted here"});
   for (const Wait& other : llvm::drop_begin(waits))
-    finding.related.push_back({other.callers.empty() ? other.location : other.callers.back(), fmt::format("{} waits for {}", other.who, other.what)});
+    finding.related.push_back({other.callers.empty() ? other.location : other.callers.back(),
+                               fmt::format("{} waits for {}", other.who, other.what)});
   machine.report(std::move(finding));
 }
 

@@ -11,8 +11,9 @@ const Instruction* waitWith(Machine& machine, const Instruction& instruction, La
 /// After any change that a waiting lane of the cluster may be waiting for.
 void wakeWaiters(Machine& machine);
 
-/// A wait for an `mbarrier` may fail, and a kernel may do other work then. So where no thread of the
-/// cluster can go on, these waits fail. False where there are none, or they have long failed in vain.
+/// A wait for an `mbarrier` may fail, and a kernel may do other work then. So where no thread of
+/// the cluster can go on, these waits fail. False where there are none, or they have long failed in
+/// vain.
 bool timeOutWaits(Machine& machine);
 /// Names each place at which threads wait, and what they wait for.
 void reportEndlessWaits(Machine& machine);

@@ -9,9 +9,9 @@ void reportEarlyExit(Machine& machine, const Block& owner, const RemoteUse& use)
   machine.report(
       {.kind = FindingKind::Race,
        .location = use.location,
-       .message = fmt::format("{} uses the shared memory of block ({},{},{}), which may have exited",
-                              machine.describeThread(use.moment.thread), owner.id.x, owner.id.y,
-                              owner.id.z),
+       .message = fmt::format(
+           "{} uses the shared memory of block ({},{},{}), which may have exited",
+           machine.describeThread(use.moment.thread), owner.id.x, owner.id.y, owner.id.z),
        .related = {{machine.location(), owner.liveThreads == 0 && &owner == machine.block
                                             ? "that block exits here"
                                             : "nothing keeps that block from exiting before this"}},
@@ -66,16 +66,17 @@ void checkGridAhead(Machine& machine, const Touch& touch) {
     machine.report(
         {.kind = FindingKind::Race,
          .location = machine.location(),
-         .message = fmt::format("{} {} offset {} of {}{}, while the kernel ahead of this launch may "
-                                "still be writing it",
-                                machine.describe(lane),
-                                touch.kind == Access::Kind::Read ? "reads" : "writes", offset,
-                                touch.object.name, hasWaited ? " as read-only data" : ""),
+         .message = fmt::format(
+             "{} {} offset {} of {}{}, while the kernel ahead of this launch may "
+             "still be writing it",
+             machine.describe(lane), touch.kind == Access::Kind::Read ? "reads" : "writes", offset,
+             touch.object.name, hasWaited ? " as read-only data" : ""),
          .related = {{machine.location(), "the launch may start early"}},
          .cause = "an access to " + touch.object.name + " beside the kernel ahead",
-         .hint = hasWaited ? "the compiler may move such a load before the wait: drop `__restrict__` "
-                             "or `__ldg` from this pointer"
-                           : "call cudaGridDependencySynchronize() before this access",
+         .hint = hasWaited
+                     ? "the compiler may move such a load before the wait: drop `__restrict__` "
+                       "or `__ldg` from this pointer"
+                     : "call cudaGridDependencySynchronize() before this access",
          .missing = {MissingOrder::Kind::Completion}});
   }
 }

@@ -1,5 +1,5 @@
-// A launch beside others: the blocks of a cluster, which may exit at any time, and the kernel ahead of
-// an early launch, which may still be running.
+// A launch beside others: the blocks of a cluster, which may exit at any time, and the kernel ahead
+// of an early launch, which may still be running.
 #pragma once
 
 #include "oracle/emulator/checks/touch.h"

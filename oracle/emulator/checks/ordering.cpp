@@ -133,8 +133,8 @@ Knowledge knowledgeOf(Machine& machine, LaneMask lanes) {
     joinTimes(seen, warp.lane(lane).lanesSeen);
     seen[lane] = now;
   }
-  machine.clocks.join(all.certain,
-                      machine.clocks.row(clockKey(machine.block->number, machine.warp->index), seen));
+  machine.clocks.join(
+      all.certain, machine.clocks.row(clockKey(machine.block->number, machine.warp->index), seen));
   return all;
 }
 

@@ -36,8 +36,8 @@ private:
   Clock common_;
 };
 
-/// What the lanes pass on where they arrive at an `mbarrier` or at their cluster's barrier: all that
-/// they know and have done. It advances the block's time.
+/// What the lanes pass on where they arrive at an `mbarrier` or at their cluster's barrier: all
+/// that they know and have done. It advances the block's time.
 Knowledge knowledgeOf(Machine& machine, LaneMask lanes);
 /// The same for a relaxed arrival, which passes on only what came before a fence.
 Knowledge fencedKnowledgeOf(Machine& machine, LaneMask lanes);

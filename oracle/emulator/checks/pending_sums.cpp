@@ -45,14 +45,15 @@ void checkNotPending(Machine& machine, const Instruction& user, const Register& 
   if (lanes == 0)
     return;
   machine.current = &user;
-  machine.report({.kind = FindingKind::Race,
-                  .location = machine.location(),
-                  .message = machine.describe(firstLane(lanes)) +
-                             " uses an accumulator before the wait for its wgmma",
-                  .related = {{machine.location(), "it may not have its value yet"}},
-                  .cause = "an accumulator that is used before its wait",
-                  .hint = "put wgmma.commit_group and a wgmma.wait_group that covers it before this use",
-                  .missing = {MissingOrder::Kind::Completion}});
+  machine.report(
+      {.kind = FindingKind::Race,
+       .location = machine.location(),
+       .message = machine.describe(firstLane(lanes)) +
+                  " uses an accumulator before the wait for its wgmma",
+       .related = {{machine.location(), "it may not have its value yet"}},
+       .cause = "an accumulator that is used before its wait",
+       .hint = "put wgmma.commit_group and a wgmma.wait_group that covers it before this use",
+       .missing = {MissingOrder::Kind::Completion}});
   releaseSums(machine, [](Time) { return true; });
 }
 

@@ -39,16 +39,16 @@ void reportRace(Machine& machine, const Conflict& conflict, MissingOrder::Kind m
     return;
   const AccessEvent& other = machine.events.all[earlier.event];
   const std::string thread = machine.describeThread(earlier.thread & ~AccessRecord::agentBit);
-  Finding race =
-      missing == Wait || missing == Completion
-          ? findingFor(machine, FindingKind::Race, conflict,
-                       fmt::format("an asynchronous {} of {}", missing == Wait ? "copy" : "operation", thread),
-                       "before the wait for {}")
-      : missing == ProxyFence
-          ? findingFor(machine, FindingKind::Race, conflict, thread,
-                       "with no proxy fence after the access by {}")
-          : findingFor(machine, FindingKind::Race, conflict, thread,
-                       "with nothing to order it after the access by {}");
+  Finding race = missing == Wait || missing == Completion
+                     ? findingFor(machine, FindingKind::Race, conflict,
+                                  fmt::format("an asynchronous {} of {}",
+                                              missing == Wait ? "copy" : "operation", thread),
+                                  "before the wait for {}")
+                 : missing == ProxyFence
+                     ? findingFor(machine, FindingKind::Race, conflict, thread,
+                                  "with no proxy fence after the access by {}")
+                     : findingFor(machine, FindingKind::Race, conflict, thread,
+                                  "with nothing to order it after the access by {}");
   race.cause = causeOf(touch.kind, other.kind, touch.object);
   const std::uint32_t inBlock = earlier.thread - machine.block->number * machine.blockThreads;
   race.missing = {.kind = missing,
@@ -59,11 +59,13 @@ void reportRace(Machine& machine, const Conflict& conflict, MissingOrder::Kind m
     race.hint = "a copy owns its source and its destination until its thread has waited for it, as "
                 "with __pipeline_wait_prior(); other threads need a barrier after that wait";
   } else if (missing == Completion) {
-    race.hint = "wait for the operation first: for the right phase of its mbarrier, which must expect "
-                "all its bytes, or with wait_group; other threads need a barrier after that wait";
+    race.hint =
+        "wait for the operation first: for the right phase of its mbarrier, which must expect "
+        "all its bytes, or with wait_group; other threads need a barrier after that wait";
   } else if (missing == ProxyFence) {
-    race.hint = "put fence.proxy.async after the thread's access, and before the barrier that orders "
-                "the two";
+    race.hint =
+        "put fence.proxy.async after the thread's access, and before the barrier that orders "
+        "the two";
   } else if (machine.agent) {
     race.hint = "start the operation only once that thread is done with these bytes, as by an "
                 "mbarrier at which it arrives";
@@ -71,7 +73,8 @@ void reportRace(Machine& machine, const Conflict& conflict, MissingOrder::Kind m
     race.missing.location = other.isNarrow ? race.related[0].location : race.location;
     race.hint = "an atomic of block scope serves only its own block: use the scope of the device";
   } else if (inBlock >= machine.blockThreads && machine.isInCluster(earlier.thread)) {
-    race.hint = "__syncthreads() does not order the blocks of a cluster: use cluster.sync() or an mbarrier";
+    race.hint =
+        "__syncthreads() does not order the blocks of a cluster: use cluster.sync() or an mbarrier";
   } else if (inBlock >= machine.blockThreads) {
     race.hint = "blocks run in any order, and __syncthreads() does not order them: use atomics, a "
                 "flag with __threadfence() on both sides, grid.sync() or a second launch";
@@ -85,7 +88,8 @@ void reportMissingFence(Machine& machine, const Conflict& conflict) {
   if (std::ranges::count(reported, machine.code.sites[conflict.touch.site], &Finding::location) ==
       0)
     reported.push_back(findingFor(
-        machine, FindingKind::Race, conflict, machine.describeThread(conflict.earlier.thread & ~AccessRecord::agentBit),
+        machine, FindingKind::Race, conflict,
+        machine.describeThread(conflict.earlier.thread & ~AccessRecord::agentBit),
         "after the access by {}, but acquires nothing: put __threadfence() after the read "
         "of the flag, and a barrier between that fence and other threads"));
 }
@@ -93,7 +97,8 @@ void reportMissingFence(Machine& machine, const Conflict& conflict) {
 void reportStaleCache(Machine& machine, const Conflict& conflict) {
   if (!machine.wants(FindingKind::ConstWrite))
     return;
-  const std::string thread = machine.describeThread(conflict.earlier.thread & ~AccessRecord::agentBit);
+  const std::string thread =
+      machine.describeThread(conflict.earlier.thread & ~AccessRecord::agentBit);
   machine.report(conflict.touch.form.nonCoherent
                      ? findingFor(machine, FindingKind::ConstWrite, conflict, thread,
                                   "through the read-only cache, although {} has written it")

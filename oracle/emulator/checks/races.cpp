@@ -7,8 +7,8 @@
 // another has just stored are accepted. As the check asks about order and not about timing, the
 // race need not go wrong in this run to be found.
 //
-// An asynchronous operation makes its accesses at its start, as an `Agent`. They come after what its
-// thread has done, and before only what follows the end of their turn in their stream.
+// An asynchronous operation makes its accesses at its start, as an `Agent`. They come after what
+// its thread has done, and before only what follows the end of their turn in their stream.
 //
 // Of three or more unordered accesses, the rival is the one farthest from the latest: another block
 // before another warp, before the same warp. A barrier of all threads that orders those two orders
@@ -38,8 +38,8 @@ public:
         sharing_(*touch.object.sharing), firstThread_(machine.firstThread()),
         firstOfBlock_(machine.block->number * machine.blockThreads),
         barrier_(machine.block->clock.barrier), isShared_(touch.object.space == Space::Shared),
-        hasOnlyThreads_(machine.hasOnlyThreads),
-        event_(eventFor(machine, touch)), number_(numberOf(machine.events, event_)) {}
+        hasOnlyThreads_(machine.hasOnlyThreads), event_(eventFor(machine, touch)),
+        number_(numberOf(machine.events, event_)) {}
 
   LaneMask run() {
     if (shadow_.loans != 0)
@@ -126,9 +126,11 @@ private:
     if (record.thread == firstThread_ + lane)
       return true;
     auto& [known, byLane] = settled_[record.event % settled_.size()];
-    if (known.event == record.event && (eventOf(record).stream != 0 || known.thread == record.thread) &&
-        (byLane == lane || (eventOf(record).stream != 0 && !warp.lanes.empty() &&
-                            warp.lanes[lane].knowledge.certain == warp.lanes[byLane].knowledge.certain)))
+    if (known.event == record.event &&
+        (eventOf(record).stream != 0 || known.thread == record.thread) &&
+        (byLane == lane ||
+         (eventOf(record).stream != 0 && !warp.lanes.empty() &&
+          warp.lanes[lane].knowledge.certain == warp.lanes[byLane].knowledge.certain)))
       return true;
     if (!isAlwaysBefore(machine_, momentOf(record), lane))
       return false;
@@ -154,7 +156,8 @@ private:
       const AccessEvent& event = eventOf(earlier);
       if (earlier.event == 0 || event.stream != 0 || event.isCopy || hasRaced_ ||
           !isOfCluster(earlier) || knows(machine_, &Knowledge::proxied, momentOf(earlier), lane) ||
-          (event.kind == Kind::Read && knows(machine_, &Knowledge::certain, momentOf(earlier), lane)))
+          (event.kind == Kind::Read &&
+           knows(machine_, &Knowledge::certain, momentOf(earlier), lane)))
         return;
       if (isOrdered(earlier, lane))
         race(earlier, lane, MissingOrder::Kind::ProxyFence);

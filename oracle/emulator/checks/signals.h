@@ -8,7 +8,8 @@ namespace cureduce::emulator {
 
 /// Whether the operation's scope includes the threads of other blocks.
 inline bool reachesOtherBlocks(const Machine& machine, const Form& form) {
-  return form.scope >= (machine.clusterShape == Dim3{} ? Scope::Device : Scope::Cluster) || machine.leniency.scopesAreWide;
+  return form.scope >= (machine.clusterShape == Dim3{} ? Scope::Device : Scope::Cluster) ||
+         machine.leniency.scopesAreWide;
 }
 
 void noteFence(Machine& machine, const Form& form);

@@ -33,8 +33,9 @@ inline constexpr std::uint64_t sharedBase = startOf(AddressRegion::Shared) | std
 /// The rank of the other block that a shared address leads to, if it does.
 constexpr std::optional<std::uint32_t> blockNamedBy(std::uint64_t address) {
   const std::uint32_t window = std::uint32_t(address) >> sharedWindowBits;
-  return window < ownSharedWindows ? std::nullopt
-                                   : std::optional((window - ownSharedWindows) / windowsOfOtherBlock);
+  return window < ownSharedWindows
+             ? std::nullopt
+             : std::optional((window - ownSharedWindows) / windowsOfOtherBlock);
 }
 /// What such an address has more than the same place in the own block.
 constexpr std::uint64_t distanceToBlock(std::optional<std::uint32_t> rank) {

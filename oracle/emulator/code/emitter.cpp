@@ -115,7 +115,8 @@ const Form& Emitter::formFor(const ptx::Statement& statement) {
     terms += countValues(statement, operand);
   if (statement.unreadable || terms > maxTerms)
     return unknown;
-  const unsigned first = statement.operands.empty() ? 0 : countValues(statement, statement.operands[0]);
+  const unsigned first =
+      statement.operands.empty() ? 0 : countValues(statement, statement.operands[0]);
   const Form& form = isVideo(statement.name)
                          ? linker_.form(videoSpellingOf(statement), first, terms - first)
                          : linker_.form(statement.name, first, terms - first);
@@ -273,7 +274,8 @@ Emitter::Width Emitter::widthOf(const Form& form, std::size_t operand) {
 void Emitter::addOperand(Instruction& instruction, const ptx::Operand& operand) {
   const Form& form = *instruction.form;
   // Coordinates may follow the address of a tensor map, or a handle.
-  if (operand.shape == Shape::Address && operand.terms.size() > 1 && form.opcode > Opcode::WideAtomic) {
+  if (operand.shape == Shape::Address && operand.terms.size() > 1 &&
+      form.opcode > Opcode::WideAtomic) {
     for (const ptx::Term& term : operand.terms)
       instruction.slots.push_back(valueOf(term, {&term == operand.terms.begin() ? 64U : 32U}));
     return;

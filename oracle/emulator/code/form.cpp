@@ -74,7 +74,10 @@ constexpr Row rows[] = {
     {"mbarrier.test_wait", Opcode::AwaitPhase, {1}, {2}, "parity"},
     {"mbarrier.try_wait", Opcode::AwaitPhase, {1}, {2, 3}, "parity"},
     {"mbarrier.pending_count", Opcode::CountPending, {1}, {1}},
-    {"tensormap.replace.tile", Opcode::EditTensorMap, {}, {2, 3},
+    {"tensormap.replace.tile",
+     Opcode::EditTensorMap,
+     {},
+     {2, 3},
      "global_address rank box_dim global_dim global_stride element_stride elemtype "
      "interleave_layout swizzle_mode fill_mode b1024"},
     {"tensormap.cp_fenceproxy", Opcode::PublishTensorMap, {}, {3}, "tensormap::generic"},
@@ -231,7 +234,8 @@ bool applyModifier(Form& form, llvm::StringRef word) {
     form.transposed = true;
   else
     return applyOrdering(form, word) || llvm::is_contained(idleModifiers, std::string_view(word)) ||
-           word.starts_with("sync_restrict::") || word.starts_with("L1::") || word.starts_with("L2::");
+           word.starts_with("sync_restrict::") || word.starts_with("L1::") ||
+           word.starts_with("L2::");
   return true;
 }
 
@@ -425,9 +429,8 @@ Form formOf(std::string_view spelling, unsigned first, unsigned others) {
   form.opcode = row->opcode;
   const unsigned results = form.hasResult ? first : 0;
   form.takesPolicy = others > 0 && llvm::StringRef(spelling).contains(".L2::cache_hint");
-  const bool anyModifiers =
-      llvm::is_contained({Opcode::Notify, Opcode::Nothing, Opcode::CreatePolicy, Opcode::ProxyFence},
-                         row->opcode);
+  const bool anyModifiers = llvm::is_contained(
+      {Opcode::Notify, Opcode::Nothing, Opcode::CreatePolicy, Opcode::ProxyFence}, row->opcode);
   if (!(anyModifiers || applyModifiers(form, *row)) ||
       !hasShape(form, *row, results, first + others - results - form.takesPolicy))
     form.opcode = Opcode::Unsupported;

@@ -209,8 +209,8 @@ struct Form {
   /// Of `wgmma` and of a sparse `mma`: the plain `mma` that makes eight columns of the result.
   std::shared_ptr<const Form> product;
 
-  /// Whether its spelling has this word between dots. It is for instructions that cost far more than
-  /// this search, and saves them a field for each modifier.
+  /// Whether its spelling has this word between dots. It is for instructions that cost far more
+  /// than this search, and saves them a field for each modifier.
   bool has(std::string_view word) const;
   std::string_view markerName() const {
     return std::string_view(spelling).substr(spelling.find('.') + 1);

@@ -93,8 +93,8 @@ const Instruction* commitCopies(Machine& machine, const Instruction& instruction
 
 void endCopies(Machine& machine, LaneMask lanes, std::uint64_t dueAge) {
   for (PendingCopy& copy : machine.warp->copies) {
-    const LaneMask due = copy.lanes & lanes &
-                         lanesWhere([&](unsigned lane) { return copy.age[lane] >= dueAge; });
+    const LaneMask due =
+        copy.lanes & lanes & lanesWhere([&](unsigned lane) { return copy.age[lane] >= dueAge; });
     if (!machine.options.check)
       deliver(machine, *machine.current->form, copy, due);
     for (const Loan& loan : copy.loans)

@@ -44,7 +44,8 @@ Scalar updated(const Form& form, Space space, Scalar old, Scalar operand, Scalar
 void updateAtomically(Machine& machine, const Form& form, Transfer& transfer, unsigned at,
                       const Register& operand, const Register& last, Register& result) {
   const auto next = [&](unsigned lane, Scalar old, const Object* object, std::uint64_t offset) {
-    const Space space = object != nullptr ? object->space : Space::Local;
+    // A bulk reduction keeps subnormal numbers in every space.
+    const Space space = object != nullptr && !machine.agent ? object->space : Space::Local;
     return boundUpdate(machine, form, {object, offset, old, operand.at(lane)},
                        updated(form, space, old, operand.at(lane), last.at(lane)));
   };

@@ -1,6 +1,6 @@
 // The `cureduce.` pseudo-instructions, which oracle/emulator/observer.h describes.
-#include "oracle/emulator/checks/pending_sums.h"
 #include "oracle/emulator/bounds/bounds.h"
+#include "oracle/emulator/checks/pending_sums.h"
 #include "oracle/emulator/execute/handlers.h"
 #include "oracle/emulator/machine/extent.h"
 
@@ -103,8 +103,8 @@ const Instruction* expectSet(Machine& machine, const Instruction& instruction) {
   llvm::SmallVector<MarkerOperand, 6> operands;
   for (const Slot slot : instruction.operands().drop_back(instruction.endsWithPredicate)) {
     const Register& value = machine.at(slot);
-    MarkerOperand& operand =
-        operands.emplace_back(MarkerOperand{&value.values, lanesWith(value.tags, tag::unset) & ~pendingLanesOf(value)});
+    MarkerOperand& operand = operands.emplace_back(
+        MarkerOperand{&value.values, lanesWith(value.tags, tag::unset) & ~pendingLanesOf(value)});
     const Tags marks = (value.tags & tag::marks) |
                        (spread(operand.undefined) & std::uint8_t{Undefined}) |
                        (spread(lanesWith(value.tags, tag::pointer)) & std::uint8_t{Address});

@@ -67,6 +67,10 @@ void reportStray(Machine& machine, const Request& request, const Extent& extent,
     if (extent.live == 0 || address - extent.start >= tolerated)
       machine.stop(End::Fault, fault::illegalAddress);
   }
+  // A checked run goes on to find more, but not through a loop that has missed its end.
+  constexpr std::uint64_t many = 1 << 20;
+  if (address - extent.start > extent.size + many && ++machine.farStrays > many)
+    machine.stop(End::Fault, fault::illegalAddress);
   if (!machine.wants(FindingKind::OutOfBounds))
     return;
   Finding finding{FindingKind::OutOfBounds, machine.location(),

@@ -30,7 +30,7 @@ Handlers handlersFor(const Machine& machine) {
     add(handlers, machine);
   for (const auto add : {addCalls, addSpecials, addAccesses, addAtomics, addAsyncCopies,
                          addMatrixAccesses, addBarriers, addCollectives, addMarkers, addTextures,
- addPhases, addClusters, addBulkCopies, addTensorMaps, addProducts})
+                         addPhases, addClusters, addBulkCopies, addTensorMaps, addProducts})
     add(handlers);
   return handlers;
 }
@@ -46,8 +46,8 @@ public:
       : machine_(machine), handlers_(handlersFor(machine)), launch_(machine.inputs.launch),
         shape_(machine.clusterShape),
         clusters_{launch_.grid.x / shape_.x, launch_.grid.y / shape_.y, launch_.grid.z / shape_.z},
-        chosen_(chosenClusters()),
-        clusterOrder_(machine.schedule.orderOf(chosen_.empty() ? clusters_.volume() : chosen_.size())) {
+        chosen_(chosenClusters()), clusterOrder_(machine.schedule.orderOf(
+                                       chosen_.empty() ? clusters_.volume() : chosen_.size())) {
     prepareParameters();
   }
 

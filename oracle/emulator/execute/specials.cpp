@@ -37,9 +37,8 @@ std::uint64_t ofWarp(Machine& machine, SpecialRegister special) {
     const std::uint32_t id = along(machine.block->id);
     const std::uint32_t blocks = along(launch.grid);
     const std::uint32_t cluster = along(machine.clusterShape);
-    return std::array{along(launch.block), id,      blocks,          id % cluster,
-                      cluster,             id / cluster, blocks / cluster}
-        [static_cast<unsigned>(special) / 3 - 1];
+    return std::array{along(launch.block), id, blocks, id % cluster, cluster, id / cluster,
+                      blocks / cluster}[static_cast<unsigned>(special) / 3 - 1];
   }
   const Object* workspace = machine.memory.workspace();
   const Schedule& schedule = machine.schedule;

@@ -24,7 +24,8 @@ struct AccessEvent {
   bool observes = false;
   /// The same for atomics whose order makes no difference to the final value; else 0.
   std::uint8_t commutes = 0;
-  /// Whether `cp.async` makes it, which NVIDIA's own kernels mix with `wgmma` without a proxy fence.
+  /// Whether `cp.async` makes it, which NVIDIA's own kernels mix with `wgmma` without a proxy
+  /// fence.
   bool isCopy = false;
   /// Of an `Agent`, whose turn is then the `time`.
   StreamId stream = 0;

@@ -29,8 +29,8 @@ struct Knowledge {
   /// What `fence.sc` has made ready to be published, and what has been read for it to acquire.
   ScopedClock fenced;
   ScopedClock heard;
-  /// What comes before them in every execution, through `mbarrier`, a cluster's barrier, or the wait
-  /// for asynchronous operations.
+  /// What comes before them in every execution, through `mbarrier`, a cluster's barrier, or the
+  /// wait for asynchronous operations.
   Clock certain = nullptr;
   /// What comes before a proxy fence that comes before them.
   Clock proxied = nullptr;

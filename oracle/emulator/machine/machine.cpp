@@ -38,8 +38,9 @@ Machine::Machine(const Setting& setting, SharingProfile& profile)
     : Setting(setting), memory(code, globalSymbols, inputs, options, profile),
       frames(options.check), flow(code), clocks(mergeBudgetFor(setting)),
       followsFormats(options.check && options.perturbation == 0 && mayHideFloats(inputs)),
-      hasOnlyThreads(clusterShape == Dim3{} && !code.uses(Opcode::AwaitCluster) && !code.uses(Opcode::InitBarrier) &&
-                     !code.uses(Opcode::CopyBulk) && !code.uses(Opcode::GroupProduct)),
+      hasOnlyThreads(clusterShape == Dim3{} && !code.uses(Opcode::AwaitCluster) &&
+                     !code.uses(Opcode::InitBarrier) && !code.uses(Opcode::CopyBulk) &&
+                     !code.uses(Opcode::GroupProduct)),
       blockThreads(inputs.launch.block.volume()),
       threadIds(llvm::divideCeil(blockThreads, warpSize)), constants_(code.constants.size()) {
   banks_[1] = constants_.data();

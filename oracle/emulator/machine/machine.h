@@ -61,6 +61,8 @@ public:
   /// How many release sequences have started.
   std::uint64_t sequences = 0;
   StreamId streams = 0;
+  /// How many accesses were so far from their object that a GPU would fault.
+  std::uint64_t farStrays = 0;
   AccessEvents events;
   Loops loops;
   FreeSums sums;
@@ -165,13 +167,16 @@ public:
   Tags marksOfDeciding(const Register& value, std::string_view use);
 
   LaneMask active() const override { return lanes.mask; }
-  ThreadId thread(unsigned lane) const override { return threadNumbered(firstThread() + actor(lane)); }
+  ThreadId thread(unsigned lane) const override {
+    return threadNumbered(firstThread() + actor(lane));
+  }
   std::uint64_t firstThread() const override {
     return block->number * blockThreads + warp->index * warpSize;
   }
   std::uint64_t blockNumber() const override { return block->number; }
   std::string describe(unsigned lane) const override {
-    return (agent ? "an asynchronous operation of " : "") + describeThread(firstThread() + actor(lane));
+    return (agent ? "an asynchronous operation of " : "") +
+           describeThread(firstThread() + actor(lane));
   }
   Location location() const override {
     return current != nullptr ? code.sites[site()] : Location{};

@@ -62,7 +62,9 @@ void wake(Warp& warp, Path::State waiting, LaneMask lanes) {
   for (Path& path : warp.paths)
     if (path.state == waiting && (path.lanes & lanes) != 0) {
       woken.push_back(
-          {path.frame, path.next + (waiting != Path::State::Yielded && waiting != Path::State::Waiting), path.lanes & lanes});
+          {path.frame,
+           path.next + (waiting != Path::State::Yielded && waiting != Path::State::Waiting),
+           path.lanes & lanes});
       path.lanes &= ~lanes;
     }
   std::erase_if(warp.paths, [](const Path& path) { return path.lanes == 0; });

@@ -17,8 +17,10 @@ constexpr double normalizedStep = 0x1p-14;
 /// None for a texel of the border.
 std::optional<std::uint64_t> texelAlong(const Texture& texture, unsigned dimension, double place) {
   const auto size = static_cast<std::int64_t>(texture.extent(dimension));
-  const auto index = static_cast<std::int64_t>(std::isnan(place) ? 0 : std::clamp(place, -1e15, 1e15));
-  const Edge edge = texture.memory == Texture::Memory::Linear ? Edge::Border : texture.edges[dimension];
+  const auto index =
+      static_cast<std::int64_t>(std::isnan(place) ? 0 : std::clamp(place, -1e15, 1e15));
+  const Edge edge =
+      texture.memory == Texture::Memory::Linear ? Edge::Border : texture.edges[dimension];
   if (edge == Edge::Border && (index < 0 || index >= size))
     return std::nullopt;
   if (texture.hasNormalizedCoordinates == 0 || edge == Edge::Clamp || edge == Edge::Border)
@@ -78,12 +80,15 @@ private:
     Corner corner{{.tags = where_.marks}, where_.lanes};
     for (const unsigned lane : EachLane{where_.lanes}) {
       std::array<std::uint64_t, 3> texel{
-          0, 0, std::uint64_t(std::clamp<double>(where_.coordinates[2][lane], 0, texture_.extent(2) - 1.0))};
+          0, 0,
+          std::uint64_t(
+              std::clamp<double>(where_.coordinates[2][lane], 0, texture_.extent(2) - 1.0))};
       corner.weights[lane] = 1;
       for (unsigned dimension = 0; dimension < where_.dimensions; ++dimension) {
         const bool scales = texture_.hasNormalizedCoordinates != 0 && !where_.areIndices;
         const double place =
-            where_.coordinates[dimension][lane] * (scales ? texture_.size[dimension] : 1) - 0.5 * blends_;
+            where_.coordinates[dimension][lane] * (scales ? texture_.size[dimension] : 1) -
+            0.5 * blends_;
         const double fraction = place - std::floor(place);
         const bool isUpper = (number >> dimension & 1) != 0;
         if (scales && !blends_ && !std::has_single_bit(texture_.size[dimension]) &&
@@ -94,8 +99,9 @@ private:
         texel[dimension] = index.value_or(0);
         corner.inside &= index ? allLanes : ~laneBit(lane);
       }
-      corner.addresses.values[lane] = texture_.data + texel[0] * texture_.texelBytes() +
-                                      (texel[1] + texel[2] * texture_.extent(1)) * texture_.rowBytes();
+      corner.addresses.values[lane] =
+          texture_.data + texel[0] * texture_.texelBytes() +
+          (texel[1] + texel[2] * texture_.extent(1)) * texture_.rowBytes();
     }
     return corner;
   }
@@ -103,8 +109,9 @@ private:
   Register read(const Corner& corner, unsigned index) const {
     const unsigned size = texture_.channelBytes();
     Register texels;
-    Transfer(machine_, *machine_.current->form,
-             {Access::Kind::Read, Space::Global, size, corner.addresses, index * size, corner.inside})
+    Transfer(
+        machine_, *machine_.current->form,
+        {Access::Kind::Read, Space::Global, size, corner.addresses, index * size, corner.inside})
         .read(0, size, texels);
     for (const unsigned lane : EachLane{where_.lanes}) {
       const Scalar raw = texels.at(lane);

@@ -16,7 +16,8 @@ void forEachTexture(Machine& machine, const Instruction& instruction, auto visit
     const Object* object = extentOf(machine, handle).object;
     Texture texture;
     if (object == nullptr || !object->buffer ||
-        !isTextureOrSurface(machine.inputs.types.at(machine.inputs.buffers[*object->buffer].type)) ||
+        !isTextureOrSurface(
+            machine.inputs.types.at(machine.inputs.buffers[*object->buffer].type)) ||
         !machine.read(0, handle, {reinterpret_cast<std::uint8_t*>(&texture), sizeof texture}))
       machine.stop(End::Unsupported, "a texture or a surface that the case does not describe");
     const LaneMask alike =
@@ -30,7 +31,9 @@ void forEachTexture(Machine& machine, const Instruction& instruction, auto visit
 struct Geometry {
   explicit Geometry(const Form& form)
       : isLayered(form.has("a1d") || form.has("a2d")),
-        dimensions(form.has("3d") ? 3 : form.has("2d") || form.has("a2d") ? 2 : 1) {}
+        dimensions(form.has("3d")                      ? 3
+                   : form.has("2d") || form.has("a2d") ? 2
+                                                       : 1) {}
 
   unsigned operandOf(unsigned dimension) const { return 1 + isLayered + dimension; }
 
@@ -67,7 +70,9 @@ const Instruction* fetchTexture(Machine& machine, const Instruction& instruction
 }
 
 const Instruction* queryTexture(Machine& machine, const Instruction& instruction) {
-  const unsigned dimension = instruction.form->has("height") ? 1 : instruction.form->has("depth") ? 2 : 0;
+  const unsigned dimension = instruction.form->has("height")  ? 1
+                             : instruction.form->has("depth") ? 2
+                                                              : 0;
   Register sizes;
   forEachTexture(machine, instruction, [&](const Texture& texture, LaneMask lanes) {
     for (const unsigned lane : EachLane{lanes})
@@ -78,12 +83,13 @@ const Instruction* queryTexture(Machine& machine, const Instruction& instruction
 }
 
 /// Takes the lanes beyond the edge out of `lanes`. The first coordinate counts bytes.
-Register addressesInSurface(Machine& machine, const Instruction& instruction, const Texture& surface,
-                            unsigned bytes, LaneMask& lanes) {
+Register addressesInSurface(Machine& machine, const Instruction& instruction,
+                            const Texture& surface, unsigned bytes, LaneMask& lanes) {
   const Geometry geometry(*instruction.form);
   const std::array<std::uint64_t, 3> ends{surface.rowBytes() - bytes + 1, surface.extent(1),
                                           surface.extent(2)};
-  const std::array<std::uint64_t, 3> steps{1, surface.rowBytes(), surface.rowBytes() * surface.extent(1)};
+  const std::array<std::uint64_t, 3> steps{1, surface.rowBytes(),
+                                           surface.rowBytes() * surface.extent(1)};
   Register addresses;
   addresses.values.fill(surface.data);
   for (unsigned dimension = 0; dimension < 3; ++dimension) {
@@ -102,8 +108,8 @@ Register addressesInSurface(Machine& machine, const Instruction& instruction, co
       lanes &= ~laneBit(lane);
       if (instruction.form->has("zero"))
         continue;
-      machine.complain(FindingKind::OutOfBounds, lane, "uses a surface at {} in {}, beyond its edge",
-                       place, "xyz"[dimension]);
+      machine.complain(FindingKind::OutOfBounds, lane,
+                       "uses a surface at {} in {}, beyond its edge", place, "xyz"[dimension]);
       machine.faultUnlessChecked(fault::illegalAddress);
     }
   }
@@ -116,7 +122,8 @@ const Instruction* useSurface(Machine& machine, const Instruction& instruction) 
   const unsigned elements = form.has("v4") ? 4 : form.has("v2") ? 2 : 1;
   std::vector<Register> loaded(elements);
   forEachTexture(machine, instruction, [&](const Texture& surface, LaneMask lanes) {
-    const Register addresses = addressesInSurface(machine, instruction, surface, size * elements, lanes);
+    const Register addresses =
+        addressesInSurface(machine, instruction, surface, size * elements, lanes);
     Transfer transfer(machine, form,
                       {form.hasResult ? Access::Kind::Read : Access::Kind::Write, Space::Global,
                        size * elements, addresses, 0, lanes});
@@ -125,8 +132,9 @@ const Instruction* useSurface(Machine& machine, const Instruction& instruction) 
         transfer.read(index * size, size, machine.scratch);
         result.take(machine.scratch, Selection(lanes));
       } else {
-        transfer.write(index * size, size,
-                       machine.operand(instruction, instruction.operands().size() - elements + index));
+        transfer.write(
+            index * size, size,
+            machine.operand(instruction, instruction.operands().size() - elements + index));
       }
   });
   for (const auto [slot, result] : llvm::zip(instruction.results(), loaded))

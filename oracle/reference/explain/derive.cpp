@@ -16,11 +16,11 @@ constexpr std::size_t mostNumbers = 512;
 
 Scalar scalarNamed(llvm::StringRef type, unsigned bits) {
   using enum Type::Kind;
-  const Type::Kind kind = type.starts_with("f16")    ? Half
-                          : type.starts_with("bf16") ? BFloat16
+  const Type::Kind kind = type.starts_with("f16")               ? Half
+                          : type.starts_with("bf16")            ? BFloat16
                           : type.starts_with("f") && bits >= 32 ? Float
-                          : type.starts_with("u")    ? Unsigned
-                                                     : Signed;
+                          : type.starts_with("u")               ? Unsigned
+                                                                : Signed;
   bits = kind == Half || kind == BFloat16 ? 16 : type == "f32" ? 32 : bits;
   return {.kind = kind, .size = bits / 8, .width = bits};
 }
@@ -39,12 +39,14 @@ public:
   Folder(const TracedRun& run, const Graph& graph, Slice slice)
       : run_(run), graph_(graph), slice_(std::move(slice)), order_(slice_.size()) {
     std::iota(order_.begin(), order_.end(), 0);
-    std::ranges::sort(order_, {}, [&](std::uint32_t index) { return std::pair(slice_[index].place.node, ~index); });
+    std::ranges::sort(order_, {}, [&](std::uint32_t index) {
+      return std::pair(slice_[index].place.node, ~index);
+    });
     // A store has the value of its source.
     for (const std::uint32_t index : order_)
-      if (SlicedResult& result = slice_[index]; !result.bits && !result.sources.empty() &&
-                                                instructionOf(result).results.empty() &&
-                                                instructionOf(result).kind == MarkedInstruction::Kind::Moves)
+      if (SlicedResult& result = slice_[index];
+          !result.bits && !result.sources.empty() && instructionOf(result).results.empty() &&
+          instructionOf(result).kind == MarkedInstruction::Kind::Moves)
         result.bits = slice_[result.sources.back()].bits;
   }
 
@@ -75,7 +77,8 @@ public:
       }
     }
     // A buffer of bytes may hold anything, and the store tells what.
-    if (graph_.roots.size() == 1 && hasNumber(slice_.front()) && scalarOf(slice_.front()).isFloating())
+    if (graph_.roots.size() == 1 && hasNumber(slice_.front()) &&
+        scalarOf(slice_.front()).isFloating())
       derivation.value = textOfResult(slice_.front());
     for (const auto isWanted : {+[](double number) { return std::isinf(number); },
                                 +[](double number) { return std::isnan(number); }})
@@ -87,9 +90,12 @@ private:
   const MarkedInstruction& instructionOf(const SlicedResult& result) const {
     return run_.code.instructions[graph_.nodes[result.place.node].instruction];
   }
-  Location locationOf(const SlicedResult& result) const { return graph_.nodes[result.place.node].location; }
+  Location locationOf(const SlicedResult& result) const {
+    return graph_.nodes[result.place.node].location;
+  }
   bool isStep(const SlicedResult& result) const {
-    return instructionOf(result).kind != MarkedInstruction::Kind::Passes && locationOf(result).line != 0;
+    return instructionOf(result).kind != MarkedInstruction::Kind::Passes &&
+           locationOf(result).line != 0;
   }
 
   Scalar scalarOf(const SlicedResult& result) const {
@@ -98,10 +104,15 @@ private:
                ? scalarOf(slice_[result.sources.back()])
                : scalarNamed(result.type, std::max<unsigned>(instruction.resultBits, 8));
   }
-  static Bits bitsIn(const Scalar& scalar, std::uint64_t bits) { return bits & ptx::lowBits(scalar.width); }
-  bool hasNumber(const SlicedResult& result) const { return result.bits && instructionOf(result).resultBits > 1; }
+  static Bits bitsIn(const Scalar& scalar, std::uint64_t bits) {
+    return bits & ptx::lowBits(scalar.width);
+  }
+  bool hasNumber(const SlicedResult& result) const {
+    return result.bits && instructionOf(result).resultBits > 1;
+  }
   double numberOf(const SlicedResult& result) const {
-    return hasNumber(result) ? doubleOf(scalarOf(result), bitsIn(scalarOf(result), *result.bits)) : 0;
+    return hasNumber(result) ? doubleOf(scalarOf(result), bitsIn(scalarOf(result), *result.bits))
+                             : 0;
   }
   std::string textOfResult(const SlicedResult& result) const {
     return textOf(scalarOf(result), bitsIn(scalarOf(result), *result.bits));
@@ -110,13 +121,19 @@ private:
   /// Compilers turn conditions round, so this says how the two operands really compare.
   std::string textOfComparison(const SlicedResult& result) const {
     const llvm::StringRef name = instructionOf(result).name;
-    const Scalar scalar = scalarNamed(instructionOf(result).sourceType,
-                                      name.ends_with("64") ? 64 : name.ends_with("16") ? 16 : 32);
+    const Scalar scalar =
+        scalarNamed(instructionOf(result).sourceType, name.ends_with("64")   ? 64
+                                                      : name.ends_with("16") ? 16
+                                                                             : 32);
     const Bits left = bitsIn(scalar, result.compared[0]);
     const Bits right = bitsIn(scalar, result.compared[1]);
     const std::partial_ordering order = doubleOf(scalar, left) <=> doubleOf(scalar, right);
     return fmt::format("{} {} {}", textOf(scalar, left),
-                       order < 0 ? "<" : order > 0 ? ">" : order == 0 ? "==" : "!=", textOf(scalar, right));
+                       order < 0    ? "<"
+                       : order > 0  ? ">"
+                       : order == 0 ? "=="
+                                    : "!=",
+                       textOf(scalar, right));
   }
 
   DerivationStep stepOf(const std::vector<const SlicedResult*>& results) const {
@@ -131,7 +148,8 @@ private:
       const Node& node = graph_.nodes[result->place.node];
       if (result->role != DerivationStep::Role::Decision)
         reads.insert(result->reads.begin(), result->reads.end());
-      if (result->role > step.role && instructionOf(*result).kind == MarkedInstruction::Kind::Compares)
+      if (result->role > step.role &&
+          instructionOf(*result).kind == MarkedInstruction::Kind::Compares)
         comparisons.push_back(result);
       if (result->role != step.role)
         continue;
@@ -140,7 +158,8 @@ private:
       step.times = std::max(step.times, runs[node.instruction].size());
       if (hasNumber(*result))
         step.numbers.push_back(numberOf(*result));
-      if (step.role == DerivationStep::Role::Decision && instructionOf(*result).kind == MarkedInstruction::Kind::Compares)
+      if (step.role == DerivationStep::Role::Decision &&
+          instructionOf(*result).kind == MarkedInstruction::Kind::Compares)
         shown = result;
       // Offsets in bytes are the compiler's own.
       else if (hasNumber(*result) && (shown == nullptr || hasNumber(*shown)) &&
@@ -149,7 +168,8 @@ private:
     }
     if (shown != nullptr)
       step.value = hasNumber(*shown) ? textOfResult(*shown) : textOfComparison(*shown);
-    step.numbers.erase(step.numbers.begin(), step.numbers.end() - std::min(step.numbers.size(), mostNumbers));
+    step.numbers.erase(step.numbers.begin(),
+                       step.numbers.end() - std::min(step.numbers.size(), mostNumbers));
     // More would be those of a loop, or of a library's function.
     if (comparisons.size() == 1 && step.times == 1)
       step.choice = textOfComparison(*comparisons[0]);
@@ -185,7 +205,8 @@ private:
       addOperands(result, locationOf(result), seen, operands);
       llvm::append_range(open, operands);
       if (!isWanted(numberOf(result)) || result.place.node > firstNode ||
-          llvm::any_of(operands, [&](const SlicedResult* operand) { return isWanted(numberOf(*operand)); }))
+          llvm::any_of(operands,
+                       [&](const SlicedResult* operand) { return isWanted(numberOf(*operand)); }))
         continue;
       firstNode = result.place.node;
       first = {locationOf(result), textOfResult(result)};
@@ -215,24 +236,30 @@ Derivation derive(const Module& module, const Inputs& inputs, ElementId element,
   const Region& buffer = inputs.buffers[element.buffer];
   Derivation derivation{.element = element, .ranWhole = isSmall};
   if (!writer) {
-    derivation.value = textOfElement(inputs.types, buffer.type, buffer.content.bytes(), element.index);
+    derivation.value =
+        textOfElement(inputs.types, buffer.type, buffer.content.bytes(), element.index);
     return derivation;
   }
   const Launch& launch = inputs.launch;
   const std::uint64_t block = writer->thread / launch.block.volume();
-  derivation.writer = {placeIn(launch.grid, block), placeIn(launch.block, writer->thread % launch.block.volume())};
+  derivation.writer = {placeIn(launch.grid, block),
+                       placeIn(launch.block, writer->thread % launch.block.volume())};
   derivation.otherBlocks = writer->earlierBlocks;
 
   const MarkedCode code = markCode(module);
   const emulator::Program program(code.module);
-  TracedRun run{code, program, inputs, {.maxSteps = llvm::SaturatingMultiply(maxSteps, std::uint64_t{4})}, block};
+  TracedRun run{code,
+                program,
+                inputs,
+                {.maxSteps = llvm::SaturatingMultiply(maxSteps, std::uint64_t{4})},
+                block};
   if (!isSmall)
     run.options.blocks = {block};
   const Graph graph = graphOf(run, element);
-  derivation.value = textOfElement(inputs.types, buffer.type, graph.finalContent.bytes(), element.index);
+  derivation.value =
+      textOfElement(inputs.types, buffer.type, graph.finalContent.bytes(), element.index);
   if (llvm::any_of(graph.roots, [](const Provenance& root) { return root.node != 0; }))
-    Folder(run, graph, sliceOf(run, graph, ptxTypeOf(inputs.types[buffer.type])))
-        .addTo(derivation);
+    Folder(run, graph, sliceOf(run, graph, ptxTypeOf(inputs.types[buffer.type]))).addTo(derivation);
   return derivation;
 } catch (const ptx::Unreadable& error) {
   fail(ExitStatus::BadInput, "the kernel's PTX is {}", error.what());

@@ -39,11 +39,14 @@ public:
       return;
     if (graph.links.size() > mostLinks)
       warp.stop(End::Unsupported, "a block that takes too many steps to be explained");
-    const auto operand = [&](unsigned index, unsigned lane) { return (*marker.operands[index].values)[lane]; };
+    const auto operand = [&](unsigned index, unsigned lane) {
+      return (*marker.operands[index].values)[lane];
+    };
     const unsigned first = *EachLane{warp.active()};
     const std::uint32_t number = operand(0, first);
     const std::uint32_t thread = warp.firstThread() % run_.inputs.launch.block.volume();
-    graph.nodes.push_back({number, std::uint32_t(graph.links.size()), warp.active(), thread, warp.location()});
+    graph.nodes.push_back(
+        {number, std::uint32_t(graph.links.size()), warp.active(), thread, warp.location()});
     const MarkedInstruction& instruction = run_.code.instructions[number];
     LaneMask running = 0;
     for (const unsigned lane : EachLane{warp.active()})
@@ -60,13 +63,18 @@ public:
         link(source, definitions, warp.active());
       else
         for (const unsigned lane : EachLane{running}) {
-          const unsigned from = sourceLaneOf(instruction.name, lane, operand(3, lane), operand(4, lane));
-          graph.links.push_back({1U << lane, allParts, false,
-                                 {definitions[from].node, std::uint8_t(from), definitions[from].part}});
+          const unsigned from =
+              sourceLaneOf(instruction.name, lane, operand(3, lane), operand(4, lane));
+          graph.links.push_back(
+              {1U << lane,
+               allParts,
+               false,
+               {definitions[from].node, std::uint8_t(from), definitions[from].part}});
         }
     }
     for (const auto [part, result] : llvm::enumerate(instruction.results))
-      for (Definitions& definitions = definitionsOf(result); const unsigned lane : EachLane{running})
+      for (Definitions& definitions = definitionsOf(result);
+           const unsigned lane : EachLane{running})
         definitions[lane] = {current(), std::uint8_t(part)};
     for (const unsigned lane : EachLane{running})
       state.depths[lane] += (instruction.kind == MarkedInstruction::Kind::Calls) -
@@ -81,7 +89,8 @@ public:
       return;
     for (const unsigned lane : EachLane{access.lanes}) {
       const Target& target = access.targets[lane];
-      const std::uint64_t owner = target.space == Space::Local ? graph.nodes.back().firstThread + lane : 0;
+      const std::uint64_t owner =
+          target.space == Space::Local ? graph.nodes.back().firstThread + lane : 0;
       const std::uint64_t object = std::uint64_t(target.space) << 28 | owner << 18 | target.object;
       for (unsigned byte = 0; byte < access.size; ++byte)
         follow(instruction, access, lane, byte, byteAt(object, target.offset + byte));
@@ -117,8 +126,8 @@ private:
       for (const unsigned lane : EachLane{lanes})
         alike |= LaneMask{definitions[lane] == first} << lane;
       if (first.node != 0)
-        graph.links.push_back({alike, source.part, source.isIndex,
-                               {first.node, Provenance::sameLane, first.part}});
+        graph.links.push_back(
+            {alike, source.part, source.isIndex, {first.node, Provenance::sameLane, first.part}});
       lanes &= ~alike;
     }
   }
@@ -135,7 +144,8 @@ private:
               unsigned byte, Provenance& held) {
     const Target& target = access.targets[lane];
     const bool copies = instruction.kind == MarkedInstruction::Kind::Copies;
-    const std::uint8_t part = instruction.parts > 1 ? byte * instruction.parts / access.size : allParts;
+    const std::uint8_t part =
+        instruction.parts > 1 ? byte * instruction.parts / access.size : allParts;
     if (access.kind != Access::Kind::Write && !(copies && access.kind == Access::Kind::Atomic)) {
       Provenance source = held;
       if (source == Provenance{} && target.buffer)
@@ -150,9 +160,10 @@ private:
     }
     if (access.kind == Access::Kind::Read)
       return;
-    held = copies && byte < copied_[lane].size()
-               ? copied_[lane][byte]
-               : Provenance{current(), std::uint8_t(lane), part == allParts ? std::uint8_t{0} : part};
+    held =
+        copies && byte < copied_[lane].size()
+            ? copied_[lane][byte]
+            : Provenance{current(), std::uint8_t(lane), part == allParts ? std::uint8_t{0} : part};
     if (copies && byte + 1 == access.size)
       copied_[lane].clear();
     if (target.buffer == element_.buffer)

@@ -47,9 +47,10 @@ struct Graph {
   Blob finalContent;
 
   std::span<const Link> linksOf(std::uint32_t node) const {
-    return std::span(links).subspan(nodes[node].firstLink,
-                                    (node + 1 < nodes.size() ? nodes[node + 1].firstLink : links.size()) -
-                                        nodes[node].firstLink);
+    return std::span(links).subspan(
+        nodes[node].firstLink,
+        (node + 1 < nodes.size() ? nodes[node + 1].firstLink : links.size()) -
+            nodes[node].firstLink);
   }
 };
 

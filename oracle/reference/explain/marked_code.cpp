@@ -16,11 +16,11 @@ Kind kindOf(const ptx::Line& line) {
   const auto is = [&](std::initializer_list<std::string_view> opcodes) {
     return llvm::is_contained(opcodes, line.opcode());
   };
-  return is({"mov", "cvta"}) || usesCallParameter(line)                          ? Kind::Passes
-         : is({"ld", "ldu", "st", "selp", "stmatrix"})                           ? Kind::Moves
-         : is({"cp"})                                                            ? Kind::Copies
-         : is({"setp"})                                                          ? Kind::Compares
-         : is({"shfl"})                                                          ? Kind::Shuffles
+  return is({"mov", "cvta"}) || usesCallParameter(line) ? Kind::Passes
+         : is({"ld", "ldu", "st", "selp", "stmatrix"})  ? Kind::Moves
+         : is({"cp"})                                   ? Kind::Copies
+         : is({"setp"})                                 ? Kind::Compares
+         : is({"shfl"})                                 ? Kind::Shuffles
          : is({"vote", "redux", "match", "mma", "wmma", "wgmma", "ldmatrix", "movmatrix"})
              ? Kind::Combines
          : is({"bra", "brx"}) ? Kind::Branches
@@ -88,7 +88,8 @@ private:
     if (types.empty())
       return;
     instruction.resultType = typed(types.front());
-    instruction.sourceType = typed(types[instruction.kind == Kind::Combines && types.size() > 2 ? 1 : types.size() - 1]);
+    instruction.sourceType =
+        typed(types[instruction.kind == Kind::Combines && types.size() > 2 ? 1 : types.size() - 1]);
   }
 
   void addSources(MarkedInstruction& instruction, const ptx::Flow& flow, const ptx::Line& line,
@@ -105,14 +106,16 @@ private:
       take(operand,
            operand.starts_with('[') || instruction.kind == Kind::Copies ||
                (instruction.kind == Kind::Shuffles && index > 1) ||
-               (line.opcode() == "selp" && index == 3) || (line.opcode() == "wgmma" && !operand.starts_with('{')),
+               (line.opcode() == "selp" && index == 3) ||
+               (line.opcode() == "wgmma" && !operand.starts_with('{')),
            line.opcode() == "st" && instruction.parts > 1 && operand.starts_with('{'));
   }
 
   void add(const ptx::Item& function, const ptx::Flow& flow, ptx::LineId id) {
     const ptx::Line& line = function.body[id];
     const std::size_t number = code_.instructions.size();
-    MarkedInstruction& instruction = code_.instructions.emplace_back(MarkedInstruction{kindOf(line), std::string(line.name)});
+    MarkedInstruction& instruction =
+        code_.instructions.emplace_back(MarkedInstruction{kindOf(line), std::string(line.name)});
     readTypes(instruction);
     addSources(instruction, flow, line, id);
     std::string results;
@@ -129,19 +132,23 @@ private:
     for (unsigned part = 0; usesCallParameter(line) && part < instruction.parts; ++part)
       if (line.opcode() == "st")
         instruction.results.push_back(parameterAt(line.operands[0], part * bytes));
-      else if (function.kind != ptx::Item::Kind::Kernel || llvm::StringRef(line.operands[1]).contains("retval"))
-        instruction.sources.push_back({parameterAt(line.operands[1], part * bytes), std::uint8_t(part)});
+      else if (function.kind != ptx::Item::Kind::Kernel ||
+               llvm::StringRef(line.operands[1]).contains("retval"))
+        instruction.sources.push_back(
+            {parameterAt(line.operands[1], part * bytes), std::uint8_t(part)});
 
     const auto guards = ptx::wordsIn(line.guard);
-    std::string before = fmt::format("cureduce.at {}, {}, {:d}", number, guards.empty() ? "1" : guards[0],
-                                     llvm::StringRef(line.guard).contains('!'));
+    std::string before =
+        fmt::format("cureduce.at {}, {}, {:d}", number, guards.empty() ? "1" : guards[0],
+                    llvm::StringRef(line.guard).contains('!'));
     if (instruction.kind == Kind::Shuffles || instruction.kind == Kind::Compares)
       for (llvm::StringRef operand :
            llvm::ArrayRef(line.operands).slice(instruction.kind == Kind::Shuffles ? 2 : 1, 2))
-        before += (operand.consume_front_insensitive("0f") || operand.consume_front_insensitive("0d")
-                       ? ", 0x"
-                       : ", ") +
-                  operand.str();
+        before +=
+            (operand.consume_front_insensitive("0f") || operand.consume_front_insensitive("0d")
+                 ? ", 0x"
+                 : ", ") +
+            operand.str();
     code_.module.ptx += fmt::format("{}; {}", before, line.text);
     if (!results.empty())
       code_.module.ptx += fmt::format(" {} cureduce.got {}{};", line.guard, number, results);

@@ -85,7 +85,9 @@ std::string sentenceOn(const std::vector<Writer>& wrong, const std::vector<Write
   if (2 * fewest > right.size())
     return "no one block, thread or line has written the wrong elements";
   return fmt::format("{} written {}; {}", subject, best,
-                     fewest == 0 ? "no right element was" : fmt::format("of the right ones, {} of {}", fewest, right.size()));
+                     fewest == 0
+                         ? "no right element was"
+                         : fmt::format("of the right ones, {} of {}", fewest, right.size()));
 }
 
 } // namespace
@@ -106,10 +108,9 @@ Pattern patternOf(const Module& module, const Inputs& inputs, const Source& sour
       (std::ranges::binary_search(wrong, index) ? ofWrong : ofRight).push_back(writer);
   Pattern pattern{.rowLength = rowLengthOf(writers, inputs.launch)};
   if (const std::size_t unwritten = wrong.size() - ofWrong.size(); unwritten != 0)
-    pattern.sentences.push_back(
-        wrong.size() == 1
-            ? "the wrong element was never written"
-            : fmt::format("{} of the {} were never written", unwritten, wrong.size()));
+    pattern.sentences.push_back(wrong.size() == 1 ? "the wrong element was never written"
+                                                  : fmt::format("{} of the {} were never written",
+                                                                unwritten, wrong.size()));
   if (!ofWrong.empty())
     pattern.sentences.push_back((pattern.sentences.empty() ? "" : "of the others, ") +
                                 sentenceOn(ofWrong, ofRight, inputs.launch, source));

@@ -41,7 +41,8 @@ private:
         std::uint64_t{place.node} << 16 | place.part << 8 | place.lane, slice_.size());
     const MarkedInstruction& instruction = instructionOf(place.node);
     const bool isPlainMove = llvm::is_contained(
-        {InstructionKind::Passes, InstructionKind::Moves, InstructionKind::Shuffles}, instruction.kind);
+        {InstructionKind::Passes, InstructionKind::Moves, InstructionKind::Shuffles},
+        instruction.kind);
     if (isNew)
       slice_.push_back({place, role,
                         instruction.resultType.empty() || (isPlainMove && !type.empty())
@@ -62,7 +63,8 @@ private:
       }
       for (const Link& link : graph_.linksOf(place.node))
         if (combines || link.part == allParts || link.part == place.part)
-          for (const unsigned lane : emulator::EachLane{link.lanes & (combines ? ~0U : 1U << place.lane)})
+          for (const unsigned lane :
+               emulator::EachLane{link.lanes & (combines ? ~0U : 1U << place.lane)})
             followLink(link, lane, role);
     }
   }
@@ -79,9 +81,13 @@ private:
     if (link.isIndex && role == Role::Value)
       return indices_.push_back(source);
     const MarkedInstruction& user = instructionOf(slice_[followed_].place.node);
-    const bool cares = user.kind == InstructionKind::Computes || user.kind == InstructionKind::Compares ||
+    const bool cares = user.kind == InstructionKind::Computes ||
+                       user.kind == InstructionKind::Compares ||
                        (user.kind == InstructionKind::Combines && !user.sourceType.empty());
-    const std::uint32_t index = add(source, role, link.isIndex ? "" : cares ? std::string_view(user.sourceType) : slice_[followed_].type);
+    const std::uint32_t index = add(source, role,
+                                    link.isIndex ? ""
+                                    : cares      ? std::string_view(user.sourceType)
+                                                 : slice_[followed_].type);
     slice_[followed_].sources.push_back(index);
   }
 
@@ -108,7 +114,8 @@ public:
     const bool isBefore = marker.name == "at";
     nodes_ += isBefore;
     // Other warps may run while an instruction waits.
-    std::uint32_t& node = latest_[{warp.firstThread(), (*marker.operands[0].values)[*emulator::EachLane{warp.active()}]}];
+    std::uint32_t& node = latest_[{
+        warp.firstThread(), (*marker.operands[0].values)[*emulator::EachLane{warp.active()}]}];
     node = isBefore ? nodes_ : node;
     const auto found = wanted_.find(node);
     if (found == wanted_.end())

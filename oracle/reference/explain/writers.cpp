@@ -17,7 +17,8 @@ public:
 
   Interests interests() const override { return {.accesses = true}; }
   void onAccess(emulator::WarpView& warp, const Access& access) override {
-    for (const unsigned lane : emulator::EachLane{access.kind != Access::Kind::Read ? access.lanes : 0})
+    for (const unsigned lane :
+         emulator::EachLane{access.kind != Access::Kind::Read ? access.lanes : 0})
       if (const emulator::Target& target = access.targets[lane]; target.buffer == buffer_)
         for (std::uint64_t index = target.offset / elementBytes_;
              index * elementBytes_ < target.offset + access.size; ++index) {
@@ -115,8 +116,9 @@ FoundWriter findWriter(const emulator::Program& program, const Inputs& inputs, E
             writersOf(program, inputs, element.buffer, {.maxSteps = maxSteps, .blocks = {*block}}),
             element.index))
       return {writer, false};
-  return {writerIn(writersOf(program, inputs, element.buffer, {.maxSteps = maxSteps}), element.index),
-          isSmall};
+  return {
+      writerIn(writersOf(program, inputs, element.buffer, {.maxSteps = maxSteps}), element.index),
+      isSmall};
 }
 
 } // namespace cureduce::explaining

@@ -5,7 +5,7 @@
 namespace cureduce {
 
 Module moduleOfPtx(const std::vector<ptx::Item>& items, const Case& kernelCase,
- const Signature& signature, Marking marking) {
+                   const Signature& signature, Marking marking) {
   Module module{.ptx = ".file 1 \"kernel.cu\"\n", .kernelSymbol = signature.symbol};
   for (const Variable& global : signature.globals)
     module.globalSymbols[global.name] = global.symbol;

@@ -14,7 +14,7 @@ using Marking = llvm::function_ref<std::pair<std::string, std::string>(const ptx
 
 /// `items` are those of the case's source. Each instruction has its own line for its place.
 Module moduleOfPtx(const std::vector<ptx::Item>& items, const Case& kernelCase,
-                                 const Signature& signature, Marking marking = {});
+                   const Signature& signature, Marking marking = {});
 
 /// Throws `BadInput` where a GPU would refuse the launch for the kernel's `.reqntid`.
 void requireFittingBlock(const ptx::Item& kernel, const Launch& launch);

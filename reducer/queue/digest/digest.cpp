@@ -61,7 +61,7 @@ Category categoryOf(const QueueEntry& entry, std::int64_t since) {
     return Category::Waiting;
   if (verdict == nameOf(Verdict::Unexplained))
     return Category::Unexplained;
-  if (verdict == nameOf(Verdict::Undefined))
+  if (verdict == nameOf(Verdict::Undefined) || verdict == nameOf(Verdict::WrongAnswer))
     return Category::UserError;
   return verdict == nameOf(Verdict::Unsupported) ? Category::Unsupported : Category::NoBug;
 }

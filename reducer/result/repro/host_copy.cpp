@@ -1,7 +1,7 @@
 #include "reducer/result/repro/host_copy.h"
 
-#include "reducer/result/repro/descriptors.h"
 #include "kernel/values/patterns.h"
+#include "reducer/result/repro/descriptors.h"
 
 #include <numeric>
 

@@ -61,7 +61,8 @@ bool launchWithChevrons(Draft& draft, const std::string& kernel) {
   for (const Region& parameter : draft.inputs().parameters)
     if (std::optional<std::string> argument = argumentFor(draft, parameter))
       arguments.push_back(std::move(*argument));
-  if (launch.cooperative || launch.cluster != Dim3{} || arguments.size() != draft.inputs().parameters.size())
+  if (launch.cooperative || launch.cluster != Dim3{} ||
+      arguments.size() != draft.inputs().parameters.size())
     return false;
   draft.line("{}<<<{}, {}{}>>>({});", kernel, textOf(launch.grid), textOf(launch.block),
              launch.sharedBytes == 0 ? "" : fmt::format(", {}", launch.sharedBytes),
@@ -97,12 +98,15 @@ void launchWithRuntime(Draft& draft, const std::string& kernel) {
     return;
   const std::string arguments = declareArguments(draft);
   if (launch.cluster != Dim3{}) {
-    draft.call("cudaFuncSetAttribute({}, cudaFuncAttributeNonPortableClusterSizeAllowed, 1)", kernel);
-    draft.line("cudaLaunchAttribute attributes[2] = {{{{cudaLaunchAttributeClusterDimension}}, {{cudaLaunchAttributeCooperative}}}};");
-    draft.line("attributes[0].val.clusterDim = {{{}, {}, {}}}, attributes[1].val.cooperative = {:d};",
-               launch.cluster.x, launch.cluster.y, launch.cluster.z, launch.cooperative);
-    draft.line("cudaLaunchConfig_t config{{{}, {}, {}, nullptr, attributes, 2}};", textOf(launch.grid),
-               textOf(launch.block), launch.sharedBytes);
+    draft.call("cudaFuncSetAttribute({}, cudaFuncAttributeNonPortableClusterSizeAllowed, 1)",
+               kernel);
+    draft.line("cudaLaunchAttribute attributes[2] = {{{{cudaLaunchAttributeClusterDimension}}, "
+               "{{cudaLaunchAttributeCooperative}}}};");
+    draft.line(
+        "attributes[0].val.clusterDim = {{{}, {}, {}}}, attributes[1].val.cooperative = {:d};",
+        launch.cluster.x, launch.cluster.y, launch.cluster.z, launch.cooperative);
+    draft.line("cudaLaunchConfig_t config{{{}, {}, {}, nullptr, attributes, 2}};",
+               textOf(launch.grid), textOf(launch.block), launch.sharedBytes);
     return draft.call("cudaLaunchKernelExC(&config, (void*){}, {})", kernel, arguments);
   }
   draft.call("{}((void*){}, {}, {}, {}, {})",
@@ -117,12 +121,15 @@ void launchWithDriver(Draft& draft) {
                sharedBytes);
   const std::string arguments = declareArguments(draft);
   if (cluster != Dim3{}) {
-    draft.call("cuFuncSetAttribute(kernel, CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED, 1)");
-    draft.line("CUlaunchAttribute attributes[2] = {{{{CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION}}, {{CU_LAUNCH_ATTRIBUTE_COOPERATIVE}}}};");
-    draft.line("attributes[0].value.clusterDim = {{{}, {}, {}}}, attributes[1].value.cooperative = {:d};",
-               cluster.x, cluster.y, cluster.z, cooperative);
-    draft.line("CUlaunchConfig config{{{}, {}, {}, {}, {}, {}, {}, nullptr, attributes, 2}};", grid.x,
-               grid.y, grid.z, block.x, block.y, block.z, sharedBytes);
+    draft.call(
+        "cuFuncSetAttribute(kernel, CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED, 1)");
+    draft.line("CUlaunchAttribute attributes[2] = {{{{CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION}}, "
+               "{{CU_LAUNCH_ATTRIBUTE_COOPERATIVE}}}};");
+    draft.line(
+        "attributes[0].value.clusterDim = {{{}, {}, {}}}, attributes[1].value.cooperative = {:d};",
+        cluster.x, cluster.y, cluster.z, cooperative);
+    draft.line("CUlaunchConfig config{{{}, {}, {}, {}, {}, {}, {}, nullptr, attributes, 2}};",
+               grid.x, grid.y, grid.z, block.x, block.y, block.z, sharedBytes);
     return draft.call("cuLaunchKernelEx(&config, kernel, {}, nullptr)", arguments);
   }
   draft.call("{}(kernel, {}, {}, {}, {}, {}, {}, {}, nullptr, {}{})",

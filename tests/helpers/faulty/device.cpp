@@ -38,9 +38,12 @@ Answer<Analysis> Device::analyse(const Case& kernelCase,
                                  const std::optional<emulator::Options>& options) {
   std::string key = identityOf(kernelCase);
   if (options)
-    boost::pfr::for_each_field(
-        *options, [&](auto field) { 
-          if constexpr (std::ranges::range<decltype(field)>) key += fmt::format(" [{}]", fmt::join(field, " ")); else key += fmt::format(" {}", std::uint64_t(field)); });
+    boost::pfr::for_each_field(*options, [&](auto field) {
+      if constexpr (std::ranges::range<decltype(field)>)
+        key += fmt::format(" [{}]", fmt::join(field, " "));
+      else
+        key += fmt::format(" {}", std::uint64_t(field));
+    });
   return remembered(analyses_, key, [&] { return Workers::analyse(kernelCase, options); });
 }
 

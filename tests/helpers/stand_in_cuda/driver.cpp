@@ -207,6 +207,29 @@ int cuptiEnableCallback(unsigned /*enable*/, void* /*handle*/, Domain domain, st
   return std::getenv("STAND_IN_NO_CALLBACKS") != nullptr ? InvalidValue : Success;
 }
 
+// Every texture is an array of two by two bytes.
+int cuTexObjectGetResourceDesc(ResourceDescription* resource, std::uint64_t handle) {
+  *resource = {.data = handle};
+  return Success;
+}
+
+int cuTexObjectGetTextureDesc(TextureDescription* how, std::uint64_t /*handle*/) {
+  *how = {.filter = 1};
+  return Success;
+}
+
+// NOLINTNEXTLINE(readability-identifier-naming): the driver's name.
+int cuArray3DGetDescriptor_v2(ArrayDescription* array, std::uint64_t /*handle*/) {
+  *array = {{2, 2}, int(Texture::Element::Uint8), 1};
+  return Success;
+}
+
+// NOLINTNEXTLINE(readability-identifier-naming): the driver's name.
+int cuMemcpy3D_v2(const ArrayCopy* copy) {
+  std::memset(copy->to.host, 9, copy->rowBytes * copy->height);
+  return Success;
+}
+
 int cuGetErrorName(int result, const char** name) {
   *name = result == IllegalAddress ? "CUDA_ERROR_ILLEGAL_ADDRESS" : nullptr;
   return Success;

@@ -84,3 +84,10 @@ __global__ void count(int* out) {
   static int calls;
   *out = ++calls;
 }
+
+struct alignas(64) CUtensorMap_st {
+  unsigned long long opaque[16];
+};
+using CUtexObject = unsigned long long;
+
+__global__ void described(CUtensorMap_st /*map*/, CUtexObject /*image*/, int* out) { *out = 0; }

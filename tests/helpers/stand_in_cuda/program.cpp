@@ -65,6 +65,26 @@ void runAdd(const How& how = {}) {
   run(addSymbol, add, how, in, counted<int>(threads), threads - 2);
 }
 
+void runDescribed() {
+  CUtensorMap_st map{{1, 2, 3}};
+  const std::array<std::uint64_t, 3> dimsAndStride{8, 4, 32};
+  const std::array<std::uint32_t, 4> boxAndSteps{4, 2, 1, 1};
+  const auto arguments = std::bit_cast<std::array<void*, 9>>(cuda_driver::TiledMapArguments{
+      &map, int(TensorMap::Element::Int32), 2, std::bit_cast<std::uintptr_t>(counted<int>(32)),
+      dimsAndStride.data(), &dimsAndStride[2], boxAndSteps.data(), &boxAndSteps[2]});
+  call("cuTensorMapEncodeTiled", {arguments.begin(), arguments.end()});
+  run("_Z9described14CUtensorMap_styPi", described, {1}, map, 7, counted<int>(1));
+}
+
+/// The second launch may start early, and reads what the first has written.
+void runOverlapping() {
+  int* middle = counted<int>(threads);
+  run(addSymbol, add, {}, counted<int>(threads), middle, threads);
+  run(addSymbol, add,
+      {.style = {.entry = Function::Extended, .attributes = {{Attribute::Id::EarlyStart}}}}, middle,
+      counted<int>(threads), threads);
+}
+
 /// Of three kernels, each working on the result of the last.
 const int* runTen(int wrongLaunch, const Style& style = {}) {
   int* from = counted<int>(threads);
@@ -222,6 +242,8 @@ const std::map<std::string, std::function<void()>> steps{
        runAdd({.style = {.entry = Function::ExtendedPerThread,
                          .attributes = {{Attribute::Id::Cluster}, {Attribute::Id::Cooperative}}}});
      }},
+    {"described", runDescribed},
+    {"overlapping", runOverlapping},
     {"cluster",
      [] {
        runAdd(

@@ -128,8 +128,8 @@ TEST(Reading, SkipsDebugSectionsAndLocatesInlinedCodeAtItsCall) {
 }
 
 TEST(Reading, RefusesAnUnknownInstructionOnlyWhenItIsReached) {
-  for (const std::string instruction : {"frobnicate.u32 r0, r1", "ld.mmio.u32 r0, [out]",
-                                        "tex.1d.v4.s32.s32 {r0,r1,r2,r3}, [d0, {r4}]"}) {
+  for (const std::string instruction :
+       {"frobnicate.u32 r0, r1", "ld.mmio.u32 r0, [out]", "tcgen05.fence::before_thread_sync r0"}) {
     const std::string body = "setp.eq.u32 p0, t, 1;\n@p0 " + instruction + ";";
     EXPECT_EQ(run({body, 1}).execution.end, End::Finished);
     const Outcome outcome = run({body, 2});
@@ -174,7 +174,7 @@ TEST(Reading, NamesAFunctionOrARegisterThatItLacks) {
   EXPECT_THAT(
       run({.body = "call _Z4gonev;", .prelude = ".extern .func _Z4gonev();"}).execution.detail,
       HasSubstr("gone()"));
-  EXPECT_THAT(run({"mov.u32 r0, %clusterid.x;"}).execution.detail, HasSubstr("%clusterid.x"));
+  EXPECT_THAT(run({"mov.u32 r0, %pm3;"}).execution.detail, HasSubstr("%pm3"));
 }
 
 TEST(Reading, SurvivesEveryCutAndEveryLostCharacterOfAModule) {

@@ -20,14 +20,11 @@ TEST(Reference, IsUnsupportedWhereTheBackEndGivesUp) {
   EXPECT_THAT(execution.detail, HasSubstr("Circular"));
 }
 
-TEST(Reference, IsUnsupportedForClusters) {
-  for (const char* source : {"#include <cooperative_groups.h>\n"
-                             "__global__ void k() { cooperative_groups::this_cluster().sync(); }",
-                             "__global__ void __cluster_dims__(1, 2) k() {}"}) {
-    const Execution execution = runOnReference(source).outcome.execution;
-    EXPECT_EQ(execution.end, End::Unsupported) << source;
-    EXPECT_THAT(execution.detail, HasSubstr("cluster"));
-  }
+TEST(Reference, NeedsAGridThatTheKernelsClustersFit) {
+  const Execution execution =
+      runOnReference("__global__ void __cluster_dims__(1, 2) k() {}").outcome.execution;
+  EXPECT_EQ(execution.end, End::Unsupported);
+  EXPECT_THAT(execution.detail, HasSubstr("cluster"));
   expectAccepted("__global__ void __cluster_dims__(1, 1, 1) k() {}");
 }
 

@@ -109,7 +109,7 @@ struct Program {
       }
       return lines;
     };
-    const auto& [grid, block, shared, cooperative] = inputs.launch;
+    const auto& [grid, block, shared, cooperative, cluster] = inputs.launch;
     return linesOf("global", inputs.globals) +
            (shared == 0 ? "" : fmt::format("opt-in {}\n", shared)) +
            fmt::format("launch {} {} {}, {} {} {}, {}, {:d}\n", grid.x, grid.y, grid.z, block.x,

@@ -18,9 +18,11 @@ using testing::IsEmpty;
 std::vector<std::string> bodiesAfter(std::string_view transform, const std::string& body) {
   const Case kernelCase{
       .source = Source::verbatim(
-          ".version 8.0\n.target sm_90\n.address_size 64\n.entry k(.param .u64 o, .param .u32 n) {\n"
+          ".version 8.0\n.target sm_90\n.address_size 64\n.entry k(.param .u64 o, .param .u32 n) "
+          "{\n"
           ".reg .b32 a, b, c;\n.reg .b64 out;\n.reg .pred p;\nld.param.u64 out, [o];\n"
-          "ld.param.u32 a, [n];\n" + body + "\nret;\n}\n",
+          "ld.param.u32 a, [n];\n" +
+              body + "\nret;\n}\n",
           "kernel.ptx"),
       .kernel = "k",
       .compile = {Compiler::Ptxas, "sm_90"},
@@ -32,9 +34,9 @@ std::vector<std::string> bodiesAfter(std::string_view transform, const std::stri
   const PtxTrace trace = observePtx(items, kernelCase, signature, 10'000, observations);
   const std::deque<PtxFunction> functions = functionsOf(items, "k");
   std::vector<std::string> bodies;
-  for (const Edit& edit : std::ranges::find(allTransforms(), transform, &Transform::name)
-                              ->propose(PtxSubject{
-                                  {kernelCase, signature, observations}, items, functions, trace})) {
+  for (const Edit& edit :
+       std::ranges::find(allTransforms(), transform, &Transform::name)
+           ->propose(PtxSubject{{kernelCase, signature, observations}, items, functions, trace})) {
     const Case after = applyEdit(kernelCase, edit);
     const std::vector<ptx::Item> left = ptx::readListing(after.source.text);
     std::vector<std::string> lines;
@@ -58,12 +60,16 @@ TEST(PtxTransforms, EachMakesItsEdit) {
            {"ptx-remove-unused", "idle: st.b32 [out], a;", "st.b32 [out], a;"},
            {"ptx-slice-failure", "not.b32 b, a; st.b32 [out+4], b; st.b32 [out], a;",
             "st.b32 [out], a;"},
-           {"ptx-fix-branch", "setp.eq.s32 p, a, 0; @p bra end; st.b32 [out], a; end:",
-            "st.b32 [out], a; end:"},
+           {"ptx-fix-branch",
+            "setp.eq.s32 p, a, 0; @p bra end; st.b32 [out], a; end:", "st.b32 [out], a; end:"},
            {"ptx-use-operand", "not.b32 b, a; st.b32 [out], b;", "st.b32 [out], a;"},
            {"ptx-use-constant", "not.b32 b, a; add.s32 c, a, b; st.b32 [out], c;",
             "add.s32 c, a, -6; st.b32 [out], c;"},
            {"ptx-pass-value", "not.b32 b, a; st.b32 [out], b;",
+            "ld.param.b32 b, [v10]; st.b32 [out], b;"},
+           {"ptx-pass-shared-values",
+            ".shared .b32 s; st.shared.b32 [s], a; bar.sync 0; ld.shared.b32 b, [s]; st.b32 [out], "
+            "b;",
             "ld.param.b32 b, [v10]; st.b32 [out], b;"},
            {"ptx-drop-modifier", "st.volatile.b32 [out], a;", "st.b32 [out], a;"},
            {"ptx-narrow-vector", "not.b32 b, a; st.v2.b32 [out], {a, b};", "st.b32 [out], a;"},

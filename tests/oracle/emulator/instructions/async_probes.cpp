@@ -23,8 +23,8 @@ Probe boxProbe(std::string name, const std::string& body, std::string_view type 
           std::vector(4, OperandKind{64, kindNamed(type).element})};
 }
 
-/// Between the making of the barrier at %gate and the end of its first phase. In a cluster, %peer is
-/// the other block's rank.
+/// Between the making of the barrier at %gate and the end of its first phase. In a cluster, %peer
+/// is the other block's rank.
 std::string awaiting(unsigned bytes, const std::string& work, bool hasClusters = false) {
   return fmt::format(R"(.shared .align 8 .b64 gate;
 .reg .b32 %gate, %peer, %far, %farGate;
@@ -119,7 +119,8 @@ void addClusters(Probes& probes) {
   const auto add = [&](const std::string& name, unsigned bytes, const std::string& work) {
     probes.push_back(boxProbe(name, awaiting(bytes, mapped + work, true)));
   };
-  add("ld.shared::cluster", 0, "ld.shared::cluster.b64 %a0, [%far+8];\nst.shared.b64 [%slot], %a0;");
+  add("ld.shared::cluster", 0,
+      "ld.shared::cluster.b64 %a0, [%far+8];\nst.shared.b64 [%slot], %a0;");
   add("st.shared::cluster", 0, "st.shared::cluster.b64 [%far+8], %a0;");
   add("red.shared::cluster", 0, "red.cluster.shared::cluster.add.u64 [%far], %a1;");
   add("getctarank", 0, "getctarank.shared::cluster.u32 %x, %far;\nst.shared.b32 [%slot], %x;");
@@ -161,9 +162,9 @@ void addRanges(Probes& probes) {
   const std::string operands = " [%own], [%box], 4080;";
   const std::string store = ".async.bulk.global.shared::cta.bulk_group";
   probes.push_back(storeProbe("cp" + store, "cp" + store + operands, "b64"));
-  for (const std::string_view pattern : {"add|min|max.u32|s32|u64", "inc|dec.u32", "min|max.s64",
-                                         "and|or|xor.b32|b64", "add.noftz.f16|bf16", "add.f32",
-                                         "min|max.f16|bf16"})
+  for (const std::string_view pattern :
+       {"add|min|max.u32|s32|u64", "inc|dec.u32", "min|max.s64", "and|or|xor.b32|b64",
+        "add.noftz.f16|bf16", "add.f32", "min|max.f16|bf16"})
     for (const std::string& kind : expand(pattern)) {
       const std::string spelling = fmt::format("cp.reduce{}.{}", store, kind);
       probes.push_back(storeProbe(spelling, spelling + operands, wordsOf(kind).back()));
@@ -183,10 +184,11 @@ std::string loadOf(const TensorMap& map, std::string_view corner, unsigned at = 
   unsigned bytes = map.box[0] * map.elementBytes();
   for (unsigned dimension = 1; dimension < map.rank(); ++dimension)
     bytes *= llvm::divideCeil(map.box[dimension], map.strideOfElements(dimension));
-  return awaiting(bytes, fmt::format("@%first cp.async.bulk.tensor.{}d.shared::cluster.global.tile."
-                                     "mbarrier::complete_tx::bytes [%box+{}], [%descriptor, {{{}}}], "
-                                     "[%gate];",
-                                     map.rank(), at, corner));
+  return awaiting(bytes,
+                  fmt::format("@%first cp.async.bulk.tensor.{}d.shared::cluster.global.tile."
+                              "mbarrier::complete_tx::bytes [%box+{}], [%descriptor, {{{}}}], "
+                              "[%gate];",
+                              map.rank(), at, corner));
 }
 
 void addTensorLoads(Probes& probes) {
@@ -199,7 +201,8 @@ void addTensorLoads(Probes& probes) {
   for (const std::uint8_t swizzle : {0, 32, 64, 128})
     for (std::uint16_t row = 16; row <= (swizzle != 0 ? swizzle : 256); row *= 2)
       for (const unsigned at : {0, 384})
-        add({.strides = {400}, .dims = {390, 40}, .box = {row, 19}, .swizzle = swizzle}, "32, 3", at);
+        add({.strides = {400}, .dims = {390, 40}, .box = {row, 19}, .swizzle = swizzle}, "32, 3",
+            at);
   for (int number = 0; number <= int(Element::Tf32Flushed); ++number)
     for (const std::string_view corner : {"-16, -2", "16, 4"})
       add({.strides = {256},
@@ -230,8 +233,8 @@ void addTensorStores(Probes& probes) {
   };
   for (const std::uint8_t swizzle : {0, 32, 64, 128})
     for (const std::uint16_t row : {16, swizzle != 0 ? int{swizzle} : 128})
-      add({.strides = {128, 4096}, .dims = {96, 20, 4}, .box = {row, 24, 1}, .swizzle = swizzle}, "",
-          "b64");
+      add({.strides = {128, 4096}, .dims = {96, 20, 4}, .box = {row, 24, 1}, .swizzle = swizzle},
+          "", "b64");
   const auto reduce = [&](Element element, std::string_view type, std::string_view operations) {
     for (const std::string& operation : expand(operations))
       add({.strides = {128, 4096}, .dims = {16, 20, 4}, .box = {16, 24, 1}, .element = element},
@@ -248,8 +251,10 @@ void addTensorStores(Probes& probes) {
 
 /// The first warp makes a map in shared memory, and publishes it at the block's first %own.
 void addMadeMaps(Probes& probes) {
-  for (const auto [number, element] : {std::pair{0, Element::Uint8}, {6, Element::Half},
-                                       {7, Element::Float}, {9, Element::Double},
+  for (const auto [number, element] : {std::pair{0, Element::Uint8},
+                                       {6, Element::Half},
+                                       {7, Element::Float},
+                                       {9, Element::Double},
                                        {10, Element::BFloat16}}) {
     TensorMap map{.strides = {256}, .dims = {20, 7}, .box = {0, 8}, .element = element};
     map.box[0] = 64 / map.elementBytes();
@@ -310,7 +315,9 @@ void addOthers(Probes& probes) {
                     "griddepcontrol.launch_dependents;\ngriddepcontrol.wait;\nmov.b32 %d0, %a0;",
                     {32},
                     {kindNamed("b32")}});
-  probes.push_back({"setmaxnreg", "setmaxnreg.dec.sync.aligned.u32 24;\nmov.b32 %d0, %a0;", {32},
+  probes.push_back({"setmaxnreg",
+                    "setmaxnreg.dec.sync.aligned.u32 24;\nmov.b32 %d0, %a0;",
+                    {32},
                     {kindNamed("b32")}});
 }
 

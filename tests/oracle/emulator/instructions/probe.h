@@ -24,8 +24,8 @@ struct Probe {
   bool anyNan = false;
   /// Whether each two blocks are a cluster.
   bool hasClusters = false;
-  /// The body finds these in %descriptor. Their data are the operands, or for a probe that `writes`,
-  /// all threads' %own.
+  /// The body finds these in %descriptor. Their data are the operands, or for a probe that
+  /// `writes`, all threads' %own.
   std::optional<TensorMap> map;
   std::optional<Texture> texture;
   bool writes = false;

@@ -80,16 +80,18 @@ Probe probeOf(const GroupProduct& product) {
               fmt::format("{}.reg .b64 %ma, %mb;\n{}{}{}", filledBox,
                           product.a.value_or(Layout{}).into("%ma"), product.b.into("%mb"),
                           metadataFrom(9, types[1])),
-              std::vector(sums, 32U), std::vector(4, smallOf(types[2], 64))};
+              std::vector(sums, 32U),
+              std::vector(4, smallOf(types[2] == "tf32" ? "f32" : types[2], 64))};
   probe.operands.resize(8, smallOf(types[1], 32));
   probe.operands.push_back(smallOf(types[0], 32));
   probe.operands.push_back(kindNamed("b32"));
   for (unsigned sum = 0; sum < sums; ++sum)
     probe.body += fmt::format("mov.b32 %d{}, %a8;\n", sum);
-  probe.body += fmt::format("setp.eq.u32 %p, {:d}, 1;\nwgmma.fence.sync.aligned;\n{} {{{}}}, {}, %mb{};\n"
-                            "wgmma.commit_group.sync.aligned;\nwgmma.wait_group.sync.aligned 0;",
-                            product.adds, spelling, registerList('d', 0, sums),
-                            product.a ? "%ma" : "{%a4, %a5, %a6, %a7}", rest);
+  probe.body +=
+      fmt::format("setp.eq.u32 %p, {:d}, 1;\nwgmma.fence.sync.aligned;\n{} {{{}}}, {}, %mb{};\n"
+                  "wgmma.commit_group.sync.aligned;\nwgmma.wait_group.sync.aligned 0;",
+                  product.adds, spelling, registerList('d', 0, sums),
+                  product.a ? "%ma" : "{%a4, %a5, %a6, %a7}", rest);
   return probe;
 }
 
@@ -134,7 +136,8 @@ void addGroupProducts(Probes& probes) {
 
 void addSparseProducts(Probes& probes) {
   const auto add = [&](std::string_view pattern, unsigned registers, unsigned selectors) {
-    for (const std::string& spelling : expand(fmt::format("mma.sp|sp::ordered_metadata.sync.aligned.{}", pattern)))
+    for (const std::string& spelling :
+         expand(fmt::format("mma.sp|sp::ordered_metadata.sync.aligned.{}", pattern)))
       for (unsigned selector = 0; selector < selectors; ++selector) {
         const std::vector<std::string_view> words = wordsOf(spelling);
         const auto types = std::span(words).last(4);

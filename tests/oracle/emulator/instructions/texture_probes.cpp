@@ -1,5 +1,5 @@
-// Probes of textures and surfaces. The texels are small whole numbers, and places are multiples of a
-// quarter, so that filtering is exact.
+// Probes of textures and surfaces. The texels are small whole numbers, and places are multiples of
+// a quarter, so that filtering is exact.
 #include "oracle/emulator/instructions/pattern.h"
 #include "tests/oracle/emulator/instructions/probe.h"
 
@@ -32,7 +32,7 @@ Probe fetchProbe(const std::string& name, const Texture& texture, std::string_vi
               std::vector(4, OperandKind{64,
                                          kindNamed(texture.element == Texel::Float  ? "f32"
                                                    : texture.element == Texel::Half ? "f16"
-                                                                                      : "b8")
+                                                                                    : "b8")
                                              .element,
                                          texture.element >= Texel::Half})};
   for (unsigned channel = 0; channel < texture.channelCount(); ++channel)
@@ -42,8 +42,8 @@ Probe fetchProbe(const std::string& name, const Texture& texture, std::string_vi
 }
 
 void addFetches(Probes& probes) {
-  for (const Texel element : {Texel::Uint8, Texel::Uint16, Texel::Uint32, Texel::Int8,
-                                Texel::Int16, Texel::Int32, Texel::Half, Texel::Float})
+  for (const Texel element : {Texel::Uint8, Texel::Uint16, Texel::Uint32, Texel::Int8, Texel::Int16,
+                              Texel::Int32, Texel::Half, Texel::Float})
     for (const std::uint8_t channels : {1, 2, 4})
       probes.push_back(fetchProbe(
           fmt::format("linear, type {} by {}", int(element), channels),
@@ -62,22 +62,26 @@ void addFetches(Probes& probes) {
                                            {"a2d", {8, 8, 5}, "%lane, %f0, %f1, %f1"}})
     for (const std::uint8_t edge : {0, 1, 2, 3})
       for (const std::uint8_t mode : {0, 1, 2, 3})
-        probes.push_back(fetchProbe(
-            fmt::format("edge {}, filter {}, normalized {}", edge, mode % 2, mode / 2),
-            {.size = size,
-             .border = {3},
-             .element = Texel::Float,
-             .edges = {Texture::Edge{edge}, Texture::Edge{edge}, Texture::Edge{edge}},
-             .filtersLinearly = std::uint8_t(mode % 2),
-             .hasNormalizedCoordinates = std::uint8_t(mode / 2),
-             .isLayered = name.starts_with('a')},
-            fmt::format("tex.{}.v4.f32.f32", name), places));
+        probes.push_back(
+            fetchProbe(fmt::format("edge {}, filter {}, normalized {}", edge, mode % 2, mode / 2),
+                       {.size = size,
+                        .border = {3},
+                        .element = Texel::Float,
+                        .edges = {Texture::Edge{edge}, Texture::Edge{edge}, Texture::Edge{edge}},
+                        .filtersLinearly = std::uint8_t(mode % 2),
+                        .hasNormalizedCoordinates = std::uint8_t(mode / 2),
+                        .isLayered = name.starts_with('a')},
+                       fmt::format("tex.{}.v4.f32.f32", name), places));
 
-  const Texture pitched{.pitch = 512, .size = {11, 9}, .memory = Memory::Pitched,
-                        .element = Texel::Float, .channels = 2};
+  const Texture pitched{.pitch = 512,
+                        .size = {11, 9},
+                        .memory = Memory::Pitched,
+                        .element = Texel::Float,
+                        .channels = 2};
   probes.push_back(fetchProbe("pitched", pitched, "tex.2d.v4.f32.f32", "%f0, %f1"));
   probes.push_back(fetchProbe("pitched", pitched, "tex.2d.v4.f32.s32", "%i0, %i1"));
-  probes.push_back(fetchProbe("pitched", pitched, "tex.level.2d.v4.f32.f32", "%f0, %f1", ", 0f00000000"));
+  probes.push_back(
+      fetchProbe("pitched", pitched, "tex.level.2d.v4.f32.f32", "%f0, %f1", ", 0f00000000"));
   probes.push_back(fetchProbe("pitched", pitched, "tex.grad.2d.v4.f32.f32", "%f0, %f1",
                               ", {%f2, %f2}, {%f2, %f2}"));
   for (const std::string& spelling : instructions::expand("txq|suq.width|height|depth.b32")) {
@@ -111,9 +115,9 @@ void addSurfaces(Probes& probes) {
                               registerList('d', 0, count)),
                   std::vector(count, 32U), std::vector(count, kindNamed("b32"))};
       probe.texture = Texture{.size = size,
-                       .element = Texel::Uint32,
-                       .channels = std::uint8_t(count),
-                       .isLayered = name.starts_with('a')};
+                              .element = Texel::Uint32,
+                              .channels = std::uint8_t(count),
+                              .isLayered = name.starts_with('a')};
       probe.writes = true;
       probes.push_back(std::move(probe));
     }

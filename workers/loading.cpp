@@ -129,6 +129,9 @@ LoadedCase loadCase(Workers& workers, const fs::path& path, const Choices& choic
   if (!isPtx)
     addEnvironment(outline.compile, file.path(), notes);
   choosePtxas(workers.toolkit(), choices, outline.compile, notes);
+  if (!outline.source.files.empty())
+    notes.emplace_back(
+        "the sources are merged into one file, so a fault of the linker cannot show");
   if (choices.arch)
     outline.compile.arch = normalizeArch(*choices.arch);
   for (std::string* command : {&outline.oracle.command, &outline.oracle.expectedCommand})

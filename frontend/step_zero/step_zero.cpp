@@ -5,10 +5,13 @@
 #include "frontend/parse/declarations.h"
 #include "frontend/parse/preambles.h"
 #include "frontend/parse/source_flags.h"
+#include "frontend/step_zero/closures.h"
 #include "frontend/step_zero/flatten/flatten.h"
 #include "frontend/step_zero/flatten/respelling.h"
 #include "frontend/step_zero/prune/prune.h"
+#include "frontend/step_zero/units.h"
 #include "frontend/symbols.h"
+#include "frontend/tokens.h"
 #include "support/error.h"
 
 namespace cureduce {
@@ -17,11 +20,54 @@ using namespace frontend;
 
 namespace {
 
-Program programOf(const Frontend& frontend, const fs::path& path, const Compile& compile,
+/// What step zero has learnt by trying.
+struct Approach {
+  /// The name of a kernel that takes lambdas.
+  std::optional<std::string> withLambdas;
+  /// Whether the standard library's names stay as they are, which only nvcc can compile.
+  bool keepsLibrary = false;
+};
+
+std::vector<Word>::iterator probeStartIn(Program& program) {
+  const auto variable = std::ranges::find(program.words, probeVariable, &Word::text);
+  if (variable == program.words.end())
+    return variable;
+  return std::prev(
+      std::find_if(std::reverse_iterator(variable), program.words.rend(), [](const Word& word) {
+        return word.text == "static";
+      }).base());
+}
+
+Program programOf(Frontend& frontend, const fs::path& path, const Case& outline,
                   const std::string& kernel) {
-  Program program = flatten(frontend.toolkit(), compile, path, kernelProbe(kernel));
-  respellForClang(program);
+  const auto flattened = [&](const fs::path& source, const std::string& ending) {
+    Program program = flatten(frontend.toolkit(), outline.compile, source, ending);
+    respellForClang(program);
+    return program;
+  };
+  Program program = flattened(path, kernelProbe(kernel));
+  const auto probe = probeStartIn(program);
+  const std::vector<Word> ending(probe, program.words.end());
+  program.words.erase(probe, program.words.end());
+  for (const std::string& other : outline.source.files)
+    addUnit(program, flattened(other, ""), frontend, outline.compile);
+  llvm::append_range(program.words, ending);
   return program;
+}
+
+/// Gives the program its closures, and then a probe for the kernel with them.
+void convertLambdas(Program& program, Frontend& frontend, Case& outline, const std::string& name) {
+  const Survey survey(frontend, outline.compile, program, Survey::HostCode::Read);
+  const clang::FunctionDecl* kernel = instanceWithLambda(survey, name);
+  if (kernel == nullptr)
+    failToFindKernel(survey.ast(), name);
+  outline.kernel = addClosures(program, survey, *kernel);
+  const std::string probe = kernelProbe(outline.kernel);
+  for (std::uint32_t end = 1; const Range token : tokensOf(probe))
+    program.words.push_back(
+        {.text = probe.substr(token.begin, token.size()),
+         .gap = std::exchange(end, token.end) == token.begin ? Word::Gap::None : Word::Gap::Space,
+         .line = 1});
 }
 
 /// Where Clang could not make out the kernels, its errors say more than that one is missing.
@@ -54,9 +100,7 @@ std::string takeProbe(Program& program) {
   if (variable == program.words.end())
     return "";
   const std::string name = print({variable + 2, program.words.end() - 1}, {}).source.text;
-  const auto start = std::find_if(std::reverse_iterator(variable), program.words.rend(),
-                                  [](const Word& word) { return word.text == "static"; });
-  program.words.erase(std::prev(start.base()), program.words.end());
+  program.words.erase(probeStartIn(program), program.words.end());
   return llvm::StringRef(name).trim().str();
 }
 
@@ -106,13 +150,32 @@ bool hasNamesakeInLibrary(const clang::FunctionDecl& kernel) {
                       });
 }
 
-Case cutDown(Frontend& frontend, const fs::path& sourcePath, Case outline) {
+/// A kernel that takes a lambda is named so.
+bool namesBareTemplate(const Survey& survey, const std::string& name) {
+  const clang::VarDecl* probe = probeIn(survey.ast());
+  return (probe == nullptr || probe->isInvalidDecl()) &&
+         llvm::any_of(kernelsIn(survey.ast()), [&](const clang::FunctionDecl* kernel) {
+           return kernel->getDescribedFunctionTemplate() && name == nameExpression(*kernel) &&
+                  unambiguousName(*kernel) == name;
+         });
+}
+
+Case cutDown(Frontend& frontend, const fs::path& sourcePath, Case outline, Approach approach = {}) {
+  const Case original = outline;
   const std::string given = std::exchange(outline.kernel, kernelNameOf(outline.kernel));
-  Program program = programOf(frontend, sourcePath, outline.compile, outline.kernel);
+  if (outline.kernel.find("'lambda") != std::string::npos)
+    approach.withLambdas = outline.kernel;
+  Program program =
+      programOf(frontend, sourcePath, outline, approach.withLambdas ? "" : outline.kernel);
+  if (approach.withLambdas)
+    convertLambdas(program, frontend, outline, *approach.withLambdas);
   const Survey survey(frontend, outline.compile, program,
-                      given.empty() ? Survey::HostCode::Read : Survey::HostCode::Skip);
+                      outline.kernel.empty() ? Survey::HostCode::Read : Survey::HostCode::Skip);
+  if (!approach.withLambdas && (given.empty() ? instanceWithLambda(survey, "") != nullptr
+                                              : namesBareTemplate(survey, given)))
+    return cutDown(frontend, sourcePath, original, {.withLambdas = given});
   checkKernelsAreReadable(survey);
-  const auto overloads = overloadsNamed(survey, outline.kernel);
+  const auto overloads = overloadsNamed(survey, approach.withLambdas ? "" : outline.kernel);
   if (overloads.size() == 1 && !overloads.front()->getDescribedFunctionTemplate()) {
     // A host function of the same name is about to go, but the toolkit's `norm` or `max` stays.
     const std::string name = std::exchange(outline.kernel, unambiguousName(*overloads.front()));
@@ -127,19 +190,29 @@ Case cutDown(Frontend& frontend, const fs::path& sourcePath, Case outline) {
   }
   const clang::FunctionDecl& kernel = findKernel(survey.ast(), outline.kernel);
   const std::vector<HostCall> hostCalls = hostCallsOf(kernel, outline.compile);
-  if (given.empty() && (kernel.getPrimaryTemplate() || !hostCalls.empty())) {
+  if (outline.kernel.empty() && (kernel.getPrimaryTemplate() || !hostCalls.empty())) {
     // What instantiates it is about to go, and what host functions use is not needed.
     outline.kernel = nameExpression(kernel);
     return cutDown(frontend, sourcePath, std::move(outline));
   }
 
   const Needs needs = needsOf(program, survey, rootsOf(survey, outline, kernel));
-  prune(program, survey, needs, hostCalls, frontend.toolkit());
+  const bool keptLibrary =
+      prune(program, survey, needs, hostCalls, frontend.toolkit(), approach.keepsLibrary);
   outline.kernel = takeProbe(program);
   outline.source = print(program.words, program.files).source;
   dropUnusedFiles(outline.source);
   outline.compile = afterPreprocessing(outline.compile);
-  confirm(frontend, outline, survey, needs);
+  try {
+    confirm(frontend, outline, survey, needs);
+  } catch (const Error& error) {
+    // Stand-ins only serve to let NVRTC compile the result, which is quicker.
+    if (keptLibrary || error.status() != ExitStatus::BadInput ||
+        !hasHostLibrary(frontend.toolkit()) || needs.libraryUses.empty())
+      throw;
+    approach.keepsLibrary = true;
+    return cutDown(frontend, sourcePath, original, approach);
+  }
   return outline;
 }
 

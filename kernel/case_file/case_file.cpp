@@ -1,8 +1,8 @@
 #include "kernel/case_file/case_file.h"
 
-#include "kernel/case_file/data_file.h"
 #include "kernel/case/inputs.h"
 #include "kernel/case_file/case_template.h"
+#include "kernel/case_file/data_file.h"
 #include "kernel/case_file/settings_reader.h"
 #include "kernel/case_file/value_reader.h"
 #include "support/spelling.h"
@@ -117,6 +117,15 @@ bool takesDataFrom(const Entry& entry, const fs::path& file) {
          fs::equivalent(entry.path(), file, absent);
 }
 
+std::span<const Entry> sourcesIn(const Entry& root) {
+  const Entry& source = root.require("source");
+  if (source.as<Entry::List>() == nullptr)
+    return {&source, 1};
+  if (source.items().empty())
+    source.reject("the list is empty");
+  return source.items();
+}
+
 /// A source is easily named in place of its case file.
 fs::path caseFileAt(const fs::path& path) {
   if (fs::is_directory(path))
@@ -143,10 +152,16 @@ CaseFile::CaseFile(const fs::path& path, bool trusted)
     : document_(std::make_unique<Document>(readToml(caseFileAt(path), trusted))) {
   const Entry& root = document_->root;
   checkKeys(root);
-  if (!fs::is_regular_file(sourcePath()))
-    root.require("source").reject("there is no file {}", sourcePath().string());
-
   Case& outline = document_->outline;
+  const std::span<const Entry> sources = sourcesIn(root);
+  for (const Entry& source : sources) {
+    if (!fs::is_regular_file(source.path()))
+      source.reject("there is no file {}", source.path().string());
+    if (sources.size() > 1 && compileFor(source.path()).isPtx())
+      source.reject("a source in PTX must be the only one");
+    if (&source != &sources.front())
+      outline.source.files.push_back(source.path());
+  }
   if (const Entry* kernel = root.find("kernel"))
     outline.kernel = kernel->text();
   outline.launch = readLaunch(root.require("launch"));
@@ -166,7 +181,7 @@ CaseFile::~CaseFile() = default;
 
 const fs::path& CaseFile::path() const { return *document_->root.file; }
 
-fs::path CaseFile::sourcePath() const { return document_->root.require("source").path(); }
+fs::path CaseFile::sourcePath() const { return sourcesIn(document_->root).front().path(); }
 
 bool CaseFile::hasInput(const fs::path& file) const {
   return llvm::any_of(std::array{"args", "globals"}, [&](const char* key) {
@@ -176,12 +191,14 @@ bool CaseFile::hasInput(const fs::path& file) const {
 }
 
 std::uint64_t CaseFile::rowsOf(const std::string& buffer) const {
-  for (const std::string& way : {"oracle.expected." + buffer + ".file", "args." + buffer + ".file"}) {
+  for (const std::string& way :
+       {"oracle.expected." + buffer + ".file", "args." + buffer + ".file"}) {
     const Entry* entry = &document_->root;
     for (const llvm::StringRef key : llvm::split(way, '.'))
       if (entry != nullptr && entry->as<Entry::Table>() != nullptr)
         entry = entry->find(key);
-    if (entry != nullptr && entry->as<std::string>() != nullptr && entry->path().extension() == ".npy")
+    if (entry != nullptr && entry->as<std::string>() != nullptr &&
+        entry->path().extension() == ".npy")
       if (const std::uint64_t rows = readDataFile(entry->path()).rows; rows > 1)
         return rows;
   }

@@ -29,7 +29,8 @@ public:
   std::uint64_t rowsOf(const std::string& buffer) const;
 
   /// All that needs no types: kernel, launch, compile and oracle, with include folders made
-  /// absolute. The source and the arguments are empty, and the globals have only their names. For
+  /// absolute. The source has only the paths of the files after the first,
+  /// the arguments are empty, and the globals have only their names. For
   /// PTX, the arguments have their shapes, which decide the types of the parameters.
   Case outline() const;
 

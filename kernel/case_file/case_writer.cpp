@@ -147,7 +147,8 @@ Files filesOf(const Case& kernelCase, const Signature& signature) {
   const Inputs inputs = bind(kernelCase, signature);
   Files files{{kernelCase.compile.sourceName(), kernelCase.source.text}};
   ValueWriter writer(inputs.types, files);
-  std::string text = headOf(kernelCase) + tableOf(kernelCase.launch, inputs.buffers) + tableOf(kernelCase.compile);
+  std::string text =
+      headOf(kernelCase) + tableOf(kernelCase.launch, inputs.buffers) + tableOf(kernelCase.compile);
   text += tableOf("args", signature.parameters, kernelCase.arguments, writer);
   text += tableOf("globals", signature.globals, kernelCase.globals, writer);
   text += tableOf(kernelCase.oracle, inputs.buffers, writer);

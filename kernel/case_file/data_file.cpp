@@ -150,7 +150,8 @@ DataFile readNpy(std::istream& in, std::uint64_t fileSize) {
       std::ranges::reverse(std::span(bytes).subspan(at, header.numberSize));
   if (header.fortranOrder && !bytes.empty())
     bytes = inRowOrder(bytes, header.shape, count);
-  return {std::move(bytes), header.type, count == 0 || header.shape.empty() ? 1 : count / header.shape.back()};
+  return {std::move(bytes), header.type,
+          count == 0 || header.shape.empty() ? 1 : count / header.shape.back()};
 }
 
 } // namespace

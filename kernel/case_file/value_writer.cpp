@@ -48,7 +48,8 @@ std::string ValueWriter::write(const Value& value, const Variable& variable) {
   if (const auto* fields = std::get_if<Fields>(&value.form); fields != nullptr && isRawBytes(type))
     return writeRawBytes(*fields, type, variable.name);
   const std::string text = write(value, {variable.type}, variable.name);
-  if (type.kind == Kind::Struct && !isTensorMap(type) && !llvm::is_contained(namesOf(type.members), "fields"))
+  if (type.kind == Kind::Struct && !isTensorMap(type) &&
+      !llvm::is_contained(namesOf(type.members), "fields"))
     return tableOf({"fields = " + text});
   return text.starts_with("[") ? tableOf({"values = " + text}) : text;
 }

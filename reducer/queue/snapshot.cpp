@@ -24,7 +24,8 @@ public:
         searchPath_.emplace_back(*path);
     for (const fs::path& path : searchPath_)
       gather(path);
-    for (const std::string& file : loaded.kernelCase.source.files)
+    for (const std::string& file : llvm::concat<const std::string>(loaded.kernelCase.source.files,
+                                                                   user_.outline.source.files))
       gather(file);
 
     root_ = fs::canonical(fs::absolute(loaded.caseFile).parent_path());
@@ -87,7 +88,10 @@ Files takeSnapshot(Workers& workers, LoadedCase loaded) {
   const UserSource& user = *loaded.userSource;
   Files snapshot = storedFilesOf(loaded.kernelCase, workers.signatureOf(loaded.kernelCase));
   snapshot.merge(sources.files());
+  std::vector<std::string> others;
+  std::ranges::transform(user.outline.source.files, std::back_inserter(others), nameOf);
   snapshot[settingsFile] = nlohmann::json{{"source", nameOf(user.path)},
+                                          {"other_sources", others},
                                           {"kernel", user.outline.kernel},
                                           {"flags", withPaths(user.outline.compile.flags, nameOf)}}
                                .dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
@@ -132,6 +136,9 @@ LoadedCase loadSnapshot(Workers& workers, const Files& files, const fs::path& fo
     UserSource& user = loaded.userSource.emplace(
         UserSource{folder / settings.at("source").get<std::string>(), loaded.kernelCase,
                    choices.trusted ? std::nullopt : std::optional(folder)});
+    user.outline.source = {};
+    for (const std::string& other : settings.value("other_sources", std::vector<std::string>()))
+      user.outline.source.files.push_back(folder / other);
     user.outline.kernel = settings.at("kernel");
     user.outline.compile.flags =
         withPaths(settings.at("flags"), [&](const fs::path& path) { return folder / path; });

@@ -98,9 +98,9 @@ TEST_F(CaseFileSettings, AMisspeltNameGetsTheRightOne) {
   EXPECT_EQ(refusalOf("[oracle]\nallow = ['race',\n'uninitialised']"),
             "case.toml:7: oracle.allow[1]: unknown kind of finding 'uninitialised'; did you mean "
             "'uninitialized'?");
-  EXPECT_EQ(
-      refusalOf("[compile]\ncompiler = 'clang'"),
-      "case.toml:6: compile.compiler: unknown compiler 'clang'; the choices are auto, nvrtc, nvcc");
+  EXPECT_EQ(refusalOf("[compile]\ncompiler = 'clang'"),
+            "case.toml:6: compile.compiler: unknown compiler 'clang'; the choices are auto, nvrtc, "
+            "nvcc, ptxas");
   EXPECT_EQ(refusalOf("[compile]\nflags = ['--use_fastmath']"),
             "case.toml:6: compile.flags: unknown compiler flag '--use_fastmath'; did you mean "
             "'--use_fast_math'?");

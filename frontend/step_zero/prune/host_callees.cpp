@@ -48,7 +48,7 @@ std::vector<Word> keepHostLibrary(const Program& program, std::set<std::string>&
   // nvcc includes much of the library by itself.
   headers.insert("cstdlib");
   for (const std::string& header : llvm::make_first_range(program.inclusions))
-    if (standard.match(header))
+    if (standard.match(header) || header.starts_with("thrust/"))
       headers.insert(header);
   for (const auto& [index, word] : llvm::enumerate(program.words))
     if (word.text == "std" && program.textAt(index - 1) == "namespace" &&

@@ -186,6 +186,10 @@ private:
       return llvm::any_of(imported->shadows(), [&](const clang::UsingShadowDecl* shadow) {
         return isNeeded(*shadow->getTargetDecl());
       });
+    // A structured binding asks these two without naming them.
+    if (const clang::TemplateDecl* primary = templateOf(declaration);
+        primary && primary->isInStdNamespace() && primary->getName().starts_with("tuple_"))
+      return llvm::all_of(argumentsOf(declaration), [&](auto& given) { return mayOccur(given); });
     if (const clang::TemplateDecl* primary = templateOf(declaration))
       return (isNeeded(*primary) ||
               (!isOwn(*primary) && !primary->isInStdNamespace() &&
@@ -199,7 +203,14 @@ private:
 
   /// A specialisation for a class that the kernel never meets cannot be chosen.
   bool mayOccur(const clang::TemplateArgument& argument) const {
-    if (argument.getKind() != clang::TemplateArgument::Type || argument.isDependent())
+    if (argument.getKind() != clang::TemplateArgument::Type)
+      return true;
+    if (const auto* pattern = argument.getAsType()->getAs<clang::TemplateSpecializationType>();
+        pattern && argument.isDependent())
+      if (const auto* named = llvm::dyn_cast_or_null<clang::ClassTemplateDecl>(
+              pattern->getTemplateName().getAsTemplateDecl()))
+        return !isOwn(*named) || isNeeded(*named);
+    if (argument.isDependent())
       return true;
     const clang::TagDecl* tag = argument.getAsType()->getAsTagDecl();
     return !tag || isNeeded(*tag);

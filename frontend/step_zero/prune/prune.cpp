@@ -60,6 +60,16 @@ std::vector<Word> linesFor(const std::set<std::string>& headers, std::vector<Wor
   return lines;
 }
 
+/// No stand-in would see what the program adds to namespace std.
+bool extendsLibrary(const Program& program, const Needs& needs) {
+  for (std::size_t index = 0; index < program.words.size(); ++index)
+    if (needs.words[index] && program.textAt(index) == "std" &&
+        ((program.textAt(index - 1) == "namespace" && program.textAt(index + 1) == "{") ||
+         (program.textAt(index - 1) == "struct" && program.textAt(index - 2) == ">")))
+      return true;
+  return false;
+}
+
 void prependParagraph(Program& program, const std::vector<Word>& lines) {
   program.words.front().gap = Word::Gap::BlankLine;
   program.words.insert(program.words.begin(), lines.begin(), lines.end());
@@ -67,14 +77,15 @@ void prependParagraph(Program& program, const std::vector<Word>& lines) {
 
 } // namespace
 
-void prune(Program& program, const Survey& survey, const Needs& needs,
-           const std::vector<HostCall>& hostCalls, const Toolkit& toolkit) {
+bool prune(Program& program, const Survey& survey, const Needs& needs,
+           const std::vector<HostCall>& hostCalls, const Toolkit& toolkit, bool keepsLibrary) {
   std::vector<Word> definitions;
   llvm::copy_if(program.words, std::back_inserter(definitions),
                 [](const Word& word) { return word.kind == Word::Kind::Define; });
   std::set<std::string> headers = toolkitHeadersFor(program, survey, needs, toolkit);
   // Stand-ins run on the device, and would hide a call of the host's library.
-  const bool keepsLibrary =
+  keepsLibrary |=
+      extendsLibrary(program, needs) ||
       llvm::any_of(hostCalls, [](const HostCall& call) { return !isOwn(*call.callee); });
   std::vector<Word> standIns;
   if (keepsLibrary)
@@ -85,6 +96,7 @@ void prune(Program& program, const Survey& survey, const Needs& needs,
   markForDevice(program, survey, needs, keepOnHost(program, survey, hostCalls));
   prependParagraph(program, standIns);
   prependParagraph(program, linesFor(headers, std::move(definitions), program));
+  return keepsLibrary;
 }
 
 } // namespace cureduce::frontend

@@ -6,8 +6,9 @@
 
 namespace cureduce::frontend {
 
-/// Afterwards the survey's indices of words no longer hold for `program`.
-void prune(Program& program, const Survey& survey, const Needs& needs,
-           const std::vector<HostCall>& hostCalls, const Toolkit& toolkit);
+/// Afterwards the survey's indices of words no longer hold for `program`. Returns whether the
+/// standard library's names have stayed, as `keepsLibrary` asks.
+bool prune(Program& program, const Survey& survey, const Needs& needs,
+           const std::vector<HostCall>& hostCalls, const Toolkit& toolkit, bool keepsLibrary);
 
 } // namespace cureduce::frontend

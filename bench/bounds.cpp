@@ -20,9 +20,9 @@ std::vector<double> relativeBoundsIn(const emulator::Outcome& reference) {
   std::vector<double> ratios;
   for (const auto& [content, marks, bounds] :
        llvm::zip(reference.execution.buffers, reference.marks, reference.bounds)) {
-    std::size_t unbounded = llvm::count(marks, emulator::Inexact);
+    std::size_t unbounded = llvm::count(marks.bytes(), emulator::Inexact);
     for (const emulator::Bound& bound : bounds) {
-      if (marks.empty() || marks[bound.offset] != emulator::Inexact)
+      if (marks.empty() || marks.bytes()[bound.offset] != emulator::Inexact)
         continue;
       unbounded -= std::min<std::size_t>(unbounded, bound.size());
       const auto value = [&](Bits bits) { return valueOf(bound.format, bits); };

@@ -22,7 +22,7 @@ bool isCubin(llvm::StringRef image);
 Cubin readCubin(llvm::StringRef image, const std::string& kernel);
 
 bool isFatBinary(llvm::StringRef image);
-enum class EntryKind : std::uint16_t { Ptx = 1, Cubin = 2 };
+enum class EntryKind : std::uint16_t { None, Ptx, Cubin };
 /// The entries of a fat binary for an architecture such as 90, unpacked. Throws `BadInput` where
 /// the fat binary is damaged.
 std::vector<std::string> entriesOf(llvm::StringRef image, EntryKind kind, std::uint32_t arch);

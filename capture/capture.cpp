@@ -46,7 +46,7 @@ public:
         sources_(workers, order.sources, order.settings, note),
         program_(commandFor(order, sources_), workers.toolkit()) {}
 
-  Captured run() {
+  Captured run() try {
     while (!isDone()) {
       const std::optional<HeldLaunch> launch = program_.nextLaunch();
       if (!launch)
@@ -59,6 +59,14 @@ public:
     countGaps();
     noteChoice();
     return publish();
+  } catch (const Error& error) {
+    if (error.status() != ExitStatus::Interrupted || order_.pick == Pick::Numbered || !best_)
+      throw;
+    fail(ExitStatus::Interrupted, "interrupted at launch {}; {}", launches_,
+         bestAssessment_.level >= Level::Findings
+             ? fmt::format("so far, {} is the worst:\n{}", nameOf(bestLaunch_),
+                           bestAssessment_.detail)
+             : "nothing was wrong in the launches that were judged before it");
   }
 
 private:
@@ -115,7 +123,7 @@ private:
 
   void consider(const HeldLaunch& launch) {
     const ListedLaunch current = listed(++launches_, launch);
-    kernels_.insert(current.kernel);
+    kernelNames_.insert(current.kernel);
     if (!order_.kernel.empty() && !isNamed(launch.symbol(), order_.kernel))
       return;
     ++matches_;
@@ -139,6 +147,11 @@ private:
       noteProgress(current);
     const auto recording = last_ =
         std::make_shared<Recording>(workers_, order_.choices, launch, source, last_.get());
+    const std::optional<double> divergence = divergenceIfOverBudget(*recording, source);
+    if (divergence && divergence <= kernels_[&source].tolerance)
+      return skip(current, "the budget of steps is spent, so it was only compared with an "
+                           "unoptimised build on the GPU");
+    recording->settle();
     // The user's program is not that PTX, as it is with a framework.
     if (const Compile& compile = source.outline.compile;
         compile.isPtx() && (compile.framework == "nvcc" || compile.framework == "nvrtc"))
@@ -146,8 +159,14 @@ private:
     LaunchAssessment assessment;
     if (order_.pick != Pick::Numbered) {
       const std::string fingerprint = recording->fingerprint();
-      if (!assessments_.contains(fingerprint))
+      if (!assessments_.contains(fingerprint)) {
         assessments_.emplace(fingerprint, recording->judge());
+        stepsSpent_ += recording->steps();
+      }
+      // What the reference has accepted once need not be looked at in each launch.
+      constexpr double headroom = 8;
+      KernelRecord& kernel = kernels_[&source];
+      kernel.tolerance = std::max(kernel.tolerance.value_or(0), headroom * divergence.value_or(0));
       assessment = assessments_.at(fingerprint);
       if (assessment.level == Level::NotJudged)
         skip(current, assessment.detail);
@@ -157,6 +176,17 @@ private:
       bestLaunch_ = current;
       bestAssessment_ = std::move(assessment);
     }
+  }
+
+  /// The first launch of each kernel is judged in any case.
+  std::optional<double> divergenceIfOverBudget(const Recording& recording,
+                                               const KernelSource& source) {
+    KernelRecord& kernel = kernels_[&source];
+    if (stepsSpent_ <= order_.choices.stepsToSample || !kernel.tolerance)
+      return std::nullopt;
+    const std::optional<GpuDescription> gpu = findGpu(workers_, order_.choices);
+    return gpu && !gpu->exclusive ? recording.divergenceFromSecondOpinion(kernel.secondOpinion)
+                                  : std::nullopt;
   }
 
   /// A search goes on past a launch that cannot be recorded.
@@ -192,7 +222,7 @@ private:
     const std::string ending = "the program " + describe(program_.finish());
     if (matches_ == 0)
       fail(ExitStatus::BadInput, "{}, and launched no kernel '{}'{}", ending, order_.kernel,
-           suggestionFor(order_.kernel, {kernels_.begin(), kernels_.end()}));
+           suggestionFor(order_.kernel, {kernelNames_.begin(), kernelNames_.end()}));
     if (order_.pick == Pick::Numbered)
       fail(ExitStatus::BadInput, "{} after {} launches{}, so there is no launch {}", ending,
            matches_, order_.kernel.empty() ? "" : " of " + order_.kernel, order_.number);
@@ -213,7 +243,14 @@ private:
   std::uint64_t launches_ = 0;
   std::uint64_t matches_ = 0;
   Coverage coverage_;
-  std::set<std::string> kernels_;
+  std::set<std::string> kernelNames_;
+  struct KernelRecord {
+    std::optional<Module> secondOpinion;
+    /// The divergence that needs no judging. None until a launch has been judged.
+    std::optional<double> tolerance;
+  };
+  std::map<const KernelSource*, KernelRecord> kernels_;
+  std::uint64_t stepsSpent_ = 0;
   std::vector<std::uint64_t> judgedAsPtx_;
   /// By the fingerprints of their launches.
   std::map<std::string, LaunchAssessment> assessments_;

@@ -10,40 +10,34 @@ namespace {
 
 constexpr const char* databaseName = "compile_commands.json";
 
-struct Entry {
-  fs::path folder;
-  std::string file;
-  std::vector<std::string> words;
-};
-
-std::optional<Entry> entryFor(const fs::path& database, const fs::path& source) {
-  try {
-    for (const auto& item : nlohmann::json::parse(readFile(database))) {
-      const fs::path folder = database.parent_path() / item.at("directory").get<std::string>();
-      const std::string file = item.at("file");
-      if (std::error_code absent; fs::equivalent(folder / file, source, absent))
-        return Entry{folder, file,
-                     item.contains("arguments")
-                         ? item.at("arguments").get<std::vector<std::string>>()
-                         : shellWords(item.at("command"))};
-    }
-  } catch (const nlohmann::json::exception& error) {
-    fail(ExitStatus::BadInput, "{} is no compilation database: {}", database.string(),
-         error.what());
-  }
+std::optional<CompileCommand> entryFor(const fs::path& database, const fs::path& source) {
+  for (CompileCommand& command : commandsIn(readFile(database), database))
+    if (std::error_code absent; fs::equivalent(command.source(), source, absent))
+      return std::move(command);
   return std::nullopt;
 }
 
-/// Without the compiler and the source.
-std::vector<std::string> optionsOf(const Entry& entry) {
+} // namespace
+
+Flags CompileCommand::flags() const {
   std::vector<std::string> options(
-      std::ranges::find_if(entry.words, [](const auto& word) { return word.starts_with("-"); }),
-      entry.words.end());
-  std::erase(options, entry.file);
-  return options;
+      std::ranges::find_if(words, [](const auto& word) { return word.starts_with("-"); }),
+      words.end());
+  std::erase(options, file);
+  return normalizeFlags(options, folder);
 }
 
-} // namespace
+std::vector<CompileCommand> commandsIn(std::string_view text, const fs::path& database) try {
+  std::vector<CompileCommand> commands;
+  for (const auto& item : nlohmann::json::parse(text))
+    commands.push_back(
+        {database.parent_path() / item.at("directory").get<std::string>(), item.at("file"),
+         item.contains("arguments") ? item.at("arguments").get<std::vector<std::string>>()
+                                    : shellWords(item.at("command"))});
+  return commands;
+} catch (const nlohmann::json::exception& error) {
+  fail(ExitStatus::BadInput, "{} is no compilation database: {}", database.string(), error.what());
+}
 
 std::optional<fs::path> findCompileCommands(const fs::path& source) {
   for (fs::path folder = fs::weakly_canonical(fs::absolute(source)); folder.has_relative_path();) {
@@ -57,11 +51,11 @@ std::optional<fs::path> findCompileCommands(const fs::path& source) {
 
 Flags flagsFrom(const fs::path& database, const fs::path& source) {
   const fs::path file = fs::is_directory(database) ? database / databaseName : database;
-  const std::optional<Entry> entry = entryFor(file, source);
+  const std::optional<CompileCommand> entry = entryFor(file, source);
   if (!entry)
     fail(ExitStatus::BadInput, "{} does not list {}", file.string(), source.string());
   try {
-    return normalizeFlags(optionsOf(*entry), entry->folder);
+    return entry->flags();
   } catch (const Error& error) {
     fail(error.status(), "{}: {}", file.string(), error.what());
   }

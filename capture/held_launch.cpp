@@ -77,9 +77,9 @@ Stretch HeldLaunch::variable(const Variable& variable) const {
 
 Blob HeldLaunch::read(Stretch stretch) const {
   require({Request::Kind::Read, stretch});
-  Bytes bytes(stretch.size());
-  line_.receiveBytes(std::as_writable_bytes(std::span(bytes)));
-  return Blob(std::move(bytes));
+  return Blob::filled(stretch.size(), [&](std::span<std::uint8_t> bytes) {
+    line_.receiveBytes(std::as_writable_bytes(bytes));
+  });
 }
 
 LoadedImage HeldLaunch::image() const {

@@ -14,7 +14,9 @@ Assessment assessBesideProgram(Workers& workers, const Choices& choices, Case ke
   // The program has shown the difference in one launch.
   kernelCase.oracle.runs = 1;
   LoadedCase loaded = adoptCase(workers, std::move(kernelCase), {},
-                                {.device = choices.device, .maxSteps = choices.maxSteps});
+                                {.device = choices.device,
+                                 .maxSteps = choices.maxSteps,
+                                 .stepsToSample = choices.stepsToSample});
   if (loaded.gpu && loaded.gpu->exclusive)
     loaded.context.device = Device::Emulator;
   try {
@@ -42,6 +44,19 @@ LaunchAssessment ofExcused(const Mismatch& excused, const Assessment& assessment
   return {NotJudged, headlineOf(assessment, kernelCase.source, Lines::Users)};
 }
 
+LaunchAssessment ofSample(const Assessment& assessment, const Trial& trial,
+                          const Execution& result) {
+  if (!assessment.findings().empty())
+    return ofFindings(assessment.findings(), trial.kernelCase());
+  std::optional<Failure> failure = assessment.failure;
+  if (!failure)
+    failure = compareRuns(trial, std::vector<Tally>{{trial.onlyOwnWritesIn(result)}}).failure;
+  if (failure)
+    return {Wrong, describe(*failure)};
+  return {NotJudged, fmt::format("it is so large that only {} of its blocks were judged",
+                                 assessment.blocksJudged())};
+}
+
 /// Why the launch may rightly differ from its case in this way, if it may.
 std::optional<std::string_view> blindSpotOfCapture(const Trial& trial, const Failure& failure) {
   const Signature& signature = trial.analysis().signature;
@@ -63,10 +78,6 @@ std::string whyUnfinished(const Execution& reference) {
 
 } // namespace
 
-bool isBlameless(Verdict verdict) {
-  return llvm::is_contained({Verdict::Agrees, Verdict::Rounding, Verdict::OrderDependent}, verdict);
-}
-
 LaunchAssessment assessLaunch(Workers& workers, const Choices& choices, Trial& trial,
                               const Execution& result, bool sharesFaults) {
   const Case& kernelCase = trial.kernelCase();
@@ -75,6 +86,8 @@ LaunchAssessment assessLaunch(Workers& workers, const Choices& choices, Trial& t
     return reference.findings.empty()
                ? LaunchAssessment{NotJudged, whyUnfinished(reference.execution)}
                : ofFindings(reference.findings, kernelCase);
+  if (trial.isPartial())
+    return ofSample(assessBesideProgram(workers, choices, kernelCase), trial, result);
   if (result.end == End::Fault && sharesFaults && reference.findings.empty() &&
       !assessBesideProgram(workers, choices, kernelCase).failure)
     return {NotJudged, result.detail + " came while it ran, but its case does not fault; under "

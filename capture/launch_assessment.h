@@ -15,9 +15,6 @@ struct LaunchAssessment {
   std::string detail;
 };
 
-/// Whether it says that nothing is wrong.
-bool isBlameless(Verdict verdict);
-
 /// Only a result with the reference's very bytes agrees. Where marks excuse a difference, the case
 /// gets the whole assessment of `check`, which may find a bug behind them. So does a fault on a GPU
 /// whose processes share their faults.

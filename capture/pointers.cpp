@@ -94,7 +94,7 @@ const Piece* PointerMap::pieceFor(const Pointer& pointer) {
 
 void PointerMap::addRoot(const Root& root) {
   const auto& [name, type, symbol] = root.variable;
-  const Bytes& bytes = root.bytes.bytes();
+  const std::span<const std::uint8_t> bytes = root.bytes.bytes();
   if (root.stretch.empty()) {
     for (const Scalar& scalar : scalarsOf(types_, type))
       if (scalar.kind != Kind::Pointer && scalar.size == sizeof(Address) &&

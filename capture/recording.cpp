@@ -4,6 +4,8 @@
 #include "kernel/case_file/toml_entry.h"
 #include "kernel/values/binding.h"
 #include "kernel/values/pointers.h"
+#include "oracle/evidence/divergence.h"
+#include "oracle/evidence/doubts.h"
 #include "support/error.h"
 #include "support/limits.h"
 #include "workers/case_identity.h"
@@ -31,9 +33,9 @@ ByteRanges rangesWithin(Stretch whole, const std::vector<Stretch>& changes) {
 /// The case that one reading gives. The reference runs it only when asked.
 class Recording::Draft {
 public:
-  Draft(Tools& tools, std::uint64_t maxSteps, Case kernelCase, Layout layout)
-      : tools_(tools), maxSteps_(maxSteps), layout_(std::move(layout)),
-        case_(std::move(kernelCase)) {
+  Draft(Tools& tools, const Choices& choices, Case kernelCase, Layout layout)
+      : tools_(tools), maxSteps_(choices.maxSteps), sampling_{choices.stepsToSample},
+        layout_(std::move(layout)), case_(std::move(kernelCase)) {
     case_.arguments = layout_.arguments;
     case_.globals = layout_.globals;
     case_.source.text += layout_.keeper;
@@ -43,7 +45,7 @@ public:
   const Case& kernelCase() const { return case_; }
 
   Answer<Trial>& answer() {
-    return trial_ ? *trial_ : trial_.emplace(Trial::start(tools_, case_, maxSteps_));
+    return trial_ ? *trial_ : trial_.emplace(Trial::start(tools_, case_, maxSteps_, sampling_));
   }
 
   Trial& trial() {
@@ -61,7 +63,7 @@ public:
   /// Whether the reference leaves the same in this draft's buffers as in those of one that holds
   /// them all.
   bool computesAs(Draft& whole) {
-    if (!whole.answer() || !whole.staysInBounds())
+    if (!whole.answer() || !whole.staysInBounds() || whole.trial().isPartial())
       return false;
     // A loop from one pointer to another does not end once they are parted.
     maxSteps_ = 2 * whole.trial().reference().steps + 1;
@@ -87,6 +89,7 @@ private:
 
   Tools& tools_;
   std::uint64_t maxSteps_;
+  const Sampling sampling_;
   const Layout layout_;
   Case case_;
   std::optional<Answer<Trial>> trial_;
@@ -105,8 +108,11 @@ Recording::Recording(Workers& workers, const Choices& choices, const HeldLaunch&
   if (source.outline.compile.isPtx() && snapshot_->holdsAddresses() && !draft_->staysInBounds())
     fail(ExitStatus::BadInput, "its buffers hold pointers, which a case in PTX cannot hold");
   ending_ = snapshot_->run(llvm::StringRef(source.kernelCase.source.text).contains("printf"));
+}
+
+void Recording::settle() {
   std::vector<Reading> others{{.ends = true}};
-  if (source.outline.compile.isPtx() && !draft_->staysInBounds())
+  if (source_.outline.compile.isPtx() && !draft_->staysInBounds())
     for (const Variable& parameter : signature_.parameters) {
       others.push_back({.end = parameter.name});
       for (const Member& member : signature_.types[parameter.type].members)
@@ -147,8 +153,7 @@ std::unique_ptr<Recording::Draft> Recording::draftOf(const Reading& reading) {
   for (const auto& [name, piece] : layout.pieces)
     if (ByteRanges ranges = rangesWithin(piece.stretch, earlierChanges_); !ranges.empty())
       kernelCase.earlierWrites[name] = std::move(ranges);
-  return std::make_unique<Draft>(workers_, choices_.maxSteps, std::move(kernelCase),
-                                 std::move(layout));
+  return std::make_unique<Draft>(workers_, choices_, std::move(kernelCase), std::move(layout));
 }
 
 /// A gap that the kernel falls into would be blamed on the kernel.
@@ -170,6 +175,26 @@ std::string Recording::fingerprint() const {
 
 LaunchAssessment Recording::judge() {
   return assessLaunch(workers_, choices_, draft_->trial(), result(), greeting_.sharesFaults != 0);
+}
+
+std::uint64_t Recording::steps() { return draft_->trial().reference().steps; }
+
+std::optional<double> Recording::divergenceFromSecondOpinion(std::optional<Module>& module) const {
+  if (ending_.end != End::Finished || !gaps().empty() || !draft_->layout().keeper.empty())
+    return std::nullopt;
+  const Case& kernelCase = draft_->kernelCase();
+  if (!module)
+    module = Trial(workers_, kernelCase, std::nullopt)
+                 .compile(secondOpinionOn({workers_.toolkit(), kernelCase.compile}), Device::Gpu)
+                 .module;
+  if (module->cubin.empty())
+    return std::nullopt;
+  constexpr double seconds = 60;
+  const Inputs inputs = bind(kernelCase, signature_);
+  const Runs runs = workers_.launch(*module, inputs, 1, seconds);
+  if (!runs || (*runs).front().execution.end != End::Finished)
+    return std::nullopt;
+  return largestDivergence(inputs, result(), (*runs).front().execution).value_or(Divergence{}).size;
 }
 
 void Recording::splitPools() {
@@ -204,8 +229,12 @@ Files Recording::files() const {
     files["kernel.cu"] = readFile(source_.path);
   } else {
     files.erase("kernel.cu");
+    std::vector<std::string> paths{tomlString(source_.path.string())};
+    std::ranges::transform(otherSourcesOf(source_.outline), std::back_inserter(paths), tomlString);
     std::string& text = files["case.toml"];
-    text.replace(0, text.find('\n'), "source = " + tomlString(source_.path.string()));
+    text.replace(0, text.find('\n'),
+                 paths.size() == 1 ? "source = " + paths.front()
+                                   : fmt::format("source = [{}]", fmt::join(paths, ", ")));
   }
   return files;
 }

@@ -9,15 +9,24 @@ namespace cureduce::capture {
 
 class Recording {
 public:
-  /// Lets the launch run. Throws `BadInput` where no case can stand for it. `earlier` is the last
+  /// Lets the launch run. Throws `BadInput` where it cannot be recorded. `earlier` is the last
   /// launch that was recorded, if any.
   Recording(Workers& workers, const Choices& choices, const HeldLaunch& launch,
             const KernelSource& source, const Recording* earlier);
   ~Recording();
 
+  /// How far its result is from that of the second opinion on the GPU, which `module` keeps for the
+  /// kernel's next launch. None where they cannot be compared.
+  std::optional<double> divergenceFromSecondOpinion(std::optional<Module>& module) const;
+
+  /// Lets the reference decide what the pointers mean, as all that follows needs. Throws `BadInput`
+  /// where no case can stand for the launch.
+  void settle();
   /// The same for launches with the same inputs and results.
   std::string fingerprint() const;
   LaunchAssessment judge();
+  /// The reference's.
+  std::uint64_t steps();
   /// Gives each array in a pool a buffer of its own, where that changes nothing for the reference.
   void splitPools();
 

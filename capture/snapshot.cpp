@@ -62,7 +62,7 @@ const Allocation* Snapshot::holding(Address address) {
     stretch = {begin, std::min(begin + sliceBytes_, stretch.end)};
   }
   bytes_ += stretch.size();
-  limits::bufferBytes.enforce(bytes_, "the allocations that it points into");
+  limits::recordedBytes.enforce(bytes_, "the allocations that it points into");
   return &(allocations_[stretch.end] = {stretch, launch_->read(stretch)});
 }
 
@@ -71,7 +71,7 @@ bool Snapshot::holdsAddresses() const {
   constexpr unsigned lowBits = 42;
   std::set<Address> asked;
   for (const auto& [end, allocation] : allocations_) {
-    const Bytes& bytes = allocation.before.bytes();
+    const std::span<const std::uint8_t> bytes = allocation.before.bytes();
     for (std::size_t at = 0; at + sizeof(Address) <= bytes.size(); at += sizeof(Address))
       if (const Address word = llvm::support::endian::read64le(&bytes[at]);
           (word >> lowBits) + 1 - (end >> lowBits) <= 2 && word >> 32 != 0 &&
@@ -95,17 +95,17 @@ Execution Snapshot::run(bool mayPrint) {
 
 std::vector<Stretch> Snapshot::changes() const {
   std::vector<Stretch> changed;
-  for (const auto& [end, allocation] : allocations_) {
-    Address address = allocation.stretch.begin;
-    for (const auto [before, after] :
-         llvm::zip(allocation.before.bytes(), allocation.after.bytes())) {
-      if (before != after && !changed.empty() && changed.back().end == address)
-        ++changed.back().end;
-      else if (before != after)
-        changed.push_back({address, address + 1});
-      ++address;
-    }
-  }
+  for (const auto& [last, allocation] : allocations_)
+    for (const auto& [begin, end] : differencesOf(allocation.before, allocation.after))
+      for (std::uint64_t at = begin; at < end; ++at) {
+        const Address address = allocation.stretch.begin + at;
+        if (allocation.before.bytes()[at] == allocation.after.bytes()[at])
+          continue;
+        if (!changed.empty() && changed.back().end == address)
+          ++changed.back().end;
+        else
+          changed.push_back({address, address + 1});
+      }
   return changed;
 }
 

@@ -2,12 +2,16 @@
 
 #include "capture/compile_commands.h"
 #include "frontend/symbols.h"
+#include "ptx/listing.h"
+#include "support/allowed_paths.h"
 #include "support/error.h"
 #include "toolkit/arch.h"
 #include "toolkit/flags/environment.h"
 #include "toolkit/flags/targets.h"
+#include "workers/ptx_case.h"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Regex.h>
 
 namespace cureduce::capture {
 namespace {
@@ -26,6 +30,18 @@ Flags flagsOfCupyIn(const HeldLaunch& launch) {
     if (file.contains(core))
       return {"--ftz=true", fmt::format("-I{}{}include", file.split(core).first.str(), core.str())};
   return {"--ftz=true"};
+}
+
+/// Those of all functions, as the kernel may call any.
+std::vector<std::string> instructionsOf(std::string_view ptx) {
+  // Such a name holds that of the file which nvcc was given.
+  static const llvm::Regex internalName("_Z[[:alnum:]_]*(_INTERNAL_|_GLOBAL__N_)[[:alnum:]_$]*");
+  std::vector<std::string> instructions;
+  for (const ptx::Item& item : ptx::readListing(ptx))
+    for (const ptx::Line& line : item.body)
+      if (line.isInstruction())
+        instructions.push_back(internalName.sub("", ptx::plainTextOf(line.text)));
+  return instructions;
 }
 
 std::string withoutSpaces(std::string text) {
@@ -87,6 +103,62 @@ std::vector<KernelSource> Sources::cachedByCupy(const HeldLaunch& launch) const 
   return sources;
 }
 
+std::vector<KernelSource> Sources::inBuildRecords(const HeldLaunch& launch) {
+  std::vector<KernelSource> sources;
+  for (const auto& [command, units, record] :
+       buildRecords_.find(launch.loadedFiles(), launch.symbol())) {
+    Compile compile;
+    addFlags(compile, command.flags());
+    sources.push_back(
+        {.path = command.source(),
+         .outline = {.source = {.files = units}, .compile = withChoices(compile, settings_)}});
+    if (notedSources_.insert(command.source()).second)
+      note_(fmt::format("the source {} and its flags come from {}", command.source().string(),
+                        record.string()));
+  }
+  return sources;
+}
+
+/// Line tables name no flags. So a source counts only with flags that give the program's very PTX.
+std::vector<KernelSource> Sources::inLineTables(const KernelSource& ptx) {
+  if (ptx.outline.compile.framework != "nvcc" || workers_.toolkit().nvcc.empty())
+    return {};
+  const std::string text = readFile(ptx.path);
+  std::vector<fs::path> units;
+  Flags folders;
+  std::string arch;
+  for (const ptx::Item& item : ptx::readListing(text)) {
+    if (llvm::StringRef header = item.text; header.consume_front(".target"))
+      arch = header.split(',').first.trim();
+    const fs::path file = llvm::StringRef(item.text).split('"').second.split('"').first.str();
+    if (item.kind != ptx::Item::Kind::File || !fs::is_regular_file(file) ||
+        liesWithin(file, workers_.toolkit().root) || liesWithin(file, "/usr"))
+      continue;
+    if (file.extension() == ".cu")
+      units.push_back(file);
+    else
+      folders.push_back("-I" + file.parent_path().string());
+  }
+  for (const fs::path& unit : units)
+    for (const Flags& guess :
+         {Flags{}, {"--use_fast_math"}, {"--extended-lambda", "--expt-relaxed-constexpr"}}) {
+      Compile compile{.arch = arch};
+      for (const Flags& flags : {folders, guess, settings_.flags})
+        addFlags(compile, flags);
+      const Compilation compilation = ptxOfFile(workers_, unit, compile, "");
+      if (compilation.status != Compilation::Status::Compiled ||
+          instructionsOf(compilation.module.ptx) != instructionsOf(text))
+        continue;
+      if (notedSources_.insert(unit).second)
+        note_(fmt::format("the source {} comes from the program's line tables", unit.string()));
+      for (const std::string& flag : ptx.outline.compile.flags)
+        if (flag.starts_with("-O"))
+          addFlags(compile, {"-Xptxas=" + flag});
+      return {{.path = unit, .outline = {.compile = compile}}};
+    }
+  return {};
+}
+
 KernelSource Sources::prepare(KernelSource source, const std::string& symbol,
                               const std::string& arch) {
   Case& outline = source.outline;
@@ -133,29 +205,41 @@ KernelSource Sources::asPtx(const HeldLaunch& launch) {
 }
 
 KernelSource Sources::search(const HeldLaunch& launch) {
-  std::vector<KernelSource> candidates = files_.empty() ? cachedByCupy(launch) : files_;
-  std::string whyNoSource = "its source is not known; name the file with --source";
-  const bool hasCandidates = !candidates.empty();
+  std::optional<std::string> whyUnread;
+  const auto among =
+      [&](llvm::function_ref<std::vector<KernelSource>()> find) -> std::optional<KernelSource> {
+    try {
+      if (std::vector<KernelSource> candidates = find(); !candidates.empty())
+        return amongFiles(launch, std::move(candidates));
+    } catch (const Error& error) {
+      if (error.status() != ExitStatus::BadInput)
+        throw;
+      whyUnread = error.what();
+    }
+    return std::nullopt;
+  };
+  std::optional<KernelSource> source =
+      among([&] { return files_.empty() ? cachedByCupy(launch) : files_; });
+  if (!source && !whyUnread)
+    source = among([&] { return inBuildRecords(launch); });
+  if (source)
+    return *source;
   try {
-    if (hasCandidates)
-      return amongFiles(launch, std::move(candidates));
-  } catch (const Error& error) {
-    if (error.status() != ExitStatus::BadInput)
-      throw;
-    whyNoSource = error.what();
-  }
-  try {
-    KernelSource source = asPtx(launch);
-    if (hasCandidates)
-      note_(fmt::format("{} is judged from its PTX: {}", kernelNameOf(launch.symbol()),
-                        firstErrorIn(whyNoSource)));
-    return source;
+    source = asPtx(launch);
   } catch (const Error& error) {
     if (error.status() != ExitStatus::BadInput)
       throw;
     throw Error(ExitStatus::BadInput,
-                hasCandidates ? whyNoSource : fmt::format("{}, and {}", error.what(), whyNoSource));
+                whyUnread.value_or(fmt::format(
+                    "{}, and its source is not known; name the file with --source", error.what())));
   }
+  if (!whyUnread)
+    if (std::optional<KernelSource> named = among([&] { return inLineTables(*source); }))
+      return *named;
+  if (whyUnread)
+    note_(fmt::format("{} is judged from its PTX: {}", kernelNameOf(launch.symbol()),
+                      firstErrorIn(*whyUnread)));
+  return *source;
 }
 
 const KernelSource& Sources::find(const HeldLaunch& launch) {

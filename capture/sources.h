@@ -1,6 +1,8 @@
-// Finds the source of a running kernel: among the user's files, in CuPy's cache, or else as PTX.
+// Finds the source of a running kernel: among the user's files, in CuPy's cache, by the records of
+// its build, by its line tables, or else as PTX.
 #pragma once
 
+#include "capture/build_records.h"
 #include "capture/ptx_finder.h"
 #include "workers/loading.h"
 
@@ -35,7 +37,6 @@ struct KernelSource {
 
 class Sources {
 public:
-  /// With no files, the sources are CuPy's or PTX.
   Sources(Workers& workers, const std::vector<fs::path>& files, const Settings& settings,
           const Note& note);
 
@@ -47,6 +48,8 @@ public:
 
 private:
   std::vector<KernelSource> cachedByCupy(const HeldLaunch& launch) const;
+  std::vector<KernelSource> inBuildRecords(const HeldLaunch& launch);
+  std::vector<KernelSource> inLineTables(const KernelSource& ptx);
   KernelSource prepare(KernelSource source, const std::string& symbol, const std::string& arch);
   KernelSource amongFiles(const HeldLaunch& launch, std::vector<KernelSource> candidates);
   KernelSource asPtx(const HeldLaunch& launch);
@@ -60,6 +63,8 @@ private:
   TemporaryFolder cupyCache_;
   TemporaryFolder ptxFolder_;
   PtxFinder ptxFinder_;
+  BuildRecords buildRecords_;
+  std::set<fs::path> notedSources_;
   /// By the process, the image and the symbol: the source, or why there is none.
   std::map<std::string, std::variant<KernelSource, std::string>> found_;
 };

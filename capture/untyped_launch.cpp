@@ -49,7 +49,7 @@ Signature guessSignature(Workers& workers, Case kernelCase, const HeldLaunch& la
   for (const Variable& global : plain.globals)
     if (const Stretch stretch = launch.variable(global);
         !stretch.empty() && stretch.size() <= mostGlobalBytes)
-      if (Fields pointers = pointersIn(launch, launch.read(stretch).bytes());
+      if (Fields pointers = pointersIn(launch, launch.read(stretch).copy());
           !pointers.members.empty())
         kernelCase.globals[global.name] = {std::move(pointers)};
   return workers.signatureOf(kernelCase);

@@ -26,7 +26,7 @@ void addCaseOptions(CLI::App& command, Common& common) {
          "A CUDA root, or an NVRTC library; the first one reduces, and a ticket compares all")
       ->allow_extra_args(false);
   option("--max-steps", common.maxSteps, "N",
-         "Instructions that the reference may run, over all threads")
+         "Instructions that the reference may run; of a longer launch, a sample is judged")
       ->check(CLI::Range(std::int64_t{1}, std::numeric_limits<std::int64_t>::max()));
   option("--worker-timeout", common.workerTimeout, "TIME",
          "When a compiler counts as hung; by default after 20 times its slowest answer, and at "
@@ -85,7 +85,7 @@ Program::Program()
                         "Print the version");
   app_.require_subcommand(1);
   for (const auto add : {addReduce, addCheck, addExplain, addRun, addInit, addCapture, addTicket,
-                         addHistory, addQueue, addDoctor, addCompletion, addManual})
+                         addHistory, addQueue, addToolkits, addDoctor, addCompletion, addManual})
     add(*this);
 }
 

@@ -65,6 +65,7 @@ void addCapture(Program& program);
 void addTicket(Program& program);
 void addHistory(Program& program);
 void addQueue(Program& program);
+void addToolkits(Program& program);
 void addDoctor(Program& program);
 void addCompletion(Program& program);
 void addManual(Program& program);

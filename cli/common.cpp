@@ -3,6 +3,7 @@
 #include "db/database.h"
 #include "support/duration.h"
 #include "support/temporary_space.h"
+#include "toolkit/releases.h"
 
 #include <llvm/Support/Threading.h>
 
@@ -10,6 +11,8 @@ namespace cureduce::cli {
 
 Choices Common::choices() const {
   Choices choices{std::nullopt, arch, flags, maxSteps};
+  if (maxSteps != Choices{}.maxSteps)
+    choices.stepsToSample = maxSteps;
   choices.namesToolkit = !toolkits.empty();
   if (device != "auto")
     choices.device = device == "gpu" ? Device::Gpu : Device::Emulator;
@@ -41,6 +44,7 @@ std::vector<Toolkit> Common::otherToolkits() const {
   std::vector<Toolkit> others;
   for (std::size_t index = 1; index < toolkits.size(); ++index)
     others.push_back(findToolkit(toolkits[index]));
+  llvm::append_range(others, addedReleases());
   return others;
 }
 

@@ -27,7 +27,7 @@ struct Common {
   fs::path databasePath() const;
   /// The first one.
   Toolkit toolkit() const;
-  /// Those after the first.
+  /// Those after the first, and the releases that `toolkits add` has fetched.
   std::vector<Toolkit> otherToolkits() const;
   std::optional<double> patience() const;
   Workers workers() const;

@@ -73,10 +73,8 @@ Json jsonOf(const Assessment& assessment, const Case& kernelCase) {
         {{"abs_tol", wrong->absoluteTolerance}, {"rel_tol", wrong->relativeTolerance}});
     json["message"] = fmt::format("{}: {}", json["message"].get<std::string>(), describe(*wrong));
   }
-  const std::uint64_t blocks = kernelCase.launch.grid.volume();
-  const emulator::Outcome& reference = assessment.analysis.outcome;
-  const bool isJudged = reference.steps != 0 && reference.execution.end == End::Finished;
-  json["coverage"] = {{"blocks", isJudged ? blocks : 0}, {"of_blocks", blocks}};
+  json["coverage"] = {{"blocks", assessment.blocksJudged()},
+                      {"of_blocks", kernelCase.launch.grid.volume()}};
   if (failure)
     json["failure"] = {{"symptom", nameOf(failure->symptom)},
                        {"fault", failure->fault.empty() ? Json() : Json(failure->fault)},

@@ -4,6 +4,7 @@
 #include "oracle/evidence/stage.h"
 #include "oracle/evidence/suspects.h"
 #include "oracle/nvidia/nvcc.h"
+#include "oracle/other_blocks.h"
 #include "oracle/witness.h"
 #include "support/error.h"
 #include "toolkit/flags.h"
@@ -20,7 +21,8 @@ std::uint32_t launchesFor(const Trial& trial) {
     bytes += buffer.size;
   const std::uint64_t affordable =
       std::min((std::uint64_t{128} << 20) / bytes, 20'000'000'000 / (trial.reference().steps + 1));
-  return trial.kernelCase().oracle.runs.value_or(std::clamp<std::uint64_t>(affordable, 1, 200));
+  return trial.kernelCase().oracle.runs.value_or(
+      std::clamp<std::uint64_t>(affordable, 1, trial.isPartial() ? 1 : 200));
 }
 
 bool hasFaults(const Trial& trial) {
@@ -83,6 +85,7 @@ private:
     // ptxas needs no GPU to crash.
     const bool aboutCrash = trial_.kernelCase().oracle.kind == Oracle::Kind::CompilerCrash;
     result_.compilation = trial_.compile(result_.build, aboutCrash ? Device::Gpu : context_.device);
+    requireNotKilled(result_.compilation);
     if (result_.compilation.status == Compilation::Status::Crashed) {
       result_.stage = stageOfCrash(trial_, result_.build);
       return Verdict::CompilerCrash;
@@ -93,6 +96,8 @@ private:
     if (result_.compilation.status == Compilation::Status::Rejected)
       return hasFaults(trial_) ? Verdict::Undefined : Verdict::Unsupported;
 
+    if (trial_.isPartial() && hasFaults(trial_))
+      return Verdict::Undefined;
     if (context_.device == Device::Emulator && result_.build.compile.isPtx())
       return hasFaults(trial_) ? Verdict::Undefined : Verdict::Unverified;
     if (context_.device == Device::Emulator && codeOf(module().ptx) == codeOf(cleared.ptx))
@@ -131,6 +136,8 @@ private:
   }
 
   Verdict verdictOn(const Failure& failure) {
+    if (trial_.isPartial())
+      return hasFaults(trial_) ? Verdict::Undefined : Verdict::Unexplained;
     result_.stage = stageOf(trial_, module(), context_.device);
     // Enough launches to show the failure twenty times, were the debug build to share it.
     const DebugOutcome debug =
@@ -218,10 +225,55 @@ Assessment assessEachBuild(const OracleContext& context, Trial& trial) {
   return first;
 }
 
-} // namespace
+/// Ctrl-C still tells what the reference has seen.
+Assessment assessBuildsOrTell(const OracleContext& context, Trial& trial) try {
+  return assessEachBuild(context, trial);
+} catch (const Error& error) {
+  if (error.status() != ExitStatus::Interrupted || trial.reference().execution.end != End::Finished)
+    throw;
+  std::string seen = "no fault";
+  if (const std::vector<Finding>& findings = trial.reference().findings; !findings.empty()) {
+    const Place place = trial.kernelCase().source.placeOf(findings.front().location);
+    seen = fmt::format("at {}:{} that {}", place.file, place.line, findings.front().message);
+  }
+  fail(ExitStatus::Interrupted,
+       "interrupted before the device was judged; the reference found {}{}", seen,
+       trial.isPartial() ? ", in a sample of the blocks" : "");
+}
 
-Assessment assessAlone(const OracleContext& context, const Case& kernelCase) {
-  Answer<Trial> trial = Trial::start(context.tools, kernelCase, context.maxSteps);
+/// The assessment of the sample gives way to one with the block that the GPU points at.
+void lookBeyondSample(const OracleContext& context, const Trial& trial, Assessment& result) {
+  if (context.device != Device::Gpu || !context.sampling.blocks.empty() ||
+      (!isBlameless(result.verdict) && result.verdict != Verdict::Unexplained))
+    return;
+  const auto [suspect, account, isAlarming] = lookAtOtherBlocks(trial, result);
+  if (suspect) {
+    OracleContext narrow = context;
+    narrow.sampling = {1, {*suspect}};
+    Assessment closer = assessAlone(narrow, trial.kernelCase());
+    if (closer.verdict != Verdict::AgreesInPart)
+      result = std::move(closer);
+    result.suspectBlock = suspect;
+  }
+  if (!isBlameless(result.verdict))
+    return;
+  if (isAlarming && !suspect)
+    std::tie(result.verdict, result.reason) =
+        std::pair(Verdict::Unsupported, account + ", and no block shows why");
+  else
+    result.notes.push_back(account + (suspect ? "; the block that writes it was judged too" : ""));
+}
+
+void admitGap(Assessment& result, const std::string& gap) {
+  if (isBlameless(result.verdict))
+    std::tie(result.verdict, result.reason) = std::pair(Verdict::AgreesInPart, gap);
+  else if (result.verdict == Verdict::Unverified || result.verdict == Verdict::AgreesInPart ||
+           result.verdict == Verdict::WrongAnswer)
+    result.notes.push_back(gap);
+}
+
+Assessment assessWithOwnFlags(const OracleContext& context, const Case& kernelCase) {
+  Answer<Trial> trial = Trial::start(context.tools, kernelCase, context.maxSteps, context.sampling);
   if (!trial && trial.why().isRefusal())
     trial.why().raise();
   if (!trial)
@@ -229,14 +281,41 @@ Assessment assessAlone(const OracleContext& context, const Case& kernelCase) {
             .device = context.device,
             .build = {context.toolkit, kernelCase.compile},
             .reason = "the reference cannot be built: " + trial.why().message};
-  Assessment result = assessEachBuild(context, *trial);
+  Assessment result = assessBuildsOrTell(context, *trial);
+  if (trial->isPartial())
+    lookBeyondSample(context, *trial, result);
   holdAgainstAnswer(*trial, result);
+  if (trial->isPartial())
+    admitGap(result, fmt::format("that is only {} of {} blocks; --max-steps raises the budget",
+                                 result.blocksJudged(), kernelCase.launch.grid.volume()));
+  if (!context.uncheckedStage.empty())
+    admitGap(result, context.uncheckedStage);
+  if (kernelCase.compile.framework == "nvcc" && result.verdict == Verdict::Undefined)
+    result.notes.emplace_back(
+        "the finding is in NVVM's PTX, so it may also be a fault of NVVM; the source would tell");
+  return result;
+}
 
+} // namespace
+
+std::uint64_t Assessment::blocksJudged() const {
+  const emulator::Outcome& reference = analysis.outcome;
+  if (reference.steps == 0 || reference.execution.end != End::Finished)
+    return 0;
+  const Launch& launch = analysis.inputs.launch;
+  return isPartial() ? reference.blocks.size() * launch.cluster.volume() : launch.grid.volume();
+}
+
+Assessment assessAlone(const OracleContext& context, const Case& kernelCase) {
+  Assessment result = assessWithOwnFlags(context, kernelCase);
   // A small bug can hide within the bounds. So ask whether the difference stays when the compiler
   // has no freedom.
-  const bool inexact = result.failure
-                           ? (marksAgainst(*result.failure, *trial) & emulator::Inexact) != 0
-                           : result.excused && (result.excused->marks & emulator::Inexact) != 0;
+  const std::optional<Mismatch>& mismatch =
+      result.failure ? result.failure->mismatch : result.excused;
+  const bool inexact = ((mismatch         ? mismatch->marks
+                         : result.failure ? result.analysis.outcome.decisionMarks
+                                          : 0) &
+                        emulator::Inexact) != 0;
   Case strict = kernelCase;
   strict.compile.flags = withExactMath(kernelCase.compile.flags);
   if (!inexact || kernelCase.oracle.kind == Oracle::Kind::Differential ||
@@ -247,7 +326,9 @@ Assessment assessAlone(const OracleContext& context, const Case& kernelCase) {
   Assessment exact = assessAlone(context, strict);
   const bool isOnlyInDoubt = exact.verdict == Verdict::Unsupported && exact.isConfirmed() &&
                              exact.failure->mismatch && exact.failure->mismatch->marks == 0;
-  if (exact.verdict != Verdict::Miscompile && !isOnlyInDoubt)
+  const bool failsInSample =
+      exact.isPartial() && exact.verdict == Verdict::Unexplained && !exact.failure->isSuspect;
+  if (exact.verdict != Verdict::Miscompile && !isOnlyInDoubt && !failsInSample)
     return result;
   exact.notes.emplace_back(
       "judged with --fmad=false and without fast math, where the failure stays");
@@ -265,7 +346,11 @@ Assessment assess(const OracleContext& context, const Case& kernelCase) {
   Assessment result = assessAlone(context, kernelCase);
   if (!needsWitness(result))
     return result;
-  if (std::optional<Witness> witness = findWitness(context, kernelCase, result)) {
+  std::optional<Witness> witness =
+      result.isPartial() ? witnessInFewBlocks(context, kernelCase, result) : std::nullopt;
+  if (!witness)
+    witness = findWitness(context, kernelCase, result);
+  if (witness) {
     result.verdict = Verdict::Miscompile;
     result.stage = witness->assessment.stage;
     result.reason.clear();

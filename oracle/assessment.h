@@ -22,6 +22,8 @@ struct Assessment {
   std::optional<Failure> failure;
   /// What the verdict `miscompile` rests on, where `failure` alone is no evidence.
   std::shared_ptr<const Witness> witness;
+  /// In a large launch, a block that the GPU has pointed at.
+  std::optional<std::uint64_t> suspectBlock;
   /// Elements that differ as CUDA allows, or that the kernel's own fault has spoilt.
   std::optional<Mismatch> excused;
   /// Where the verdict is `wrong-answer`.
@@ -39,6 +41,9 @@ struct Assessment {
 
   /// Whether something beside the reference shows that the failing build is the wrong one.
   bool isConfirmed() const { return debugBuildAgrees || layoutDifference; }
+  /// Whether the reference has run only a sample of the blocks.
+  bool isPartial() const { return !analysis.outcome.blocks.empty(); }
+  std::uint64_t blocksJudged() const;
   const std::vector<Finding>& findings() const { return analysis.outcome.findings; }
   const std::vector<Finding>& blindSpots() const { return analysis.outcome.blindSpots; }
 };
@@ -47,7 +52,7 @@ struct Assessment {
 Assessment assess(const OracleContext& context, const Case& kernelCase);
 /// The same, but it looks for no witness.
 Assessment assessAlone(const OracleContext& context, const Case& kernelCase);
-/// Whether only marks keep its failure from being evidence.
+/// Whether only marks, or the blocks that were left out, keep its failure from being evidence.
 bool needsWitness(const Assessment& assessment);
 
 } // namespace cureduce

@@ -140,9 +140,13 @@ std::string headlineOf(const Assessment& assessment, const Source& source, Lines
 std::vector<std::string> notesOf(const Assessment& assessment) {
   std::vector<std::string> notes = assessment.notes;
   if (assessment.witness)
-    notes.push_back("order or rounding has a part in that, so the verdict rests on a witness in "
-                    "which they explain nothing: " +
-                    describe(*assessment.witness));
+    notes.push_back(
+        (assessment.isPartial()
+             ? "only a sample of the blocks was judged, so the verdict rests on a witness that was "
+               "judged whole: "
+             : "order or rounding has a part in that, so the verdict rests on a witness in "
+               "which they explain nothing: ") +
+        describe(*assessment.witness));
   if (assessment.verdict == Verdict::Unexplained)
     notes.emplace_back("`reduce` goes on looking for a witness");
   if (assessment.verdict == Verdict::Agrees && assessment.analysis.inputs.buffers.empty() &&

@@ -5,6 +5,7 @@
 
 #include "oracle/witness.h"
 
+#include "oracle/cut_down.h"
 #include "oracle/evidence/suspects.h"
 
 namespace cureduce {
@@ -74,6 +75,7 @@ public:
         launches_(std::min<double>(4 / suspect.failure->rate(), suspect.failure->launches)),
         stepsLeft_(stepsForCandidates + timesTheStepsOfTheCase * suspect.analysis.outcome.steps) {
     context_.toolkit = suspect.build.toolkit;
+    context_.sampling = {};
   }
 
   std::optional<Witness> run(Case start, std::uint64_t steps) && {
@@ -164,6 +166,23 @@ std::optional<Witness> findWitness(const OracleContext& context, const Case& ker
   start.oracle.expected.clear();
   start.oracle.expectedCommand.clear();
   return WitnessSearch(context, suspect).run(std::move(start), suspect.analysis.outcome.steps);
+}
+
+std::optional<Witness> witnessInFewBlocks(const OracleContext& context, const Case& kernelCase,
+                                          const Assessment& suspect) {
+  std::optional<CutDown> cut = cutDown(context, kernelCase, suspect);
+  if (!cut)
+    return std::nullopt;
+  OracleContext whole = context;
+  whole.sampling = {};
+  Assessment assessment = assess(whole, cut->kernelCase);
+  if (assessment.verdict != Verdict::Miscompile)
+    return std::nullopt;
+  Witness witness = assessment.witness ? *assessment.witness
+                                       : Witness{std::move(cut->kernelCase), std::move(assessment)};
+  witness.changes.insert(witness.changes.begin(), std::move(cut->change));
+  witness.blocks = std::move(cut->blocks);
+  return witness;
 }
 
 std::string describe(const Witness& witness) {

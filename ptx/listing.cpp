@@ -29,7 +29,7 @@ void splitLine(Line& line) {
   Lexer lexer(line.text);
   if (lexer.accept("@")) {
     readTerm(lexer);
-    line.guard = textFrom(line.text.data(), lexer);
+    line.guard = textFrom(line.text.begin(), lexer);
   }
   const char* start = lexer.take().data();
   while (line.isInstruction() && lexer.at(Token::Kind::Directive))
@@ -79,7 +79,7 @@ void readFunctionItem(Lexer& lexer, Item& item) {
       lexer.skipStatement();
     while (lexer.at(Token::Kind::Number) || lexer.at(Token::Kind::Text) || lexer.at(","))
       lexer.take();
-    item.tunings.push_back(textFrom(directive.data(), lexer));
+    item.tunings.push_back(textFrom(directive.begin(), lexer));
   }
   if (lexer.accept(";"))
     return;

@@ -61,7 +61,11 @@ inline constexpr Limit valueDepth{250, "nested tables and lists"};
 inline constexpr Limit flagBytes{128 * kib, "of compiler flags", Bytes};
 inline constexpr Limit buffers{500'000, "buffers"};
 inline constexpr Limit elementBytes{16 * mib, "in one element", Bytes};
-inline constexpr Limit bufferBytes{4 * gib, "in all buffers and globals", Bytes};
+inline constexpr Limit globalBytes{4 * gib, "in all globals", Bytes};
+/// As much as fits into a window of the emulator's addresses.
+inline constexpr Limit oneBuffer{24 * gib, "in one buffer", Bytes};
+inline constexpr Limit bufferBytes{256 * gib, "in all buffers and globals", Bytes};
+inline constexpr Limit recordedBytes{24 * gib, "in a recorded launch", Bytes};
 inline constexpr Limit untrustedFile{1 * gib, "in a file of an untrusted case", Bytes};
 inline constexpr Limit runs{1'000'000, "runs"};
 
@@ -82,7 +86,7 @@ inline constexpr Limit sharedVariables{510, "shared variables"};
 /// As on a GPU.
 inline constexpr Limit stackBytes{512 * kib, "of stack in a thread", Bytes};
 inline constexpr Limit callDepth{2'048, "nested calls"};
-/// The driver's default.
+/// The driver's default, where the case sets none.
 inline constexpr Limit heapBytes{8 * mib, "of heap", Bytes};
 
 } // namespace limits

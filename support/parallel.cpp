@@ -30,6 +30,13 @@ std::optional<std::size_t> findInParallel(std::size_t count, unsigned jobs,
   return std::nullopt;
 }
 
+void forEachInParallel(std::size_t count, const std::function<void(std::size_t)>& task) {
+  findInParallel(count, 0, [&](std::size_t index) {
+    task(index);
+    return false;
+  });
+}
+
 void runInParallel(const std::vector<std::function<void()>>& tasks, unsigned jobs) {
   findInParallel(tasks.size(), jobs, [&](std::size_t index) {
     tasks[index]();

@@ -12,6 +12,9 @@ namespace cureduce {
 std::optional<std::size_t> findInParallel(std::size_t count, unsigned jobs,
                                           const std::function<bool(std::size_t)>& holds);
 
+/// On all cores that this process may use.
+void forEachInParallel(std::size_t count, const std::function<void(std::size_t)>& task);
+
 void runInParallel(const std::vector<std::function<void()>>& tasks, unsigned jobs);
 
 } // namespace cureduce

@@ -20,6 +20,9 @@ using Flags = std::vector<std::string>;
 Flags normalizeFlags(const std::vector<std::string>& words, const fs::path& folder,
                      bool trusted = true);
 
+/// No compile of one file can repeat what it does.
+inline constexpr const char* linkTimeFlag = "--dlink-time-opt";
+
 /// Adds a normalised flag in place of those that it repeats or overrides.
 void appendFlag(Flags& flags, std::string flag);
 

@@ -72,9 +72,10 @@ Flags normalizePtxasFlags(const std::vector<std::string>& words) {
     if (option == std::end(ptxasOptions))
       fail(ExitStatus::BadInput, "the flags of a case in PTX go to ptxas, and '{}' is not known",
            word->str());
-    if (option->takesValue && (++word == all.end() || !llvm::all_of(*word, [](char character) {
-          return llvm::isAlnum(character) || character == '_';
-        })))
+    word += option->takesValue;
+    if (option->takesValue && (word == all.end() || !llvm::all_of(*word, [](char character) {
+                                 return llvm::isAlnum(character) || character == '_';
+                               })))
       fail(ExitStatus::BadInput, "the flag {} needs a value", option->name.str());
     if (option->shortName == "-O")
       flags.push_back("-O" + word->str());

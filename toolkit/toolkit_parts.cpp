@@ -24,6 +24,13 @@ std::optional<fs::path> installedRoot() {
   return home ? std::optional(*home / ".local/share/cureduce/nvidia/cu13") : std::nullopt;
 }
 
+std::optional<fs::path> releasesFolder() {
+  if (const std::optional<fs::path> data = folderNamedBy("XDG_DATA_HOME"))
+    return fs::absolute(*data) / "cureduce/releases";
+  const std::optional<fs::path> home = folderNamedBy("HOME");
+  return home ? std::optional(*home / ".local/share/cureduce/releases") : std::nullopt;
+}
+
 std::vector<ChosenRoot> chosenRoots() {
   std::vector<ChosenRoot> roots;
   for (const char* variable : {"CUDA_HOME", "CUDA_PATH"})

@@ -11,6 +11,9 @@ namespace cureduce {
 /// The root that cureduce-install-toolkit fills; none without $HOME.
 std::optional<fs::path> installedRoot();
 
+/// The folder that `cureduce toolkits add` fills; none without $XDG_DATA_HOME and $HOME.
+std::optional<fs::path> releasesFolder();
+
 struct ChosenRoot {
   /// Such as "CUDA_HOME".
   std::string chooser;

@@ -47,9 +47,11 @@ private:
   }
 
   void put(const Launch& launch) {
-    const auto& [grid, block, sharedBytes, cooperative, cluster] = launch;
+    const auto& [grid, block, sharedBytes, cooperative, cluster, stack, heap] = launch;
     putAll(grid, block, sharedBytes, cooperative);
     putUnlessDefault("cluster", cluster);
+    putUnlessDefault("stack", stack);
+    putUnlessDefault("heap", heap);
   }
   void put(const Dim3& size) { putAll(size.x, size.y, size.z); }
   void put(const ByteRanges::value_type& range) { putAll(range.first, range.second); }

@@ -15,6 +15,20 @@ std::size_t moved(ssize_t result) {
   return result;
 }
 
+/// Some bytes, with room for a descriptor beside them.
+struct Message {
+  explicit Message(std::span<std::byte> bytes) : data{bytes.data(), bytes.size()} {}
+  Message(const Message&) = delete;
+  Message& operator=(const Message&) = delete;
+
+  iovec data;
+  alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(int))> control{};
+  msghdr header{.msg_iov = &data,
+                .msg_iovlen = 1,
+                .msg_control = control.data(),
+                .msg_controllen = control.size()};
+};
+
 } // namespace
 
 void Channel::await(short event) const {
@@ -27,7 +41,40 @@ void Channel::await(short event) const {
 
 std::size_t Channel::receiveSome(std::span<std::byte> bytes) {
   await(POLLIN);
-  return moved(recv(socket_.number(), bytes.data(), bytes.size(), MSG_DONTWAIT));
+  Message message(bytes);
+  const std::size_t count =
+      moved(recvmsg(socket_.number(), &message.header, MSG_DONTWAIT | MSG_CMSG_CLOEXEC));
+  if (const cmsghdr* part = CMSG_FIRSTHDR(&message.header); count != 0 && part != nullptr) {
+    int file = -1;
+    std::memcpy(&file, CMSG_DATA(part), sizeof file);
+    arrivedFiles_.emplace_back(file);
+  }
+  return count;
+}
+
+/// A descriptor travels with one byte of its own.
+void Channel::writeFile(const Descriptor& file) {
+  flush();
+  std::array<std::byte, 1> carrier{};
+  Message message(carrier);
+  cmsghdr* part = CMSG_FIRSTHDR(&message.header);
+  std::tie(part->cmsg_len, part->cmsg_level, part->cmsg_type) =
+      std::tuple(CMSG_LEN(sizeof(int)), SOL_SOCKET, SCM_RIGHTS);
+  const int number = file.number();
+  std::memcpy(CMSG_DATA(part), &number, sizeof number);
+  do
+    await(POLLOUT);
+  while (moved(sendmsg(socket_.number(), &message.header, MSG_DONTWAIT | MSG_NOSIGNAL)) == 0);
+}
+
+Descriptor Channel::readFile() {
+  std::array<std::byte, 1> carrier{};
+  read(carrier);
+  if (arrivedFiles_.empty())
+    fail(ExitStatus::Internal, "a file of the other process has not arrived");
+  Descriptor file = std::move(arrivedFiles_.front());
+  arrivedFiles_.pop_front();
+  return file;
 }
 
 void Channel::sendAll(std::span<const std::byte> bytes) {

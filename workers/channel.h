@@ -5,6 +5,7 @@
 #include "workers/protocol.h"
 
 #include <chrono>
+#include <deque>
 
 namespace cureduce {
 
@@ -21,6 +22,8 @@ public:
 
   void read(std::span<std::byte> bytes) override;
   void write(std::span<const std::byte> bytes) override;
+  void writeFile(const Descriptor& file) override;
+  Descriptor readFile() override;
   void flush();
 
 private:
@@ -35,6 +38,7 @@ private:
   std::vector<std::byte> outgoing_;
   std::vector<std::byte> incoming_ = std::vector<std::byte>(bufferSize);
   std::span<const std::byte> unread_;
+  std::deque<Descriptor> arrivedFiles_;
 };
 
 } // namespace cureduce

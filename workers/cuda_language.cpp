@@ -8,8 +8,9 @@
 #include "oracle/reference/reference.h"
 #include "transforms/repairs/repairs.h"
 #include "transforms/syntax/syntax.h"
-#include "workers/case_identity.h"
 #include "workers/language.h"
+
+#include <list>
 
 namespace cureduce {
 namespace {
@@ -20,6 +21,19 @@ std::set<std::uint32_t> typesIn(const transforms::Syntax& syntax) {
   for (const clang::TypeLoc type : syntax.types())
     starts.insert(syntax.rangeOf(type.getSourceRange()).value_or(Range{}).begin);
   return starts;
+}
+
+/// Leaves what the reference's code depends on: where the pointers lead.
+void clearData(Value& value) {
+  if (auto* fields = std::get_if<Fields>(&value.form)) {
+    for (NamedValue& member : fields->members)
+      clearData(member.value);
+  } else if (auto* elements = std::get_if<Elements>(&value.form)) {
+    elements->raw = {};
+    llvm::for_each(elements->items, clearData);
+  } else if (!std::holds_alternative<Within>(value.form)) {
+    value = {};
+  }
 }
 
 class CudaLanguage : public Language {
@@ -47,16 +61,10 @@ public:
       const Unit unit = frontend_.parse(kernelCase);
       return {unit.signature(), unit.warnings(), bind(kernelCase, unit.signature())};
     }
-    // A candidate that fails comes back at once, to be run in another order.
-    if (std::string identity = identityOf(kernelCase) + kernelCase.source.text;
-        !reference_ || identity != referenceIdentity_) {
-      reference_.reset();
-      frontend::runWithinBudget([&] { reference_.emplace(frontend_, kernelCase); });
-      referenceIdentity_ = std::move(identity);
-    }
-    Analysis analysis{reference_->signature(), reference_->warnings(),
-                      bind(kernelCase, reference_->signature())};
-    analysis.outcome = reference_->run(analysis.inputs, *request.options);
+    const Reference& reference = referenceFor(kernelCase);
+    Analysis analysis{reference.signature(), reference.warnings(),
+                      bind(kernelCase, reference.signature())};
+    analysis.outcome = reference.run(analysis.inputs, *request.options);
     return analysis;
   }
 
@@ -104,6 +112,24 @@ public:
   }
 
 private:
+  /// A candidate that fails comes back at once, to be run in another order, and a program launches
+  /// a few kernels in turn.
+  const Reference& referenceFor(const Case& kernelCase) {
+    constexpr std::size_t mostKept = 8;
+    Case shape = kernelCase;
+    shape.oracle.expected.clear();
+    for (auto* values : {&shape.arguments, &shape.globals})
+      llvm::for_each(llvm::make_second_range(*values), clearData);
+    const auto known = std::ranges::find(references_, shape, &std::pair<Case, Reference>::first);
+    if (known != references_.end())
+      return known->second;
+    if (references_.size() == mostKept)
+      references_.pop_back();
+    frontend::runWithinBudget(
+        [&] { references_.emplace_front(std::move(shape), Reference(frontend_, kernelCase)); });
+    return references_.front().second;
+  }
+
   struct ParsedCase {
     ParsedCase(Frontend& frontend, Case parsed)
         : kernelCase(std::move(parsed)), unit(frontend.parse(kernelCase)),
@@ -118,8 +144,7 @@ private:
 
   Frontend frontend_;
   std::unique_ptr<ParsedCase> parsed_;
-  std::optional<Reference> reference_;
-  std::string referenceIdentity_;
+  std::list<std::pair<Case, Reference>> references_;
 };
 
 } // namespace

@@ -19,6 +19,9 @@ void catchInterrupts() {
   action.sa_flags = SA_RESETHAND | SA_RESTART;
   for (const int signal : {SIGINT, SIGTERM})
     sigaction(signal, &action, nullptr);
+  // Under nohup, a lost terminal is to change nothing.
+  if (struct sigaction old{}; sigaction(SIGHUP, nullptr, &old) == 0 && old.sa_handler != SIG_IGN)
+    sigaction(SIGHUP, &action, nullptr);
 }
 
 bool interruptRequested() { return interrupted; }

@@ -7,7 +7,8 @@
 
 namespace cureduce {
 
-/// From now on SIGINT and SIGTERM only set `interruptRequested`; a second one ends the process.
+/// From now on SIGINT, SIGTERM and SIGHUP only set `interruptRequested`; a second one ends the
+/// process.
 void catchInterrupts();
 bool interruptRequested();
 

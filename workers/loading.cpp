@@ -2,12 +2,15 @@
 
 #include "kernel/case_file/case_file.h"
 #include "kernel/case_file/trust.h"
+#include "kernel/values/binding.h"
+#include "oracle/evidence/answer.h"
 #include "output/output_folder.h"
 #include "support/shell.h"
 #include "toolkit/flags/environment.h"
 #include "toolkit/flags/host.h"
 #include "toolkit/flags/table.h"
 #include "toolkit/flags/targets.h"
+#include "workers/ptx_case.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -94,6 +97,41 @@ void chooseDevice(Workers& workers, const Choices& choices, LoadedCase& loaded) 
   loaded.context.device = loaded.gpu ? Device::Gpu : Device::Emulator;
 }
 
+/// For a source that Clang refuses. None unless nvcc takes it.
+std::optional<Case> asPtxOfNvcc(Workers& workers, const CaseFile& file, Case outline,
+                                const Error& refusal) {
+  const llvm::StringRef why = refusal.what();
+  if (!why.starts_with("the source does not compile") || workers.toolkit().nvcc.empty())
+    return std::nullopt;
+  const Answer<Signature> signature = workers.signatureDespiteErrors(file.sourcePath(), outline);
+  if (!signature)
+    return std::nullopt;
+  std::vector<Variable> globals;
+  llvm::copy_if((*signature).globals, std::back_inserter(globals), [&](const Variable& global) {
+    return llvm::any_of(outline.globals, [&](const auto& given) {
+      return llvm::StringRef("::" + global.name).ends_with("::" + given.first);
+    });
+  });
+  const Compilation compilation =
+      ptxOfFile(workers, file.sourcePath(), outline.compile, (*signature).kernel, globals);
+  if (compilation.status != Compilation::Status::Compiled)
+    return std::nullopt;
+  file.readValues(outline, *signature);
+  const Inputs inputs = bind(outline, *signature);
+  if (hasAnswer(outline.oracle) || !outline.oracle.outputs.empty() ||
+      !outline.source.files.empty() ||
+      llvm::any_of(llvm::concat<const Region>(inputs.buffers, inputs.globals),
+                   [](const Region& region) { return !region.relocations.empty(); }))
+    fail(ExitStatus::BadInput,
+         "nvcc takes the source, but cureduce cannot read it, and its PTX cannot stand for a case "
+         "with an answer, outputs, several sources or pointers in buffers:\n{}",
+         why.split('\n').second.str());
+  Case ptxCase = ptxCaseOf(workers, compilation.module, outline.compile, inputs);
+  ptxCase.compile.framework = "nvcc";
+  ptxCase.oracle = outline.oracle;
+  return ptxCase;
+}
+
 } // namespace
 
 std::optional<GpuDescription> findGpu(Workers& workers, const Choices& choices,
@@ -151,10 +189,32 @@ LoadedCase loadCase(Workers& workers, const fs::path& path, const Choices& choic
   std::vector<std::string> ownFolders;
   if (confinedTo)
     ownFolders.push_back(*confinedTo);
-  LoadedCase loaded{
-      workers.stepZero(file.sourcePath(), outline, ownFolders),
-      file.path(),
-      {workers, workers.toolkit(), Device::Emulator, choices.maxSteps, choices.trusted}};
+  LoadedCase loaded{{},
+                    file.path(),
+                    {workers,
+                     workers.toolkit(),
+                     Device::Emulator,
+                     choices.maxSteps,
+                     choices.trusted,
+                     {choices.stepsToSample}}};
+  if (llvm::is_contained(outline.compile.flags, linkTimeFlag))
+    loaded.context.uncheckedStage = "the code was built without link-time optimisation";
+  try {
+    loaded.kernelCase = workers.stepZero(file.sourcePath(), outline, ownFolders);
+  } catch (const Error& refusal) {
+    std::optional<Case> ptxCase =
+        choices.trusted ? asPtxOfNvcc(workers, file, outline, refusal) : std::nullopt;
+    if (!ptxCase)
+      throw;
+    loaded.kernelCase = std::move(*ptxCase);
+    loaded.notes = std::move(notes);
+    loaded.notes.push_back(
+        "cureduce cannot read the source, and goes on with nvcc's PTX: " +
+        llvm::StringRef(refusal.what()).split('\n').second.split('\n').first.str());
+    loaded.context.uncheckedStage = "only nvcc's PTX was judged, so NVVM went unchecked";
+    chooseDevice(workers, choices, loaded);
+    return loaded;
+  }
   loaded.userSource = {file.sourcePath(), outline, confinedTo};
   if (jobs > 1)
     workers.warmUp(loaded.kernelCase, jobs);
@@ -185,10 +245,14 @@ LoadedCase adoptCase(Workers& workers, Case kernelCase, const fs::path& caseFile
                   [](const std::string& flag) { return hasUse(flag, FlagOption::Use::Host); });
     ofHost.flags = takeHostCompilerFlags(compile.flags);
   }
-  LoadedCase loaded{
-      std::move(kernelCase),
-      caseFile,
-      {workers, workers.toolkit(), Device::Emulator, choices.maxSteps, choices.trusted}};
+  LoadedCase loaded{std::move(kernelCase),
+                    caseFile,
+                    {workers,
+                     workers.toolkit(),
+                     Device::Emulator,
+                     choices.maxSteps,
+                     choices.trusted,
+                     {choices.stepsToSample}}};
   choosePtxas(workers.toolkit(), choices, loaded.kernelCase.compile, loaded.notes);
   chooseHostCompiler(ofHost, loaded);
   chooseDevice(workers, choices, loaded);

@@ -19,6 +19,7 @@ struct Choices {
   std::string fallbackArch = defaultArch;
   /// Whether the user has named the toolkit, whose ptxas then takes the place of the case's.
   bool namesToolkit = false;
+  std::uint64_t stepsToSample = usualStepsToSample;
 };
 
 /// What step zero was given, so that it can be given a patched source too.

@@ -114,6 +114,14 @@ std::uint64_t WorkerPool::mostResidentBytes() {
   return most;
 }
 
+double WorkerPool::shareDone() {
+  const std::scoped_lock lock(mutex_);
+  double most = 0;
+  for (const Worker* worker : busy_)
+    most = std::max(most, worker->shareDone());
+  return most;
+}
+
 void WorkerPool::retireAllBut(const std::string& role) {
   std::vector<Idle> retired;
   const std::scoped_lock lock(mutex_);

@@ -30,6 +30,8 @@ public:
 
   /// The memory of the busy worker that holds the most, with the programs that it started.
   std::uint64_t mostResidentBytes();
+  /// The most of any busy worker.
+  double shareDone();
 
 private:
   struct Idle {

@@ -19,6 +19,13 @@ struct PrepareRequest {
   std::vector<std::string> confinedTo;
 };
 
+/// For a source on which step zero has failed.
+struct FileSignatureRequest {
+  Toolkit toolkit;
+  std::string sourcePath;
+  Case outline;
+};
+
 struct NormalFormRequest {
   Toolkit toolkit;
   Case kernelCase;
@@ -93,7 +100,7 @@ struct NvrtcVersionRequest {
 using Request = std::variant<PrepareRequest, SignatureRequest, AnalyseRequest, ProposeRequest,
                              CompileRequest, EmulateRequest, LaunchRequest, ScriptRequest,
                              DescribeGpuRequest, NvrtcVersionRequest, NormalFormRequest,
-                             RepairRequest, DeriveRequest, PatternRequest>;
+                             RepairRequest, DeriveRequest, PatternRequest, FileSignatureRequest>;
 
 /// An `Error` that the worker caught.
 struct Refusal {
@@ -109,9 +116,15 @@ struct Loss {
   std::string log;
 };
 
-using Reply = std::variant<Refusal, Loss, Case, Signature, Analysis, std::vector<Proposal>,
-                           Compilation, emulator::Outcome, std::vector<Tally>, CommandResult,
-                           GpuDescription, std::string, std::vector<Repair>, Derivation, Pattern>;
+/// Comes before the reply, again and again, while the emulator gets on with a long run.
+struct StillWorking {
+  double share = 0;
+};
+
+using Reply =
+    std::variant<Refusal, Loss, StillWorking, Case, Signature, Analysis, std::vector<Proposal>,
+                 Compilation, emulator::Outcome, std::vector<Tally>, CommandResult, GpuDescription,
+                 std::string, std::vector<Repair>, Derivation, Pattern>;
 
 /// Both calls throw `Internal` where the other end is gone.
 class ByteStream {
@@ -120,9 +133,17 @@ public:
   virtual void read(std::span<std::byte> bytes) = 0;
   virtual void write(std::span<const std::byte> bytes) = 0;
 
-  /// The large blobs of this request and its reply, which both ends hold. Each travels once, so a
-  /// buffer that the kernel only reads does not come back.
+  /// A stream that is no socket cannot carry files.
+  virtual void writeFile(const Descriptor& /*file*/) { refuseFiles(); }
+  virtual Descriptor readFile() { refuseFiles(); }
+
+  /// The longer blobs and the files of this request and its reply, which both ends hold. Each
+  /// travels once, so a buffer that the kernel only reads does not come back.
   std::vector<Blob> blobs;
+  std::vector<Blob> files;
+
+private:
+  [[noreturn]] static void refuseFiles() { fail(ExitStatus::Internal, "a message holds a file"); }
 };
 
 void encode(ByteStream& stream, const Request& request);

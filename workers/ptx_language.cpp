@@ -58,7 +58,7 @@ public:
       return analysis;
     analysis.unsetReads = unsetReadsIn(items);
     analysis.outcome = emulator::Program(moduleOfPtx(items, kernelCase, analysis.signature))
-                           .run(analysis.inputs, *request.options);
+                           .runOnAllCores(analysis.inputs, *request.options);
     return analysis;
   }
 

@@ -16,6 +16,8 @@ std::string digestOf(const CompileRequest& request, bool cubin) {
                                  cubin, request.kernel.name);
   for (const Variable& global : request.globals)
     text += " " + global.name;
+  for (const Variable& variable : request.outputVariables)
+    text += " " + variable.name + variable.symbol;
   return cureduce::digestOf(text + "\n" + request.source);
 }
 

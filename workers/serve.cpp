@@ -1,12 +1,15 @@
 #include "workers/serve.h"
 
+#include "frontend/step_zero/step_zero.h"
 #include "kernel/values/binding.h"
 #include "oracle/emulator/emulator.h"
+#include "oracle/emulator/progress.h"
 #include "oracle/nvidia/nvcc.h"
 #include "oracle/nvidia/nvrtc.h"
 #include "oracle/nvidia/ptxas.h"
 #include "oracle/reference/explain/explain.h"
 #include "support/process.h"
+#include "support/ticker.h"
 #include "workers/channel.h"
 #include "workers/language.h"
 
@@ -25,6 +28,11 @@ class Services {
 public:
   Reply operator()(PrepareRequest& request) {
     return languageOf(request.outline, request.toolkit).stepZero(request);
+  }
+
+  Reply operator()(const FileSignatureRequest& request) const {
+    Frontend frontend(request.toolkit);
+    return signatureDespiteErrors(frontend, request.sourcePath, request.outline);
   }
 
   Reply operator()(const NormalFormRequest& request) {
@@ -72,7 +80,9 @@ public:
 
   Reply operator()(const EmulateRequest& request) const {
     return emulator::Program(request.module)
-        .run(request.inputs, {.check = false, .maxSteps = request.maxSteps});
+        .runOnAllCores(
+            request.inputs,
+            {.check = false, .maxSteps = request.maxSteps, .blocks = request.inputs.blocks});
   }
 
   Reply operator()(const LaunchRequest& request) {
@@ -133,6 +143,14 @@ Reply answer(Services& services, Request request) {
   }
 }
 
+void reportProgress(Channel& channel, double share) try {
+  encode(channel, Reply{StillWorking{share}});
+  channel.flush();
+} catch (const Error&) {
+  // The coordinator is gone, which ends this process.
+  return;
+}
+
 /// Even a busy worker, and the programs that it started, must not outlive a killed coordinator.
 [[noreturn]] void endWithCoordinator(int socket, const fs::path& scratch) {
   pollfd hangUp{socket, POLLRDHUP, 0};
@@ -162,9 +180,23 @@ void serveAsWorker(const fs::path& scratch) {
 
   Channel channel(socket);
   Services services;
+  // Held while the worker is not at work, so that no word of progress follows a reply.
+  std::mutex idle;
+  std::unique_lock waiting(idle);
+  const std::jthread reporter =
+      startTicker(std::chrono::milliseconds(500), [&, reported = std::uint64_t{0}]() mutable {
+        const std::unique_lock lock(idle, std::try_to_lock);
+        const std::uint64_t steps = emulator::stepCounts.steps;
+        if (std::exchange(reported, steps) != steps && lock)
+          reportProgress(channel, double(steps) / double(emulator::stepCounts.plannedSteps + 1));
+      });
   try {
     for (;;) {
-      encode(channel, answer(services, decodeRequest(channel)));
+      Request request = decodeRequest(channel);
+      waiting.unlock();
+      const Reply reply = answer(services, std::move(request));
+      waiting.lock();
+      encode(channel, reply);
       channel.flush();
     }
   } catch (const Error&) {

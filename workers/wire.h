@@ -1,6 +1,7 @@
 // Plain data to bytes and back, member by member.
 #pragma once
 
+#include "support/limits.h"
 #include "workers/protocol.h"
 
 #include <boost/pfr/core.hpp>
@@ -19,23 +20,15 @@ template <class T>
 concept ByteString = std::is_same_v<T, std::string> || std::is_same_v<T, Bytes> ||
                      std::is_same_v<T, emulator::Bounds>;
 
-inline void noteBlob(ByteStream& stream, const Blob& blob) {
-  constexpr std::size_t leastWorthSharing = 1 << 16;
-  if (blob.size() >= leastWorthSharing)
-    stream.blobs.push_back(blob);
-}
+inline void putBlob(ByteStream& stream, const Blob& blob);
+inline Blob takeBlob(ByteStream& stream);
 
 template <class T>
 void put(ByteStream& stream, const T& value) {
   if constexpr (Scalar<T>) {
     stream.write(std::as_bytes(std::span(&value, 1)));
   } else if constexpr (std::is_same_v<T, Blob>) {
-    const std::size_t index = std::ranges::find(stream.blobs, value) - stream.blobs.begin();
-    put(stream, index);
-    if (index == stream.blobs.size()) {
-      put(stream, value.bytes());
-      noteBlob(stream, value);
-    }
+    putBlob(stream, value);
   } else if constexpr (ByteString<T>) {
     put(stream, value.size());
     stream.write(std::as_bytes(std::span(value)));
@@ -111,11 +104,7 @@ T take(ByteStream& stream, unsigned depth) {
     stream.read(std::as_writable_bytes(std::span(&value, 1)));
     return value;
   } else if constexpr (std::is_same_v<T, Blob>) {
-    if (const auto index = take<std::size_t>(stream); index < stream.blobs.size())
-      return stream.blobs[index];
-    Blob blob(take<Bytes>(stream));
-    noteBlob(stream, blob);
-    return blob;
+    return takeBlob(stream);
   } else if constexpr (ByteString<T>) {
     return takeBytes<T>(stream);
   } else if constexpr (isA<T, std::optional>) {
@@ -133,6 +122,65 @@ T take(ByteStream& stream, unsigned depth) {
         value, [&]<class Member>(Member& member) { member = take<Member>(stream, depth); });
     return value;
   }
+}
+
+inline void noteBlob(ByteStream& stream, const Blob& blob) {
+  constexpr std::size_t leastWorthSharing = 1 << 16;
+  if (blob.size() >= leastWorthSharing)
+    stream.blobs.push_back(blob);
+}
+
+inline void putBlob(ByteStream& stream, const Blob& blob) {
+  put(stream, blob.size());
+  if (!blob.isLarge()) {
+    const std::size_t index = std::ranges::find(stream.blobs, blob) - stream.blobs.begin();
+    put(stream, index);
+    if (index == stream.blobs.size()) {
+      stream.write(std::as_bytes(blob.bytes()));
+      noteBlob(stream, blob);
+    }
+    return;
+  }
+  put(stream, blob.file() ? blob.file()->size : 0);
+  if (blob.file()) {
+    const std::size_t index =
+        std::ranges::find(stream.files, blob.file(), &Blob::file) - stream.files.begin();
+    put(stream, index);
+    if (index == stream.files.size()) {
+      stream.writeFile(blob.file()->descriptor);
+      stream.files.emplace_back(blob.file());
+    }
+  }
+  put(stream, blob.changes());
+  for (const auto& [begin, end] : blob.changes())
+    stream.write(std::as_bytes(blob.bytes().subspan(begin, end - begin)));
+}
+
+inline Blob takeBlob(ByteStream& stream) {
+  const auto size = take<std::size_t>(stream);
+  if (size < Blob::largeSize) {
+    if (const auto index = take<std::size_t>(stream); index < stream.blobs.size())
+      return stream.blobs[index];
+    Blob blob = Blob::filled(size, [&](auto bytes) { stream.read(std::as_writable_bytes(bytes)); });
+    noteBlob(stream, blob);
+    return blob;
+  }
+  Blob base;
+  if (const auto fileSize = take<std::uint64_t>(stream); fileSize != 0) {
+    const std::size_t index = std::min(take<std::size_t>(stream), stream.files.size());
+    if (index == stream.files.size())
+      stream.files.emplace_back(std::make_shared<const MemoryFile>(stream.readFile(), fileSize));
+    base = stream.files[index];
+  }
+  const auto changes = take<ByteRanges>(stream);
+  if (size > limits::oneBuffer.most || base.size() > size || alignedTo(changes, 1, size) != changes)
+    refuse();
+  if (changes.empty() && base.size() == size)
+    return base;
+  BlobDraft draft(base, size);
+  for (const auto& [begin, end] : changes)
+    stream.read(std::as_writable_bytes(draft.bytes().subspan(begin, end - begin)));
+  return std::move(draft).finish(changes);
 }
 
 } // namespace cureduce::wire

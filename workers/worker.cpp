@@ -70,9 +70,15 @@ void Worker::send(const Request& request, double seconds) {
 }
 
 Reply Worker::receive(double seconds) {
-  setTimeLimit(seconds);
   try {
-    return decodeReply(channel_);
+    for (;;) {
+      setTimeLimit(seconds);
+      Reply reply = decodeReply(channel_);
+      const auto* working = std::get_if<StillWorking>(&reply);
+      shareDone_ = working != nullptr ? working->share : 0;
+      if (working == nullptr)
+        return reply;
+    }
   } catch (const Error&) {
     const bool hung = channel_.expired();
     kill();

@@ -12,8 +12,11 @@ public:
   /// Kills the process, and all that it started.
   ~Worker() { kill(); }
 
-  /// Returns a `Loss` where the process dies, or takes longer than `seconds`; it is of no use then.
+  /// Returns a `Loss` where the process dies, or shows no progress for `seconds`; it is of no use
+  /// then.
   Reply ask(const Request& request, double seconds);
+  /// Of the emulator's run, where it is at one. Safe from any thread.
+  double shareDone() const { return shareDone_; }
 
   /// The two halves of `ask`, so that a spare can warm up while nobody waits.
   void send(const Request& request, double seconds);
@@ -35,6 +38,7 @@ private:
   TemporaryFolder scratch_;
   Channel channel_;
   Process process_;
+  std::atomic<double> shareDone_ = 0;
 };
 
 } // namespace cureduce

@@ -141,6 +141,11 @@ Case Workers::stepZero(const fs::path& source, const Case& outline,
                                      PrepareRequest{toolkit_, source, outline, confinedTo}));
 }
 
+Answer<Signature> Workers::signatureDespiteErrors(const fs::path& source, const Case& outline) {
+  return answerOf<Signature>("Clang", timed(&Effort::reference, referenceRole,
+                                            FileSignatureRequest{toolkit_, source, outline}));
+}
+
 std::string Workers::normalFormOf(const Case& kernelCase) {
   return expect<std::string>(
       "Clang", timed(&Effort::reference, referenceRole, NormalFormRequest{toolkit_, kernelCase}));

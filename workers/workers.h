@@ -39,6 +39,7 @@ public:
 
   Case stepZero(const fs::path& source, const Case& outline,
                 const std::vector<std::string>& confinedTo = {});
+  Answer<Signature> signatureDespiteErrors(const fs::path& source, const Case& outline);
   std::string normalFormOf(const Case& kernelCase);
   Signature signatureOf(const Case& kernelCase);
   virtual Answer<std::vector<Proposal>> propose(const ProposalQuery& query);
@@ -58,6 +59,7 @@ public:
   void halt() { pool_.halt(); }
   void resume() { pool_.resume(); }
   std::uint64_t mostResidentBytes() { return pool_.mostResidentBytes(); }
+  double shareDone() { return pool_.shareDone(); }
 
   const Toolkit& toolkit() const { return toolkit_; }
   /// Since the last call.

@@ -44,6 +44,13 @@ std::string_view packedIn(void** extra) {
   return {buffer, buffer != nullptr ? size : 0};
 }
 
+/// 0 unless the program has raised it above the driver's default.
+std::uint64_t limitAbove(nvidia::Limit limit, std::size_t usual) {
+  std::size_t bytes = 0;
+  driver("cuCtxGetLimit", &bytes, limit);
+  return bytes > usual ? bytes : 0;
+}
+
 } // namespace
 
 std::string errorNameOf(int result) {
@@ -70,6 +77,8 @@ PendingLaunch::PendingLaunch(nvidia::Function entry, const void* arguments, Seri
   greeting_.launch.grid = grid;
   greeting_.launch.block = block;
   greeting_.launch.sharedBytes = sharedBytes;
+  greeting_.launch.stackBytes = limitAbove(nvidia::Limit::StackBytes, 1 << 10);
+  greeting_.launch.heapBytes = limitAbove(nvidia::Limit::HeapBytes, 8 << 20);
 
   stream = explicitStream(stream, entry == LaunchPerThread || entry == CooperativePerThread ||
                                       entry == ExtendedPerThread);

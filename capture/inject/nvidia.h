@@ -127,7 +127,7 @@ inline constexpr unsigned nonBlocking = 1;
 /// The `MemoryType` of pinned memory.
 inline constexpr unsigned hostMemory = 1;
 
-enum class Limit : int { PrintBytes = 1 };
+enum class Limit : int { StackBytes, PrintBytes, HeapBytes };
 enum class PointerAttribute : int {
   MemoryType = 2,
   HostPointer = 4,

@@ -22,7 +22,7 @@ struct CaptureArguments {
 };
 
 Json jsonOfLaunch(const ListedLaunch& listed) {
-  const auto& [grid, block, sharedBytes, cooperative, cluster] = listed.launch;
+  const auto& [grid, block, sharedBytes, cooperative, cluster, stack, heap] = listed.launch;
   return {{"launch", listed.number},
           {"kernel", listed.kernel},
           {"grid", {grid.x, grid.y, grid.z}},

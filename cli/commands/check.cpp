@@ -1,17 +1,28 @@
 // cureduce check
 
 #include "cli/case_argument.h"
+#include "cli/progress_line.h"
 #include "cli/verdict_json.h"
 #include "reducer/explain/insight_views.h"
+#include "workers/deadline.h"
 
 namespace cureduce::cli {
 namespace {
 
 ExitStatus check(const Target& target, const Common& common) {
   Workers workers = common.workers();
-  const CaseArgument argument(workers, target.resolved(common, "check"), common);
+  catchInterrupts();
+  const Deadline onInterrupt(workers, std::nullopt);
+  ProgressLine line(workers);
+  const Target resolved = target.resolved(common, "check");
+  if (resolved.isProgram())
+    line.announceAbove("running the program");
+  const CaseArgument argument(workers, resolved, common);
+  line.announce("reading the case");
   const LoadedCase loaded = argument.load();
-  std::ranges::for_each(loaded.notes, printNote);
+  for (const std::string& note : loaded.notes)
+    line.note(note);
+  line.announce("judging the launch");
   Assessment assessment = assess(loaded.context, loaded.kernelCase);
   std::optional<capture::Coverage> coverage;
   if (argument.captured())
@@ -19,8 +30,14 @@ ExitStatus check(const Target& target, const Common& common) {
   noteFloats(workers, loaded, assessment);
   const Insight insight = patternOf(workers, loaded, assessment);
   const auto lookForCure = [&] {
-    return findCure(workers, loaded, assessment.analysis.outcome, availableCores());
+    if (!assessment.findings().empty())
+      line.announce("looking for a cure");
+    std::optional<Cure> cure =
+        findCure(workers, loaded, assessment.analysis.outcome, availableCores());
+    line.clear();
+    return cure;
   };
+  line.clear();
   if (common.json) {
     Json json = jsonOf(assessment, loaded.kernelCase);
     json["cure"] = jsonOf(lookForCure());

@@ -127,7 +127,7 @@ ExitStatus reduceCase(const ReduceArguments& arguments, const Common& common) {
   Workers workers = common.workers();
   const Deadline onInterrupt(workers, std::nullopt);
   options.output = arguments.output ? fs::path(*arguments.output) : defaultOutput(target);
-  ProgressLine line;
+  ProgressLine line(workers);
   if (target.isProgram() && !arguments.resume)
     line.announceAbove(target.command.empty() ? "building and running the program"
                                               : "running the program");
@@ -144,10 +144,7 @@ ExitStatus reduceCase(const ReduceArguments& arguments, const Common& common) {
   Database database(common.databasePath());
   History history(database);
   const Reduction reduction = reduce(workers, history, loaded, options, clock,
-                                     {[&](const std::string& note) {
-                                        line.clear();
-                                        printNote(note);
-                                      },
+                                     {[&](const std::string& note) { line.note(note); },
                                       [&](const Progress& progress) { line.show(progress); },
                                       [&](std::string_view activity) { line.announce(activity); }});
   line.clear();

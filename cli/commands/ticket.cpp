@@ -25,7 +25,7 @@ ExitStatus writeTicket(RewriteOptions options, const Common& common) {
     return CaseArgument(workers, {caseFile}, asReduced).load();
   };
 
-  ProgressLine line;
+  ProgressLine line(workers);
   options.announce = [&](std::string_view activity) { line.announce(activity); };
   const auto [result, reproducer, ticket, anonymized] = rewriteTicket(workers, history, options);
   line.clear();

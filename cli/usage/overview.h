@@ -32,6 +32,7 @@ inline constexpr std::array environmentVariables{
               "and what cureduce-install-toolkit has installed"},
     Explained{"CUDA_VISIBLE_DEVICES", "The first visible GPU is the one that is used"},
     Explained{"XDG_STATE_HOME", "Holds cureduce/history.db; by default ~/.local/state"},
+    Explained{"XDG_DATA_HOME", "Holds what `toolkits add` has fetched; by default ~/.local/share"},
     Explained{"TMPDIR", "Holds temporary files; by default /tmp"}};
 
 } // namespace cureduce::cli

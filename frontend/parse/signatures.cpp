@@ -204,7 +204,7 @@ Signature signatureOf(const clang::FunctionDecl& kernel, const std::string& name
         {nameExpression(*global), types.idOf(global->getType()), symbolOf(*mangler, global)});
   addOutputVariables(signature, *mangler, types);
   checkSize(signature, signature.parameters, limits::parameterBytes);
-  checkSize(signature, signature.globals, limits::bufferBytes);
+  checkSize(signature, signature.globals, limits::globalBytes);
   return signature;
 }
 

@@ -113,7 +113,7 @@ Signature signatureOfPtx(const std::vector<ptx::Item>& items, const Case& kernel
       if (declared.space < ptx::StateSpace::Global || declared.size == 0)
         continue;
       const std::string name(declared.name);
-      limits::bufferBytes.enforce(bytes = llvm::SaturatingAdd(bytes, declared.size), name);
+      limits::globalBytes.enforce(bytes = llvm::SaturatingAdd(bytes, declared.size), name);
       const auto value = kernelCase.globals.find(name);
       const auto* fields =
           value != kernelCase.globals.end() ? std::get_if<Fields>(&value->second.form) : nullptr;

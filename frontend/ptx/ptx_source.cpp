@@ -90,21 +90,21 @@ private:
   }
 
   void printHead(const Item& function) {
-    const std::string_view name(function.text.data(), function.parameterList.data());
-    add(name.data(), "\n" + ptx::plainTextOf(name) + "(");
+    const std::string_view name(function.text.begin(), function.parameterList.begin());
+    add(name.begin(), "\n" + ptx::plainTextOf(name) + "(");
     for (const auto& [text, declaration] : function.parameters)
-      add(text.data(),
+      add(text.begin(),
           ptx::plainTextOf(text) + (&text == &function.parameters.back().text ? "" : ","), 1);
     add(counted_, ")");
     for (const std::string_view tuning : function.tunings)
-      add(tuning.data(), ptx::plainTextOf(tuning));
+      add(tuning.begin(), ptx::plainTextOf(tuning));
   }
 
   void printBody(const std::vector<ptx::Line>& body) {
     unsigned depth = 0;
     for (const ptx::Line& line : body) {
       depth -= line.kind == LineKind::Close;
-      add(line.text.data(), ptx::plainTextOf(line.text), line.kind == LineKind::Label ? 0 : depth);
+      add(line.text.begin(), ptx::plainTextOf(line.text), line.kind == LineKind::Label ? 0 : depth);
       if (depth == 0 || !line.positions.empty())
         source_.compiledFrom[line_] = placeAmong(line.positions);
       depth += line.kind == LineKind::Open;

@@ -91,7 +91,7 @@ private:
     return text;
   }
 
-  void addLine(const std::string& text, const Word& place, std::string indent = "  ") {
+  void addLine(const std::string& text, const Word& place, const std::string& indent = "  ") {
     const std::size_t first = added_.size();
     for (std::uint32_t end = 0; const Range token : tokensOf(text))
       added_.push_back(

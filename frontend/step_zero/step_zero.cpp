@@ -4,6 +4,7 @@
 #include "frontend/parse/budget.h"
 #include "frontend/parse/declarations.h"
 #include "frontend/parse/preambles.h"
+#include "frontend/parse/signatures.h"
 #include "frontend/parse/source_flags.h"
 #include "frontend/step_zero/closures.h"
 #include "frontend/step_zero/flatten/flatten.h"
@@ -13,6 +14,7 @@
 #include "frontend/symbols.h"
 #include "frontend/tokens.h"
 #include "support/error.h"
+#include "toolkit/flags.h"
 
 namespace cureduce {
 
@@ -49,7 +51,7 @@ Program programOf(Frontend& frontend, const fs::path& path, const Case& outline,
   const auto probe = probeStartIn(program);
   const std::vector<Word> ending(probe, program.words.end());
   program.words.erase(probe, program.words.end());
-  for (const std::string& other : outline.source.files)
+  for (const std::string& other : otherSourcesOf(outline))
     addUnit(program, flattened(other, ""), frontend, outline.compile);
   llvm::append_range(program.words, ending);
   return program;
@@ -203,6 +205,7 @@ Case cutDown(Frontend& frontend, const fs::path& sourcePath, Case outline, Appro
   outline.source = print(program.words, program.files).source;
   dropUnusedFiles(outline.source);
   outline.compile = afterPreprocessing(outline.compile);
+  std::erase(outline.compile.flags, linkTimeFlag);
   try {
     confirm(frontend, outline, survey, needs);
   } catch (const Error& error) {
@@ -217,6 +220,21 @@ Case cutDown(Frontend& frontend, const fs::path& sourcePath, Case outline, Appro
 }
 
 } // namespace
+
+Signature signatureDespiteErrors(Frontend& frontend, const fs::path& sourcePath,
+                                 const Case& outline) {
+  Signature signature;
+  runWithinBudget([&] {
+    const std::string name = kernelNameOf(outline.kernel);
+    const Survey survey(frontend, outline.compile, programOf(frontend, sourcePath, outline, name),
+                        Survey::HostCode::Skip);
+    const clang::FunctionDecl& kernel = findKernel(survey.ast(), name);
+    if (kernel.isInvalidDecl())
+      failToCompile(survey.errors(), survey.source());
+    signature = signatureOf(kernel, name);
+  });
+  return signature;
+}
 
 Case stepZero(Frontend& frontend, const fs::path& sourcePath, Case outline) {
   runWithinBudget([&] { outline = cutDown(frontend, sourcePath, std::move(outline)); });

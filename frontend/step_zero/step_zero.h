@@ -17,4 +17,8 @@ namespace cureduce {
 /// user's macros, or by its mangled name, as a running program shows it.
 Case stepZero(Frontend& frontend, const fs::path& sourcePath, Case outline);
 
+/// Of the kernel in such a file, even if Clang has errors in its code.
+Signature signatureDespiteErrors(Frontend& frontend, const fs::path& sourcePath,
+                                 const Case& outline);
+
 } // namespace cureduce

@@ -7,6 +7,7 @@ namespace {
 
 std::vector<std::string_view> wordsFrom(const Program& program, const std::string& path) {
   std::vector<bool> isSame;
+  isSame.reserve(program.files.size());
   for (std::error_code absent; const std::string& file : program.files)
     isSame.push_back(fs::equivalent(file, path, absent));
   std::vector<std::string_view> texts;
@@ -27,6 +28,7 @@ bool isPrivateToUnit(const clang::NamedDecl& declaration) {
 void addUnit(Program& program, Program unit, Frontend& frontend, const Compile& compile) {
   const Survey survey(frontend, compile, unit, Survey::HostCode::Skip);
   std::vector<bool> isShared;
+  isShared.reserve(unit.files.size());
   for (const std::string& file : unit.files)
     isShared.push_back(!isShared.empty() && wordsFrom(program, file) == wordsFrom(unit, file));
   std::set<std::string_view> taken;

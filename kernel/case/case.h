@@ -55,4 +55,9 @@ struct Case {
   bool operator==(const Case&) const = default;
 };
 
+/// Before step zero, a case with several sources has their paths in `Source::files`, and no text.
+inline std::span<const std::string> otherSourcesOf(const Case& outline) {
+  return std::span(outline.source.files).subspan(outline.source.files.empty() ? 0 : 1);
+}
+
 } // namespace cureduce

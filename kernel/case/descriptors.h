@@ -65,7 +65,8 @@ struct TensorMap {
 struct Texture {
   /// CUarray_format
   enum class Element : std::uint8_t {
-    Uint8 = 1,
+    None,
+    Uint8,
     Uint16,
     Uint32,
     Int8 = 8,

@@ -46,6 +46,8 @@ struct Region {
   std::vector<std::uint64_t> tensorMaps;
   /// Of a buffer: what the kernel ahead of an early launch writes in it.
   ByteRanges earlierWrites;
+  /// Where set, nobody looks at the other bytes of the result, so a device need not fetch them.
+  std::optional<ByteRanges> watched;
 };
 
 struct Inputs {
@@ -57,6 +59,8 @@ struct Inputs {
   std::vector<Region> buffers;
   /// Only those that the case sets. One that the module has optimised away is skipped.
   std::vector<Region> globals;
+  /// Unless it is empty, the emulator runs only these blocks. A GPU runs all.
+  std::vector<std::uint64_t> blocks;
 };
 
 /// The buffers that are no variables. Each starts at a multiple of 256, as from cudaMalloc.

@@ -3,8 +3,6 @@
 
 #include <compare>
 #include <cstdint>
-#include <utility>
-#include <vector>
 
 namespace cureduce {
 
@@ -23,6 +21,10 @@ inline Dim3 placeIn(Dim3 shape, std::uint64_t number) {
   return {index % shape.x, index / shape.x % shape.y, index / shape.x / shape.y};
 }
 
+inline std::uint64_t numberIn(Dim3 shape, Dim3 place) {
+  return place.x + shape.x * (place.y + std::uint64_t{shape.y} * place.z);
+}
+
 struct Launch {
   Dim3 grid;
   Dim3 block;
@@ -30,13 +32,13 @@ struct Launch {
   bool cooperative = false;
   /// In blocks. A kernel that requires a cluster of its own overrules it.
   Dim3 cluster;
+  /// The limits that the program has set in the driver; 0 where it has left one as it was.
+  std::uint64_t stackBytes = 0;
+  std::uint64_t heapBytes = 0;
 
   std::uint64_t threads() const { return grid.volume() * block.volume(); }
   bool operator==(const Launch&) const = default;
 };
-
-/// Each is the bytes [first, second) of a buffer. They are in order, and do not overlap.
-using ByteRanges = std::vector<std::pair<std::uint64_t, std::uint64_t>>;
 
 struct ThreadId {
   Dim3 block{0, 0, 0};

@@ -159,7 +159,7 @@ CaseFile::CaseFile(const fs::path& path, bool trusted)
       source.reject("there is no file {}", source.path().string());
     if (sources.size() > 1 && compileFor(source.path()).isPtx())
       source.reject("a source in PTX must be the only one");
-    if (&source != &sources.front())
+    if (sources.size() > 1)
       outline.source.files.push_back(source.path());
   }
   if (const Entry* kernel = root.find("kernel"))

@@ -29,7 +29,7 @@ public:
   std::uint64_t rowsOf(const std::string& buffer) const;
 
   /// All that needs no types: kernel, launch, compile and oracle, with include folders made
-  /// absolute. The source has only the paths of the files after the first,
+  /// absolute. The source has only its paths, if there are several,
   /// the arguments are empty, and the globals have only their names. For
   /// PTX, the arguments have their shapes, which decide the types of the parameters.
   Case outline() const;

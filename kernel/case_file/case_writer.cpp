@@ -64,6 +64,10 @@ std::string tableOf(const Launch& launch, const std::vector<Region>& buffers) {
   table.add("block", textOf(launch.block));
   if (launch.sharedBytes != 0)
     table.add("shared_bytes", launch.sharedBytes);
+  if (launch.stackBytes != 0)
+    table.add("stack_bytes", launch.stackBytes);
+  if (launch.heapBytes != 0)
+    table.add("heap_bytes", launch.heapBytes);
   if (launch.cooperative)
     table.add("cooperative", true);
   if (launch.cluster != Dim3{})

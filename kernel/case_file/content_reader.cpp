@@ -2,6 +2,7 @@
 
 #include "kernel/case_file/data_file.h"
 #include "kernel/case_file/number_syntax.h"
+#include "kernel/case_file/settings_reader.h"
 #include "kernel/values/patterns.h"
 
 #include <cmath>
@@ -99,7 +100,22 @@ void readFileContent(const Entry& file, std::span<const Type> types, const Type&
                 elements.raw.size() / extent.elementSize, spelling, count);
 }
 
-Bytes readFill(const Entry& fill, std::span<const Type> types, const Extent& extent) {
+Blob readSparseFile(const Entry& file, const Entry& ranges, const Extent& extent) {
+  const ByteRanges places = readByteRanges(ranges);
+  if (!places.empty() && places.back().second > extent.bytes())
+    ranges.reject("the buffer has only {} bytes", extent.bytes());
+  const Bytes bytes = file.blame([&] { return readDataFile(file.path()); }).bytes;
+  if (bytes.size() != bytesIn(places))
+    file.reject("{} holds {} bytes, but the ranges have {}", file.text(), bytes.size(),
+                bytesIn(places));
+  BlobDraft draft({}, extent.bytes());
+  for (std::uint64_t taken = 0; const auto& [begin, end] : places)
+    std::copy_n(bytes.begin() + std::exchange(taken, taken + end - begin), end - begin,
+                draft.bytes().begin() + begin);
+  return std::move(draft).finish(places);
+}
+
+Blob readFill(const Entry& fill, std::span<const Type> types, const Extent& extent) {
   if (const auto* text = fill.as<std::string>(); text != nullptr && *text == "iota")
     return patterned(types, extent, iota);
   const auto number = perScalar(types, extent.element, [&](const Scalar& scalar) {
@@ -109,7 +125,7 @@ Bytes readFill(const Entry& fill, std::span<const Type> types, const Extent& ext
                    [&](const Scalar& scalar, std::uint64_t) { return number(scalar); });
 }
 
-Bytes readRandom(const Entry& random, std::span<const Type> types, const Extent& extent) {
+Blob readRandom(const Entry& random, std::span<const Type> types, const Extent& extent) {
   random.allowOnly({"seed", "min", "max"});
   const Entry* seedEntry = random.find("seed");
   const std::uint64_t seed = seedEntry != nullptr ? seedEntry->integer(INT64_MIN) : 0;
@@ -122,7 +138,7 @@ Bytes readRandom(const Entry& random, std::span<const Type> types, const Extent&
   });
 }
 
-Bytes readFlatList(const Entry& list, std::span<const Type> types, TypeId element) {
+Blob readFlatList(const Entry& list, std::span<const Type> types, TypeId element) {
   const std::vector<Scalar> scalars = scalarsOf(types, element);
   const std::span<const Entry> numbers = list.items();
   if (scalars.empty() || std::ranges::count(scalars, Pointer, &Scalar::kind) != 0)

@@ -10,10 +10,13 @@ namespace cureduce {
 void readFileContent(const Entry& file, std::span<const Type> types, const Type& holder,
                      Elements& elements);
 
+/// The file holds the bytes of the ranges, one after another. All others are zero.
+Blob readSparseFile(const Entry& file, const Entry& ranges, const Extent& extent);
+
 /// `fill = 1` or `fill = "iota"`.
-Bytes readFill(const Entry& fill, std::span<const Type> types, const Extent& extent);
-Bytes readRandom(const Entry& random, std::span<const Type> types, const Extent& extent);
+Blob readFill(const Entry& fill, std::span<const Type> types, const Extent& extent);
+Blob readRandom(const Entry& random, std::span<const Type> types, const Extent& extent);
 /// A flat list of numbers, for elements that each hold several.
-Bytes readFlatList(const Entry& list, std::span<const Type> types, TypeId element);
+Blob readFlatList(const Entry& list, std::span<const Type> types, TypeId element);
 
 } // namespace cureduce

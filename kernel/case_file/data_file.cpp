@@ -176,7 +176,7 @@ DataFile readDataFile(const fs::path& path) {
   if (!in.is_open())
     fail(ExitStatus::BadInput, "cannot read {}: {}", path.string(),
          problem ? problem.message() : std::strerror(errno));
-  limits::bufferBytes.enforce(size, path.string());
+  limits::oneBuffer.enforce(size, path.string());
 
   const std::string extension = StringRef(path.extension().native()).lower();
   const bool isNpy = asText(take(in, npyMagic.size())) == npyMagic || extension == ".npy";

@@ -15,7 +15,7 @@ struct DataFile {
   std::uint64_t rows = 1;
 };
 
-/// Throws `BadInput` for a file that is missing, damaged or longer than `limits::bufferBytes`.
+/// Throws `BadInput` for a file that is missing, damaged or longer than `limits::oneBuffer`.
 DataFile readDataFile(const fs::path& path);
 
 /// An .npy file of `rows` by `columns` numbers; with one column, of one dimension. `family` is

@@ -22,7 +22,9 @@ const std::vector<std::string> kindNames{"reference", "differential", "compiler-
 
 const std::map<std::string, std::vector<std::string>> keysByTable{
     {"", {"source", "kernel", "launch", "compile", "args", "globals", "oracle"}},
-    {"launch", {"grid", "block", "shared_bytes", "cooperative", "cluster", "earlier_writes"}},
+    {"launch",
+     {"grid", "block", "shared_bytes", "cooperative", "cluster", "stack_bytes", "heap_bytes",
+      "earlier_writes"}},
     {"compile", {"compiler", "arch", "flags", "ptxas", "framework"}},
     {"oracle",
      {"kind", "allow", "expected", "outputs", "abs_tol", "rel_tol", "runs", "other_flags",
@@ -155,6 +157,10 @@ Launch readLaunch(const Entry& table) {
     table.require("grid").reject("the launch has more than 2^64 threads");
   if (const Entry* bytes = table.find("shared_bytes"))
     launch.sharedBytes = readCount(*bytes, 0, dynamicShared);
+  if (const Entry* bytes = table.find("stack_bytes"))
+    launch.stackBytes = readCount(*bytes, 0, stackBytes);
+  if (const Entry* bytes = table.find("heap_bytes"))
+    launch.heapBytes = bytes->integer();
   if (const Entry* cooperative = table.find("cooperative"))
     launch.cooperative = cooperative->boolean();
   if (const Entry* cluster = table.find("cluster")) {

@@ -237,7 +237,7 @@ Elements ValueReader::readElements(const Entry& entry, const Type& holder,
     readItems(entry, holder, name, elements);
     return elements;
   }
-  entry.allowOnly({"count", "values", "file", "fill", "random", "type", "within"});
+  entry.allowOnly({"count", "values", "file", "fill", "random", "ranges", "type", "within"});
   if (const Entry* within = entry.find("within"))
     within->reject("only a pointer can lead into a buffer, and this is {}", holder.spelling);
   if (const Entry* type = entry.find("type"))
@@ -251,18 +251,23 @@ Elements ValueReader::readElements(const Entry& entry, const Type& holder,
 
   const Entry* content = contentKeyOf(entry);
   const bool sized = elements.count || holder.kind == Kind::Array;
+  const Entry* ranges = entry.find("ranges");
+  if (ranges != nullptr && (!sized || content == nullptr || content->key != "file"))
+    ranges->rejectBecause("of no use without 'count' and 'file'");
   if (content != nullptr && content->key == "values")
     readItems(*content, holder, name, elements);
   else if (reads_ == Reads::Sizes)
     elements.count = sized ? extent.count : bytesInFile(content) / extent.elementSize;
+  else if (ranges != nullptr)
+    elements.raw = readSparseFile(*content, *ranges, extent);
   else if (content != nullptr && content->key == "file")
     readFileContent(*content, types_, holder, elements);
   else if (!sized)
     entry.reject("'count' is missing");
   else if (content != nullptr && content->key == "random")
-    elements.raw = Blob(readRandom(*content, types_, extent));
+    elements.raw = readRandom(*content, types_, extent);
   else if (content != nullptr && !isCompound(*content))
-    elements.raw = Blob(readFill(*content, types_, extent));
+    elements.raw = readFill(*content, types_, extent);
   else if (content != nullptr)
     content->rejectAsNot("a number or \"iota\"");
   return elements;
@@ -273,7 +278,7 @@ void ValueReader::readItems(const Entry& list, const Type& holder, const std::st
   const Extent extent = list.blame([&] { return extentOf(types_, holder, elements); });
   if (isAggregate(types_[extent.element]) && !list.items().empty() &&
       llvm::none_of(list.items(), isCompound))
-    elements.raw = Blob(readFlatList(list, types_, extent.element));
+    elements.raw = readFlatList(list, types_, extent.element);
   else
     for (const Entry& item : list.items())
       elements.items.push_back(

@@ -136,7 +136,10 @@ std::string ValueWriter::writeElements(const Elements& elements, const Type& hol
   } else if (const std::optional<std::string> fill = fillOf(content, extent)) {
     addCount();
     keys.push_back("fill = " + *fill);
-  } else if (items = fewItemsIn(types_, extent, content); !items) {
+  } else if (items = fewItemsIn(types_, extent, content); !items && content.isSparse()) {
+    addCount();
+    llvm::append_range(keys, writeSparse(content, name));
+  } else if (!items) {
     keys.push_back("file = " + addFile(name, content, extent.bytes()));
   }
   if (!items)
@@ -152,6 +155,21 @@ std::string ValueWriter::writeElements(const Elements& elements, const Type& hol
   return tableOf(keys);
 }
 
+std::array<std::string, 2> ValueWriter::writeSparse(const Blob& content, const std::string& name) {
+  constexpr std::size_t mostRanges = 1 << 14;
+  ByteRanges ranges = content.used();
+  for (std::uint64_t unit = 64; ranges.size() > mostRanges; unit *= 2)
+    ranges = alignedTo(ranges, unit, content.size());
+  Bytes bytes;
+  std::vector<std::string> texts;
+  for (const auto& [begin, end] : ranges) {
+    llvm::append_range(bytes, content.bytes().subspan(begin, end - begin));
+    texts.push_back(fmt::format("[{}, {}]", begin, end));
+  }
+  return {"file = " + addFile(name, Blob(std::move(bytes)), bytesIn(ranges)),
+          "ranges = " + listOf(texts)};
+}
+
 std::string ValueWriter::writeList(std::span<const Value> items, TypeId element,
                                    const std::string& name) {
   std::vector<std::string> texts;
@@ -162,8 +180,8 @@ std::string ValueWriter::writeList(std::span<const Value> items, TypeId element,
 
 std::optional<std::string> ValueWriter::fillOf(const Blob& content, const Extent& extent) const {
   const Type& type = types_[extent.element];
-  if (extent.count < fewestFilled || content.size() != extent.bytes() || isAggregate(type) ||
-      type.kind == Kind::Pointer || type.kind == Kind::Bool)
+  if (extent.count < fewestFilled || content.size() != extent.bytes() || content.isSparse() ||
+      isAggregate(type) || type.kind == Kind::Pointer || type.kind == Kind::Bool)
     return std::nullopt;
   const Scalar scalar = scalarAt(types_, {extent.element});
   if (const std::optional<Bits> fill = fillIn(scalar, content.bytes()))

@@ -23,6 +23,7 @@ private:
   std::string writeFields(const Fields& fields, const Slot& slot, const std::string& name);
   std::string writeRawBytes(const Fields& fields, const Type& type, const std::string& name);
   std::string writeElements(const Elements& elements, const Type& holder, const std::string& name);
+  std::array<std::string, 2> writeSparse(const Blob& content, const std::string& name);
   std::string writeList(std::span<const Value> items, TypeId element, const std::string& name);
   std::optional<std::string> fillOf(const Blob& content, const Extent& extent) const;
 

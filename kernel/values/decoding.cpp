@@ -54,7 +54,7 @@ Value valueIn(std::span<const Type> types, TypeId type, std::span<const std::uin
 
 std::optional<std::vector<Value>> fewItemsIn(std::span<const Type> types, const Extent& extent,
                                              const Blob& content) {
-  std::uint64_t count = (bytesInUse(content.bytes()) + extent.elementSize - 1) / extent.elementSize;
+  std::uint64_t count = (bytesInUse(content) + extent.elementSize - 1) / extent.elementSize;
   if (count * scalarsOf(types, extent.element).size() > mostNumbersListed)
     return std::nullopt;
   if (count != 0 && extent.count <= longestListedWhole)
@@ -66,9 +66,17 @@ std::optional<std::vector<Value>> fewItemsIn(std::span<const Type> types, const 
   for (std::uint64_t start = 0; start < used.size(); start += extent.elementSize)
     listed.items.push_back(valueIn(types, extent.element, std::span(used).subspan(start)));
   // No list gives bytes in padding, or a bool of 2.
-  if (contentOf(types, {.kind = Pointer, .element = extent.element}, listed).bytes() != used)
+  if (contentOf(types, {.kind = Pointer, .element = extent.element}, listed).copy() != used)
     return std::nullopt;
   return std::move(listed.items);
+}
+
+std::uint64_t bytesInUse(const Blob& content) {
+  const ByteRanges used = content.used();
+  for (const auto& [begin, end] : llvm::reverse(used))
+    if (const std::uint64_t bytes = bytesInUse(content.bytes().subspan(begin, end - begin)))
+      return begin + bytes;
+  return 0;
 }
 
 std::uint64_t bytesInUse(std::span<const std::uint8_t> content) {

@@ -19,5 +19,6 @@ std::optional<std::vector<Value>> fewItemsIn(std::span<const Type> types, const 
 
 /// Up to the last that is not zero.
 std::uint64_t bytesInUse(std::span<const std::uint8_t> content);
+std::uint64_t bytesInUse(const Blob& content);
 
 } // namespace cureduce

@@ -52,7 +52,7 @@ Type choiceAmong(std::vector<Type::Constant> names) {
 const Type flag{Type::Kind::Bool, "bool", 1, 1};
 
 std::string flawOf(const Texture& texture, std::uint64_t dataBytes, bool isSurface) {
-  if (texture.size[0] == 0 || texture.element == Texture::Element{})
+  if (texture.size[0] == 0 || texture.element == Texture::Element::None)
     return "it needs a `size` and a `type`";
   if (!llvm::is_contained({1U, 2U, 4U}, texture.channelCount()))
     return "it must have 1, 2 or 4 channels";

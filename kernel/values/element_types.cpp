@@ -84,9 +84,9 @@ Extent extentOf(std::span<const Type> types, const Type& holder, const Elements&
       std::max(elements.items.size(), (elements.raw.size() + size - 1) / size);
   const std::uint64_t count =
       holder.kind == Array ? holder.size / size : elements.count.value_or(given);
-  if (count > limits::bufferBytes.most / size)
+  if (count > limits::oneBuffer.most / size)
     fail(ExitStatus::BadInput, "{} elements of {} are {}", count, types[element].spelling,
-         limits::bufferBytes.passed());
+         limits::oneBuffer.passed());
   return {element, count, size};
 }
 

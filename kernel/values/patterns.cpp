@@ -1,6 +1,9 @@
 #include "kernel/values/patterns.h"
 
+#include "support/parallel.h"
+
 #include <algorithm>
+#include <llvm/Support/MathExtras.h>
 
 namespace cureduce {
 namespace {
@@ -22,15 +25,22 @@ bool follows(const Pattern& pattern, const Scalar& scalar, std::span<const std::
 
 } // namespace
 
-Bytes patterned(std::span<const Type> types, const Extent& extent, const Pattern& pattern) {
+Blob patterned(std::span<const Type> types, const Extent& extent, const Pattern& pattern) {
   std::vector<Scalar> scalars = scalarsOf(types, extent.element);
   std::erase_if(scalars, [](const Scalar& scalar) { return scalar.kind == Type::Kind::Pointer; });
-  Bytes bytes(extent.bytes());
-  std::uint64_t index = 0;
-  for (std::uint64_t start = 0; start < bytes.size(); start += extent.elementSize)
-    for (const Scalar& scalar : scalars)
-      store(scalar, pattern(scalar, index++), std::span(bytes).subspan(start));
-  return bytes;
+  return Blob::filled(extent.bytes(), [&](std::span<std::uint8_t> bytes) {
+    const auto fill = [&](std::uint64_t first, std::uint64_t end) {
+      for (std::uint64_t index = first * scalars.size(); first < end; ++first)
+        for (const Scalar& scalar : scalars)
+          store(scalar, pattern(scalar, index++), bytes.subspan(first * extent.elementSize));
+    };
+    constexpr std::uint64_t share = 1 << 20;
+    if (extent.count <= share)
+      return fill(0, extent.count);
+    forEachInParallel(llvm::divideCeil(extent.count, share), [&](std::size_t part) {
+      fill(part * share, std::min((part + 1) * share, extent.count));
+    });
+  });
 }
 
 Bits iota(const Scalar& scalar, std::uint64_t index) {

@@ -11,8 +11,8 @@ namespace cureduce {
 /// The bits of a scalar, given its number among all the scalars of the buffer.
 using Pattern = std::function<Bits(const Scalar& scalar, std::uint64_t index)>;
 
-/// Pointers stay null.
-Bytes patterned(std::span<const Type> types, const Extent& extent, const Pattern& pattern);
+/// Pointers stay null. `pattern` may be called from several threads.
+Blob patterned(std::span<const Type> types, const Extent& extent, const Pattern& pattern);
 
 /// 0, 1, 2 and so on, wrapped to the type.
 Bits iota(const Scalar& scalar, std::uint64_t index);

@@ -12,8 +12,8 @@ namespace cureduce {
 namespace {
 
 constexpr std::uint64_t portableBase = std::uint64_t{0xc5} << 56;
-constexpr unsigned offsetBits = 34;
-static_assert(limits::bufferBytes.most >> offsetBits == 0);
+constexpr unsigned offsetBits = 35;
+static_assert(limits::oneBuffer.most >> offsetBits == 0);
 
 } // namespace
 
@@ -52,7 +52,7 @@ Blob mapPointers(const Inputs& inputs, const Region& buffer, const Blob& content
   const std::vector<std::uint64_t> offsets = pointerOffsetsIn(inputs, buffer);
   if (offsets.empty())
     return content;
-  Bytes bytes = content.bytes();
+  Bytes bytes = content.copy();
   for (const std::uint64_t at : offsets)
     if (at + sizeof(std::uint64_t) <= bytes.size())
       write64le(&bytes[at], map(read64le(&bytes[at])));

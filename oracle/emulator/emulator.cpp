@@ -2,6 +2,7 @@
 
 #include "oracle/emulator/execute/scheduler.h"
 #include "oracle/emulator/machine/results.h"
+#include "oracle/emulator/parts.h"
 #include "oracle/emulator/race_runs.h"
 #include "support/limits.h"
 
@@ -45,6 +46,7 @@ Outcome runOnce(const Setting& setting, SharingProfile& profile) {
     machine->outcome.location = machine->location();
   }
   collectBuffers(*machine);
+  machine->outcome.blocks = setting.options.blocks;
   return std::move(machine->outcome);
 }
 
@@ -55,7 +57,7 @@ bool needsSecondRun(const Outcome& outcome, const SharingProfile& profile) {
   const auto isOrder = [](std::uint8_t marks) { return (marks & Order) != 0; };
   const bool marked =
       isOrder(outcome.printing.allMarks()) ||
-      llvm::any_of(outcome.marks, [&](const Bytes& marks) { return llvm::any_of(marks, isOrder); });
+      llvm::any_of(outcome.marks, [&](const Blob& marks) { return isOrder(marks.anyBits()); });
   return llvm::any_of(llvm::make_second_range(profile.objects), [&](const Sharing& sharing) {
     return sharing.lockOrdered || (marked && sharing.readAtomically && !sharing.contended);
   });
@@ -102,6 +104,20 @@ Program::Program(const Module& module) : decoded_(std::make_unique<Decoded>()) {
 Program::Program(Program&&) noexcept = default;
 Program::~Program() = default;
 
+Outcome Program::runOnAllCores(const Inputs& inputs, const Options& options,
+                               std::span<const MakeObserver> makers) const {
+  const auto runPart = [&](const Options& part) {
+    std::vector<std::unique_ptr<Observer>> owned;
+    std::vector<Observer*> observers;
+    for (const MakeObserver& make : makers)
+      observers.push_back(owned.emplace_back(make()).get());
+    return run(inputs, part, observers);
+  };
+  Launch launch = inputs.launch;
+  launch.cluster = decoded_->code.cluster.value_or(launch.cluster);
+  return runInParts(launch, options, runPart);
+}
+
 Outcome Program::run(const Inputs& inputs, const Options& options,
                      std::span<Observer* const> observers) const try {
   if (decoded_->error)
@@ -122,6 +138,7 @@ Outcome Program::run(const Inputs& inputs, const Options& options,
     outcome.printing = std::move(second.printing);
     outcome.bounds = std::move(second.bounds);
     outcome.decisionMarks = second.decisionMarks;
+    outcome.footprints = std::move(second.footprints);
   }
   for (Observer* observer : observers)
     observer->onEnd(outcome);

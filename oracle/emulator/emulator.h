@@ -18,6 +18,9 @@ public:
   /// Observers hear only of a run with checks.
   Outcome run(const Inputs& inputs, const Options& options,
               std::span<Observer* const> observers = {}) const;
+  /// With the same outcome, as parts.h explains. Only this one can run a sample.
+  Outcome runOnAllCores(const Inputs& inputs, const Options& options,
+                        std::span<const MakeObserver> makers = {}) const;
 
 private:
   struct Decoded;

@@ -163,4 +163,6 @@ public:
   virtual void onEnd(Outcome& /*outcome*/) {}
 };
 
+using MakeObserver = std::function<std::unique_ptr<Observer>()>;
+
 } // namespace cureduce::emulator

@@ -46,6 +46,11 @@ struct Options {
   std::vector<std::uint32_t> restrictedBuffers;
   /// Unless it is empty, only the clusters of the blocks with these numbers run.
   std::vector<std::uint64_t> blocks;
+  /// Unless it is 0, of a launch that would take more steps only a sample runs. `blocks` are then
+  /// those that the sample must have.
+  std::uint64_t stepsToSample = 0;
+  /// Whether every object gets a `Footprint`, and not only the large ones.
+  bool footprints = false;
 
   bool operator==(const Options&) const = default;
 };
@@ -89,6 +94,20 @@ struct Printing {
   }
 };
 
+/// The bytes of one object that a run has used.
+struct Footprint {
+  ByteRanges reads;
+  /// With those of atomics, and those that another legal execution could write.
+  ByteRanges writes;
+  /// Whether any block could add to what these have written.
+  bool hasAtomics = false;
+};
+
+/// The bytes whose final values a part of a launch decides by itself, unless blocks race.
+inline ByteRanges ownWritesIn(const Footprint& footprint) {
+  return footprint.hasAtomics ? ByteRanges{} : footprint.writes;
+}
+
 struct Outcome {
   Execution execution;
   /// Where the run stopped, unless it finished.
@@ -100,7 +119,7 @@ struct Outcome {
   /// Races by the letter of the memory model that CUDA's own examples have too. They are accepted.
   std::vector<Finding> missingFences;
   /// For each buffer, the `Mark`s of each byte; empty where no byte has one.
-  std::vector<Bytes> marks;
+  std::vector<Blob> marks;
   /// Only the reference has its calls.
   Printing printing;
   /// For each buffer, the floats whose legal values are known. An inexact byte outside them may
@@ -110,6 +129,10 @@ struct Outcome {
   std::uint64_t steps = 0;
   /// The `Mark`s of all values that decided a branch or an address.
   std::uint8_t decisionMarks = 0;
+  /// Those that ran, in order; empty where all did. Each brings its cluster along.
+  std::vector<std::uint64_t> blocks;
+  /// Of the buffers, and then of the module's other variables.
+  std::vector<std::optional<Footprint>> footprints;
 };
 
 } // namespace cureduce::emulator

@@ -63,7 +63,7 @@ private:
     const Bits wanted = load(scalar, answer.bytes());
     if (wanted == computed(scalar))
       return false;
-    const Bytes& all = reference_.marks[buffer_];
+    const std::span<const std::uint8_t> all = reference_.marks[buffer_].bytes();
     std::uint8_t marks = 0;
     for (std::uint64_t byte = 0; byte < scalar.size && !all.empty(); ++byte)
       marks |= all[scalar.offset + byte];
@@ -133,8 +133,12 @@ Answer<AnswerComparison> compareWithAnswer(const Trial& trial) {
   for (const auto [index, buffer] : llvm::enumerate(inputs.buffers))
     if (const auto given = answers->find(buffer.name);
         given != answers->end() &&
-        given->second.content.size() <= trial.reference().execution.buffers[index].size())
+        given->second.content.size() <= trial.reference().execution.buffers[index].size()) {
+      if (Blob& answer = given->second.content; trial.isPartial())
+        answer = patched(trial.reference().execution.buffers[index].slice(0, answer.size()),
+                         answer.size(), answer, ownWritesIn(*trial.reference().footprints[index]));
       AnswerWalk(trial, index, result).run(given->second);
+    }
   return result;
 }
 

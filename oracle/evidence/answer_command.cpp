@@ -15,7 +15,7 @@ namespace {
 constexpr unsigned defaultAnswerSeconds = 300;
 
 /// NumPy has no bfloat16, so such a buffer is given as float32, which holds it exactly.
-Scalar numpyScalarFor(Scalar scalar) {
+Scalar numpyScalarFor(const Scalar& scalar) {
   return scalar.kind == Type::Kind::BFloat16
              ? Scalar{.kind = Type::Kind::Float, .size = 4, .width = 32}
              : scalar;
@@ -49,7 +49,7 @@ Scalar numberIn(const Inputs& inputs, const Region& buffer) {
 std::string npyOf(const Inputs& inputs, const Region& buffer) {
   const Scalar own = numberIn(inputs, buffer);
   const Scalar number = numpyScalarFor(own);
-  Bytes bytes = buffer.content.bytes();
+  Bytes bytes = buffer.content.copy();
   bytes.resize(buffer.size);
   const std::uint64_t elementBytes = inputs.types[buffer.type].size;
   return npyFileOf(number.isFloating()                 ? 'f'

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <fmt/format.h>
 #include <llvm/Support/MathExtras.h>
+#include <numeric>
 
 namespace cureduce {
 namespace {
@@ -56,7 +57,8 @@ std::string valueText(const Inputs& inputs, const Scalar& scalar, Bits bits) {
   return scalar.kind == Type::Kind::Pointer ? textOfPointer(bits, inputs) : textOf(scalar, bits);
 }
 
-std::uint8_t marksOn(const Bytes& marks, std::uint64_t offset, std::uint32_t size) {
+std::uint8_t marksOn(std::span<const std::uint8_t> marks, std::uint64_t offset,
+                     std::uint32_t size) {
   std::uint8_t all = 0;
   for (std::uint64_t at = offset; at < std::min(offset + size, marks.size()); ++at)
     all |= marks[at];
@@ -71,16 +73,29 @@ std::uint8_t marksWithin(const Bound& bound, Bits seen) {
 /// Adds the differences of one buffer to a comparison.
 class BufferWalk {
 public:
-  BufferWalk(const Inputs& inputs, const Oracle& oracle, const Region& region, const Bytes& marks,
-             BufferComparison& result)
+  BufferWalk(const Inputs& inputs, const Oracle& oracle, const Region& region,
+             std::span<const std::uint8_t> marks, BufferComparison& result)
       : inputs_(inputs), oracle_(oracle), region_(region), marks_(marks), result_(result),
         stride_(inputs.types[region.type].size), scalars_(scalarsOf(inputs.types, region.type)) {}
 
   /// A float with bounds is compared as that float, whatever the buffer's type. All other bytes are
   /// compared as the numbers of that type.
-  void run(std::span<const std::uint8_t> wanted, Bytes got, std::span<const Bound> bounds,
+  void run(const Blob& expected, const Blob& actual, std::span<const Bound> bounds,
            const std::vector<Blob>& actualBuffers) {
-    for (std::uint64_t at = 0; at < std::min(wanted.size(), got.size()); at += stride_)
+    BlobDraft got(actual);
+    for (const auto& [begin, end] :
+         alignedTo(differencesOf(expected, actual), std::lcm(stride_, sizeof(double)),
+                   std::min(expected.size(), actual.size())))
+      walk(begin, end, expected.bytes(), got.bytes(),
+           {std::ranges::lower_bound(bounds, begin, {}, &Bound::offset), bounds.end()},
+           actualBuffers);
+  }
+
+private:
+  void walk(std::uint64_t begin, std::uint64_t end, std::span<const std::uint8_t> wanted,
+            std::span<std::uint8_t> got, std::span<const Bound> bounds,
+            const std::vector<Blob>& actualBuffers) {
+    for (std::uint64_t at = begin; at < end; at += stride_)
       for (const Scalar& scalar : scalars_) {
         const Place place{at, scalar};
         for (; !bounds.empty() && bounds[0].offset < at + scalar.offset + scalar.size;
@@ -102,7 +117,6 @@ public:
       }
   }
 
-private:
   /// A number of the buffer's type, in the element that starts at `start`.
   struct Place {
     std::uint64_t start;
@@ -165,7 +179,7 @@ private:
   const Inputs& inputs_;
   const Oracle& oracle_;
   const Region& region_;
-  const Bytes& marks_;
+  std::span<const std::uint8_t> marks_;
   BufferComparison& result_;
   std::uint64_t stride_;
   std::vector<Scalar> scalars_;
@@ -191,18 +205,19 @@ Scalar scalarOf(const Bound& bound) {
 }
 
 BufferComparison compare(const Inputs& inputs, const Oracle& oracle,
-                         const std::vector<Blob>& expected, const std::vector<Bytes>& marks,
+                         const std::vector<Blob>& expected, const std::vector<Blob>& marks,
                          const std::vector<Blob>& actual,
                          std::span<const emulator::Bounds> bounds) {
   BufferComparison result;
-  const Bytes unmarked;
   for (std::size_t buffer = 0; buffer < inputs.buffers.size(); ++buffer) {
     const Region& region = inputs.buffers[buffer];
-    if (expected[buffer] == actual[buffer] ||
+    if ((!expected[buffer].isLarge() && expected[buffer] == actual[buffer]) ||
         (!oracle.outputs.empty() && std::ranges::count(oracle.outputs, region.name) == 0))
       continue;
-    BufferWalk(inputs, oracle, region, buffer < marks.size() ? marks[buffer] : unmarked, result)
-        .run(expected[buffer].bytes(), actual[buffer].bytes(),
+    BufferWalk(inputs, oracle, region,
+               buffer < marks.size() ? marks[buffer].bytes() : std::span<const std::uint8_t>(),
+               result)
+        .run(expected[buffer], actual[buffer],
              buffer < bounds.size() ? bounds[buffer] : std::span<const Bound>(), actual);
   }
   return result;

@@ -45,7 +45,7 @@ struct BufferComparison {
 /// Padding, the bits of a NaN, a variable that either side lacks, and a pointer that should lead
 /// outside the buffers never count. `marks` and `bounds` may be empty.
 BufferComparison compare(const Inputs& inputs, const Oracle& oracle,
-                         const std::vector<Blob>& expected, const std::vector<Bytes>& marks,
+                         const std::vector<Blob>& expected, const std::vector<Blob>& marks,
                          const std::vector<Blob>& actual,
                          std::span<const emulator::Bounds> bounds = {});
 

@@ -27,7 +27,8 @@ std::optional<std::vector<Finding>> RepairTrial::findingsLeftIn(const Case& repa
   const std::uint64_t steps = reference_.execution.end == End::Finished
                                   ? 4 * reference_.steps + 100'000'000
                                   : context_.maxSteps;
-  Answer<Trial> trial = Trial::start(context_.tools, repaired, std::min(steps, context_.maxSteps));
+  Answer<Trial> trial = Trial::start(context_.tools, repaired, std::min(steps, context_.maxSteps),
+                                     {.blocks = reference_.blocks});
   if (!trial || trial->reference().execution.end != End::Finished)
     return std::nullopt;
   for (const auto list : {&emulator::Outcome::findings, &emulator::Outcome::blindSpots})

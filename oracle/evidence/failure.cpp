@@ -30,20 +30,20 @@ BufferComparison compareOutputs(const Trial& trial, const Execution& actual, boo
   return comparison;
 }
 
-/// Widens the bounds of a buffer by those of another order, and drops those that it lacks. Gives
-/// the other order's bytes, with the first order's in the floats that differ only within their
-/// bounds.
-Bytes joinBounds(emulator::Outcome& own, const emulator::Outcome& other, std::size_t index) {
-  Bytes bytes = other.execution.buffers[index].bytes();
+/// Widens the bounds of a buffer by those of another order, and drops those that it lacks. The
+/// other order's `bytes` get the first order's in the floats that differ only within their bounds.
+void joinBounds(emulator::Outcome& own, const emulator::Outcome& other, std::size_t index,
+                std::span<std::uint8_t> bytes) {
   if (index >= own.bounds.size() || index >= other.bounds.size())
-    return bytes;
+    return;
   emulator::Bounds kept;
   for (emulator::Bound bound : own.bounds[index]) {
     const Scalar number = scalarOf(bound);
     const emulator::Bound* theirs = boundAt(other.bounds[index], bound.offset);
     const bool isAlike =
         theirs != nullptr && theirs->offset == bound.offset && theirs->format == bound.format;
-    const bool isMarked = !other.marks[index].empty() && other.marks[index][bound.offset] != 0;
+    const bool isMarked =
+        !other.marks[index].empty() && other.marks[index].bytes()[bound.offset] != 0;
     if (bound.holds(load(number, bytes)))
       store(number, load(number, own.execution.buffers[index].bytes()), bytes);
     if (isAlike)
@@ -52,7 +52,28 @@ Bytes joinBounds(emulator::Outcome& own, const emulator::Outcome& other, std::si
       kept.push_back(bound);
   }
   own.bounds[index] = std::move(kept);
-  return bytes;
+}
+
+void joinMarks(emulator::Outcome& own, const emulator::Outcome& other, std::size_t index) {
+  const Blob& first = own.execution.buffers[index];
+  const Blob theirMarks = index < other.marks.size() ? other.marks[index] : Blob();
+  const ByteRanges open =
+      unionOf(differencesOf(first, other.execution.buffers[index]), theirMarks.used());
+  BlobDraft second(other.execution.buffers[index]);
+  joinBounds(own, other, index, second.bytes());
+  if (open.empty())
+    return;
+  BlobDraft draft(own.marks[index], first.size());
+  const std::span<std::uint8_t> marks = draft.bytes();
+  const std::span<const std::uint8_t> bytes = second.bytes();
+  for (const auto& [begin, end] : open)
+    for (std::uint64_t at = begin; at < end; ++at) {
+      marks[at] |= theirMarks.empty() ? 0 : theirMarks.bytes()[at];
+      // A byte that holds padding may change with the order, and must still be ignored.
+      if (first.bytes()[at] != bytes[at] && (marks[at] & emulator::Undefined) == 0)
+        marks[at] |= emulator::Order;
+    }
+  own.marks[index] = std::move(draft).finish(open);
 }
 
 } // namespace
@@ -126,21 +147,8 @@ bool tryAnotherOrder(Trial& trial) {
 
   addOtherOrder(own.printing, other.printing);
   own.marks.resize(own.execution.buffers.size());
-  for (std::size_t index = 0; index < own.marks.size(); ++index) {
-    const Bytes& first = own.execution.buffers[index].bytes();
-    const Bytes second = joinBounds(own, other, index);
-    const bool marked = index < other.marks.size() && !other.marks[index].empty();
-    if (!marked && first == second)
-      continue;
-    Bytes& marks = own.marks[index];
-    marks.resize(first.size());
-    for (std::size_t at = 0; at < marks.size(); ++at) {
-      marks[at] |= marked ? other.marks[index][at] : 0;
-      // A byte that holds padding may change with the order, and must still be ignored.
-      if (first[at] != second[at] && (marks[at] & emulator::Undefined) == 0)
-        marks[at] |= emulator::Order;
-    }
-  }
+  for (std::size_t index = 0; index < own.marks.size(); ++index)
+    joinMarks(own, other, index);
   return true;
 }
 
@@ -150,9 +158,8 @@ std::uint8_t marksAgainst(const Failure& failure, const Trial& trial) {
 
 std::uint8_t marksIn(const emulator::Outcome& outcome) {
   std::uint8_t all = 0;
-  for (const Bytes& marks : outcome.marks)
-    for (const std::uint8_t mark : marks)
-      all |= mark;
+  for (const Blob& marks : outcome.marks)
+    all |= marks.anyBits();
   return all;
 }
 

@@ -38,7 +38,7 @@ struct Column {
 bool needsSeeds(const emulator::Outcome& reference, std::size_t buffer, std::uint64_t offset,
                 std::uint32_t size) {
   std::uint8_t marks = 0;
-  for (const std::uint8_t mark : std::span(reference.marks[buffer]).subspan(offset, size))
+  for (const std::uint8_t mark : reference.marks[buffer].bytes().subspan(offset, size))
     marks |= mark;
   if (marks != emulator::Inexact)
     return (marks & ~emulator::Inexact) == emulator::Order;
@@ -64,9 +64,11 @@ std::vector<Column> columnsOf(const Trial& trial, std::span<const Tally> launche
     const std::uint64_t stride = inputs.types[type].size;
     for (Scalar& scalar : scalarsOf(inputs.types, type)) {
       Column column{buffer, std::move(scalar)};
-      for (std::uint64_t at = 0; at + stride <= expected.size(); at += stride)
-        if (needsSeeds(reference, buffer, at + column.scalar.offset, column.scalar.size))
-          column.offsets.push_back(at);
+      for (const auto& [begin, end] :
+           alignedTo(reference.marks[buffer].used(), stride, expected.size()))
+        for (std::uint64_t at = begin; at + stride <= end; at += stride)
+          if (needsSeeds(reference, buffer, at + column.scalar.offset, column.scalar.size))
+            column.offsets.push_back(at);
       if (!column.offsets.empty())
         columns.push_back(std::move(column));
     }
@@ -133,18 +135,20 @@ private:
   std::optional<Mismatch> mismatchOf(const Column& column, const Outliers& outliers,
                                      const Execution& actual) const {
     const emulator::Outcome& reference = trial_.reference();
-    Bytes bytes = reference.execution.buffers[column.buffer].bytes();
+    BlobDraft draft(reference.execution.buffers[column.buffer]);
     const auto take = [&](std::uint64_t offset) {
       const std::span<const std::uint8_t> seen = actual.buffers[column.buffer].bytes();
       store(column.scalar, load(column.scalar, seen.subspan(offset)),
-            std::span(bytes).subspan(offset));
+            draft.bytes().subspan(offset));
     };
     if (outliers.elements.empty())
       std::ranges::for_each(column.offsets, take);
     for (const std::size_t element : outliers.elements)
       take(column.offsets[element]);
     Execution partial = reference.execution;
-    partial.buffers[column.buffer] = Blob(std::move(bytes));
+    partial.buffers[column.buffer] =
+        std::move(draft).finish(alignedTo(reference.marks[column.buffer].used(), sizeof(Bits),
+                                          reference.marks[column.buffer].size()));
     return compareRuns(trial_, std::vector<Tally>{{std::move(partial)}}).excused;
   }
 

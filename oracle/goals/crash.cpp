@@ -20,6 +20,7 @@ void aimAtCrash(Start& start, const OracleContext& context, const Assessment* as
     original.compile = nvcc->compile;
     compilation = trial.compile(*nvcc, Device::Gpu);
   }
+  requireNotKilled(compilation);
   if (compilation.status != Compilation::Status::Crashed)
     nothingToReduce("NVIDIA's compiler does not crash on this kernel");
   std::string error;

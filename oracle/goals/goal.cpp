@@ -1,5 +1,6 @@
 #include "oracle/goals/goal.h"
 
+#include "oracle/cut_down.h"
 #include "oracle/goals/kinds.h"
 #include "oracle/witness.h"
 
@@ -82,6 +83,8 @@ std::optional<Goal> shortcutTo(const Goal& goal) {
   shortcut.debugRule = false;
   if (goal.stage == Stage::Nvvm && goal.failure.symptom == Symptom::WrongValue)
     shortcut.device = Device::Emulator;
+  if (goal.failure.symptom == Symptom::Hang)
+    shortcut.secondsToHang = 0.05;
   return shortcut;
 }
 
@@ -90,6 +93,32 @@ bool meets(const Assessment& assessment, const Goal& goal) {
          assessment.failure->sameClassAs(goal.failure) &&
          (assessment.isConfirmed() || !goal.debugRule);
 }
+
+namespace {
+
+/// None where the blocks that seem guilty do not show the failure by themselves.
+std::optional<Start> startInFewBlocks(OracleContext context, const Case& kernelCase,
+                                      const Assessment& original) try {
+  std::optional<CutDown> cut;
+  if (const auto& witness = original.witness; witness && !witness->blocks.empty())
+    cut = {witness->kernelCase, witness->blocks,
+           fmt::to_string(fmt::join(witness->changes, " and "))};
+  else
+    cut = cutDown(context, kernelCase, original);
+  if (!cut || cut->kernelCase == kernelCase)
+    return std::nullopt;
+  context.sampling = {};
+  Start start = measureOriginal(context, cut->kernelCase, true);
+  start.notes.push_back("the search starts with " + cut->change);
+  start.blocks = std::move(cut->blocks);
+  return start;
+} catch (const Error& error) {
+  if (error.status() != ExitStatus::Negative)
+    throw;
+  return std::nullopt;
+}
+
+} // namespace
 
 Start measureOriginal(const OracleContext& context, const Case& kernelCase, bool checked) {
   using enum Oracle::Kind;
@@ -110,6 +139,14 @@ Start measureOriginal(const OracleContext& context, const Case& kernelCase, bool
   }
 
   const Assessment original = (kind == Reference ? assess : assessAlone)(context, kernelCase);
+  if (context.sampling.steps != 0 && isLarge(original) && !original.wrongAnswer && kind != Script)
+    if (std::optional<Start> small = startInFewBlocks(context, kernelCase, original))
+      return std::move(*small);
+  if (original.isPartial() && !original.witness)
+    nothingToReduce(original.failure || original.wrongAnswer || !original.findings().empty()
+                        ? "the launch is too large to be judged whole, and no block or pair of "
+                          "blocks shows the failure; --max-steps raises the budget"
+                        : whyNoFailure(original, kernelCase.source));
   if (original.witness) {
     Start cut = measureOriginal(context, original.witness->kernelCase, checked);
     start.original.compile = original.build.compile;
@@ -131,8 +168,10 @@ Start measureOriginal(const OracleContext& context, const Case& kernelCase, bool
 }
 
 Assessment assessResult(const OracleContext& context, const Goal& goal, const Case& result) {
-  if (goal.checked)
-    return assessAlone(context, result);
+  if (OracleContext whole = context; goal.checked) {
+    whole.sampling = {};
+    return assessAlone(whole, result);
+  }
   Trial trial(context.tools, result, std::nullopt);
   Assessment assessment{.verdict = Verdict::Unverified,
                         .device = context.device,

@@ -32,6 +32,8 @@ struct Goal {
   Failure failure;
   std::optional<Stage> stage;
   std::uint32_t launches = 1;
+  /// Where set, the time after which a short kernel counts as hung on the GPU.
+  std::optional<double> secondsToHang;
   /// Whether a candidate's debug build must give the reference's result.
   bool debugRule = false;
   /// Under `Differential`, whether the other build is the one that fails.
@@ -57,6 +59,8 @@ struct Start {
   std::vector<std::string> notes;
   /// Where the original's verdict rests on one, the goal is the witness's.
   std::optional<Case> witness;
+  /// Where `original` is cut from a large launch, the numbers that its blocks had there.
+  std::vector<std::uint64_t> blocks;
 };
 
 /// Throws `Negative` where the case does not show the failure that its oracle names.

@@ -3,6 +3,8 @@
 #include "frontend/tokens.h"
 #include "oracle/goals/kinds.h"
 
+#include <future>
+
 namespace cureduce {
 namespace {
 
@@ -25,6 +27,22 @@ CandidateVerdict validated(CandidateVerdict verdict, CandidateCheck& check) {
       check.compile(Device::Gpu).status == Compilation::Status::Rejected)
     return check.refuse(CandidateVerdict::Invalid, "ptxas refuses it");
   return verdict;
+}
+
+/// Nearly every candidate gets as far as NVIDIA's compiler, and the tools remember what it made.
+std::future<void> compileAhead(const OracleContext& context, const Goal& goal,
+                               const Case& candidate, const CandidateLimits& limits) {
+  if (!limits.signature || goal.kind != Oracle::Kind::Reference || goal.wrongAnswer ||
+      !candidate.globals.empty())
+    return {};
+  const CompileRequest request{context.toolkit,
+                               candidate.compile,
+                               candidate.source.text,
+                               {limits.signature->kernel},
+                               {},
+                               goal.device == Device::Gpu || candidate.compile.isPtx(),
+                               limits.signature->outputVariables};
+  return std::async(std::launch::async, [&context, request] { context.tools.compile(request); });
 }
 
 /// The cheapest checks come first.
@@ -117,8 +135,13 @@ CandidateAssessment judge(const OracleContext& context, const Goal& goal, const 
                           const CandidateLimits& limits) {
   CandidateAssessment assessment;
   assessment.size.tokens = countedTokensOf(candidate.source.text).size();
+  [[maybe_unused]] const std::future<void> ahead = compileAhead(context, goal, candidate, limits);
   Answer<Trial> trial = Trial::start(context.tools, candidate,
                                      goal.checked ? std::optional(limits.maxSteps) : std::nullopt);
+  if (trial)
+    trial->watchOnlyWrites();
+  if (trial && goal.secondsToHang)
+    trial->setSecondsToHang(*goal.secondsToHang);
   assessment.verdict = trial ? decide({context, goal, *trial, assessment}, limits)
                              : verdictOfNoAnswer(trial.why(), assessment);
   return assessment;

@@ -52,6 +52,9 @@ struct CandidateLimits {
   /// Where set, a candidate that is not smaller is dropped before NVIDIA's compiler sees it.
   std::optional<Size> smallerThan;
   std::stop_token stale;
+  /// Where set, it is probably the candidate's too, and a core is free to compile beside the
+  /// reference.
+  std::optional<Signature> signature;
 };
 
 /// Throws only `Interrupted` and `Lacking`.

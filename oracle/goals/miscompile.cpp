@@ -41,7 +41,7 @@ void aimAtFailure(Start& start, const OracleContext& context, const Assessment* 
                              "original, so it is not asked about candidates either");
   goal.launches = start.original.oracle.runs.value_or(4);
   if (goal.failure.rate() < 1) {
-    Trial trial(context.tools, start.original, context.maxSteps);
+    Trial trial(context.tools, start.original, context.maxSteps, context.sampling);
     tryAnotherOrder(trial);
     measureRate(goal, trial, original->compilation.module);
   }

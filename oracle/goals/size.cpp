@@ -32,13 +32,14 @@ void addValues(Size& size, const Region& region, const std::vector<Type>& types)
   if (content.empty())
     return;
   const std::vector<Scalar> scalars = scalarsOf(types, region.type);
-  for (std::uint64_t at = 0; at < content.size(); at += stride)
-    for (const Scalar& scalar : scalars) {
-      if (const Bits bits = load(scalar, content.subspan(at)); bits != 0) {
-        ++size.values;
-        size.clutter += clutterOf(scalar, bits);
+  for (const auto& [begin, end] : alignedTo(region.content.used(), stride, content.size()))
+    for (std::uint64_t at = begin; at < end; at += stride)
+      for (const Scalar& scalar : scalars) {
+        if (const Bits bits = load(scalar, content.subspan(at)); bits != 0) {
+          ++size.values;
+          size.clutter += clutterOf(scalar, bits);
+        }
       }
-    }
 }
 
 } // namespace

@@ -55,7 +55,7 @@ public:
 
   enum class DeviceAttribute : int { ComputeMode = 20, Major = 75, Minor = 76, UsesMps = 133 };
   enum class FunctionAttribute : int { MostDynamicSharedBytes = 8, AllowsLargeClusters = 14 };
-  enum class Limit : int { PrintBytes = 1 };
+  enum class Limit : int { StackBytes, PrintBytes, HeapBytes };
   /// The compute mode in which one process at a time may hold a context.
   static constexpr int exclusiveProcess = 3;
 

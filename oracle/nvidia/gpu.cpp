@@ -18,6 +18,9 @@ namespace {
 /// What `cudaMalloc` gives, and a texture over linear memory needs.
 constexpr std::uint64_t bufferAlignment = 512;
 
+/// A copy of so many bytes takes about as long as one of a single byte.
+constexpr std::uint64_t transferUnit = 64 << 10;
+
 /// One allocation for all buffers. It is kept between launches, as allocating costs more than one.
 class Arena {
 public:
@@ -58,7 +61,7 @@ private:
 
 Bytes relocated(const Driver& driver, const Region& region,
                 const std::vector<DeviceAddress>& addresses) {
-  Bytes bytes = region.content.bytes();
+  Bytes bytes = region.content.copy();
   bytes.resize(region.size);
   for (const Relocation& relocation : region.relocations) {
     const DeviceAddress target = addresses[relocation.buffer] + relocation.offset;
@@ -92,13 +95,25 @@ struct Gpu::Context {
   void* handle = nullptr;
   GpuDescription description;
 
+  std::uint64_t stackBytes = 0;
+  std::uint64_t heapBytes = 0;
+
   void enter() {
     if (handle == nullptr)
       driver.retainContext(&handle, device);
     driver.setContext(handle);
   }
 
-  void upload(DeviceAddress address, const Bytes& bytes) const {
+  /// The driver takes no new size for a heap that has been used, and a worker is replaced then.
+  void setLimits(const Launch& launch) {
+    for (const auto& [limit, bytes, set] :
+         {std::tuple(Driver::Limit::StackBytes, launch.stackBytes, &stackBytes),
+          std::tuple(Driver::Limit::HeapBytes, launch.heapBytes, &heapBytes)})
+      if (bytes > *set)
+        driver.call("cuCtxSetLimit", limit, std::size_t{* set = bytes});
+  }
+
+  void upload(DeviceAddress address, std::span<const std::uint8_t> bytes) const {
     if (!bytes.empty())
       driver.upload(address, bytes.data(), bytes.size());
   }
@@ -108,8 +123,36 @@ struct Gpu::Context {
     std::vector<DeviceAddress> addresses = arena.place(buffers);
     for (const auto& [buffer, address] : llvm::zip(buffers, addresses))
       if (buffer.relocations.empty())
-        upload(address, buffer.content.bytes());
+        for (const auto& [begin, end] :
+             alignedTo(buffer.content.used(), transferUnit, buffer.content.size()))
+          upload(address + begin, buffer.content.bytes().subspan(begin, end - begin));
     return addresses;
+  }
+
+  /// A large buffer shares with its first content all that the kernel has left as it was.
+  Blob download(const Region& buffer, DeviceAddress address) const {
+    if (buffer.size < Blob::largeSize)
+      return Blob::filled(buffer.size, [&](std::span<std::uint8_t> bytes) {
+        if (!bytes.empty())
+          driver.download(bytes.data(), address, bytes.size());
+      });
+    constexpr std::uint64_t page = 4096;
+    BlobDraft draft(buffer.content, buffer.size);
+    ByteRanges changed;
+    Bytes piece(Blob::largeSize);
+    for (const auto& [begin, end] : alignedTo(buffer.watched.value_or(ByteRanges{{0, buffer.size}}),
+                                              transferUnit, buffer.size))
+      for (std::uint64_t start = begin; start < end; start += piece.size()) {
+        const std::uint64_t size = std::min(piece.size(), end - start);
+        driver.download(piece.data(), address + start, size);
+        for (std::uint64_t at = 0; at < size; at += page)
+          if (const std::uint64_t count = std::min(page, size - at);
+              std::memcmp(&piece[at], &draft.bytes()[start + at], count) != 0) {
+            std::copy_n(&piece[at], count, &draft.bytes()[start + at]);
+            extend(changed, start + at, start + at + count);
+          }
+      }
+    return std::move(draft).finish(changed);
   }
 
   std::vector<Blob> downloadBuffers(const Inputs& inputs,
@@ -117,12 +160,9 @@ struct Gpu::Context {
     const Placement placement(inputs, addresses);
     const auto portable = [&](DeviceAddress at) { return placement.portable(at).value_or(at); };
     std::vector<Blob> contents;
-    for (const auto& [buffer, address] : llvm::zip(inputs.buffers, addresses)) {
-      Bytes bytes(address != 0 ? buffer.size : 0);
-      if (!bytes.empty())
-        driver.download(bytes.data(), address, bytes.size());
-      contents.push_back(mapPointers(inputs, buffer, Blob(std::move(bytes)), portable));
-    }
+    for (const auto& [buffer, address] : llvm::zip(inputs.buffers, addresses))
+      contents.push_back(
+          mapPointers(inputs, buffer, address != 0 ? download(buffer, address) : Blob(), portable));
     return contents;
   }
 
@@ -141,7 +181,7 @@ struct Gpu::Context {
       pointers.push_back(bytes.data());
     }
 
-    const auto& [grid, block, sharedBytes, cooperative, cluster] = inputs.launch;
+    const auto& [grid, block, sharedBytes, cooperative, cluster, stack, heap] = inputs.launch;
     if (sharedBytes != 0)
       driver.setFunctionAttribute(function, Driver::FunctionAttribute::MostDynamicSharedBytes,
                                   sharedBytes);
@@ -191,6 +231,7 @@ const GpuDescription& Gpu::description() const { return context_->description; }
 Execution Gpu::run(const Module& module, const Inputs& inputs, double seconds) {
   const Driver& driver = context_->driver;
   context_->enter();
+  context_->setLimits(inputs.launch);
   // Loaded for each launch, so that the module's own variables start afresh.
   LoadedModule loaded(driver, module);
   std::vector<DeviceAddress> addresses = context_->uploadPlainBuffers(allocatedBuffers(inputs));

@@ -44,7 +44,8 @@ Compilation compileWithNvcc(const CompileRequest& request) {
     fail(ExitStatus::Lacking, "the case asks for nvcc, and the toolkit in {} has none",
          request.toolkit.root);
   const TemporaryFolder folder;
-  writeFile(folder.path() / "kernel.cu", withAddressTable(request));
+  writeFile(folder.path() / "kernel.cu",
+            request.kernel.name.empty() ? request.source : withAddressTable(request));
 
   std::vector<std::string> command = nvccCommandOf(request.toolkit);
   command.insert(command.end(), {request.cubin ? "-cubin" : "-ptx",
@@ -59,7 +60,8 @@ Compilation compileWithNvcc(const CompileRequest& request) {
     const std::string cubin = readFile(folder.path() / "kernel.cubin");
     module.cubin = Blob(Bytes(cubin.begin(), cubin.end()));
   }
-  readSymbols(module, request);
+  if (!request.kernel.name.empty())
+    readSymbols(module, request);
   findVariables(module, request.outputVariables);
   return {Compilation::Status::Compiled, std::move(module), std::move(result.output)};
 }

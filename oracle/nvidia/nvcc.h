@@ -8,7 +8,7 @@ namespace cureduce {
 /// A variable that is added to the source, and so to nvcc's PTX.
 inline constexpr std::string_view symbolTableName = "cureduce_symbols";
 
-/// Throws `Lacking` where the toolkit has no nvcc.
+/// The request need not name a kernel. Throws `Lacking` where the toolkit has no nvcc.
 Compilation compileWithNvcc(const CompileRequest& request);
 
 } // namespace cureduce

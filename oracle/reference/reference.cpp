@@ -53,16 +53,12 @@ const std::vector<Warning>& Reference::warnings() const { return compiled_->warn
 emulator::Outcome Reference::run(const Inputs& inputs, const emulator::Options& options) const {
   if (!compiled_->program)
     return {.execution = {.end = End::Unsupported, .detail = compiled_->obstacle}};
-  std::vector<std::unique_ptr<emulator::Observer>> owned;
-  std::vector<emulator::Observer*> observers;
-  for (const checks::MakeObserver& make : compiled_->observers)
-    observers.push_back(owned.emplace_back(make()).get());
   emulator::Options own = options;
   own.punsPadding = compiled_->punsPadding;
   for (const unsigned parameter : compiled_->restrictedParameters)
     for (const Relocation& pointer : inputs.parameters.at(parameter).relocations)
       own.restrictedBuffers.push_back(pointer.buffer);
-  emulator::Outcome outcome = compiled_->program->run(inputs, own, observers);
+  emulator::Outcome outcome = compiled_->program->runOnAllCores(inputs, own, compiled_->observers);
   // Only a kernel of the toolkit's own runs outside the source. It may work on items that it never
   // set, in scratch memory that the user does not read. Their marks keep them from being evidence.
   std::erase_if(outcome.findings, [](const Finding& finding) {

@@ -70,6 +70,17 @@ public:
   }
 };
 
+/// Which blocks of a launch the reference runs. By default, all.
+struct Sampling {
+  /// See `emulator::Options::stepsToSample`.
+  std::uint64_t steps = 0;
+  /// With `steps`, those that a sample must have; without, the only ones.
+  std::vector<std::uint64_t> blocks;
+};
+
+/// Where the user sets no budget.
+inline constexpr std::uint64_t usualStepsToSample = 2'000'000'000;
+
 /// The tools, and the user's choices on how to use them.
 struct OracleContext {
   Tools& tools;
@@ -78,6 +89,10 @@ struct OracleContext {
   std::uint64_t maxSteps = emulator::Options{}.maxSteps;
   /// Whether a host program that was built from the case's source may run.
   bool trusted = true;
+  /// For the user's case. Candidates and witnesses are judged whole.
+  Sampling sampling{usualStepsToSample};
+  /// What of the user's build the case leaves out, to follow "but"; empty where it has all.
+  std::string uncheckedStage;
 };
 
 } // namespace cureduce

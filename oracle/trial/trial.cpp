@@ -2,6 +2,8 @@
 
 #include "toolkit/flags.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 namespace cureduce {
 namespace {
 
@@ -35,14 +37,27 @@ std::optional<Build> nvccFallback(Build build) {
   return build;
 }
 
+void requireNotKilled(const Compilation& compilation) {
+  if (wasKilled(compilation))
+    fail(ExitStatus::Lacking, "NVIDIA's compiler was killed twice, most likely for want of memory; "
+                              "in a Slurm job, raise --mem");
+}
+
 Answer<Trial> Trial::start(Tools& tools, const Case& kernelCase,
-                           std::optional<std::uint64_t> maxSteps) {
+                           std::optional<std::uint64_t> maxSteps, const Sampling& sampling) {
   std::optional<emulator::Options> options;
   if (maxSteps)
-    options = {.floats = floatFreedomOf(kernelCase), .maxSteps = *maxSteps};
+    options = {.floats = floatFreedomOf(kernelCase),
+               .maxSteps = *maxSteps,
+               .blocks = sampling.blocks,
+               .stepsToSample = sampling.steps};
   Answer<Analysis> analysis = tools.analyse(kernelCase, options);
   if (!analysis)
     return analysis.why();
+  if (options) {
+    options->blocks = analysis->outcome.blocks;
+    options->stepsToSample = 0;
+  }
   return Trial(tools, kernelCase, options, std::move(*analysis));
 }
 
@@ -56,16 +71,46 @@ Compilation Trial::compile(const Build& build, Device device) const {
   return tools_.compile(request);
 }
 
-Runs Trial::run(const Module& module, Device device, std::uint32_t runs) const {
-  // The reference is unoptimised, so right code needs far less than these limits. Its steps are at
-  // worst all in one thread, which a GPU in a debug build runs at some ten million a second.
-  const std::uint64_t steps = options_ ? reference().steps : 50'000'000;
-  if (device == Device::Gpu)
-    return tools_.launch(module, analysis_.inputs, runs, 2 + static_cast<double>(steps) / 1e7);
+Execution Trial::onlyOwnWritesIn(Execution execution) const {
+  for (auto [actual, expected, footprint] :
+       llvm::zip(execution.buffers, reference().execution.buffers, reference().footprints))
+    if (actual.size() == expected.size())
+      actual = patched(expected, expected.size(), actual, ownWritesIn(*footprint));
+  execution.printed = reference().execution.printed;
+  return execution;
+}
 
+double Trial::secondsOnGpu() const {
+  // The reference is unoptimised. Its steps are at worst all in one thread, which a GPU in a debug
+  // build runs at some ten million a second.
+  constexpr double secondsOfLargeLaunch = 120;
+  return isPartial() ? secondsOfLargeLaunch
+                     : secondsToHang_ + (options_ ? double(reference().steps) / 1e7 : 5);
+}
+
+Runs Trial::runWhole(const Module& module) const {
+  return tools_.launch(module, analysis_.inputs, 1, secondsOnGpu());
+}
+
+Runs Trial::run(const Module& module, Device device, std::uint32_t runs) const {
+  Inputs inputs = analysis_.inputs;
+  inputs.blocks = reference().blocks;
+  if (device == Device::Gpu) {
+    for (auto [buffer, footprint] : llvm::zip(inputs.buffers, reference().footprints))
+      if (footprint && (isPartial() || watchesWrites_))
+        buffer.watched = footprint->writes;
+    Runs tallies = tools_.launch(module, inputs, runs, secondsOnGpu());
+    if (tallies && isPartial())
+      for (Tally& tally : *tallies)
+        tally.execution = onlyOwnWritesIn(std::move(tally.execution));
+    return tallies;
+  }
+
+  // Right code needs far less than this limit.
+  const std::uint64_t steps = options_ ? reference().steps : 50'000'000;
   const std::uint64_t limit =
       20 * steps + 100'000 * std::min<std::uint64_t>(case_.launch.threads(), 1000);
-  Answer<emulator::Outcome> outcome = tools_.emulate(module, analysis_.inputs, limit);
+  Answer<emulator::Outcome> outcome = tools_.emulate(module, inputs, limit);
   if (!outcome)
     return outcome.why();
   if (outcome->execution.end == End::StepLimit)

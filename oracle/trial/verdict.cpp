@@ -21,4 +21,9 @@ std::string_view nameOf(Symptom symptom) {
   return std::array{"wrong-value", "fault", "hang"}.at(static_cast<std::size_t>(symptom));
 }
 
+bool isBlameless(Verdict verdict) {
+  return verdict == Verdict::Agrees || verdict == Verdict::Rounding ||
+         verdict == Verdict::OrderDependent;
+}
+
 } // namespace cureduce

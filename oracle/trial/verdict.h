@@ -24,6 +24,9 @@ enum class Verdict {
 };
 
 /// Which half of NVIDIA's compiler is at fault.
+/// Whether it says that nothing is wrong.
+bool isBlameless(Verdict verdict);
+
 enum class Stage { Nvvm, Ptxas, Unknown };
 
 /// What runs NVIDIA's code.

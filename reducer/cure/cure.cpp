@@ -32,6 +32,7 @@ public:
         repair(finding);
     if (chosen_.empty())
       return std::nullopt;
+    dropNeedlessRepairs();
     const Files edited = files_.edited(editsWith(nullptr));
     if (!curesUsersFiles(workers, edited))
       return std::nullopt;
@@ -79,6 +80,18 @@ private:
       return;
     chosen_.push_back(std::move(repairs[*found]));
     left_ = std::move(results[*found]).value();
+  }
+
+  /// A later repair may do the work of an earlier one too, as a barrier of the block does for a
+  /// warp's.
+  void dropNeedlessRepairs() {
+    for (std::size_t index = chosen_.size() - 1; index-- > 0;) {
+      std::vector<const Edit*> others = editsWith(nullptr);
+      others.erase(others.begin() + index);
+      if (const auto left = trial_.findingsLeftIn(applyEdits(faulty_, others));
+          left && left->size() <= left_.size())
+        chosen_.erase(chosen_.begin() + index);
+    }
   }
 
   /// The patch moves lines, so the findings are counted.

@@ -50,12 +50,13 @@ std::vector<std::uint64_t> nonFiniteIn(const Inputs& inputs, TypeId type, const 
   std::erase_if(floats, [](const Scalar& scalar) { return !scalar.isFloating(); });
   std::vector<std::uint64_t> indices;
   const std::uint64_t stride = inputs.types[type].size;
-  for (std::uint64_t at = 0; !floats.empty() && at < content.size(); at += stride)
-    if (llvm::any_of(floats, [&](const Scalar& scalar) {
-          return !std::isfinite(
-              doubleOf(scalar, load(scalar, std::span(content.bytes()).subspan(at))));
-        }))
-      indices.push_back(at / stride);
+  for (const auto& [begin, end] : alignedTo(content.used(), stride, content.size()))
+    for (std::uint64_t at = begin; !floats.empty() && at < end; at += stride)
+      if (llvm::any_of(floats, [&](const Scalar& scalar) {
+            return !std::isfinite(
+                doubleOf(scalar, load(scalar, std::span(content.bytes()).subspan(at))));
+          }))
+        indices.push_back(at / stride);
   return indices;
 }
 
@@ -105,7 +106,7 @@ std::optional<std::pair<std::size_t, std::string>> partingBetween(const Derivati
     for (const DerivationStep& other : device.steps)
       if (other.location.line == step.location.line && other.role == step.role &&
           !other.numbers.empty() &&
-          !(lastChoice && reference.steps[*lastChoice].numbers.back() == step.numbers.back()) &&
+          (!lastChoice || reference.steps[*lastChoice].numbers.back() != step.numbers.back()) &&
           lacks(device, step.numbers.back()) && lacks(reference, other.numbers.back()))
         return {{index, other.value}};
   }

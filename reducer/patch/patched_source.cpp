@@ -19,6 +19,8 @@ std::optional<Source> patchedSource(Workers& workers, const UserSource& user, co
   outline.compile.flags = withPaths(outline.compile.flags, [&](const fs::path& path) {
     return fs::exists(path) ? overlay.reach(path) : path;
   });
+  for (std::string& unit : outline.source.files)
+    unit = overlay.reach(unit);
   std::vector<std::string> confinedTo;
   if (user.confinedTo)
     confinedTo = {*user.confinedTo, overlay.reach(*user.confinedTo)};

@@ -88,10 +88,10 @@ Files takeSnapshot(Workers& workers, LoadedCase loaded) {
   const UserSource& user = *loaded.userSource;
   Files snapshot = storedFilesOf(loaded.kernelCase, workers.signatureOf(loaded.kernelCase));
   snapshot.merge(sources.files());
-  std::vector<std::string> others;
-  std::ranges::transform(user.outline.source.files, std::back_inserter(others), nameOf);
+  std::vector<std::string> sources;
+  std::ranges::transform(user.outline.source.files, std::back_inserter(sources), nameOf);
   snapshot[settingsFile] = nlohmann::json{{"source", nameOf(user.path)},
-                                          {"other_sources", others},
+                                          {"sources", sources},
                                           {"kernel", user.outline.kernel},
                                           {"flags", withPaths(user.outline.compile.flags, nameOf)}}
                                .dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
@@ -137,8 +137,8 @@ LoadedCase loadSnapshot(Workers& workers, const Files& files, const fs::path& fo
         UserSource{folder / settings.at("source").get<std::string>(), loaded.kernelCase,
                    choices.trusted ? std::nullopt : std::optional(folder)});
     user.outline.source = {};
-    for (const std::string& other : settings.value("other_sources", std::vector<std::string>()))
-      user.outline.source.files.push_back(folder / other);
+    for (const std::string& source : settings.value("sources", std::vector<std::string>()))
+      user.outline.source.files.push_back(folder / source);
     user.outline.kernel = settings.at("kernel");
     user.outline.compile.flags =
         withPaths(settings.at("flags"), [&](const fs::path& path) { return folder / path; });

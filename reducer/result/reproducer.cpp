@@ -32,7 +32,7 @@ Expectation expectationOf(const Assessment& assessment, const Oracle& oracle) {
     return expectation;
 
   if (const std::optional<WrongAnswer>& wrong = assessment.wrongAnswer) {
-    Bytes content = wrong->expected.bytes();
+    Bytes content = wrong->expected.copy();
     llvm::append_range(content, llvm::drop_begin(reference.execution.buffers[wrong->buffer].bytes(),
                                                  content.size()));
     // Only the wrong elements are known to lie beyond what rounding allows.
@@ -55,7 +55,7 @@ Expectation expectationOf(const Assessment& assessment, const Oracle& oracle) {
                                      std::ranges::count(oracle.outputs, buffers[index].name) != 0;
     if (!shown)
       continue;
-    Bytes ignored = index < reference.marks.size() ? reference.marks[index] : Bytes{};
+    Bytes ignored = index < reference.marks.size() ? reference.marks[index].copy() : Bytes{};
     emulator::Bounds bounds;
     if (!ignored.empty() && index < reference.bounds.size())
       llvm::copy_if(

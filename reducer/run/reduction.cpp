@@ -6,6 +6,7 @@
 #include "reducer/search/search.h"
 #include "reducer/ticket/anonymize.h"
 #include "reducer/ticket/ticket.h"
+#include "toolkit/ptxas.h"
 #include "workers/case_identity.h"
 #include "workers/deadline.h"
 
@@ -17,7 +18,7 @@ public:
   Run(Workers& workers, History& history, const LoadedCase& loaded, const ReductionOptions& options,
       const Stopwatch& clock, const ReductionListener& listener)
       : workers_(workers), history_(history), loaded_(loaded), options_(options), clock_(clock),
-        listener_(listener),
+        listener_(listener), context_(loaded.context),
         stepLog_(workers, history, loaded, options.output, options.resume, clock) {}
 
   Reduction perform() {
@@ -28,7 +29,7 @@ public:
     auto [original, witness] = measure();
     Reduction reduction{
         .run = stepLog_.begin(), .output = stepLog_.folder(), .before = original.assessment.size};
-    VerdictCache cache(history_, reduction.run);
+    VerdictCache cache(history_, reduction.run, releases(original.kernelCase));
     if (!resumeAtLastStep(cache)) {
       takeStep(original, "step-zero");
       if (witness)
@@ -89,11 +90,23 @@ private:
       listener_.activity(activity);
   }
 
+  /// An upgrade may put another compiler at the same path. NVRTC tells no patch level, but its size
+  /// does.
+  std::string releases(const Case& original) const {
+    const Toolkit& toolkit = loaded_.context.toolkit;
+    return fmt::format("{} {}", releaseVersion,
+                       fs::file_size(original.compile.isPtx() ? ptxasFor(toolkit, original.compile)
+                                                              : toolkit.nvrtcLibrary));
+  }
+
   /// Sets the goal, and returns the original, with its witness if the search starts from that.
   std::pair<JudgedCase, std::optional<JudgedCase>> measure() {
     [[maybe_unused]] const std::future<void> ahead = compileAhead();
     Start start = measureOriginal(loaded_.context, loaded_.kernelCase, options_.checked);
     aimAsIn(start);
+    // The workaround and the cure are tried on the user's launch again and again.
+    if (constexpr std::uint64_t fewSteps = 200'000'000; !start.blocks.empty())
+      context_.sampling = {std::min(fewSteps, context_.sampling.steps), start.blocks};
     if (!start.witness)
       return {judgeOriginal(std::move(start.original)), std::nullopt};
     return {{start.original, judgeCase(start.original)}, judgeOriginal(*start.witness)};
@@ -133,7 +146,7 @@ private:
   void addCure(Reduction& reduction) {
     announce("looking for a cure");
     const Answer<Trial> original =
-        Trial::start(workers_, loaded_.kernelCase, loaded_.context.maxSteps);
+        Trial::start(workers_, loaded_.kernelCase, context_.maxSteps, context_.sampling);
     if (original)
       reduction.cure = findCure(workers_, loaded_, (*original).reference(), options_.jobs);
     if (reduction.cure)
@@ -149,8 +162,7 @@ private:
 
   /// The result is published by now, so a ticket that fails costs only itself.
   void addTicket(Reduction& reduction) {
-    TicketContext context{workers_, loaded_.context, options_.jobs,
-                          std::bind_front(&Run::announce, this)};
+    TicketContext context{workers_, context_, options_.jobs, std::bind_front(&Run::announce, this)};
     if (options_.timeLimit)
       context.secondsPerSearch =
           std::clamp(*options_.timeLimit / 10, 1.0, context.secondsPerSearch);
@@ -274,6 +286,8 @@ private:
   const ReductionOptions& options_;
   const Stopwatch& clock_;
   const ReductionListener& listener_;
+  /// For the user's own case.
+  OracleContext context_;
   StepLog stepLog_;
   Goal goal_;
   std::optional<Goal> shortcut_;

@@ -27,6 +27,9 @@ public:
 
   bool hasRoom() const { return running_.size() < threads_.getMaxConcurrency(); }
 
+  /// Whether there are so many threads that a step's wait counts for more than wasted work.
+  bool isWide() const { return threads_.getMaxConcurrency() >= 8; }
+
   JobId submit(Case candidate, Lineage lineage, CandidateLimits limits);
   /// The job ends before its next costly step, and its result still comes.
   void abandon(JobId job);

@@ -32,6 +32,8 @@ JobId Pass::submit(Case candidate, const Lineage& lineage, double chance, const 
   CandidateLimits limits{4 * toBeat.assessment.steps + 200'000};
   if (growth == Growth::Forbidden)
     limits.smallerThan = toBeat.assessment.size;
+  if (context_.pool.isWide())
+    limits.signature = toBeat.assessment.signature;
   const JobId job = context_.pool.submit(std::move(candidate), lineage, limits);
   chances_[job] = chance;
   return job;

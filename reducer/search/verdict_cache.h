@@ -1,5 +1,5 @@
 // The verdict cache of one run. It is written to the history too, so a resumed run starts with it.
-// The verdicts of another release do not count, as its checks differ.
+// The verdicts of another release, of cureduce or of the compiler, do not count.
 #pragma once
 
 #include "db/history.h"

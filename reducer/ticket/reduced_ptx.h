@@ -6,7 +6,7 @@
 namespace cureduce {
 
 /// Fills in the reduced PTX and its program, where the PTX alone is a miscompile too.
-void addReducedPtx(const TicketContext& context, const Case& result, const Assessment& assessment,
+void addReducedPtx(const TicketContext& context, const Assessment& assessment,
                    Measurements& measurements);
 
 } // namespace cureduce

@@ -104,7 +104,7 @@ Ticket makeTicket(const TicketContext& context, const TicketRequest& request) {
       data.measurements.writtenPlaces = writtenPlacesOf(request.result.source);
     if (!data.isPtx() && data.assessment().failure && data.assessment().stage == Stage::Ptxas) {
       context.announce("ticket: reducing the PTX");
-      addReducedPtx(context, request.result, data.assessment(), data.measurements);
+      addReducedPtx(context, data.assessment(), data.measurements);
     }
     if (!data.measurements.reducedPtx.empty())
       forVendor.insert({{"reduced.ptx", data.measurements.reducedPtx},

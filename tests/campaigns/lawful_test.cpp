@@ -34,7 +34,7 @@ std::size_t outputsOf(const std::string& body) {
             .module;
     const Execution execution = trial.run(module, loaded.context.device).orFail().front().execution;
     EXPECT_EQ(execution.end, End::Finished) << execution.detail;
-    outputs.insert(execution.buffers.at(0).bytes());
+    outputs.insert(execution.buffers.at(0).copy());
   }
   return outputs.size();
 }

@@ -106,7 +106,7 @@ const std::vector<Excess> inSource = {
      }},
     {"Parameters", limits::parameterBytes,
      [] { return Sample{.head = "struct S { char a[1L << 33]; };", .parameters = "S p"}; }},
-    {"Global", limits::bufferBytes,
+    {"Global", limits::globalBytes,
      [] { return Sample{"__device__ int a[1L << 31] = {1};", "*p = a[1];"}; }},
     {"WideMacro", limits::clangMemory,
      [] {
@@ -140,15 +140,17 @@ const std::vector<Excess> inCaseFile = {
                      .parameters = "S* p",
                      .arguments = "p = { count = 1, fill = 1 }"};
      }},
-    {"OneBuffer", limits::bufferBytes,
-     [] { return Sample{.arguments = "p = { count = 2_000_000_000, fill = 1 }"}; }},
-    {"OneDataFile", limits::bufferBytes,
-     [] { return Sample{.arguments = "p = { file = 'a.bin' }", .setUp = "truncate -s 5G a.bin"}; }},
+    {"OneBuffer", limits::oneBuffer,
+     [] { return Sample{.arguments = "p = { count = 7_000_000_000, fill = 1 }"}; }},
+    {"OneDataFile", limits::oneBuffer,
+     [] {
+       return Sample{.arguments = "p = { file = 'a.bin' }", .setUp = "truncate -s 25G a.bin"};
+     }},
     {"BuffersTogether", limits::bufferBytes,
      [] {
-       return Sample{.parameters = "int* p, int* q",
-                     .arguments = "p = { count = 1_070_000_000, fill = 1 }\nq = { file = 'a.bin' }",
-                     .setUp = "truncate -s 3G a.bin"};
+       return Sample{.parameters = "int** p",
+                     .arguments =
+                         "p = [" + repeated("{ count = 6_000_000_000, fill = 1 },", 12) + "]"};
      }},
     {"Runs", limits::runs, [] { return Sample{.arguments = "[oracle]\nruns = 1_000_001"}; }},
     {"GridWidth", limits::gridWidth,
@@ -280,8 +282,10 @@ TEST(Limits, ALaunchJustWithinThemIsJudged) {
 }
 
 TEST(Limits, EachHasATestAndARowInTheDocs) {
-  // The first is too long to wait for, so tests/frontend/budget_test.cpp passes a shorter one.
-  std::set<std::string> tested{limits::clangSeconds.text(), limits::untrustedFile.text()};
+  // The first is too long to wait for, so tests/frontend/budget_test.cpp passes a shorter one. The
+  // others are no limits of `check`.
+  std::set<std::string> tested{limits::clangSeconds.text(), limits::untrustedFile.text(),
+                               limits::recordedBytes.text()};
   for (const auto* table : {&inSource, &inCaseFile, &inRun})
     for (const Excess& excess : *table)
       tested.insert(excess.limit.text());

@@ -104,6 +104,14 @@ TEST_F(OracleKind, CompilerHangCountsAsACrash) {
   EXPECT_THAT(check.out, HasSubstr("a hang"));
 }
 
+TEST_F(OracleKind, CompilerThatIsAlwaysKilledLacksMemory) {
+  playground.addCase("case", mixer, mixerLaunch);
+  const Invocation check =
+      playground.shell("KILL_ON=__brev cureduce check --toolkit $STAND_IN case");
+  EXPECT_EQ(check.status, 3);
+  EXPECT_THAT(check.err, HasSubstr("for want of memory"));
+}
+
 TEST_F(OracleKind, CompilerThatIsKilledOnceHasNotCrashed) {
   playground.addCase("case", mixer, mixerLaunch);
   const Invocation check = playground.shell("touch once; KILL_ON=__brev KILL_IF=$PWD/once cureduce "

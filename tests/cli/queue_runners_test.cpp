@@ -150,6 +150,18 @@ TEST_F(Runners, WorkOffTheQueueOnSlurmThoughATaskIsCancelled) {
   EXPECT_TRUE(fs::exists(entries().at("bug")["ticket"].get<std::string>()));
 }
 
+TEST_F(Runners, SayThatSlurmHoldsTheJobAndCancelItWhenTheTerminalIsLost) {
+  addSmallCases(1);
+  queue("add inbox");
+  writeFile(playground / "night.sh", R"(
+    env --default-signal=HUP cureduce queue run --slurm -- --hold 2>notes &
+    until grep -qs 'Slurm holds the job' notes; do kill -0 $! || exit; sleep 0.05; done
+    kill -HUP $!; wait $!; echo "status $?"; squeue --noheader --states=pending)");
+  EXPECT_EQ(playground.shell(fs::absolute("scripts/with-slurm").string() + " bash night.sh").out,
+            "status 130\n");
+  EXPECT_EQ(sql("SELECT state, deaths FROM entries"), "queued|0\n");
+}
+
 TEST_F(Runners, KeepTheQueueWhereSbatchRefusesTheOptions) {
   addSmallCases(1);
   queue("add inbox");
@@ -197,6 +209,16 @@ TEST_F(OnAStandInSlurm, AJobWhoseAnswerWasLostIsCancelled) {
   EXPECT_EQ(night.status, 3);
   EXPECT_THAT(calls(), HasSubstr("scancel --name=cureduce-array-"));
   EXPECT_EQ(sql("SELECT state, deaths FROM entries"), "queued|0\n");
+}
+
+TEST_F(OnAStandInSlurm, AJobThatCanNeverStartIsCancelled) {
+  const Invocation night = runWith(R"(
+    echo 'for word; do [[ $word != --name=* ]] || echo "${word#*=} PartitionTimeLimit"; done' >> "$(which squeue)" echo 'sed -i /PartitionTimeLimit/d "$(which squeue)"' >>
+                                       "$(which scancel)";
+                                   echo 1) ");
+      EXPECT_EQ(night.status, 2);
+  EXPECT_THAT(night.err, HasSubstr("can never start the job: PartitionTimeLimit"));
+  EXPECT_THAT(calls(), HasSubstr("scancel --name="));
 }
 
 TEST_F(OnAStandInSlurm, AnArrayThatIsTooLargeNamesTheOption) {

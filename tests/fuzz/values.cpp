@@ -34,7 +34,7 @@ bool needsLittleMemory(const Entry& entry) {
   constexpr std::uint64_t littleCount = 256;
   if (const auto* count = entry.as<std::int64_t>(); count != nullptr && entry.key == "count")
     return std::cmp_less_equal(*count, littleCount) ||
-           std::cmp_greater(*count, limits::bufferBytes.most);
+           std::cmp_greater(*count, limits::oneBuffer.most);
   if (entry.as<Entry::List>() != nullptr)
     return std::ranges::all_of(entry.items(), needsLittleMemory);
   return entry.as<Entry::Table>() == nullptr ||

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 #include <llvm/Support/Program.h>
+#include <llvm/Support/Regex.h>
 
 namespace cureduce {
 
@@ -32,6 +33,7 @@ Invocation Playground::shell(const std::string& line) const {
       folder_.path(),
       "CUDA_VISIBLE_DEVICES=",
       "CUREDUCE_STRICT=1",
+      "XDG_DATA_HOME=" + (*this / "data").string(),
       "XDG_STATE_HOME=" + (*this / "state").string(),
       fmt::format("PATH={0}:{0}/python/bin:{1}", builtFile("").string(), std::getenv("PATH")),
       "REAL_NVRTC=" + nvrtc,
@@ -47,7 +49,12 @@ Invocation Playground::shell(const std::string& line) const {
   const int status = llvm::sys::ExecuteAndWait(
       "/usr/bin/env", std::vector<llvm::StringRef>(words.begin(), words.end()), std::nullopt,
       {llvm::StringRef(), llvm::StringRef(), llvm::StringRef()});
-  return {status, readFile(streams.path() / "out"), readFile(streams.path() / "err")};
+  // Whether a command says what it is doing depends on the machine's speed.
+  std::string errors = readFile(streams.path() / "err");
+  const llvm::Regex activity("^[0-9]+ s  [^\n]* \\.\\.\\.\n", llvm::Regex::Newline);
+  while (activity.match(errors))
+    errors = activity.sub("", errors);
+  return {status, readFile(streams.path() / "out"), errors};
 }
 
 } // namespace cureduce

@@ -2,7 +2,7 @@
 // on a source that holds the text in $CRASH_ON, and hangs on one that holds $HANG_ON. It does
 // neither where the source holds $UNLESS. $NVRTC_MAJOR is the version that it reports, $PTX_RELEASE
 // the one in its PTX, and $NVRTC_RESULT what each compile returns. It is killed on a source that
-// holds $KILL_ON, but only once: while it can remove the file $KILL_IF.
+// holds $KILL_ON, and with $KILL_IF only while it can remove that file.
 
 #include <csignal>
 #include <cstdlib>
@@ -35,7 +35,8 @@ extern "C" void* nvrtcCreateProgram(void* program, char* source, void* c, void* 
     std::signal(SIGSEGV, SIG_DFL);
     std::raise(SIGSEGV);
   }
-  if (holds(source, "KILL_ON") && unlink(std::getenv("KILL_IF")) == 0)
+  if (holds(source, "KILL_ON") &&
+      (std::getenv("KILL_IF") == nullptr || unlink(std::getenv("KILL_IF")) == 0))
     std::raise(SIGKILL);
   while (!holds(source, "UNLESS") && holds(source, "HANG_ON"))
     pause();

@@ -13,7 +13,7 @@ BufferComparison compareFloats(float expected, float actual, std::uint8_t marks 
     return std::vector{Blob(Bytes(bytes.begin(), bytes.end()))};
   };
   const Inputs inputs{.types = {{Type::Kind::Float, "float", 4, 4}}, .buffers = {{"out", 0, 8}}};
-  return compare(inputs, oracle, blobOf(expected), {Bytes(8, marks)}, blobOf(actual));
+  return compare(inputs, oracle, blobOf(expected), {Blob(Bytes(8, marks))}, blobOf(actual));
 }
 
 TEST(Comparison, TakesAPointerByItsBufferAndOffset) {
@@ -44,8 +44,8 @@ TEST(Comparison, TakesAPointerByItsBufferAndOffset) {
            {heap, 0, 0, ""},
            {0x100, 0, Mark::Address, ""},
            {0, unknownPointer, 0, ""}}) {
-    const BufferComparison comparison =
-        compare(inputs, {}, buffersWith(expected, 4), {Bytes(8, marks)}, buffersWith(actual, 0));
+    const BufferComparison comparison = compare(inputs, {}, buffersWith(expected, 4),
+                                                {Blob(Bytes(8, marks))}, buffersWith(actual, 0));
     EXPECT_EQ(comparison.evidence ? describe(*comparison.evidence) : "", evidence);
     EXPECT_FALSE(comparison.excused);
   }
@@ -85,8 +85,8 @@ TEST(BufferComparison, HoldsAFloatToItsBoundsWhateverTheBuffersType) {
   // The upper half is a bf16 of 1, which may be up to 1.015625.
   const std::vector<emulator::Bounds> bounds{{{2, 0x3f80, 0x3f82, emulator::FloatFormat::BF16}}};
   const auto against = [&](const Bytes& actual) {
-    return compare(inputs, {}, {Blob({0, 0, 0x80, 0x3f})}, {{0, 0, Mark::Inexact, Mark::Inexact}},
-                   {Blob(actual)}, bounds);
+    return compare(inputs, {}, {Blob({0, 0, 0x80, 0x3f})},
+                   {Blob({0, 0, Mark::Inexact, Mark::Inexact})}, {Blob(actual)}, bounds);
   };
   EXPECT_FALSE(against({0, 0, 0x81, 0x3f}).evidence);
   EXPECT_EQ(describe(against({0, 0, 0x81, 0x3f}).excused.value()),

@@ -67,7 +67,7 @@ Finding raceBetween(std::uint32_t line, std::uint32_t otherLine) {
 }
 
 emulator::Outcome marked(std::uint8_t marks) {
-  return {.execution = right, .marks = {Bytes{marks}}};
+  return {.execution = right, .marks = {Blob(Bytes{marks})}};
 }
 
 TEST(FailureRule, CountsOnlyWhatNoLegalRunGives) {
@@ -152,7 +152,7 @@ TEST(StageRule, TakesNoRoundingOnTheEmulatorForAFailure) {
       return Analysis{
           .inputs = {.types = {{Type::Kind::Float, "float", 4, 4}}, .buffers = {{"out", 0, 4}}},
           .outcome = {.execution = {.buffers = {Blob(Bytes(4, 0x40))}},
-                      .marks = {Bytes(4, emulator::Inexact)}}};
+                      .marks = {Blob(Bytes(4, emulator::Inexact))}}};
     }
   } tools;
   tools.optimised.emulated = {.buffers = {Blob(Bytes(4, 0x41))}};

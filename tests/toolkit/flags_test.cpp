@@ -132,7 +132,7 @@ TEST(Flags, MistakesNameTheNearestRightName) {
             "the compiler flag --fmad cannot be 'flase'; did you mean 'false'?");
   EXPECT_EQ(refusalOf({"-I"}), "the compiler flag -I needs a value");
   EXPECT_EQ(refusalOf({"-G=1"}), "the compiler flag -G takes no value");
-  EXPECT_EQ(refusalOf({"-dlto"}), "the compiler flag --dlink-time-opt is not supported");
+  EXPECT_EQ(refusalOf({"--optix-ir"}), "the compiler flag --optix-ir is not supported");
 }
 
 TEST(Flags, EachCompilerGetsOnlyWhatItKnows) {

@@ -59,7 +59,7 @@ bool uses(const std::string& ptx, const char* instruction) {
 void flipLastBuffer(Execution& execution) {
   if (execution.buffers.empty() || execution.buffers.back().size() == 0)
     return;
-  Bytes bytes = execution.buffers.back().bytes();
+  Bytes bytes = execution.buffers.back().copy();
   bytes[0] ^= 1;
   execution.buffers.back() = Blob(std::move(bytes));
 }

@@ -66,9 +66,10 @@ constexpr auto options = std::to_array<FlagOption>({
     {"--forward-unknown-to-host-compiler", "", Nothing, Forward},
     {"--options-file", "-optf", Paths, OptionsFile},
 
+    {"--dlink-time-opt", "-dlto", Nothing, NvccOnly},
+    {"--lto", "", Nothing, Shorthand, "--dlink-time-opt"},
+
     // These change device code in ways that one compiled file cannot repeat.
-    {"--dlink-time-opt", "-dlto", Nothing, Refused},
-    {"--lto", "", Nothing, Refused},
     {"--optix-ir", "", Nothing, Refused},
     {"--sanitize", "", Value, Refused},
     {"--fdevice-sanitize", "", Value, Refused},

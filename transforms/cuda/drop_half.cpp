@@ -74,13 +74,17 @@ std::optional<Code> floatCode(const Syntax& syntax, const CallExpr& call) {
 }
 
 Blob asFloats(const Blob& raw, const llvm::fltSemantics& format) {
-  Bytes floats;
-  for (std::size_t at = 0; at + 2 <= raw.size(); at += 2) {
-    const llvm::APInt bits(16, llvm::support::endian::read16le(&raw.bytes()[at]));
-    llvm::append_range(floats, std::bit_cast<std::array<std::uint8_t, 4>>(
-                                   llvm::APFloat(format, bits).convertToFloat()));
+  BlobDraft floats({}, raw.size() / 2 * 4);
+  ByteRanges written;
+  for (const auto& [begin, end] : alignedTo(raw.used(), 2, raw.size() / 2 * 2)) {
+    for (std::uint64_t at = begin; at < end; at += 2) {
+      const llvm::APInt bits(16, llvm::support::endian::read16le(&raw.bytes()[at]));
+      const float value = llvm::APFloat(format, bits).convertToFloat();
+      std::memcpy(&floats.bytes()[2 * at], &value, sizeof value);
+    }
+    written.emplace_back(2 * begin, 2 * end);
   }
-  return Blob(std::move(floats));
+  return std::move(floats).finish(written);
 }
 
 /// Of a type that holds nothing but 16-bit floats.

@@ -41,7 +41,7 @@ Edit changing(const Case& kernelCase, VisitNamed visit) {
 using Owners = std::map<std::uint64_t, std::string>;
 
 Edit separate(const Case& kernelCase, const Region& buffer, const Owners& owners) {
-  Bytes bytes = buffer.content.bytes();
+  Bytes bytes = buffer.content.copy();
   bytes.resize(buffer.size);
   return changing(kernelCase, [&](const std::string& name, Value& value) {
     const auto* within = std::get_if<Within>(&value.form);

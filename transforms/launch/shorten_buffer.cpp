@@ -28,9 +28,7 @@ Edits shortenBuffer(const CaseSubject& subject) {
       return;
     const Extent extent = extentOf(site.types, site.type(), *elements);
     for (const std::uint64_t count : countsBelow(extent.count, subject.kernelCase.launch)) {
-      const std::span<const std::uint8_t> raw = elements->raw.bytes();
-      const std::span kept = raw.first(std::min(raw.size(), count * extent.elementSize));
-      Elements shorter{count, elements->items, Blob(Bytes(kept.begin(), kept.end())),
+      Elements shorter{count, elements->items, elements->raw.slice(0, count * extent.elementSize),
                        elements->type};
       shorter.items.resize(std::min(shorter.items.size(), count));
       edits.push_back(site.replace({std::move(shorter)}));

@@ -31,25 +31,26 @@ std::vector<Dim3> smallerThan(const Dim3& size) {
   return sizes;
 }
 
-void propose(const Launch& smaller, const CaseSubject& subject, Edits& edits) {
-  if (smaller != subject.kernelCase.launch &&
-      std::ranges::count(edits, smaller, &Edit::launch) == 0)
-    edits.push_back({.launch = smaller});
-}
-
 } // namespace
 
 Edits shrinkLaunch(const CaseSubject& subject) {
-  const auto& [grid, block, sharedBytes, cooperative, cluster] = subject.kernelCase.launch;
+  const Launch& launch = subject.kernelCase.launch;
   Edits edits;
-  propose({{}, {}, sharedBytes, cooperative}, subject, edits);
-  propose({cluster, block, sharedBytes, cooperative, cluster}, subject, edits);
-  for (const Dim3& smaller : smallerThan(grid))
-    propose({smaller, block, sharedBytes, cooperative, cluster}, subject, edits);
-  for (const Dim3& smaller : smallerThan(block))
-    propose({grid, smaller, sharedBytes, cooperative, cluster}, subject, edits);
-  propose({grid, block, sharedBytes, false, cluster}, subject, edits);
-  propose({grid, block, sharedBytes, cooperative}, subject, edits);
+  const auto propose = [&](Dim3 grid, Dim3 block, Dim3 cluster, bool staysCooperative = true) {
+    Launch smaller = launch;
+    std::tie(smaller.grid, smaller.block, smaller.cluster) = std::tie(grid, block, cluster);
+    smaller.cooperative &= staysCooperative;
+    if (smaller != launch && std::ranges::count(edits, smaller, &Edit::launch) == 0)
+      edits.push_back({.launch = smaller});
+  };
+  propose({}, {}, {});
+  propose(launch.cluster, launch.block, launch.cluster);
+  for (const Dim3& smaller : smallerThan(launch.grid))
+    propose(smaller, launch.block, launch.cluster);
+  for (const Dim3& smaller : smallerThan(launch.block))
+    propose(launch.grid, smaller, launch.cluster);
+  propose(launch.grid, launch.block, launch.cluster, false);
+  propose(launch.grid, launch.block, {});
   return edits;
 }
 
@@ -59,7 +60,8 @@ Edits shrinkSharedMemory(const CaseSubject& subject) {
   if (const std::uint32_t bytes = launch.sharedBytes; bytes != 0)
     for (const std::uint32_t less : {0U, bytes / 16, std::bit_floor(bytes - 1)}) {
       launch.sharedBytes = less;
-      propose(launch, subject, edits);
+      if (std::ranges::count(edits, launch, &Edit::launch) == 0)
+        edits.push_back({.launch = launch});
     }
   return edits;
 }

@@ -63,12 +63,12 @@ void simplifyScalar(const Site& site, Edits& edits) {
 }
 
 void simplifyEntries(const Data& data, Edits& edits) {
-  if (data.bytes().size() > mostBytesForEach)
+  if (data.content().size() > mostBytesForEach)
     return;
   const std::vector<Data::Entry> entries = data.entries();
   if (entries.size() > fewEnoughForEach)
     return;
-  Bytes whole = data.bytes();
+  Bytes whole = data.content().copy();
   whole.resize(whole.size() + data.extent().elementSize);
   for (const auto& [start, scalar] : entries)
     for (const Bits simpler :

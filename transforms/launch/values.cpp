@@ -77,7 +77,7 @@ void forEachValue(const CaseSubject& subject, const Visit& visit) {
 
 std::optional<Data> Data::at(const Site& site) {
   const Elements* elements = elementsAt(site);
-  if (elements == nullptr ||
+  if (elements == nullptr || elements->raw.isLarge() ||
       (!elements->items.empty() &&
        holdsPointers(site.types, extentOf(site.types, site.type(), *elements).element)))
     return std::nullopt;
@@ -91,9 +91,9 @@ Data::Data(const Site& site, const Elements& elements)
 
 std::vector<Data::Entry> Data::entries() const {
   std::vector<Entry> entries;
-  for (std::uint64_t start = 0; start < bytes().size(); start += extent_.elementSize)
+  for (std::uint64_t start = 0; start < content_.size(); start += extent_.elementSize)
     for (const Scalar& scalar : scalars_)
-      if (load(scalar, std::span(bytes()).subspan(start)) != 0)
+      if (load(scalar, content_.bytes().subspan(start)) != 0)
         entries.push_back({start, &scalar});
   return entries;
 }

@@ -32,10 +32,11 @@ public:
     const Scalar* scalar = nullptr;
   };
 
+  /// None for large data, which first has to be cut short.
   static std::optional<Data> at(const Site& site);
 
   const Extent& extent() const { return extent_; }
-  const Bytes& bytes() const { return content_.bytes(); }
+  const Blob& content() const { return content_; }
   std::vector<Entry> entries() const;
 
   /// The edit to `count` elements that start with `bytes`.

@@ -20,7 +20,7 @@ std::set<std::size_t> shareCounts(std::size_t numbers, std::size_t bytes) {
 }
 
 Edit zeroed(const Data& data, std::span<const Data::Entry> share) {
-  Bytes bytes = data.bytes();
+  Bytes bytes = data.content().copy();
   bytes.resize(bytes.size() + data.extent().elementSize);
   for (const auto& [start, scalar] : share)
     store(*scalar, 0, std::span(bytes).subspan(start));
@@ -36,7 +36,7 @@ Edits zeroElements(const CaseSubject& subject) {
     if (!data)
       return;
     const std::vector<Data::Entry> entries = data->entries();
-    for (const std::size_t shares : shareCounts(entries.size(), data->bytes().size()))
+    for (const std::size_t shares : shareCounts(entries.size(), data->content().size()))
       // The last share first, as the buffer can then be cut short.
       for (std::size_t share = shares; share-- > 0;) {
         const std::size_t first = entries.size() * share / shares;

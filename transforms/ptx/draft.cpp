@@ -186,7 +186,7 @@ void Draft::storeAfter(LineId line, const std::string& text) { stores_[line] += 
 
 Draft& Draft::fixGuard(LineId line, bool holds) {
   const ptx::Line& own = function_[line];
-  return replace(line, holds ? std::string(own.name.data(), own.text.end()) : "");
+  return replace(line, holds ? std::string(own.name.begin(), own.text.end()) : "");
 }
 
 Draft& Draft::followTrace() {
@@ -318,7 +318,7 @@ std::string renamed(std::string_view text,
   const char* copied = text.data();
   for (const std::string_view word : ptx::wordsIn(text))
     if (const std::optional<std::string> other = rename(word)) {
-      result.append(copied, word.data()).append(*other);
+      result.append(copied, word.begin()).append(*other);
       copied = word.data() + word.size();
     }
   return result.append(copied, text.data() + text.size());

@@ -41,7 +41,7 @@ Edits unroll(const PtxSubject& subject) {
     if (const ptx::Line& line = kernel[found->second];
         kernel.flow.stepAt(found->second).targets.empty())
       pieces.emplace_back(
-          fmt::format("  {}\n", std::string_view(line.name.data(), line.text.end())));
+          fmt::format("  {}\n", std::string_view(line.name.begin(), line.text.end())));
   }
   pieces.emplace_back("  ret;\n");
   return {edit.insert(subject.rangeOf(kernel.item.body.back().text).begin, std::move(pieces))};

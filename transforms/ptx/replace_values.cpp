@@ -29,7 +29,7 @@ void addForwarding(const PtxSubject& subject, const PtxFunction& function, LineI
     const ptx::Line& own = function[reader];
     // A number can stand neither in a guard nor in an address, and is typed in a float's place.
     if (isNumber && (type.bits == 1 || own.text.find('[') != std::string_view::npos ||
-                     own.name.find("f") != std::string_view::npos))
+                     own.name.find('f') != std::string_view::npos))
       continue;
     const char* firstSource = step.results.empty() ? own.name.end() : own.operands[0].end();
     draft.replace(reader, renamed(own.text, [&](std::string_view word) {

@@ -106,6 +106,7 @@ private:
     const std::vector<ptx::NamedRegister>& registers = function.flow.registers();
     std::map<std::pair<std::string, std::string>, unsigned> counts;
     std::vector<std::string> names;
+    names.reserve(registers.size());
     for (const auto& [name, type] : registers)
       names.push_back(type.bits == 0
                           ? std::string(name)

@@ -24,8 +24,7 @@ Elements* elementsAt(Value& value, llvm::StringRef path) {
   return elementsAt(elements->items[index], rest);
 }
 
-template <class Item>
-std::vector<Item> window(const std::vector<Item>& items, std::uint64_t begin, std::uint64_t end) {
+std::vector<Value> window(const std::vector<Value>& items, std::uint64_t begin, std::uint64_t end) {
   return {items.begin() + std::min(begin, items.size()),
           items.begin() + std::min(end, items.size())};
 }
@@ -59,7 +58,7 @@ bool Buffers::keep(const std::string& buffer, ByteSpan bytes, Edit& edit) const 
     return false;
   elements->count = end - begin;
   elements->items = window(elements->items, begin, end);
-  elements->raw = Blob(window(elements->raw.bytes(), begin * size, end * size));
+  elements->raw = elements->raw.slice(begin * size, end * size);
   return true;
 }
 

@@ -156,7 +156,8 @@ const Instruction* groupProduct(Machine& machine, const Instruction& instruction
   const Tags marks =
       machine.marksOfDeciding(machine.operand(instruction, next), "scales by a value");
   const bool adds = number() != 0;
-  const bool isNegative = isFloat && (number() ^ number()) < 0;
+  const bool negatesA = isFloat && number() < 0;
+  const bool isNegative = isFloat && negatesA != (number() < 0);
   const bool transposesA = mayTranspose && isAShared && number() != 0;
   const SharedMatrix matrixB(machine, b, mayTranspose && number() != 0);
 

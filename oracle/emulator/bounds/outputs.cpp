@@ -22,13 +22,15 @@ std::optional<Bound> boundFrom(const Object& object, std::uint64_t offset) {
 
 } // namespace
 
-Bounds boundsIn(const Object& object) {
+Bounds boundsIn(const Object& object, const ByteRanges& changes) {
   Bounds bounds;
-  for (std::uint64_t offset = 0; object.hasEnds() && offset < object.size;) {
-    const std::optional<Bound> bound =
-        object.tagsAt(offset) & tag::bounded ? boundFrom(object, offset) : std::nullopt;
-    offset += bound ? bounds.emplace_back(*bound).size() : 1;
-  }
+  std::uint64_t offset = 0;
+  for (const auto& [begin, end] : changes)
+    for (offset = std::max(offset, begin); object.hasEnds() && offset < end;) {
+      const std::optional<Bound> bound =
+          object.tagsAt(offset) & tag::bounded ? boundFrom(object, offset) : std::nullopt;
+      offset += bound ? bounds.emplace_back(*bound).size() : 1;
+    }
   return bounds;
 }
 

@@ -6,6 +6,6 @@
 namespace cureduce::emulator {
 
 /// Each whole float with bounds whose bytes have no mark.
-Bounds boundsIn(const Object& object);
+Bounds boundsIn(const Object& object, const ByteRanges& changes);
 
 } // namespace cureduce::emulator

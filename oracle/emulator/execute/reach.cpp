@@ -141,6 +141,14 @@ void findParts(Machine& machine, const Request& request, Reach& reach) {
   }
 }
 
+void record(const Request& request, const Reach& reach, const Reach::Part& part) {
+  Object::Touches& touches = *part.extent.object->touches;
+  touches.hasAtomics |= request.kind == Kind::Atomic;
+  ByteSet& bytes = request.kind == Kind::Read ? touches.reads : touches.writes;
+  for (const unsigned lane : EachLane{part.lanes})
+    bytes.add(reach.addresses[lane] - part.extent.origin, request.size);
+}
+
 void tell(Machine& machine, const Request& request, const Reach& reach, bool locals) {
   const std::vector<Observer*>& observers =
       locals ? machine.listeners.ofLocalAccesses : machine.listeners.ofAccesses;
@@ -173,6 +181,8 @@ Reach::Reach(Machine& machine, const Request& request) {
   findParts(machine, request, *this);
   for (const Part& part : parts) {
     checkUse(machine, request, part);
+    if (part.extent.object != nullptr && part.extent.object->touches)
+      record(request, *this, part);
     // Another execution could write elsewhere.
     if (const Tags doubts = marks & spread(part.lanes); request.kind != Kind::Read && any(doubts))
       doubt(part.extent, doubts);

@@ -74,8 +74,7 @@ private:
     std::set<std::uint64_t> numbers;
     for (const std::uint64_t block : machine_.options.blocks) {
       const auto [x, y, z] = placeIn(launch_.grid, block);
-      numbers.insert(x / shape_.x +
-                     clusters_.x * (y / shape_.y + std::uint64_t{clusters_.y} * (z / shape_.z)));
+      numbers.insert(numberIn(clusters_, {x / shape_.x, y / shape_.y, z / shape_.z}));
     }
     return {numbers.begin(), numbers.end()};
   }
@@ -124,8 +123,7 @@ private:
   }
 
   void startBlock(Block& block) {
-    block.number =
-        block.id.x + launch_.grid.x * (block.id.y + std::uint64_t{launch_.grid.y} * block.id.z);
+    block.number = numberIn(launch_.grid, block.id);
     block.phaseBarriers.clear();
     block.remoteUses.clear();
     block.liveThreads = machine_.blockThreads;

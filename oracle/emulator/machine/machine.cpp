@@ -2,6 +2,7 @@
 
 #include "oracle/emulator/code/addresses.h"
 #include "oracle/emulator/machine/extent.h"
+#include "oracle/emulator/progress.h"
 
 #include <llvm/Support/MathExtras.h>
 
@@ -33,6 +34,13 @@ std::uint64_t mergeBudgetFor(const Setting& setting) {
 }
 
 } // namespace
+
+void Machine::reportSteps() {
+  if (outcome.steps > options.maxSteps)
+    stop(End::StepLimit, {});
+  stepCounts.steps += outcome.steps - std::exchange(reportedSteps_, outcome.steps);
+  nextReport_ = std::min(outcome.steps + (1 << 22), options.maxSteps);
+}
 
 Machine::Machine(const Setting& setting, SharingProfile& profile)
     : Setting(setting), memory(code, globalSymbols, inputs, options, profile),

@@ -127,8 +127,8 @@ public:
   /// Counts the stretch that this instruction ends.
   void countSteps(const Instruction& instruction) {
     outcome.steps += std::uint64_t{instruction.steps} * std::popcount(lanes.mask);
-    if (outcome.steps > options.maxSteps) [[unlikely]]
-      stop(End::StepLimit, {});
+    if (outcome.steps > nextReport_) [[unlikely]]
+      reportSteps();
   }
 
   /// The lane on whose behalf a lane makes an access.
@@ -204,6 +204,11 @@ public:
   std::vector<std::array<Lanes, 3>> threadIds;
 
 private:
+  /// Stops the run past its limit.
+  void reportSteps();
+
+  std::uint64_t nextReport_ = 0;
+  std::uint64_t reportedSteps_ = 0;
   void sortObservers();
 
   std::vector<Register> constants_;

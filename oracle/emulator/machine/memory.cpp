@@ -15,6 +15,7 @@ namespace {
 constexpr std::uint64_t reservedSharedBytes = 1024;
 constexpr std::uint64_t bufferAlignment = 256;
 constexpr std::uint64_t heapAlignment = 16;
+constexpr std::uint64_t mostSkew = std::uint64_t{1} << 33;
 
 /// The name that the source gave to a variable, without its scope.
 std::string sourceName(const ModuleVariable& variable) {
@@ -40,6 +41,8 @@ const ModuleVariable* variableFor(const Region& region, const Code& code,
 Memory::Memory(const Code& code, const std::map<std::string, std::string>& globalSymbols,
                const Inputs& inputs, const Options& options, SharingProfile& profile)
     : options_(options), profile_(profile), hasDescriptors_(code.uses(Opcode::GroupProduct)) {
+  if (inputs.launch.heapBytes != 0)
+    heapLimit_.most = std::min(inputs.launch.heapBytes, limits::oneBuffer.most);
   placeVariables(code, inputs.launch, addBuffers(code, globalSymbols, inputs));
   std::map<std::string_view, const Region*> given;
   for (const Region& global : inputs.globals) {
@@ -65,6 +68,7 @@ Object& Memory::add(std::string name, std::uint64_t size, std::uint64_t alignmen
   if (size > limits::bufferBytes.most - bytesInUse_)
     throw Stop{End::Unsupported, "a case that is " + limits::bufferBytes.passed()};
   static_assert(limits::objects.most == globalWindows);
+  static_assert(limits::oneBuffer.most + mostSkew <= std::uint64_t{1} << (globalWindowBits - 1));
   if (objects_.size() == globalWindows)
     throw Stop{End::Unsupported, "a case that is " + limits::objects.passed()};
   bytesInUse_ += size;
@@ -78,7 +82,9 @@ Object& Memory::add(std::string name, std::uint64_t size, std::uint64_t alignmen
   const std::uint64_t skew = options_.alternative ? (scramble(object.number + 1) >> 41 | 1) : 0;
   object.address = startOf(object.constant ? AddressRegion::Constant : AddressRegion::Global) +
                    ((std::uint64_t{object.number} * 2 + 1) << (globalWindowBits - 1)) +
-                   skew * std::max(alignment, bufferAlignment) % (std::uint64_t{1} << 33);
+                   skew * std::max(alignment, bufferAlignment) % mostSkew;
+  if (size >= Blob::largeSize || (options_.footprints && heapInUse_ == 0))
+    object.touches = std::make_unique<Object::Touches>(ByteSet(size), ByteSet(size));
   foresee(object);
   return object;
 }
@@ -165,6 +171,7 @@ std::uint64_t Memory::placeShared(SharedPlan plan) {
 
 void Memory::initialise(Object& object, const ModuleVariable& variable) const {
   object.fill(Blob(variable.content));
+  object.isPatched = !variable.addresses.empty();
   for (const InitialAddress& initial : variable.addresses)
     object.write(initial.at, initial.size,
                  {valueOf(initial.address) >> (8 * initial.firstByte), tag::pointer});
@@ -172,6 +179,7 @@ void Memory::initialise(Object& object, const ModuleVariable& variable) const {
 
 void Memory::initialise(Object& object, const Region& region) const {
   object.fill(region.content);
+  object.isPatched = !region.relocations.empty() || !region.tensorMaps.empty();
   for (const Relocation& relocation : region.relocations)
     if (relocation.at + sizeof(std::uint64_t) <= object.size)
       object.write(relocation.at, sizeof(std::uint64_t), {addressOf(relocation), tag::pointer});
@@ -218,8 +226,8 @@ std::uint64_t Memory::addressOf(const Relocation& relocation) const {
 }
 
 Object& Memory::allocate(std::uint64_t size) {
-  if (size > limits::heapBytes.most - heapInUse_)
-    throw Stop{End::Unsupported, "a kernel that is " + limits::heapBytes.passed()};
+  if (size > heapLimit_.most - heapInUse_)
+    throw Stop{End::Unsupported, "a kernel that is " + heapLimit_.passed()};
   heapInUse_ += size;
   Object& object = add("a block from `malloc`", size, heapAlignment);
   object.onHeap = true;

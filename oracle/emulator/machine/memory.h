@@ -3,6 +3,7 @@
 
 #include "oracle/emulator/code/code.h"
 #include "oracle/emulator/machine/object.h"
+#include "support/limits.h"
 
 #include <llvm/ADT/iterator.h>
 #include <map>
@@ -87,6 +88,7 @@ private:
   const Object* workspace_ = nullptr;
   std::uint64_t bytesInUse_ = 0;
   std::uint64_t heapInUse_ = 0;
+  Limit heapLimit_ = limits::heapBytes;
 };
 
 } // namespace cureduce::emulator

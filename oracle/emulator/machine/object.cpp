@@ -10,12 +10,8 @@ void Object::fill(const Blob& content) {
 }
 
 void Object::unshare() {
-  owned_.reserve(size);
-  preferHugePages(owned_.data(), size);
-  owned_.assign(shared_->bytes().begin(), shared_->bytes().end());
-  owned_.resize(size);
+  bytes_ = writable_ = owned_.emplace(shared_->slice(0, size), size).bytes().data();
   shared_.reset();
-  bytes_ = owned_.data();
 }
 
 void Object::makeUnset() {
@@ -34,7 +30,16 @@ void Object::doubt(std::uint8_t marks) {
   sharing->doubted = true;
 }
 
-Blob Object::takeContent() { return shared_ ? *shared_ : Blob(std::move(owned_)); }
+ByteRanges Object::changes() const {
+  if (!touches || isPatched)
+    return {{0, size}};
+  // A read can leave a mark.
+  return unionOf(touches->writes.ranges(), tagged() ? touches->reads.ranges() : ByteRanges{});
+}
+
+Blob Object::takeContent(const ByteRanges& changes) {
+  return shared_ ? *shared_ : owned_ ? std::move(*owned_).finish(changes) : Blob();
+}
 
 Scalar Object::read(std::uint64_t offset, unsigned count) const {
   Scalar scalar{loadBytes(bytes_ + offset, count), doubts};

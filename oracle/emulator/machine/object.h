@@ -2,6 +2,7 @@
 #pragma once
 
 #include "oracle/emulator/machine/access_shadow.h"
+#include "oracle/emulator/machine/byte_set.h"
 #include "oracle/emulator/machine/register.h"
 
 #include <cstring>
@@ -30,20 +31,31 @@ public:
   /// See `Region`.
   std::span<const ByteRanges::value_type> earlierWrites;
   AccessShadow shadow;
+  struct Touches {
+    ByteSet reads;
+    ByteSet writes;
+    bool hasAtomics = false;
+  };
+  /// The kernel's accesses, where they are recorded.
+  std::unique_ptr<Touches> touches;
+  /// Whether it has been changed other than by the kernel, as where it holds pointers.
+  bool isPatched = false;
 
   /// Shares the blob until the first write. Zeros follow it.
   void fill(const Blob& content);
   void makeUnset();
   /// Adds to its `doubts`. What atomics have read in it is then in doubt too.
   void doubt(std::uint8_t marks);
+  /// The bytes that may have changed, or may have tags.
+  ByteRanges changes() const;
   /// The final content, which leaves the object empty.
-  Blob takeContent();
+  Blob takeContent(const ByteRanges& changes);
 
   const std::uint8_t* bytes() const { return bytes_; }
   std::uint8_t* writableBytes() {
     if (shared_) [[unlikely]]
       unshare();
-    return owned_.data();
+    return writable_;
   }
 
   /// Whether any byte may have tags, other than the `doubts`.
@@ -65,7 +77,8 @@ private:
   void writeEnds(std::uint64_t offset, unsigned count, Ends ends);
 
   std::optional<Blob> shared_;
-  Bytes owned_;
+  std::optional<BlobDraft> owned_;
+  std::uint8_t* writable_ = nullptr;
   const std::uint8_t* bytes_ = nullptr;
   Zeroed<std::uint8_t> tags_;
   /// Valid only in the bytes that are tagged `unset`.

@@ -22,27 +22,33 @@ bool isInFloat(const std::vector<Type>& types, TypeId id, std::uint64_t offset) 
   });
 }
 
-Bytes marksOf(const Object& object, const Bounds& bounds, const Region& region,
-              const std::vector<Type>& types) {
-  if (!object.tagged())
-    return Bytes(object.doubts != 0 ? object.size : 0, object.doubts);
-  Bytes marks(object.size);
+Blob marksOf(const Object& object, ByteRanges changes, const Bounds& bounds, const Region& region,
+             const std::vector<Type>& types) {
+  if (object.doubts != 0)
+    changes = {{0, object.size}};
+  else if (!object.tagged())
+    return {};
+  BlobDraft draft({}, object.size);
+  const std::span<std::uint8_t> marks = draft.bytes();
   auto bound = bounds.begin();
-  for (std::uint64_t offset = 0; offset < object.size;) {
-    if (bound == bounds.end() || bound->offset != offset) {
-      const std::uint8_t tags = object.tagsAt(offset);
-      marks[offset] = tags & tag::bounded ? object.read(offset, 1).marks() : marksOfBits(tags);
-      ++offset;
-      continue;
+  std::uint64_t offset = 0;
+  for (const auto& [begin, end] : changes)
+    for (offset = std::max(offset, begin); offset < end;) {
+      if (bound == bounds.end() || bound->offset != offset) {
+        const std::uint8_t tags = object.tagsAt(offset);
+        marks[offset] = tags & tag::bounded ? object.read(offset, 1).marks() : marksOfBits(tags);
+        ++offset;
+        continue;
+      }
+      // Where a float is expected, one NaN is as good as another.
+      const bool isExact =
+          bound->low == bound->high ||
+          (std::isnan(valueOf(bound->format, bound->low)) && isInFloat(types, region.type, offset));
+      std::fill_n(&marks[offset], bound->size(), isExact ? 0 : Inexact);
+      offset += bound++->size();
     }
-    // Where a float is expected, one NaN is as good as another.
-    const bool isExact =
-        bound->low == bound->high ||
-        (std::isnan(valueOf(bound->format, bound->low)) && isInFloat(types, region.type, offset));
-    std::fill_n(&marks[offset], bound->size(), isExact ? 0 : Inexact);
-    offset += bound++->size();
-  }
-  return llvm::all_of(marks, std::logical_not{}) ? Bytes{} : marks;
+  const Blob all = std::move(draft).finish(alignedTo(changes, sizeof(double), object.size));
+  return all.anyBits() != 0 ? all : Blob();
 }
 
 /// A pointer into a buffer then no longer depends on addresses, so it loses that tag.
@@ -57,6 +63,7 @@ void makePointersPortable(Machine& machine) {
     for (const std::uint64_t at : pointerOffsetsIn(inputs, region)) {
       if (at + size > object.size)
         break;
+      object.isPatched = true;
       const Scalar pointer = object.read(at, size);
       if (const std::optional<std::uint64_t> portable = placement.portable(pointer.value))
         object.write(at, size, {*portable, std::uint8_t(pointer.tags & tag::marks), pointer.unset});
@@ -68,12 +75,24 @@ void makePointersPortable(Machine& machine) {
 void collectBuffers(Machine& machine) {
   machine.outcome.execution.printed = std::move(machine.printed);
   machine.outcome.execution.printCapacity = Machine::printCapacity;
+  for (const Object& object : machine.memory.objects()) {
+    if (object.onHeap || !object.live)
+      break;
+    std::optional<Footprint>& footprint = machine.outcome.footprints.emplace_back();
+    if (object.touches)
+      footprint = {object.touches->reads.ranges(),
+                   object.doubts != 0 ? ByteRanges{{0, object.size}}
+                                      : object.touches->writes.ranges(),
+                   object.touches->hasAtomics};
+  }
   makePointersPortable(machine);
   for (auto [region, object] : llvm::zip_first(machine.inputs.buffers, machine.memory.objects())) {
-    const Bounds& bounds = machine.outcome.bounds.emplace_back(boundsIn(object));
+    const ByteRanges changes = object.changes();
+    const Bounds& bounds = machine.outcome.bounds.emplace_back(boundsIn(object, changes));
     machine.outcome.marks.push_back(
-        machine.options.check ? marksOf(object, bounds, region, machine.inputs.types) : Bytes{});
-    machine.outcome.execution.buffers.push_back(object.takeContent());
+        machine.options.check ? marksOf(object, changes, bounds, region, machine.inputs.types)
+                              : Blob());
+    machine.outcome.execution.buffers.push_back(object.takeContent(changes));
   }
 }
 

@@ -1,25 +1,20 @@
 #include "oracle/emulator/machine/zeroed.h"
 
-#include <llvm/Support/MathExtras.h>
 #include <new>
 #include <sys/mman.h>
 
 namespace cureduce::emulator {
 
-void preferHugePages(void* start, std::size_t size) {
-  constexpr std::uintptr_t hugePage = 2 << 20;
-  const std::size_t before = -std::bit_cast<std::uintptr_t>(start) % hugePage;
-  if (size >= before + hugePage)
-    madvise(static_cast<char*>(start) + before, llvm::alignDown(size - before, hugePage),
-            MADV_HUGEPAGE);
-}
-
-void* allocateZeros(std::size_t size) {
-  void* start = std::calloc(size, 1);
-  if (start == nullptr)
-    throw std::bad_alloc();
-  preferHugePages(start, size);
-  return start;
+void* allocateZeros(std::size_t size, Pages& pages) {
+  constexpr std::size_t hugePage = 2 << 20;
+  if (size < hugePage) {
+    void* start = std::calloc(size, 1);
+    return start != nullptr ? start : throw std::bad_alloc();
+  }
+  pages = Pages(size);
+  // Page faults can take as long as a run. But of a very large array, a few blocks touch little.
+  madvise(pages.bytes().data(), size, size <= 16 * hugePage ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
+  return pages.bytes().data();
 }
 
 } // namespace cureduce::emulator

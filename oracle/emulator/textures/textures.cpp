@@ -93,7 +93,7 @@ Register addressesInSurface(Machine& machine, const Instruction& instruction,
   Register addresses;
   addresses.values.fill(surface.data);
   for (unsigned dimension = 0; dimension < 3; ++dimension) {
-    if (dimension >= geometry.dimensions && !(geometry.isLayered && dimension == 2))
+    if (dimension >= geometry.dimensions && (!geometry.isLayered || dimension != 2))
       continue;
     const Register& places = machine.operand(
         instruction, dimension < geometry.dimensions ? geometry.operandOf(dimension) : 1);

@@ -158,12 +158,11 @@ private:
       step.times = std::max(step.times, runs[node.instruction].size());
       if (hasNumber(*result))
         step.numbers.push_back(numberOf(*result));
-      if (step.role == DerivationStep::Role::Decision &&
-          instructionOf(*result).kind == MarkedInstruction::Kind::Compares)
-        shown = result;
+      const bool decides = step.role == DerivationStep::Role::Decision &&
+                           instructionOf(*result).kind == MarkedInstruction::Kind::Compares;
       // Offsets in bytes are the compiler's own.
-      else if (hasNumber(*result) && (shown == nullptr || hasNumber(*shown)) &&
-               (step.role == DerivationStep::Role::Value || scalarOf(*result).size < 8))
+      if (decides || (hasNumber(*result) && (shown == nullptr || hasNumber(*shown)) &&
+                      (step.role == DerivationStep::Role::Value || scalarOf(*result).size < 8)))
         shown = result;
     }
     if (shown != nullptr)

@@ -146,7 +146,7 @@ private:
     const bool copies = instruction.kind == MarkedInstruction::Kind::Copies;
     const std::uint8_t part =
         instruction.parts > 1 ? byte * instruction.parts / access.size : allParts;
-    if (access.kind != Access::Kind::Write && !(copies && access.kind == Access::Kind::Atomic)) {
+    if (access.kind != Access::Kind::Write && (!copies || access.kind != Access::Kind::Atomic)) {
       Provenance source = held;
       if (source == Provenance{} && target.buffer)
         source = {.buffer = std::uint16_t(*target.buffer + 1),

@@ -58,7 +58,7 @@ public:
       for (const auto [id, line] : llvm::enumerate(item.body)) {
         if (!line.isInstruction())
           continue;
-        code_.module.ptx.append(copied, line.text.data());
+        code_.module.ptx.append(copied, line.text.begin());
         copied = line.text.data() + line.text.size();
         add(item, flow, id);
         // The runtime's functions have no `ret`.

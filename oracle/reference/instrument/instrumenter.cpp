@@ -40,8 +40,8 @@ public:
   void onEnd(emulator::Outcome& outcome) override {
     const auto isUndefined = [](std::uint8_t marks) { return (marks & emulator::Undefined) != 0; };
     if (!ifUsed_.empty() &&
-        (isUndefined(outcome.decisionMarks) || llvm::any_of(outcome.marks, [&](const Bytes& marks) {
-           return llvm::any_of(marks, isUndefined);
+        (isUndefined(outcome.decisionMarks) || llvm::any_of(outcome.marks, [&](const Blob& marks) {
+           return isUndefined(marks.anyBits());
          })))
       llvm::append_range(outcome.findings, ifUsed_);
   }

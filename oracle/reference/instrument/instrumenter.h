@@ -12,7 +12,7 @@
 namespace cureduce::checks {
 
 /// Each run gets observers of its own.
-using MakeObserver = std::function<std::unique_ptr<emulator::Observer>()>;
+using emulator::MakeObserver;
 
 /// What the checks add to a unit, beside the markers in its IR. It does not refer to the unit.
 struct Instrumentation {

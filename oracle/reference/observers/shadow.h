@@ -4,6 +4,7 @@
 #include "oracle/emulator/observer.h"
 
 #include <map>
+#include <unordered_map>
 #include <vector>
 
 namespace cureduce::checks {
@@ -44,7 +45,8 @@ public:
 
   /// Valid until the next call.
   std::span<Cell> at(const ObjectKey& object, std::uint64_t offset, std::uint64_t size) {
-    std::vector<Cell>& cells = objects_[object];
+    std::vector<Cell>& cells = objects_[object][offset / pageSize];
+    offset %= pageSize;
     if (cells.size() < offset + size)
       cells.resize(offset + size);
     return std::span(cells).subspan(offset, size);
@@ -53,7 +55,10 @@ public:
   void forgetBlock(std::uint64_t blockNumber) { checks::forgetBlock(objects_, blockNumber); }
 
 private:
-  std::map<ObjectKey, std::vector<Cell>> objects_;
+  static constexpr std::uint64_t pageSize = 4096;
+
+  /// By the page. A misaligned access may make one a little longer.
+  std::map<ObjectKey, std::unordered_map<std::uint64_t, std::vector<Cell>>> objects_;
 };
 
 } // namespace cureduce::checks

@@ -15,8 +15,8 @@ Module moduleOfPtx(const std::vector<ptx::Item>& items, const Case& kernelCase,
   for (const ptx::Item& item : items) {
     if (item.kind == ptx::Item::Kind::File || item.kind == ptx::Item::Kind::Section)
       continue;
-    module.ptx.append(item.text.data(),
-                      item.body.empty() ? item.text.end() : item.body.front().text.data()) += '\n';
+    module.ptx.append(item.text.begin(),
+                      item.body.empty() ? item.text.end() : item.body.front().text.begin()) += '\n';
     for (const auto [index, line] : llvm::enumerate(item.body)) {
       if (!line.positions.empty())
         continue;

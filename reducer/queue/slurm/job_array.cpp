@@ -90,6 +90,22 @@ bool JobArray::hasEnded() const {
   return result.status == 0 && !llvm::StringRef(result.output).contains(name());
 }
 
+std::optional<std::string> JobArray::whyStuck() const {
+  static const llvm::Regex stuck("Held|held|NeverSatisfied|BadConstraints|Invalid|^Partition("
+                                 "Config|NodeLimit|TimeLimit)|PerJob");
+  const CommandResult result =
+      ask(aimedAtArray({"squeue", "--all", "--noheader", "--format=%j %r"}));
+  std::optional<std::string> reason;
+  for (llvm::StringRef line : llvm::split(result.output, '\n')) {
+    if (!line.consume_front(name() + " "))
+      continue;
+    if (!stuck.match(line))
+      return std::nullopt;
+    reason = line.trim();
+  }
+  return reason;
+}
+
 void JobArray::cancel() const { ask(aimedAtArray({"scancel"})); }
 
 } // namespace cureduce

@@ -22,6 +22,8 @@ public:
 
   /// True only where Slurm itself says that no task is left.
   bool hasEnded() const;
+  /// Slurm's reason, where no task runs, and none will start unless somebody acts.
+  std::optional<std::string> whyStuck() const;
   void cancel() const;
 
 private:

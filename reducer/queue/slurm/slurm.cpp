@@ -105,8 +105,19 @@ private:
         if (array_.hasEnded())
           return;
         merge();
+        requireNotStuck();
         nextLook = clock.seconds() + pauseAfter(clock.seconds());
       }
+  }
+
+  /// Somebody may release a held job. Any other needs new options.
+  void requireNotStuck() {
+    const std::optional<std::string> reason = array_.whyStuck();
+    if (reason && !llvm::StringRef(*reason).contains_insensitive("held"))
+      fail(ExitStatus::BadInput, "Slurm can never start the job: {}", *reason);
+    if (reason && !std::exchange(isHeld_, true))
+      options_.note(
+          fmt::format("Slurm holds the job ({}); it waits for `scontrol release`", *reason));
   }
 
   void merge() {
@@ -145,6 +156,7 @@ private:
   std::list<Claim> open_;
   bool submitted_ = false;
   bool started_ = false;
+  bool isHeld_ = false;
 };
 
 } // namespace

@@ -14,7 +14,7 @@ constexpr std::uint64_t mostZerosUploaded = 4096;
 
 /// Whole elements, up to the last that is not zero.
 std::uint64_t bytesToUpload(const Inputs& inputs, const Region& buffer) {
-  std::uint64_t end = bytesInUse(buffer.content.bytes());
+  std::uint64_t end = bytesInUse(buffer.content);
   for (const Relocation& relocation : buffer.relocations)
     end = std::max(end, relocation.at + 1);
   return llvm::alignTo(end, inputs.types[buffer.type].size);

@@ -103,7 +103,7 @@ private:
   /// Fails where the members are many, or where padding is not zero.
   bool declareByMembers() {
     std::vector<std::string> assignments;
-    Bytes rest = region_.content.bytes();
+    Bytes rest = region_.content.copy();
     rest.resize(size_);
     for (std::uint64_t start = 0; start < size_; start += type_.size)
       for (const Number& number : numbers_) {

@@ -115,7 +115,7 @@ void launchWithRuntime(Draft& draft, const std::string& kernel) {
 }
 
 void launchWithDriver(Draft& draft) {
-  const auto& [grid, block, sharedBytes, cooperative, cluster] = draft.inputs().launch;
+  const auto& [grid, block, sharedBytes, cooperative, cluster, stack, heap] = draft.inputs().launch;
   if (sharedBytes != 0)
     draft.call("cuFuncSetAttribute(kernel, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, {})",
                sharedBytes);
@@ -140,7 +140,16 @@ void launchWithDriver(Draft& draft) {
 } // namespace
 
 void launchKernel(Draft& draft, const Signature& signature) {
-  if (draft.api() == Api::Runtime)
+  const bool runtime = draft.api() == Api::Runtime;
+  const auto setLimit = [&](std::string_view limit, std::uint64_t bytes) {
+    if (bytes != 0)
+      draft.call("{}({}, {})", runtime ? "cudaDeviceSetLimit" : "cuCtxSetLimit", limit, bytes);
+  };
+  setLimit(runtime ? "cudaLimitStackSize" : "CU_LIMIT_STACK_SIZE",
+           draft.inputs().launch.stackBytes);
+  setLimit(runtime ? "cudaLimitMallocHeapSize" : "CU_LIMIT_MALLOC_HEAP_SIZE",
+           draft.inputs().launch.heapBytes);
+  if (runtime)
     launchWithRuntime(draft, draft.names().renamed(signature.kernel));
   else
     launchWithDriver(draft);

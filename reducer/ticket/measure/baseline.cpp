@@ -33,7 +33,7 @@ Baseline::Baseline(const OracleContext& context, const Case& kernelCase, const R
     : context_(context), aboutCrash_(failure.assessment.verdict == Verdict::CompilerCrash),
       launches_(std::max(failure.expectation.launches, fewestLaunches)),
       trial_(context.tools, kernelCase,
-             aboutCrash_ ? std::nullopt : std::optional(context.maxSteps)) {
+             aboutCrash_ ? std::nullopt : std::optional(context.maxSteps), context.sampling) {
   if (!aboutCrash_)
     tryAnotherOrder(trial_);
 }
@@ -82,7 +82,8 @@ bool Baseline::isCuredBy(const Case& edited, const std::vector<Build>& builds) c
   // An edit may make a loop endless, so it gets little more time than the case itself took.
   const Answer<Trial> trial = Trial::start(
       context_.tools, edited,
-      aboutCrash_ ? std::nullopt : std::optional(20 * trial_.reference().steps + 100'000));
+      aboutCrash_ ? std::nullopt : std::optional(20 * trial_.reference().steps + 100'000),
+      {.blocks = trial_.reference().blocks});
   return trial && (aboutCrash_ || meansTheSame(*trial)) &&
          std::ranges::all_of(builds, [&](const Build& build) {
            return outcomeOf(*trial, build, reachesPtxas()) == BuildOutcome::Passes;

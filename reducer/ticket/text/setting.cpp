@@ -34,7 +34,7 @@ std::string bufferText(const Inputs& inputs, const Region& buffer) {
   const Type& element = inputs.types[buffer.type];
   const std::uint64_t count = buffer.size / std::max<std::uint64_t>(element.size, 1);
   if (count > mostElementsShown || isAggregate(element) || element.kind == Type::Kind::Pointer) {
-    const bool isZero = bytesInUse(buffer.content.bytes()) == 0 && buffer.relocations.empty();
+    const bool isZero = bytesInUse(buffer.content) == 0 && buffer.relocations.empty();
     return fmt::format("{}[{}]{{{}}}", element.spelling, count, isZero ? "" : "...");
   }
   std::vector<std::string> numbers;

@@ -22,7 +22,7 @@ std::uint64_t addCopies(std::span<Region> buffers, Dice& dice) {
   for (const Region& buffer : buffers)
     distance = std::max(distance, llvm::alignTo(buffer.size + 1, 256));
   for (Region& buffer : buffers) {
-    Bytes content = buffer.content.bytes();
+    Bytes content = buffer.content.copy();
     content.resize(buffer.size);
     Bytes both = content;
     while (both.size() < distance)

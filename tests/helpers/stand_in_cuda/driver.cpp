@@ -259,8 +259,10 @@ int cuStreamGetFlags(std::uintptr_t stream, unsigned* flags) {
   return Success;
 }
 
-int cuCtxGetLimit(std::size_t* bytes, Limit /*limit*/) {
-  *bytes = fromEnvironment("STAND_IN_PRINT_BYTES", 1 << 20);
+int cuCtxGetLimit(std::size_t* bytes, Limit limit) {
+  *bytes = limit == Limit::PrintBytes  ? fromEnvironment("STAND_IN_PRINT_BYTES", 1 << 20)
+           : limit == Limit::HeapBytes ? fromEnvironment("STAND_IN_HEAP_BYTES", 8 << 20)
+                                       : fromEnvironment("STAND_IN_STACK_BYTES", 1 << 10);
   return Success;
 }
 

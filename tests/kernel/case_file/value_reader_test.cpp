@@ -195,12 +195,9 @@ TEST_F(CaseFileValues, APointerMustLeadIntoABuffer) {
               EndsWith("the offset 9 is past the 8 bytes of out"));
 }
 
-TEST_F(CaseFileValues, MoreThanFourGibibytesAreRefusedBeforeTheyAreMade) {
+TEST_F(CaseFileValues, BuffersThatAreTooLargeAreRefusedBeforeTheyAreMade) {
   EXPECT_THAT(refusalOf("x = { count = 9223372036854775807, fill = 1 }", {"int* x"}),
-              EndsWith("are past the limit of 4 GiB in all buffers and globals"));
-  EXPECT_EQ(
-      refusalOf("x = { count = 1073741824 }\ny = { count = 1, fill = 1 }", {"int* x", "int* y"}),
-      "case.toml:7: args.y: past the limit of 4 GiB in all buffers and globals");
+              EndsWith("are past the limit of 24 GiB in one buffer"));
 }
 
 } // namespace

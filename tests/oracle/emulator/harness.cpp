@@ -81,7 +81,7 @@ Words resultOf(const Snippet& snippet, std::size_t count) {
 }
 
 Words marksOf(const Snippet& snippet, std::size_t count) {
-  const Bytes bytes = runCleanly(snippet).marks.at(0);
+  const Bytes bytes = runCleanly(snippet).marks.at(0).copy();
   Words marks(count);
   for (std::size_t byte = 0; byte < std::min(count * 4, bytes.size()); ++byte)
     marks[byte / 4] |= bytes[byte];

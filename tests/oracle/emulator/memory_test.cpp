@@ -33,8 +33,8 @@ TEST(Bounds, AnOverreadKeepsTheBytesThatAreWithin) {
            .words = 3});
   EXPECT_EQ(findingsOf(outcome), "out-of-bounds:1");
   EXPECT_EQ(wordsOf(outcome, 1), Words{3});
-  EXPECT_EQ(outcome.marks[0][0], 0);
-  EXPECT_EQ(outcome.marks[0][4], Undefined);
+  EXPECT_EQ(outcome.marks[0].bytes()[0], 0);
+  EXPECT_EQ(outcome.marks[0].bytes()[4], Undefined);
 }
 
 TEST(Bounds, DynamicSharedMemoryHasOneSizeAndManyNames) {

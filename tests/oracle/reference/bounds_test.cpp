@@ -33,7 +33,8 @@ public:
     inputs_.buffers[1].content = Blob(Bytes(bytes, bytes + 4096));
   }
 
-  emulator::Outcome run(emulator::Options options = {.floats = FloatFreedom::Contraction}) const {
+  emulator::Outcome run(const emulator::Options& options = {
+                            .floats = FloatFreedom::Contraction}) const {
     emulator::Outcome outcome = reference_.run(inputs_, options);
     EXPECT_EQ(outcome.execution.end, End::Finished) << outcome.execution.detail;
     EXPECT_EQ(textOf(outcome.findings), "");
@@ -55,7 +56,7 @@ std::uint64_t bitsAt(const emulator::Outcome& outcome, std::uint64_t offset, uns
 /// The offsets of the marked bytes that have no bound.
 std::vector<std::size_t> openBytesOf(const emulator::Outcome& outcome) {
   std::vector<std::size_t> open;
-  for (const auto [offset, marks] : llvm::enumerate(outcome.marks[0]))
+  for (const auto [offset, marks] : llvm::enumerate(outcome.marks[0].bytes()))
     if (marks != 0 && boundAt(outcome.bounds[0], offset) == nullptr)
       open.push_back(offset);
   return open;
@@ -74,7 +75,7 @@ double medianBoundOf(const emulator::Outcome& outcome) {
 
 /// Every perturbed run must lie within the bounds, and keep the exact bytes. Some must differ.
 void expectSound(const FloatKernel& kernel, FloatFreedom floats, const emulator::Outcome& plain) {
-  const Bytes& expected = plain.execution.buffers[0].bytes();
+  const Bytes expected = plain.execution.buffers[0].copy();
   bool differs = false;
   for (std::uint64_t seed = 1; seed <= 6; ++seed) {
     const emulator::Outcome other = kernel.run(
@@ -85,7 +86,8 @@ void expectSound(const FloatKernel& kernel, FloatFreedom floats, const emulator:
     for (const auto [offset, byte] : llvm::enumerate(other.execution.buffers[0].bytes()))
       if (byte != expected[offset]) {
         differs = true;
-        ASSERT_TRUE(!plain.marks[0].empty() && plain.marks[0][offset] != 0) << "byte " << offset;
+        ASSERT_TRUE(!plain.marks[0].empty() && plain.marks[0].bytes()[offset] != 0)
+            << "byte " << offset;
       }
   }
   EXPECT_TRUE(differs);
@@ -199,7 +201,7 @@ TEST(Bounds, LeaveExactWhatEveryLegalResultDecidesAlike) {
         "out[t] = fmod((double)v, 0.3) + ldexp((double)v, 3) + round((double)w);",
         "atomicAdd(out, 0.25f * t);"}) {
     const emulator::Outcome outcome = FloatKernel(body).run();
-    EXPECT_THAT(outcome.marks[0], testing::IsEmpty()) << body;
+    EXPECT_TRUE(outcome.marks[0].empty()) << body;
     EXPECT_EQ(outcome.decisionMarks, 0) << body;
   }
 }
@@ -228,7 +230,7 @@ TEST(Bounds, KeepTheFormatOfAnExactFloatInAShort) {
   const emulator::Outcome outcome =
       FloatKernel("out[t] = __bfloat16_as_ushort(__float2bfloat16(v));", "unsigned short", halves)
           .run();
-  EXPECT_THAT(outcome.marks[0], testing::IsEmpty());
+  EXPECT_TRUE(outcome.marks[0].empty());
   ASSERT_EQ(outcome.bounds[0].size(), 32);
   EXPECT_EQ(outcome.bounds[0][1].format, FloatFormat::BF16);
   EXPECT_EQ(outcome.bounds[0][1].offset, 2);

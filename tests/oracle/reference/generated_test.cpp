@@ -25,11 +25,11 @@ TEST(GeneratedKernels, GiveTheHostsAnswerWithNoFinding) {
     const emulator::Outcome outcome = run(kernel);
     ASSERT_EQ(textOf(outcome.findings), "");
     ASSERT_EQ(outcome.execution.end, End::Finished) << outcome.execution.detail;
-    const Bytes& bytes = outcome.execution.buffers[0].bytes();
+    const Bytes bytes = outcome.execution.buffers[0].copy();
     std::vector<std::uint64_t> values(bytes.size() / 8);
     std::memcpy(values.data(), bytes.data(), bytes.size());
     ASSERT_EQ(values, kernel.answer);
-    ASSERT_THAT(outcome.marks, testing::Each(testing::Each(0)));
+    ASSERT_THAT(outcome.marks, testing::Each(testing::Property(&Blob::anyBits, 0)));
   }
 }
 

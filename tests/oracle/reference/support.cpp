@@ -7,12 +7,12 @@ namespace cureduce {
 
 std::uint32_t ReferenceRun::word(std::size_t index) const {
   std::uint32_t value = 0;
-  std::memcpy(&value, &outcome.execution.buffers.at(0).bytes().at(4 * index), sizeof value);
+  std::memcpy(&value, &outcome.execution.buffers.at(0).copy().at(4 * index), sizeof value);
   return value;
 }
 
 std::uint8_t ReferenceRun::marksOfByte(std::size_t offset) const {
-  return outcome.marks.empty() || outcome.marks[0].empty() ? 0 : outcome.marks[0].at(offset);
+  return outcome.marks.empty() || outcome.marks[0].empty() ? 0 : outcome.marks[0].copy().at(offset);
 }
 
 ReferenceRun runOnReference(std::string source, const Setting& setting) {

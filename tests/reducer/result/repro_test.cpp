@@ -34,7 +34,7 @@ struct Program {
     file.readValues(kernelCase, signature);
     inputs = bind(kernelCase, signature);
     for (const auto& [index, buffer] : llvm::enumerate(allocatedBuffers(inputs))) {
-      Bytes content = buffer.content.bytes();
+      Bytes content = buffer.content.copy();
       for (const auto& [at, target, offset] : buffer.relocations)
         llvm::support::endian::write64le(&content[at], portablePointerTo({target, offset}));
       expectation.buffers.push_back({std::uint32_t(index), Blob(content)});
@@ -99,7 +99,7 @@ struct Program {
     const auto linesOf = [](std::string_view what, std::span<const Region> regions) {
       std::string lines;
       for (const Region& region : regions) {
-        Bytes bytes = region.content.bytes();
+        Bytes bytes = region.content.copy();
         bytes.resize(region.size);
         for (const auto& [at, buffer, offset] : region.relocations) {
           const std::uint64_t address = 0x200000000000 + (std::uint64_t{buffer} << 32) + offset;
@@ -109,7 +109,7 @@ struct Program {
       }
       return lines;
     };
-    const auto& [grid, block, shared, cooperative, cluster] = inputs.launch;
+    const auto& [grid, block, shared, cooperative, cluster, stack, heap] = inputs.launch;
     return linesOf("global", inputs.globals) +
            (shared == 0 ? "" : fmt::format("opt-in {}\n", shared)) +
            fmt::format("launch {} {} {}, {} {} {}, {}, {:d}\n", grid.x, grid.y, grid.z, block.x,

@@ -35,7 +35,7 @@ TEST(DropLibrary, NeedsALibrary) { expectBodies("drop-library", "*out = a;", {})
 TEST(DropHalf, ComputesInFloatWithTheSameValues) {
   Example example(R"(#include <cuda_fp16.h>
     __global__ void k(__half* p) { int half = __half2int_rn(p[0]); p[1] = __hmul(p[0], __float2half(half + 1.f)); })");
-  example.kernelCase.arguments["p"] = {Elements{.count = 2, .raw = Blob({0x00, 0x3e})}};
+  example.kernelCase.arguments["p"] = {Elements{.count = 2, .raw = Blob(Bytes{0x00, 0x3e})}};
   const Case result = casesAfter("drop-half", example).at(0);
   EXPECT_EQ(
       normalized(result.source.text),

@@ -49,7 +49,7 @@ TEST_P(GuidedOnRealCase, SlicesKeepTheValueAndEditsCompile) {
   ASSERT_TRUE(example.observations.culprit);
   EXPECT_FALSE(example.observations.values.empty());
   for (const Case& slice : casesAfter("slice-failure", example))
-    EXPECT_EQ(outputsOf(slice).at(wrong.buffer).bytes().at(wrong.byteOffset), expected)
+    EXPECT_EQ(outputsOf(slice).at(wrong.buffer).copy().at(wrong.byteOffset), expected)
         << slice.source.text;
 
   const auto guided =

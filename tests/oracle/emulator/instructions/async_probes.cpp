@@ -199,7 +199,7 @@ void addTensorLoads(Probes& probes) {
     probes.back().map = map;
   };
   for (const std::uint8_t swizzle : {0, 32, 64, 128})
-    for (std::uint16_t row = 16; row <= (swizzle != 0 ? swizzle : 256); row *= 2)
+    for (std::uint16_t row = 16; row <= std::uint16_t(swizzle != 0 ? swizzle : 256); row *= 2)
       for (const unsigned at : {0, 384})
         add({.strides = {400}, .dims = {390, 40}, .box = {row, 19}, .swizzle = swizzle}, "32, 3",
             at);

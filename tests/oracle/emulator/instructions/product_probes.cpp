@@ -96,7 +96,11 @@ Probe probeOf(const GroupProduct& product) {
 }
 
 void addGroupProducts(Probes& probes) {
-  const auto add = [&](const GroupProduct& product) { probes.push_back(probeOf(product)); };
+  const auto add = [&](const GroupProduct& product) {
+    // Without a wide swizzle, two of the layouts below are one.
+    if (Probe probe = probeOf(product); std::ranges::count(probes, probe.name, &Probe::name) == 0)
+      probes.push_back(std::move(probe));
+  };
   for (const std::string_view pattern :
        {"f16|f32.f16.f16", "f32.bf16.bf16", "f32.tf32.tf32", "f16|f32.e4m3|e5m2.e4m3|e5m2",
         "s32.s8|u8.s8|u8", "satfinite.s32.s8.s8"})

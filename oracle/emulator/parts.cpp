@@ -1,0 +1,168 @@
+#include "oracle/emulator/parts.h"
+
+#include "oracle/emulator/joined_outcome.h"
+#include "oracle/emulator/progress.h"
+#include "support/parallel.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <random>
+#include <set>
+
+namespace cureduce::emulator {
+namespace {
+
+using Blocks = std::vector<std::uint64_t>;
+
+/// A run of up to so many steps is not worth splitting.
+constexpr std::uint64_t stepsOfOnePart = 30'000'000;
+constexpr std::uint64_t mostParts = 48;
+/// A sample is run several times over, in other orders and builds, so it gets this share of the
+/// steps that a whole launch may take.
+constexpr std::uint64_t launchesPerSample = 4;
+
+class PartedRun {
+public:
+  PartedRun(const Launch& launch, const Options& options, const RunPart& run)
+      : grid_(launch.grid), shape_(launch.cluster), options_(options), run_(run),
+        clusters_{grid_.x / shape_.x, grid_.y / shape_.y, grid_.z / shape_.z} {
+    if (options.stepsToSample == 0)
+      given_ = options.blocks;
+  }
+
+  Outcome run() {
+    // The last block is often nearly idle, and either may be the busiest.
+    std::vector<Outcome> parts = runEach({{blockAt(0)}, {blockAt(count() - 1)}}, options_.maxSteps);
+    if (parts.front().execution.end == End::StepLimit)
+      return std::move(parts.front());
+    const std::uint64_t each =
+        std::max({parts.front().steps, parts.back().steps, std::uint64_t{1}});
+    const bool samples = options_.stepsToSample != 0 && count() > options_.stepsToSample / each;
+    const std::uint64_t affordable =
+        std::max<std::uint64_t>(options_.stepsToSample / launchesPerSample / each, 2);
+    if (!samples && count() / 2 > options_.maxSteps / each)
+      return runTogether(given_);
+    if (llvm::any_of(parts, waitsForOthers))
+      return runTogether(samples ? firstBlocks(affordable) : given_);
+
+    const Blocks blocks = samples ? sample(affordable) : firstBlocks(count());
+    const Blocks& named = samples && blocks.size() < count() ? blocks : given_;
+    stepCounts.plannedSteps = stepsOfOnePart + each * blocks.size();
+    if (areIndependent(parts)) {
+      const std::vector<Blocks> shares =
+          split(std::span(blocks).subspan(1, blocks.size() - 2), each);
+      const std::uint64_t limit =
+          shares.empty() ? 0 : 8 * each * (shares.front().size() + 1) + stepsOfOnePart;
+      std::vector<Outcome> inner = runEach(shares, std::min(limit, options_.maxSteps));
+      parts.insert(parts.begin() + 1, std::move_iterator(inner.begin()),
+                   std::move_iterator(inner.end()));
+    }
+    if (llvm::any_of(parts, waitsForOthers) || !areIndependent(parts)) {
+      parts.clear();
+      return runTogether(named);
+    }
+    Outcome outcome = joined(std::move(parts));
+    outcome.blocks = named;
+    if (outcome.steps > options_.maxSteps && outcome.execution.end == End::Finished && !samples)
+      outcome.execution.end = End::StepLimit;
+    return outcome;
+  }
+
+  std::uint64_t count() const { return given_.empty() ? clusters_.volume() : given_.size(); }
+
+  Outcome runTogether(Blocks blocks, std::optional<std::uint64_t> maxSteps = std::nullopt) const {
+    Options own = options_;
+    own.footprints |= !blocks.empty();
+    own.blocks = std::move(blocks);
+    own.maxSteps = maxSteps.value_or(own.maxSteps);
+    return run_(own);
+  }
+
+  const Blocks& given() const { return given_; }
+
+private:
+  static bool waitsForOthers(const Outcome& part) {
+    return part.execution.end == End::Hang || part.execution.end == End::StepLimit;
+  }
+
+  std::uint64_t firstBlockOf(Dim3 cluster) const {
+    return numberIn(grid_, {cluster.x * shape_.x, cluster.y * shape_.y, cluster.z * shape_.z});
+  }
+
+  std::uint64_t blockAt(std::uint64_t index) const {
+    return given_.empty() ? firstBlockOf(placeIn(clusters_, index)) : given_[index];
+  }
+
+  Blocks firstBlocks(std::uint64_t some) const {
+    Blocks blocks(std::min(some, count()));
+    for (auto [index, block] : llvm::enumerate(blocks))
+      block = blockAt(index);
+    return blocks;
+  }
+
+  /// The corners, the first block's neighbours, and pairs of neighbours, which may race.
+  Blocks sample(std::uint64_t size) const {
+    std::set<std::uint64_t> chosen{blockAt(0), blockAt(count() - 1)};
+    for (const std::uint64_t wanted : options_.blocks) {
+      const auto [x, y, z] = placeIn(grid_, wanted % grid_.volume());
+      chosen.insert(firstBlockOf({x / shape_.x, y / shape_.y, z / shape_.z}));
+    }
+    const auto add = [&](std::uint64_t block) {
+      if (chosen.size() < size)
+        chosen.insert(block);
+    };
+    for (const std::uint32_t far : {1U, UINT32_MAX})
+      for (unsigned axes = 1; axes < 8; ++axes)
+        add(firstBlockOf({axes & 1 ? std::min(far, clusters_.x - 1) : 0,
+                          axes & 2 ? std::min(far, clusters_.y - 1) : 0,
+                          axes & 4 ? std::min(far, clusters_.z - 1) : 0}));
+    for (std::mt19937_64 random(count()); chosen.size() < std::min(size, count());) {
+      const std::uint64_t index = random() % (count() - 1);
+      add(blockAt(index));
+      add(blockAt(index + 1));
+    }
+    return {chosen.begin(), chosen.end()};
+  }
+
+  static std::vector<Blocks> split(std::span<const std::uint64_t> blocks, std::uint64_t each) {
+    std::vector<Blocks> shares(
+        std::min({blocks.size(), mostParts, 1 + 4 * each * blocks.size() / stepsOfOnePart}));
+    for (auto [index, share] : llvm::enumerate(shares))
+      share.assign(blocks.begin() + blocks.size() * index / shares.size(),
+                   blocks.begin() + blocks.size() * (index + 1) / shares.size());
+    return shares;
+  }
+
+  std::vector<Outcome> runEach(const std::vector<Blocks>& shares, std::uint64_t maxSteps) const {
+    std::vector<Outcome> parts(shares.size());
+    forEachInParallel(shares.size(), [&](std::size_t index) {
+      parts[index] = runTogether(shares[index], maxSteps);
+    });
+    return parts;
+  }
+
+  const Dim3 grid_;
+  const Dim3 shape_;
+  const Options& options_;
+  const RunPart& run_;
+  /// The grid, counted in clusters.
+  const Dim3 clusters_;
+  /// Empty where all are to run, or a sample of all.
+  Blocks given_;
+};
+
+} // namespace
+
+Outcome runInParts(const Launch& launch, const Options& options, const RunPart& run) {
+  stepCounts.steps = 0;
+  stepCounts.plannedSteps = options.maxSteps;
+  PartedRun parted(launch, options, run);
+  const std::uint64_t atOnce =
+      options.stepsToSample != 0 ? std::min(options.stepsToSample, stepsOfOnePart) : stepsOfOnePart;
+  if (launch.cooperative || parted.count() < 2 ||
+      (options.maxSteps <= atOnce && options.stepsToSample == 0))
+    return parted.runTogether(parted.given());
+  Outcome outcome = parted.runTogether(parted.given(), std::min(atOnce, options.maxSteps));
+  return outcome.execution.end == End::StepLimit ? parted.run() : outcome;
+}
+
+} // namespace cureduce::emulator

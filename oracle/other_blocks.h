@@ -1,0 +1,20 @@
+// What the GPU can tell about the blocks of a launch that the reference has not run.
+#pragma once
+
+#include "oracle/assessment.h"
+
+namespace cureduce {
+
+struct OtherBlocks {
+  /// One that the reference should run too.
+  std::optional<std::uint64_t> suspect;
+  /// What was seen, as a sentence.
+  std::string account;
+  /// Whether that is too much to call the launch right without a look at the suspect.
+  bool isAlarming = false;
+};
+
+/// `sample` is the assessment of a trial that is partial.
+OtherBlocks lookAtOtherBlocks(const Trial& trial, const Assessment& sample);
+
+} // namespace cureduce

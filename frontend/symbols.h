@@ -5,6 +5,9 @@
 
 namespace cureduce {
 
+/// The start of the names that step zero gives to the types of lambdas.
+inline constexpr const char* closureName = "LambdaClosure";
+
 /// `blur<short, 3>` for `_Z4blurIsLi3EEvPT_`, and for `void blur<short, 3>(short*)`. Any other name
 /// comes back as it is.
 std::string kernelNameOf(const std::string& symbol);

@@ -1,6 +1,7 @@
 // cureduce init
 
 #include "cli/case_argument.h"
+#include "frontend/symbols.h"
 #include "kernel/case_file/case_file.h"
 #include "kernel/case_file/case_template.h"
 #include "support/shell.h"
@@ -44,7 +45,12 @@ ExitStatus init(const InitArguments& arguments, const Common& common) {
     outline.compile = withEnvironmentFlags(chosen);
 
   Workers workers = common.workers();
-  const Signature signature = workers.signatureOf(workers.stepZero(arguments.source, outline));
+  Signature signature = workers.signatureOf(workers.stepZero(arguments.source, outline));
+  // Only step zero's source has the structs that stand for lambdas.
+  if (llvm::StringRef(signature.kernel).split('<').second.contains(closureName))
+    signature.kernel = arguments.kernel.empty()
+                           ? signature.kernel.substr(0, signature.kernel.find('<'))
+                           : arguments.kernel;
   const fs::path folder = fs::absolute(output).parent_path();
   fs::create_directories(folder);
   chosen.flags = withPaths(chosen.flags, std::bind_front(relativeTo, folder, given));

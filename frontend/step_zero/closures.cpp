@@ -71,7 +71,7 @@ private:
 
   std::string nameOf(const CXXRecordDecl& lambda) const {
     const std::size_t index = llvm::find(lambdas_, &lambda) - lambdas_.begin();
-    return index == 0 ? "Closure" : fmt::format("Closure{}", index + 1);
+    return index == 0 ? closureName : closureName + std::to_string(index + 1);
   }
 
   /// Clang prints a lambda's type by its place.
@@ -131,7 +131,8 @@ private:
     };
     for (const clang::DeclContext* scope = lambda.getParent(); !scope->isFileContext();
          scope = scope->getParent()) {
-      for (const clang::Decl* member : llvm::reverse(llvm::to_vector(scope->decls())))
+      const auto members = llvm::to_vector(scope->decls());
+      for (const clang::Decl* member : llvm::reverse(members))
         if (const auto* alias = llvm::dyn_cast<clang::TypedefNameDecl>(member))
           addType(*alias, alias->getUnderlyingType());
         else if (const auto* variable = llvm::dyn_cast<clang::VarDecl>(member);

@@ -88,10 +88,10 @@ Files takeSnapshot(Workers& workers, LoadedCase loaded) {
   const UserSource& user = *loaded.userSource;
   Files snapshot = storedFilesOf(loaded.kernelCase, workers.signatureOf(loaded.kernelCase));
   snapshot.merge(sources.files());
-  std::vector<std::string> sources;
-  std::ranges::transform(user.outline.source.files, std::back_inserter(sources), nameOf);
+  std::vector<std::string> units;
+  std::ranges::transform(user.outline.source.files, std::back_inserter(units), nameOf);
   snapshot[settingsFile] = nlohmann::json{{"source", nameOf(user.path)},
-                                          {"sources", sources},
+                                          {"sources", units},
                                           {"kernel", user.outline.kernel},
                                           {"flags", withPaths(user.outline.compile.flags, nameOf)}}
                                .dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);

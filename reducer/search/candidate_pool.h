@@ -2,6 +2,7 @@
 #pragma once
 
 #include "reducer/search/verdict_cache.h"
+#include "support/parallel.h"
 
 #include <llvm/Support/ThreadPool.h>
 
@@ -27,8 +28,7 @@ public:
 
   bool hasRoom() const { return running_.size() < threads_.getMaxConcurrency(); }
 
-  /// Whether there are so many threads that a step's wait counts for more than wasted work.
-  bool isWide() const { return threads_.getMaxConcurrency() >= 8; }
+  bool isWide() const { return threads_.getMaxConcurrency() >= manyJobs; }
 
   JobId submit(Case candidate, Lineage lineage, CandidateLimits limits);
   /// The job ends before its next costly step, and its result still comes.

@@ -35,7 +35,12 @@ private:
       return;
     }
     context_.stats.countKept(proposal.transform);
-    success_ = Success{std::move(judged), lineage, proposal};
+    // The others are under way in any case, and one of them may take a longer step.
+    const bool takesSmallest = context_.pool.isWide() && growth_ == Growth::Forbidden;
+    if (!takesSmallest || !success_ || judged.assessment.size < success_->judged.assessment.size)
+      success_ = Success{std::move(judged), lineage, proposal};
+    if (takesSmallest)
+      return;
     // Only a better edit is still worth waiting for.
     std::erase_if(trying_, [&](const auto& entry) {
       if (entry.second > index)

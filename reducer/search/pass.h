@@ -68,7 +68,8 @@ private:
   std::map<JobId, double> chances_;
 };
 
-/// Tries the edits one by one, and ends with the first in their order that is kept.
+/// Tries the edits one by one, and ends with the first in their order that is kept. With a wide
+/// pool, it takes the smallest of those that were under way by then.
 std::unique_ptr<Pass> firstSuccessPass(PassContext& context, const JudgedCase& base,
                                        std::vector<Proposal> proposals, Growth growth);
 

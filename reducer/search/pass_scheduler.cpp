@@ -3,7 +3,8 @@
 namespace cureduce {
 namespace {
 
-/// A compile cannot be taken back, so a pass starts early only if it is this likely to be needed.
+/// A compile cannot be taken back, so a pass starts early only if it is this likely to be needed,
+/// or if threads are plenty.
 constexpr double leastChanceOfNeed = 0.5;
 
 class PassScheduler {
@@ -49,7 +50,8 @@ private:
     double chanceOfNeed = 1;
     for (const std::unique_ptr<Pass>& pass : open_)
       chanceOfNeed *= pass->chanceOfNothing();
-    if (unstarted_.empty() || chanceOfNeed < leastChanceOfNeed)
+    if (unstarted_.empty() || chanceOfNeed <= 0 ||
+        (chanceOfNeed < leastChanceOfNeed && !context_.pool.isWide()))
       return false;
     open_.push_back(unstarted_.front()());
     unstarted_ = unstarted_.subspan(1);

@@ -33,16 +33,34 @@ std::vector<TransformId> transformsOf(Phase phase) {
   return ids;
 }
 
+ProposalQuery queryFor(const JudgedCase& current, std::vector<TransformId> transforms,
+                       bool observed) {
+  const CandidateAssessment& assessment = current.assessment;
+  return {current.kernelCase, std::move(transforms),         assessment.wrongElement,
+          observed,           assessment.size.findings != 0, 20 * assessment.steps + 1'000'000};
+}
+
 } // namespace
 
 Search::Search(Workers& workers, CandidatePool& pool, const Goal& goal, JudgedCase start,
                std::uint32_t startStep, std::set<TransformId>& crashed, SearchListener listener)
     : workers_(workers), goal_(goal), crashed_(crashed), listener_(std::move(listener)),
       best_(std::move(start)), step_(startStep),
-      context_{pool, stats_, [this] { return step_; }, listener_.judged,
+      context_{pool,
+               stats_,
+               [this] { return step_; },
+               listener_.judged,
                std::bind_front(&Search::keepIfBest, this),
-               // The worker keeps its last parse, which is most of a proposal's cost.
-               [this](const JudgedCase& next) { propose(next, {}, goal_.checked); }} {}
+               std::bind_front(&Search::parseAhead, this)} {}
+
+/// The worker keeps its last parse, which is most of a proposal's cost.
+void Search::parseAhead(const JudgedCase& next) {
+  if (parsing_.valid() && parsing_.wait_for(std::chrono::seconds(0)) != std::future_status::ready)
+    return;
+  parsing_ = std::async(std::launch::async, [this, query = queryFor(next, {}, goal_.checked)] {
+    std::ignore = workers_.propose(query);
+  });
+}
 
 void Search::shrinkInputs() {
   JudgedCase current = best_;
@@ -228,10 +246,10 @@ std::vector<Proposal> Search::propose(const JudgedCase& current, Phase phase) {
 
 std::vector<Proposal> Search::propose(const JudgedCase& current,
                                       std::vector<TransformId> transforms, bool observed) {
-  const CandidateAssessment& assessment = current.assessment;
+  if (parsing_.valid())
+    parsing_.get();
   const auto ask = [&](std::vector<TransformId> some) {
-    return workers_.propose({current.kernelCase, std::move(some), assessment.wrongElement, observed,
-                             assessment.size.findings != 0, 20 * assessment.steps + 1'000'000});
+    return workers_.propose(queryFor(current, std::move(some), observed));
   };
   std::erase_if(transforms, [&](TransformId id) { return crashed_.contains(id); });
   std::vector<Proposal> proposals;

@@ -57,6 +57,7 @@ private:
   std::vector<Proposal> propose(const JudgedCase& current, Phase phase);
   std::vector<Proposal> propose(const JudgedCase& current, std::vector<TransformId> transforms,
                                 bool observed);
+  void parseAhead(const JudgedCase& next);
   void keepIfBest(const JudgedCase& current, const Lineage& lineage);
 
   Workers& workers_;
@@ -68,6 +69,7 @@ private:
   Approach approach_ = Approach::BigSteps;
   TransformStats stats_;
   PassContext context_;
+  std::future<void> parsing_;
 };
 
 } // namespace cureduce

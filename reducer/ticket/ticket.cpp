@@ -9,6 +9,7 @@
 #include "reducer/ticket/workaround/setting.h"
 #include "reducer/ticket/workaround/workaround.h"
 #include "reducer/ticket/zip.h"
+#include "support/parallel.h"
 
 namespace cureduce {
 namespace {
@@ -57,21 +58,63 @@ Files compareListings(Tools& tools, TicketData& data) {
   return files;
 }
 
-void addWorkaround(const TicketContext& context, const TicketRequest& request, TicketData& data) {
+void addWorkaround(const TicketContext& context, const TicketRequest& request,
+                   Measurements& measurements) {
   try {
     if (!request.recorded)
       fail(ExitStatus::BadInput, "the history does not hold the original");
-    if (data.isPtx())
-      data.measurements.setting = findSetting(request.loadOriginal(), request.reproducer);
+    if (request.result.compile.isPtx())
+      measurements.setting = findSetting(request.loadOriginal(), request.reproducer);
     else
-      data.measurements.workaround =
-          findWorkaround(context, request.loadOriginal(), *request.recorded, request.reproducer,
-                         data.measurements.twins);
+      measurements.workaround = findWorkaround(context, request.loadOriginal(), *request.recorded,
+                                               request.reproducer, measurements.twins);
   } catch (const Error& error) {
     if (error.status() == ExitStatus::Interrupted)
       throw;
-    data.measurements.whyNoSearch = error.what();
+    measurements.whyNoSearch = error.what();
   }
+}
+
+void addComparisons(const TicketContext& context, const TicketRequest& request, TicketData& data,
+                    Files& forVendor) {
+  context.announce("ticket: looking for twins, flags and toolkits that pass");
+  data.measurements =
+      measureBoundaries(context, request.result, request.reproducer, request.otherToolkits);
+  if (data.onlyNvrtcFails())
+    data.reproducer.files[data.programName()] =
+        programOf(context.workers, data, request.result.source.text, "repro_nvrtc");
+  context.announce("ticket: comparing the generated code");
+  forVendor.merge(twinPrograms(context.workers, data));
+  forVendor.merge(compareListings(context.workers, data));
+  data.measurements.parting =
+      partingOf(context.workers, context.oracle, request.result, data.assessment());
+}
+
+/// With many jobs, the three searches run side by side. Else the twins guide the workaround.
+void measure(const TicketContext& context, const TicketRequest& request, TicketData& data,
+             Files& forVendor) {
+  const bool overlap = context.jobs >= manyJobs;
+  Measurements others;
+  std::vector<std::function<void()>> searches{
+      [&] { addComparisons(context, request, data, forVendor); },
+      [&] {
+        context.announce("ticket: looking for a workaround");
+        if (!overlap)
+          others.twins = data.measurements.twins;
+        addWorkaround(context, request, others);
+      }};
+  if (const Assessment& assessment = request.reproducer.assessment;
+      !data.isPtx() && assessment.failure && assessment.stage == Stage::Ptxas)
+    searches.emplace_back([&] {
+      context.announce("ticket: reducing the PTX");
+      addReducedPtx(context, request.reproducer.assessment, others);
+    });
+  runInParallel(searches, overlap ? searches.size() : 1);
+  Measurements& all = data.measurements;
+  all.workaround = std::move(others.workaround);
+  for (const auto text : {&Measurements::whyNoSearch, &Measurements::setting,
+                          &Measurements::reducedPtx, &Measurements::programOfReducedPtx})
+    all.*text = std::move(others.*text);
 }
 
 } // namespace
@@ -87,25 +130,9 @@ Ticket makeTicket(const TicketContext& context, const TicketRequest& request) {
 
   Files forVendor{{build.compile.sourceName(), request.result.source.text}};
   if (data.blamesCompiler()) {
-    context.announce("ticket: looking for twins, flags and toolkits that pass");
-    data.measurements =
-        measureBoundaries(context, request.result, request.reproducer, request.otherToolkits);
-    if (data.onlyNvrtcFails())
-      data.reproducer.files[data.programName()] =
-          programOf(context.workers, data, request.result.source.text, "repro_nvrtc");
-    context.announce("ticket: comparing the generated code");
-    forVendor.merge(twinPrograms(context.workers, data));
-    forVendor.merge(compareListings(context.workers, data));
-    data.measurements.parting =
-        partingOf(context.workers, context.oracle, request.result, data.assessment());
-    context.announce("ticket: looking for a workaround");
-    addWorkaround(context, request, data);
+    measure(context, request, data, forVendor);
     if (data.isPtx())
       data.measurements.writtenPlaces = writtenPlacesOf(request.result.source);
-    if (!data.isPtx() && data.assessment().failure && data.assessment().stage == Stage::Ptxas) {
-      context.announce("ticket: reducing the PTX");
-      addReducedPtx(context, data.assessment(), data.measurements);
-    }
     if (!data.measurements.reducedPtx.empty())
       forVendor.insert({{"reduced.ptx", data.measurements.reducedPtx},
                         {"repro_ptx.cu", data.measurements.programOfReducedPtx}});

@@ -212,11 +212,10 @@ TEST_F(OnAStandInSlurm, AJobWhoseAnswerWasLostIsCancelled) {
 }
 
 TEST_F(OnAStandInSlurm, AJobThatCanNeverStartIsCancelled) {
-  const Invocation night = runWith(R"(
-    echo 'for word; do [[ $word != --name=* ]] || echo "${word#*=} PartitionTimeLimit"; done' >> "$(which squeue)" echo 'sed -i /PartitionTimeLimit/d "$(which squeue)"' >>
-                                       "$(which scancel)";
-                                   echo 1) ");
-      EXPECT_EQ(night.status, 2);
+  const Invocation night = runWith(R"sh(
+    echo 'for w; do [[ $w != --name=* ]] || echo "${w#*=} PartitionTimeLimit"; done' >> bin/squeue
+    echo 'sed -i /PartitionTimeLimit/d bin/squeue' >> bin/scancel; echo 1)sh");
+  EXPECT_EQ(night.status, 2);
   EXPECT_THAT(night.err, HasSubstr("can never start the job: PartitionTimeLimit"));
   EXPECT_THAT(calls(), HasSubstr("scancel --name="));
 }

@@ -31,7 +31,8 @@ std::set<SourceLocation> originsOfNames(const Syntax& syntax) {
   for (const TypeLoc type : syntax.types()) {
     if (const auto alias = type.getAs<TypedefTypeLoc>())
       origins.insert(alias.getDecl()->getLocation());
-    else if (const auto generic = type.getAs<TemplateSpecializationTypeLoc>())
+    else if (const auto generic = type.getAs<TemplateSpecializationTypeLoc>();
+             generic && generic.getTypePtr()->getTemplateName().getAsTemplateDecl() != nullptr)
       origins.insert(generic.getTypePtr()->getTemplateName().getAsTemplateDecl()->getLocation());
     else if (const auto tag = type.getAs<TagTypeLoc>())
       origins.insert(tag.getDecl()->getLocation());

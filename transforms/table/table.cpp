@@ -54,10 +54,11 @@ constexpr Transform table[]{
 
 /// Follow the reference's observations.
 namespace guided {
-Propose keepCulprit, pickThread, dropUnreached, foldCondition, keepWrongIteration,
+Propose liftExpressions, keepCulprit, pickThread, dropUnreached, foldCondition, keepWrongIteration,
     keepLastIteration, sliceFailure, passInputs, bisectValues, trimBuffers, useObservedValue,
     passAsArgument, localToArgument, readZeroFromOutput, storeInstead, storeValues;
 constexpr Transform table[]{
+    {"lift-expressions", Phase::Focus, liftExpressions, 0.25},
     {"keep-culprit", Phase::Focus, keepCulprit},
     {"keep-wrong-iteration", Phase::Focus, keepWrongIteration},
     {"slice-failure", Phase::Focus, sliceFailure},

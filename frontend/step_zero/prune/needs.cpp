@@ -62,6 +62,10 @@ bool isIncidental(const clang::Decl& declaration) {
          declaration.isLocalExternDecl();
 }
 
+/// In libraries of templates, the bodies that nothing instantiates name nearly all the rest, host
+/// code too. In a smaller source they stay, as the user wrote them.
+constexpr std::size_t wordsOfHeavySource = 100'000;
+
 class Closure {
 public:
   Closure(const Program& program, const Survey& survey)
@@ -84,6 +88,8 @@ public:
     }
     keepScopes();
     dropUnusedMembers();
+    for (const clang::FunctionDecl* function : idleBodies_)
+      dropBody(*function);
     return std::move(needs_);
   }
 
@@ -152,7 +158,10 @@ private:
   }
 
   void read(const clang::Decl& declaration) {
-    const Mentions mentions = mentionsIn(declaration);
+    const Mentions mentions = mentionsIn(declaration, [&](const clang::FunctionDecl& function) {
+      return program_.words.size() > wordsOfHeavySource && survey_.hasIdleBody(function);
+    });
+    llvm::append_range(idleBodies_, mentions.unreadBodies);
     for (const Reference& reference : mentions.references) {
       need(*reference.target);
       if (!isOwn(*reference.target) && survey_.wordAt(reference.location))
@@ -239,6 +248,19 @@ private:
     }
   }
 
+  void dropBody(const clang::FunctionDecl& function) {
+    std::size_t begin = *survey_.wordAt(function.getBody()->getBeginLoc());
+    const std::size_t last = *survey_.wordAt(function.getBody()->getEndLoc());
+    if (llvm::isa<clang::CXXConstructorDecl>(function)) {
+      int depth = 0;
+      for (std::size_t word = *survey_.wordAt(function.getLocation()); word < begin; ++word)
+        if (depth += nestingOf(program_.textAt(word)); depth == 0 && program_.textAt(word) == ":")
+          begin = word;
+    }
+    std::fill(needs_.words.begin() + begin, needs_.words.begin() + last, false);
+    needs_.endsOfDroppedBodies.push_back(last);
+  }
+
   const Program& program_;
   const Survey& survey_;
   const Pieces pieces_;
@@ -250,6 +272,7 @@ private:
   llvm::DenseSet<clang::DeclarationName> dependentNames_;
   llvm::SmallVector<const clang::Decl*> unread_;
   llvm::SetVector<const clang::NamedDecl*> optionalMembers_;
+  std::vector<const clang::FunctionDecl*> idleBodies_;
   Needs needs_;
 };
 

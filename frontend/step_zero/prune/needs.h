@@ -9,6 +9,8 @@ namespace cureduce::frontend {
 struct Needs {
   /// For each word, whether it stays.
   std::vector<bool> words;
+  /// The closing braces that become semicolons.
+  std::vector<std::size_t> endsOfDroppedBodies;
   /// The user's functions that stay.
   std::vector<const clang::FunctionDecl*> functions;
   /// What the words that stay name in the headers of the toolkit and the system.

@@ -11,6 +11,8 @@ namespace cureduce::frontend {
 namespace {
 
 void eraseUnneeded(Program& program, const Needs& needs) {
+  for (const std::size_t end : needs.endsOfDroppedBodies)
+    program.words[end].text = ";";
   for (const auto& [index, word] : llvm::enumerate(program.words)) {
     const bool stays = word.kind == Word::Kind::Token || word.kind == Word::Kind::Pragma;
     if (!(needs.words[index] && stays) && !word.text.starts_with("#pragma pack"))

@@ -3,13 +3,15 @@
 #include "frontend/step_zero/prune/survey.h"
 
 #include <clang/AST/ASTConcept.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 namespace cureduce::frontend {
 namespace {
 
 class Collector : public clang::ConstDynamicRecursiveASTVisitor {
 public:
-  Collector(const clang::Decl& root, Mentions& mentions) : root_(root), mentions_(mentions) {
+  Collector(const clang::Decl& root, Mentions& mentions, SkipsBody skipsBody)
+      : root_(root), mentions_(mentions), skipsBody_(skipsBody) {
     ShouldVisitImplicitCode = true;
   }
 
@@ -22,7 +24,20 @@ public:
       if (isOptional(*named))
         return true;
     }
+    const auto* function = llvm::dyn_cast_or_null<clang::FunctionDecl>(declaration);
+    if (function == nullptr || !skipsBody_(*function))
+      return DynamicRecursiveASTVisitorBase::TraverseDecl(declaration);
+    const llvm::SaveAndRestore unread(unread_, mentions_.unreadBodies.emplace_back(function));
     return DynamicRecursiveASTVisitorBase::TraverseDecl(declaration);
+  }
+
+  bool TraverseStmt(const clang::Stmt* statement) override {
+    return (unread_ != nullptr && statement == unread_->getBody()) ||
+           DynamicRecursiveASTVisitorBase::TraverseStmt(statement);
+  }
+  bool TraverseConstructorInitializer(const clang::CXXCtorInitializer* initializer) override {
+    return unread_ != nullptr ||
+           DynamicRecursiveASTVisitorBase::TraverseConstructorInitializer(initializer);
   }
 
   bool VisitExpr(const clang::Expr* expression) override {
@@ -144,6 +159,8 @@ private:
 
   const clang::Decl& root_;
   Mentions& mentions_;
+  SkipsBody skipsBody_;
+  const clang::FunctionDecl* unread_ = nullptr;
 };
 
 } // namespace
@@ -163,9 +180,9 @@ bool isOptional(const clang::Decl& member) {
                                !method->getParent()->hasAnyDependentBases());
 }
 
-Mentions mentionsIn(const clang::Decl& declaration) {
+Mentions mentionsIn(const clang::Decl& declaration, SkipsBody skipsBody) {
   Mentions mentions;
-  Collector(declaration, mentions).TraverseDecl(&declaration);
+  Collector(declaration, mentions, skipsBody).TraverseDecl(&declaration);
   return mentions;
 }
 

@@ -17,6 +17,8 @@ struct Mentions {
   std::vector<clang::DeclarationName> dependentNames;
   /// The members that the declaration itself holds. The optional ones are not read.
   std::vector<const clang::NamedDecl*> members;
+  /// The functions of which only the declaration was read.
+  std::vector<const clang::FunctionDecl*> unreadBodies;
 };
 
 /// A host function, or a static data member that is not constant.
@@ -25,7 +27,9 @@ bool isForHost(const clang::Decl& declaration);
 /// Whether a class is the same to the device without this member, as long as nothing names it.
 bool isOptional(const clang::Decl& member);
 
+using SkipsBody = llvm::function_ref<bool(const clang::FunctionDecl&)>;
+
 /// A template is read as it is written, and an instantiation only where it is `declaration` itself.
-Mentions mentionsIn(const clang::Decl& declaration);
+Mentions mentionsIn(const clang::Decl& declaration, SkipsBody skipsBody);
 
 } // namespace cureduce::frontend

@@ -6,12 +6,22 @@
 #include "frontend/parse/source_flags.h"
 #include "frontend/step_zero/flatten/device_headers.h"
 
+#include <clang/AST/ASTLambda.h>
+
 namespace cureduce::frontend {
 namespace {
 
 class SkipHostBodies : public clang::ASTConsumer {
 public:
-  explicit SkipHostBodies(Survey::HostCode hostCode) : hostCode_(hostCode) {}
+  SkipHostBodies(Survey::HostCode hostCode, llvm::DenseSet<const clang::Decl*>& instantiated)
+      : hostCode_(hostCode), instantiated_(instantiated) {}
+
+  bool HandleTopLevelDecl(clang::DeclGroupRef group) override {
+    for (const clang::Decl* declaration : group)
+      if (const auto* function = llvm::dyn_cast<clang::FunctionDecl>(declaration))
+        instantiated_.insert(function->getTemplateInstantiationPattern());
+    return true;
+  }
 
   bool shouldSkipFunctionBody(clang::Decl* declaration) override {
     const clang::FunctionDecl* function = declaration->getAsFunction();
@@ -21,6 +31,7 @@ public:
 
 private:
   Survey::HostCode hostCode_;
+  llvm::DenseSet<const clang::Decl*>& instantiated_;
 };
 
 } // namespace
@@ -84,11 +95,20 @@ void Survey::parse(Input input, HostCode hostCode) {
   input.invocation().getFrontendOpts().SkipFunctionBodies = true;
   input.invocation().getDiagnosticOpts().ErrorLimit = 0;
   macroUses_.clear();
+  instantiated_.clear();
   parse_.emplace(std::move(input), [&](clang::CompilerInstance& compiler) {
     compiler.getPreprocessor().addPPCallbacks(
         std::make_unique<Listener>(*this, compiler.getSourceManager()));
-    return std::make_unique<SkipHostBodies>(hostCode);
+    return std::make_unique<SkipHostBodies>(hostCode, instantiated_);
   });
+}
+
+bool Survey::hasIdleBody(const clang::FunctionDecl& function) const {
+  return function.doesThisDeclarationHaveABody() && function.isDependentContext() &&
+         isOwn(function) && !instantiated_.contains(&function) && !function.isDefaulted() &&
+         !function.getQualifier() && !function.getParentFunctionOrMethod() &&
+         function.getFriendObjectKind() == clang::Decl::FOK_None &&
+         !clang::isLambdaCallOperator(&function) && !function.hasAttr<clang::CUDAGlobalAttr>();
 }
 
 std::optional<std::size_t> Survey::wordAt(clang::SourceLocation location) const {

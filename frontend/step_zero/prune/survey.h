@@ -27,6 +27,10 @@ public:
   const std::vector<Diagnostics::Error>& errors() const { return parse_->diagnostics().errors(); }
   const std::vector<MacroUse>& macroUses() const { return macroUses_; }
 
+  /// Whether it is part of a template, no code instantiates it, and a declaration can take its
+  /// place.
+  bool hasIdleBody(const clang::FunctionDecl& function) const;
+
   /// None where the location is in a header.
   std::optional<std::size_t> wordAt(clang::SourceLocation location) const;
   std::size_t wordAt(std::uint32_t offset) const { return printed_.wordAt(offset); }
@@ -38,6 +42,7 @@ private:
 
   Printed printed_;
   std::vector<MacroUse> macroUses_;
+  llvm::DenseSet<const clang::Decl*> instantiated_;
   std::optional<Parse> parse_;
 };
 

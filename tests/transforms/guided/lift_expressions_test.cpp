@@ -1,0 +1,31 @@
+#include "tests/transforms/guided/observed_example.h"
+
+namespace cureduce::transforms::test {
+namespace {
+
+std::string withLibrary(unsigned functions) {
+  std::string source =
+      "template <class T> struct View { T* p; __device__ T& operator()(int i) { return p[i]; } };\n"
+      "template <class V> __device__ void body(V in, V out) {\n"
+      "  const int half = in(1) / 2; out(0) = __mul24(half, in(2)) > in(2); }\n";
+  for (unsigned number = 0; number < functions; ++number)
+    source += fmt::format("__device__ int unused{}(int a) {{ return a + 1; }}\n", number);
+  return source + kernel(inAndOut, "body(View<int>{(int*)in}, View<int>{out});");
+}
+
+TEST(LiftExpressions, KeepsTheArithmeticOfALargeSourceWithItsValuesAsArguments) {
+  const std::vector<Case> results = casesAfter("lift-expressions", observed({withLibrary(300)}));
+  ASSERT_EQ(results.size(), 1U);
+  EXPECT_THAT(normalized(results[0].source.text),
+              testing::HasSubstr(normalized("*out = (__mul24(((int)(a0 / (2))), a1) > a1);")));
+  EXPECT_EQ(results[0].arguments.at("a0"), number(101));
+  EXPECT_EQ(results[0].arguments.at("a1"), number(102));
+  EXPECT_FALSE(results[0].arguments.contains("in"));
+}
+
+TEST(LiftExpressions, LeavesASmallSource) {
+  expectResults("lift-expressions", observed({withLibrary(3)}), {});
+}
+
+} // namespace
+} // namespace cureduce::transforms::test

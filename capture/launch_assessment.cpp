@@ -44,19 +44,6 @@ LaunchAssessment ofExcused(const Mismatch& excused, const Assessment& assessment
   return {NotJudged, headlineOf(assessment, kernelCase.source, Lines::Users)};
 }
 
-LaunchAssessment ofSample(const Assessment& assessment, const Trial& trial,
-                          const Execution& result) {
-  if (!assessment.findings().empty())
-    return ofFindings(assessment.findings(), trial.kernelCase());
-  std::optional<Failure> failure = assessment.failure;
-  if (!failure)
-    failure = compareRuns(trial, std::vector<Tally>{{trial.onlyOwnWritesIn(result)}}).failure;
-  if (failure)
-    return {Wrong, describe(*failure)};
-  return {NotJudged, fmt::format("it is so large that only {} of its blocks were judged",
-                                 assessment.blocksJudged())};
-}
-
 /// Why the launch may rightly differ from its case in this way, if it may.
 std::optional<std::string_view> blindSpotOfCapture(const Trial& trial, const Failure& failure) {
   const Signature& signature = trial.analysis().signature;
@@ -68,6 +55,19 @@ std::optional<std::string_view> blindSpotOfCapture(const Trial& trial, const Fai
   if (failure.mismatch && failure.mismatch->element.buffer == printedName)
     return "the program's text differs from its case's, perhaps as the host printed too";
   return std::nullopt;
+}
+
+LaunchAssessment ofSample(const Assessment& assessment, const Trial& trial,
+                          const Execution& result) {
+  if (!assessment.findings().empty())
+    return ofFindings(assessment.findings(), trial.kernelCase());
+  std::optional<Failure> failure = assessment.failure;
+  if (!failure)
+    failure = compareRuns(trial, std::vector<Tally>{{trial.onlyOwnWritesIn(result)}}).failure;
+  if (failure && (assessment.failure || !blindSpotOfCapture(trial, *failure)))
+    return {Wrong, describe(*failure)};
+  return {NotJudged, fmt::format("it is so large that only {} of its blocks were judged",
+                                 assessment.blocksJudged())};
 }
 
 std::string whyUnfinished(const Execution& reference) {

@@ -140,7 +140,7 @@ void Recording::takeSnapshot(const HeldLaunch& launch) {
     draft_ = draftOf(reading_);
     // Pointers into separate slices do not compare as they did in the program.
     if (!snapshot_->isSliced() ||
-        (draft_->staysInBounds() &&
+        (draft_->staysInBounds() && !draft_->trial().isPartial() &&
          (draft_->trial().reference().decisionMarks & emulator::Address) == 0))
       return;
   }

@@ -247,21 +247,25 @@ void lookBeyondSample(const OracleContext& context, const Trial& trial, Assessme
       (!isBlameless(result.verdict) && result.verdict != Verdict::Unexplained))
     return;
   const auto [suspect, account, isAlarming] = lookAtOtherBlocks(trial, result);
+  bool isJudged = false;
   if (suspect) {
     OracleContext narrow = context;
     narrow.sampling = {1, {*suspect}};
     Assessment closer = assessAlone(narrow, trial.kernelCase());
+    // Where blocks wait for each other, a sample has only the first ones.
+    isJudged = !closer.isPartial() || llvm::is_contained(closer.analysis.outcome.blocks, *suspect);
     if (closer.verdict != Verdict::AgreesInPart)
       result = std::move(closer);
     result.suspectBlock = suspect;
   }
   if (!isBlameless(result.verdict))
     return;
-  if (isAlarming && !suspect)
+  if (isAlarming && !isJudged)
     std::tie(result.verdict, result.reason) =
         std::pair(Verdict::Unsupported, account + ", and no block shows why");
   else
-    result.notes.push_back(account + (suspect ? "; the block that writes it was judged too" : ""));
+    result.notes.push_back(account +
+                           (isJudged ? "; the reference has run the block that writes it" : ""));
 }
 
 void admitGap(Assessment& result, const std::string& gap) {

@@ -69,7 +69,9 @@ void applyToCuda(const std::vector<IndexRule>& rules, const Source& source, Edit
   for (std::size_t at = 0; at + 2 < tokens.size(); ++at)
     for (const auto& [isSize, axis, from, factor, offset] : rules)
       if (const std::string_view name = isSize ? "gridDim" : "blockIdx";
-          source.slice(tokens[at]) == name && source.slice(tokens[at + 1]) == "." &&
+          source.slice(tokens[at]) == name &&
+          (at == 0 || !llvm::is_contained({".", "->", "::"}, source.slice(tokens[at - 1]))) &&
+          source.slice(tokens[at + 1]) == "." &&
           source.slice(tokens[at + 2]) == std::string(1, axis))
         edit.replace({tokens[at].begin, tokens[at + 2].end},
                      {fmt::format("({}.{}{} + {}u)", name, from,
@@ -147,7 +149,7 @@ public:
     cut.kernelCase.oracle.expected.clear();
     cut.kernelCase.oracle.expectedCommand.clear();
     keepOnlyUsedData(cut.kernelCase, analyse(blocks, true).orFail());
-    return cut;
+    return context_.tools.analyse(cut.kernelCase, std::nullopt) ? std::optional(cut) : std::nullopt;
   }
 
 private:

@@ -61,7 +61,7 @@ bool areIndependent(std::span<const Outcome> parts) {
       continue;
     Footprint earlier;
     for (const Outcome& part : parts) {
-      const auto& [reads, writes, hasAtomics] = *part.footprints[index];
+      const auto& [reads, writes, isOpen] = *part.footprints[index];
       if (overlap(writes, earlier.writes) || overlap(writes, earlier.reads) ||
           overlap(reads, earlier.writes))
         return false;
@@ -80,11 +80,9 @@ Outcome joined(std::vector<Outcome> parts) {
   forEachInParallel(all.footprints.size(), [&](std::size_t index) {
     if (index < all.execution.buffers.size())
       joinBuffer(parts, index);
-    all.footprints[index] = {unionOfAll(parts, index, &Footprint::reads),
-                             unionOfAll(parts, index, &Footprint::writes),
-                             llvm::any_of(parts, [&](const Outcome& part) {
-                               return part.footprints[index]->hasAtomics;
-                             })};
+    all.footprints[index] = {
+        unionOfAll(parts, index, &Footprint::reads), unionOfAll(parts, index, &Footprint::writes),
+        llvm::any_of(parts, [&](const Outcome& part) { return part.footprints[index]->isOpen; })};
   });
   for (Outcome& part : llvm::drop_begin(parts)) {
     std::tie(all.execution.end, all.execution.detail, all.location) =

@@ -99,13 +99,14 @@ struct Footprint {
   ByteRanges reads;
   /// With those of atomics, and those that another legal execution could write.
   ByteRanges writes;
-  /// Whether any block could add to what these have written.
-  bool hasAtomics = false;
+  /// Whether other blocks may change those bytes without a race, as through atomics or after a
+  /// release, or whether they are only those that some execution could write.
+  bool isOpen = false;
 };
 
 /// The bytes whose final values a part of a launch decides by itself, unless blocks race.
 inline ByteRanges ownWritesIn(const Footprint& footprint) {
-  return footprint.hasAtomics ? ByteRanges{} : footprint.writes;
+  return footprint.isOpen ? ByteRanges{} : footprint.writes;
 }
 
 struct Outcome {

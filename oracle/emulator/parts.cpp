@@ -30,18 +30,24 @@ public:
   }
 
   Outcome run() {
-    // The last block is often nearly idle, and either may be the busiest.
-    std::vector<Outcome> parts = runEach({{blockAt(0)}, {blockAt(count() - 1)}}, options_.maxSteps);
+    // Blocks at the edges are often nearly idle, and any of these may be the busiest.
+    const std::uint64_t middle = std::min(
+        numberIn(clusters_, {clusters_.x / 2, clusters_.y / 2, clusters_.z / 2}) | 1, count() - 1);
+    std::vector<Outcome> parts =
+        runEach({{blockAt(0)}, {blockAt(count() - 1)}, {blockAt(middle)}}, options_.maxSteps);
     if (parts.front().execution.end == End::StepLimit)
       return std::move(parts.front());
-    const std::uint64_t each =
-        std::max({parts.front().steps, parts.back().steps, std::uint64_t{1}});
+    std::uint64_t each = 1;
+    for (const Outcome& part : parts)
+      each = std::max(each, waitsForOthers(part) ? 0 : part.steps);
+    const bool waits = llvm::any_of(parts, waitsForOthers);
+    parts.pop_back();
     const bool samples = options_.stepsToSample != 0 && count() > options_.stepsToSample / each;
     const std::uint64_t affordable =
         std::max<std::uint64_t>(options_.stepsToSample / launchesPerSample / each, 2);
     if (!samples && count() / 2 > options_.maxSteps / each)
       return runTogether(given_);
-    if (llvm::any_of(parts, waitsForOthers))
+    if (waits)
       return runTogether(samples ? firstBlocks(affordable) : given_);
 
     const Blocks blocks = samples ? sample(affordable) : firstBlocks(count());
@@ -58,7 +64,9 @@ public:
     }
     if (llvm::any_of(parts, waitsForOthers) || !areIndependent(parts)) {
       parts.clear();
-      return runTogether(named);
+      Outcome outcome = runTogether(named);
+      // The sample may lack a block that one of its own waits for.
+      return samples && waitsForOthers(outcome) ? runTogether(firstBlocks(affordable)) : outcome;
     }
     Outcome outcome = joined(std::move(parts));
     outcome.blocks = named;

@@ -21,7 +21,8 @@ public:
       for (std::uint64_t at = begin; at < end; at += elementsOfTask * stride_) {
         const auto [first, last] =
             tasks.back().emplace_back(at, std::min(at + elementsOfTask * stride_, end));
-        if ((taken += last - first) >= tasks.size() * elementsOfTask * stride_)
+        taken += last - first;
+        if (taken >= tasks.size() * elementsOfTask * stride_)
           tasks.emplace_back();
       }
     std::vector<std::pair<double, std::uint64_t>> largest(tasks.size());

@@ -43,7 +43,7 @@ LoadedModule::LoadedModule(const Driver& driver, const Module& module)
     failAsTooOld(supported, needed);
 
   const void* image = module.ptx.c_str();
-  if (module.cubin.size() != 0)
+  if (!module.cubin.empty())
     image = module.cubin.bytes().data();
   const Driver::Result result = driver.loadModule.attempt(&handle_, image);
   if (supported < needed &&

@@ -19,7 +19,7 @@ Expectation expectationOf(const Assessment& assessment, const Oracle& oracle) {
                           .relativeTolerance = oracle.relativeTolerance.value_or(0)};
   const std::vector<Region>& buffers = assessment.analysis.inputs.buffers;
   for (std::uint32_t index = 0; index < reference.execution.buffers.size(); ++index)
-    if (buffers[index].variable && reference.execution.buffers[index].size() != 0 &&
+    if (buffers[index].variable && !reference.execution.buffers[index].empty() &&
         assessment.compilation.module.globalSymbols.contains(buffers[index].name))
       expectation.variables.push_back(index);
   if (failure && failure->rate() < 1)

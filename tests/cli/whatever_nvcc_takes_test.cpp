@@ -70,7 +70,7 @@ body.fields = { out = { count = 4 }, level = 46341 })");
   for (const std::string name : {"lambda", "units"}) {
     const Invocation run = playground.shell("cureduce reduce --json " + name);
     EXPECT_EQ(run.json()["verdict"], "miscompile") << run.err;
-    EXPECT_LE(run.json()["tokens_after"], 40);
+    EXPECT_LE(run.json()["tokens_after"], 60);
   }
   EXPECT_THAT(readFile(playground / "units.reduced/workaround.patch"), HasSubstr("part.cu"));
 }

@@ -92,6 +92,26 @@ TEST_F(LargeLaunch, TheAnswerCountsOnlyWhereTheSampleDecidesAnElement) {
   EXPECT_EQ(run("check").json()["verdict"], "agrees-in-part");
 }
 
+TEST_F(LargeLaunch, WhatALaterBlockOrAnotherExecutionMayWriteIsNoWrongAnswer) {
+  add(R"(int* flag = const_cast<int*>(in) + i % 32768;
+  if (i < 32768) { out[i] = 1; __threadfence(); atomicExch(flag, 100); return; }
+  while (atomicAdd(flag, 0) != 100) {}
+  __threadfence();
+  out[i] = out[i - 32768] += 1;)",
+      "[oracle.expected]\nout = { count = 65536, fill = 2 }");
+  EXPECT_EQ(run("check").json()["verdict"], "agrees-in-part");
+  add("const int side = __sinf(peak - 46340.5f) > 0.479425538f; out[i ^ side] = 1;",
+      "[oracle]\nabs_tol = 0.01\nexpected.out = { count = 65536, fill = 1 }");
+  EXPECT_EQ(run("check").json()["verdict"], "agrees-in-part");
+}
+
+TEST_F(LargeLaunch, IdleEdgesAndMembersNamedLikeIndicesDoNotGetInTheWay) {
+  add("if (i >= 32 && i < 65504) for (int j = 0; j < 50; ++j) out[i] += j;");
+  EXPECT_EQ(run("check").json()["verdict"], "agrees-in-part");
+  add("struct { dim3 gridDim; } own; if (own.gridDim.x != 1) return;" + wrongAt(65530));
+  EXPECT_EQ(run("check").json()["verdict"], "miscompile");
+}
+
 TEST_F(LargeLaunch, ABufferMayHaveMoreThan4GiBAndNameOnlySomeOfItsBytes) {
   playground.addCase("large", "__global__ void k(int* p) { p[0] = 1 / (p[3000000000] - 7); }", R"(
 [launch]

@@ -57,7 +57,7 @@ bool uses(const std::string& ptx, const char* instruction) {
 }
 
 void flipLastBuffer(Execution& execution) {
-  if (execution.buffers.empty() || execution.buffers.back().size() == 0)
+  if (execution.buffers.empty() || execution.buffers.back().empty())
     return;
   Bytes bytes = execution.buffers.back().copy();
   bytes[0] ^= 1;

@@ -26,7 +26,7 @@ const Elements* numbersOf(const Subject& subject, const ParmVarDecl& parameter) 
   if (given == subject.kernelCase.arguments.end() || isPinned(subject, parameter))
     return nullptr;
   const auto* elements = std::get_if<Elements>(&given->second.form);
-  return elements && elements->raw.size() == 0 ? elements : nullptr;
+  return elements && elements->raw.empty() ? elements : nullptr;
 }
 
 /// The cast of `access = (T)x`; else null.

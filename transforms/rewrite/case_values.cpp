@@ -91,7 +91,7 @@ void keepOnlyMember(const Subject& subject, std::string_view record, std::size_t
     }
     const auto* elements = std::get_if<Elements>(&value.form);
     const Type& element = signature.types[type.element];
-    if (!elements || elements->raw.size() == 0 || element.spelling != record)
+    if (!elements || elements->raw.empty() || element.spelling != record)
       return std::nullopt;
     return Value{Elements{.count = elements->count,
                           .raw = memberBytes(signature, element, index, elements->raw)}};

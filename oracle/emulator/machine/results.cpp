@@ -75,6 +75,9 @@ void makePointersPortable(Machine& machine) {
 void collectBuffers(Machine& machine) {
   machine.outcome.execution.printed = std::move(machine.printed);
   machine.outcome.execution.printCapacity = Machine::printCapacity;
+  const bool signals = llvm::any_of(machine.code.forms, [](const Form& form) {
+    return form.scope >= Scope::Device && (form.releases || form.opcode == Opcode::Fence);
+  });
   for (const Object& object : machine.memory.objects()) {
     if (object.onHeap || !object.live)
       break;
@@ -83,7 +86,7 @@ void collectBuffers(Machine& machine) {
       footprint = {object.touches->reads.ranges(),
                    object.doubts != 0 ? ByteRanges{{0, object.size}}
                                       : object.touches->writes.ranges(),
-                   object.touches->hasAtomics};
+                   object.touches->hasAtomics || object.doubts != 0 || signals};
   }
   makePointersPortable(machine);
   for (auto [region, object] : llvm::zip_first(machine.inputs.buffers, machine.memory.objects())) {

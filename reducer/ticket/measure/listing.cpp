@@ -66,7 +66,7 @@ std::string disassemble(const std::string& program, const Blob& cubin) {
 Listing listingOf(Tools& tools, const Case& kernelCase, const Build& build) {
   const Trial trial(tools, kernelCase, std::nullopt);
   if (const auto disassembler = nvdisasmOf(build.toolkit))
-    if (const Module module = trial.compile(build, Device::Gpu).module; module.cubin.size() != 0)
+    if (const Module module = trial.compile(build, Device::Gpu).module; !module.cubin.empty())
       return {plainPtx(module.ptx), disassemble(*disassembler, module.cubin)};
   return {plainPtx(trial.compile(build, Device::Emulator).module.ptx)};
 }

@@ -17,7 +17,7 @@ std::map<std::string, Blob> outputsOf(const Case& kernelCase) {
   const Execution execution = reference.run(inputs, {.maxSteps = maxSteps}).execution;
   std::map<std::string, Blob> outputs;
   for (std::size_t index = 0; index < execution.buffers.size(); ++index)
-    if (inputs.buffers[index].content.size() == 0)
+    if (inputs.buffers[index].content.empty())
       outputs[inputs.buffers[index].name] = execution.buffers[index];
   return outputs;
 }

@@ -15,12 +15,13 @@ constexpr double coordinateStep = 1.0 / 256;
 constexpr double normalizedStep = 0x1p-14;
 
 /// None for a texel of the border.
-std::optional<std::uint64_t> texelAlong(const Texture& texture, unsigned dimension, double place) {
+std::optional<std::uint64_t> texelAlong(const Texture& texture, unsigned dimension, double place,
+                                        bool isIndex) {
   const auto size = static_cast<std::int64_t>(texture.extent(dimension));
   const auto index =
       static_cast<std::int64_t>(std::isnan(place) ? 0 : std::clamp(place, -1e15, 1e15));
-  const Edge edge =
-      texture.memory == Texture::Memory::Linear ? Edge::Border : texture.edges[dimension];
+  const Edge edge = isIndex || texture.memory == Texture::Memory::Linear ? Edge::Border
+                                                                         : texture.edges[dimension];
   if (edge == Edge::Border && (index < 0 || index >= size))
     return std::nullopt;
   if (texture.hasNormalizedCoordinates == 0 || edge == Edge::Clamp || edge == Edge::Border)
@@ -58,8 +59,10 @@ public:
   Sampler(Machine& machine, const Texture& texture, const Sample& where)
       : machine_(machine), texture_(texture), where_(where),
         blends_(texture.filtersLinearly != 0 && !where.areIndices &&
-                texture.memory != Texture::Memory::Linear) {
-    for (unsigned corner = 0; corner < (blends_ ? 1U << where.dimensions : 1); ++corner)
+                texture.memory != Texture::Memory::Linear),
+        // A GPU samples a row as a plane at y = 0, and so blends it with the border above it.
+        dimensions_(std::max(where.dimensions, blends_ && texture.isLayered == 0 ? 2U : 1U)) {
+    for (unsigned corner = 0; corner < (blends_ ? 1U << dimensions_ : 1); ++corner)
       corners_.push_back(cornerAt(corner));
   }
 
@@ -84,7 +87,7 @@ private:
           std::uint64_t(
               std::clamp<double>(where_.coordinates[2][lane], 0, texture_.extent(2) - 1.0))};
       corner.weights[lane] = 1;
-      for (unsigned dimension = 0; dimension < where_.dimensions; ++dimension) {
+      for (unsigned dimension = 0; dimension < dimensions_; ++dimension) {
         const bool scales = texture_.hasNormalizedCoordinates != 0 && !where_.areIndices;
         const double place =
             where_.coordinates[dimension][lane] * (scales ? texture_.size[dimension] : 1) -
@@ -95,7 +98,8 @@ private:
             std::min(fraction, 1 - fraction) < coordinateStep)
           undecided_ |= laneBit(lane);
         corner.weights[lane] *= !blends_ ? 1 : isUpper ? fraction : 1 - fraction;
-        const auto index = texelAlong(texture_, dimension, std::floor(place) + isUpper);
+        const auto index =
+            texelAlong(texture_, dimension, std::floor(place) + isUpper, where_.areIndices);
         texel[dimension] = index.value_or(0);
         corner.inside &= index ? allLanes : ~laneBit(lane);
       }
@@ -161,6 +165,7 @@ private:
   const Texture& texture_;
   const Sample& where_;
   const bool blends_;
+  const unsigned dimensions_;
   /// The lanes whose place is so near the edge of a texel that rounding chooses the texel.
   LaneMask undecided_ = 0;
   std::vector<Corner> corners_;

@@ -83,8 +83,6 @@ std::optional<std::string> mismatchOf(const Probe& probe, const Execution& execu
                                       std::string_view answer) {
   if (execution.end != End::Finished)
     return "it did not finish: " + execution.detail;
-  if (answer == "unrecorded")
-    return std::nullopt;
   if (!isApproximate(probe))
     return answerOf(probe, execution) == answer ? std::nullopt
                                                 : std::optional("the digests differ");

@@ -5,6 +5,7 @@
 #include "oracle/reference/inlining.h"
 #include "oracle/reference/libdevice.h"
 #include "oracle/reference/sanitizer_calls.h"
+#include "oracle/reference/unaligned_copies.h"
 
 namespace cureduce {
 namespace {
@@ -44,6 +45,7 @@ Module generatePtx(const Unit& unit, const Toolkit& toolkit) {
   spellAtomics(ir);
   inlineLibraryCalls(ir);
   eraseUnused(ir, unit.signature());
+  splitUnalignedCopies(ir);
 
   Module module{.ptx = runBackEnd(ir, unit.compiler().getTargetOpts()),
                 .kernelSymbol = unit.signature().symbol};

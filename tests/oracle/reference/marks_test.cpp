@@ -67,6 +67,18 @@ TEST(Marks, LeavePaddingThatIsSetByHand) {
   EXPECT_EQ(run.marksOfByte(1), 0);
 }
 
+TEST(Marks, SpareAPointerThatIsMovedWithoutItsAlignment) {
+  EXPECT_EQ(marksOf("struct __attribute__((packed)) P { char c; int* p; } packed;"
+                    "packed.p = &n; *out = *packed.p;"),
+            0);
+  EXPECT_EQ(marksOf("struct Base {}; struct Handle : Base { int* p; } own; own.p = &n;"
+                    "Base& base = own; Handle copy = static_cast<Handle&>(base); *out = *copy.p;"),
+            0);
+  EXPECT_EQ(marksOf("int* p = &n; int* q; char bytes[9]; memcpy(bytes + 1, &p, 8);"
+                    "memcpy(&q, bytes + 1, 8); *out = *q;"),
+            0);
+}
+
 TEST(Marks, CoverTheBitsOfAddresses) {
   EXPECT_EQ(marksOf("*out = (unsigned long long)&n >> 4;"), Address);
   EXPECT_EQ(marksOf("int a[2], b[2]; *out = a < b;"), Address);

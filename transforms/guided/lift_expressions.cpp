@@ -126,16 +126,50 @@ private:
     return join(name);
   }
 
+  /// The first value of a variable, the argument of a parameter, or what a call returns.
+  const Expr* originOf(const Expr& expression) {
+    if (const VarDecl* variable = variableNamedBy(expression))
+      return variable->isLocalVarDecl() ? variable->getInit() : arguments_.lookup(variable);
+    const auto* call = dyn_cast<CallExpr>(&expression);
+    const FunctionDecl* callee = call != nullptr ? call->getDirectCallee() : nullptr;
+    if (callee != nullptr && callee->getTemplateInstantiationPattern() != nullptr)
+      callee = callee->getTemplateInstantiationPattern();
+    const auto* body =
+        callee != nullptr ? dyn_cast_or_null<CompoundStmt>(callee->getBody(callee)) : nullptr;
+    const auto* last = body != nullptr ? dyn_cast_or_null<ReturnStmt>(body->body_back()) : nullptr;
+    if (last == nullptr)
+      return nullptr;
+    // An operator's first argument may be its object.
+    for (const auto [parameter, argument] :
+         llvm::zip(llvm::reverse(callee->parameters()),
+                   llvm::reverse(llvm::ArrayRef(call->getArgs(), call->getNumArgs()))))
+      arguments_[parameter] = argument;
+    return last->getRetValue();
+  }
+
+  /// The arithmetic that gave the value of a variable or a call, if any did.
+  const Expr* arithmeticBehind(const Expr& expression) {
+    constexpr unsigned mostLinks = 8;
+    const Expr* origin = &expression;
+    for (unsigned link = 0; link < mostLinks; ++link) {
+      origin = originOf(*origin);
+      origin = origin != nullptr ? syntax_.written(origin->IgnoreParenImpCasts()) : nullptr;
+      if (origin == nullptr || !isObserved(subject_, *origin) ||
+          valueOf(subject_, *origin)->bits != valueOf(subject_, expression)->bits)
+        break;
+      if (!operandsOf(syntax_, *origin).empty())
+        return origin;
+    }
+    return nullptr;
+  }
+
   std::optional<Pieces> liftParts(const Expr& expression) {
-    std::vector<const Expr*> operands = operandsOf(syntax_, expression);
-    const VarDecl* variable = variableNamedBy(expression);
-    if (const Expr* first = variable != nullptr && variable->isLocalVarDecl()
-                                ? syntax_.written(variable->getInit())
-                                : nullptr;
-        first != nullptr && isObserved(subject_, *first) &&
-        !operandsOf(syntax_, *first->IgnoreParenImpCasts()).empty() &&
-        valueOf(subject_, *first)->bits == valueOf(subject_, expression)->bits)
-      operands = {first};
+    const std::vector<const Expr*> operands = operandsOf(syntax_, expression);
+    if (const Expr* origin = operands.empty() ? arithmeticBehind(expression) : nullptr) {
+      const std::optional<Pieces> pieces = lift(*origin);
+      return pieces ? std::optional(join("((", typeOf(expression), ")", *pieces, ")"))
+                    : std::nullopt;
+    }
     if (operands.empty())
       return std::nullopt;
     ++operations_;
@@ -168,6 +202,8 @@ private:
   /// By an expression's text, value and type.
   std::map<std::tuple<std::string_view, std::uint64_t, std::string>, std::string> inputs_;
   llvm::DenseSet<const Expr*> covered_;
+  /// Of the calls that have been followed.
+  llvm::DenseMap<const VarDecl*, const Expr*> arguments_;
   Pieces body_;
   unsigned operations_ = 0;
 };

@@ -3,11 +3,14 @@
 namespace cureduce::transforms::test {
 namespace {
 
-std::string withLibrary(unsigned functions) {
+std::string withLibrary(unsigned functions,
+                        const std::string& result = "__mul24(half, in(2)) > in(2)") {
   std::string source =
+      "__device__ int square(int v) { return __mul24(v, v); }\n"
       "template <class T> struct View { T* p; __device__ T& operator()(int i) { return p[i]; } };\n"
       "template <class V> __device__ void body(V in, V out) {\n"
-      "  const int half = in(1) / 2; out(0) = __mul24(half, in(2)) > in(2); }\n";
+      "  const int half = in(1) / 2; out(0) = " +
+      result + "; }\n";
   for (unsigned number = 0; number < functions; ++number)
     source += fmt::format("__device__ int unused{}(int a) {{ return a + 1; }}\n", number);
   return source + kernel(inAndOut, "body(View<int>{(int*)in}, View<int>{out});");
@@ -21,6 +24,15 @@ TEST(LiftExpressions, KeepsTheArithmeticOfALargeSourceWithItsValuesAsArguments) 
   EXPECT_EQ(results[0].arguments.at("a0"), number(101));
   EXPECT_EQ(results[0].arguments.at("a1"), number(102));
   EXPECT_FALSE(results[0].arguments.contains("in"));
+}
+
+TEST(LiftExpressions, FollowsACallIntoItsFunctionAndBack) {
+  const std::vector<Case> results =
+      casesAfter("lift-expressions", observed({withLibrary(300, "square(in(2) >> 1) > half")}));
+  ASSERT_FALSE(results.empty());
+  EXPECT_THAT(
+      normalized(results[0].source.text),
+      testing::HasSubstr(normalized("(((int)__mul24(((int)(a0 >> (1))), ((int)(a0 >> (1))))) >")));
 }
 
 TEST(LiftExpressions, LeavesASmallSource) {

@@ -185,7 +185,10 @@ PageData contentOf(const Insight& insight, const Source& source) {
     content["rows"].push_back(
         {{"place", fmt::format("{}:{}", fs::path(place.file).filename().string(), place.line)},
          {"code", code},
-         {"role", int(step.role)},
+         // What a full screen drops last comes first.
+         {"rank", onDevice              ? 0
+                  : !step.reads.empty() ? 1
+                                        : 2 + int(step.role)},
          {"value", step.value},
          {"other", other != others.end() ? other->step.value
                    : neighbour           ? "-"
@@ -211,7 +214,7 @@ std::string textOf(const Insight& insight, const Source& source) {
   const std::size_t all = rows.size();
   while (rows.size() > mostRowsOnScreen)
     rows.erase(std::ranges::max_element(
-        rows, {}, [](const PageData& row) { return row["parts"] ? -1 : row["role"].get<int>(); }));
+        rows, {}, [](const PageData& row) { return row["rank"].get<int>(); }));
   const auto field = [](const PageData& row, const char* key) {
     return row[key].get<std::string>();
   };

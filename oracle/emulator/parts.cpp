@@ -1,5 +1,6 @@
 #include "oracle/emulator/parts.h"
 
+#include "oracle/emulator/cluster_grid.h"
 #include "oracle/emulator/joined_outcome.h"
 #include "oracle/emulator/progress.h"
 #include "support/parallel.h"
@@ -23,8 +24,7 @@ constexpr std::uint64_t launchesPerSample = 4;
 class PartedRun {
 public:
   PartedRun(const Launch& launch, const Options& options, const RunPart& run)
-      : grid_(launch.grid), shape_(launch.cluster), options_(options), run_(run),
-        clusters_{grid_.x / shape_.x, grid_.y / shape_.y, grid_.z / shape_.z} {
+      : grid_(launch.grid, launch.cluster), options_(options), run_(run), clusters_(grid_.size()) {
     if (options.stepsToSample == 0)
       given_ = options.blocks;
   }
@@ -92,12 +92,8 @@ private:
     return part.execution.end == End::Hang || part.execution.end == End::StepLimit;
   }
 
-  std::uint64_t firstBlockOf(Dim3 cluster) const {
-    return numberIn(grid_, {cluster.x * shape_.x, cluster.y * shape_.y, cluster.z * shape_.z});
-  }
-
   std::uint64_t blockAt(std::uint64_t index) const {
-    return given_.empty() ? firstBlockOf(placeIn(clusters_, index)) : given_[index];
+    return given_.empty() ? grid_.firstBlockOf(index) : given_[index];
   }
 
   Blocks firstBlocks(std::uint64_t some) const {
@@ -110,19 +106,17 @@ private:
   /// The corners, the first block's neighbours, and pairs of neighbours, which may race.
   Blocks sample(std::uint64_t size) const {
     std::set<std::uint64_t> chosen{blockAt(0), blockAt(count() - 1)};
-    for (const std::uint64_t wanted : options_.blocks) {
-      const auto [x, y, z] = placeIn(grid_, wanted % grid_.volume());
-      chosen.insert(firstBlockOf({x / shape_.x, y / shape_.y, z / shape_.z}));
-    }
+    for (const std::uint64_t wanted : options_.blocks)
+      chosen.insert(blockAt(grid_.clusterOf(wanted) % count()));
     const auto add = [&](std::uint64_t block) {
       if (chosen.size() < size)
         chosen.insert(block);
     };
     for (const std::uint32_t far : {1U, UINT32_MAX})
       for (unsigned axes = 1; axes < 8; ++axes)
-        add(firstBlockOf({axes & 1 ? std::min(far, clusters_.x - 1) : 0,
-                          axes & 2 ? std::min(far, clusters_.y - 1) : 0,
-                          axes & 4 ? std::min(far, clusters_.z - 1) : 0}));
+        add(blockAt(numberIn(clusters_, {axes & 1 ? std::min(far, clusters_.x - 1) : 0,
+                                         axes & 2 ? std::min(far, clusters_.y - 1) : 0,
+                                         axes & 4 ? std::min(far, clusters_.z - 1) : 0})));
     for (std::mt19937_64 random(count()); chosen.size() < std::min(size, count());) {
       const std::uint64_t index = random() % (count() - 1);
       add(blockAt(index));
@@ -148,8 +142,7 @@ private:
     return parts;
   }
 
-  const Dim3 grid_;
-  const Dim3 shape_;
+  const ClusterGrid grid_;
   const Options& options_;
   const RunPart& run_;
   /// The grid, counted in clusters.

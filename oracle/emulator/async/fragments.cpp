@@ -48,8 +48,7 @@ void addProduct(Machine& machine, const Form& form, llvm::ArrayRef<Register> a,
     if (machine.followsTags())
       propagate(machine, form, operands, results);
     std::ranges::swap_ranges(storage, sums);
-    // As long as the loads and the `mma` that it stands for would take.
-    machine.outcome.steps += std::uint64_t{4} * warpSize;
+    machine.outcome.steps += stepsOf(form.operation.modifiers) * warpSize;
   }
 }
 
@@ -60,9 +59,9 @@ Registers denseFrom(Machine& machine, const Fragment& fragment, llvm::ArrayRef<R
   const unsigned perRegister = fragment.elementsPerRegister();
   const Tags marks = machine.marksOfDeciding(metadata, "has sparse metadata");
   std::vector<Scalar> cells(std::size_t{2} * fragment.m * fragment.k);
-  for (unsigned lane = 0; lane < warpSize; ++lane)
-    for (unsigned element = 0; element < fragment.elements(); ++element) {
-      const auto [row, column] = fragment.cellOf(lane, element);
+  for (unsigned element = 0; element < fragment.elements(); ++element)
+    for (const auto [lane, position] : llvm::enumerate(fragment.cellsOf(element))) {
+      const auto [row, column] = position;
       const unsigned chunk = column / chunks.elements;
       const auto [owner, shift] = chunks.placeOf(row, chunk, selector);
       const unsigned places = metadata.values[owner] >> shift & 0xf;
@@ -72,9 +71,9 @@ Registers denseFrom(Machine& machine, const Fragment& fragment, llvm::ArrayRef<R
       cell.tags |= marks[owner] | (places % 4 == places / 4 ? Undefined : 0);
     }
   Registers dense(std::size_t{2} * fragment.registers());
-  for (unsigned lane = 0; lane < warpSize; ++lane)
-    for (unsigned element = 0; element < 2 * fragment.elements(); ++element) {
-      const auto [row, column] = fragment.cellOf(lane, element);
+  for (unsigned element = 0; element < 2 * fragment.elements(); ++element)
+    for (const auto [lane, position] : llvm::enumerate(fragment.cellsOf(element))) {
+      const auto [row, column] = position;
       const Scalar& cell = cells[(row * 2 + element / fragment.elements()) * fragment.k + column];
       Register& holder = dense[element / perRegister];
       holder.set(lane, holder.at(lane).joined(cell, element % perRegister * bits));

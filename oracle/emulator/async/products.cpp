@@ -65,8 +65,9 @@ public:
     Register addresses{.tags = everyLane(marks_)};
     for (unsigned at = 0; at < 4 * loaded.size(); at += size) {
       const unsigned element = at / bytes;
+      const auto cells = fragment.cellsOf(element);
       for (unsigned lane = 0; lane < warpSize; ++lane) {
-        auto [outer, depth] = fragment.cellOf(lane, element);
+        auto [outer, depth] = cells[lane];
         if (fragment.matrix == Matrix::B)
           std::swap(outer, depth);
         addresses.values[lane] =
@@ -87,11 +88,12 @@ private:
   /// The matrix is made of tiles of eight lines, each as long as the swizzle or 16 bytes.
   std::uint64_t addressOf(unsigned outer, unsigned depth, unsigned bytes) const {
     const unsigned lineBytes = swizzle_ != 0 ? swizzle_ : 16;
+    const unsigned lineBits = std::countr_zero(lineBytes);
     const unsigned byte = (isTransposed_ ? outer : depth) * bytes;
     const unsigned line = isTransposed_ ? depth : outer;
     const bool swaps = isTransposed_ && swizzle_ == 0;
-    return window_ + swizzled(start_ + byte % lineBytes + line % 8 * lineBytes +
-                                  byte / lineBytes * (swaps ? stride_ : leading_) +
+    return window_ + swizzled(start_ + (byte & (lineBytes - 1)) + line % 8 * lineBytes +
+                                  (byte >> lineBits) * (swaps ? stride_ : leading_) +
                                   line / 8 * (swaps ? leading_ : stride_),
                               swizzle_, firstLine_);
   }

@@ -16,21 +16,23 @@ public:
     const unsigned perRegister = fragment.elementsPerRegister();
     // The low bits of a tf32 are ignored.
     const std::uint64_t kept = ~lowBits(fragment.elementBits() - fragment.type.bits);
-    for (unsigned element = 0; element < fragment.elements(); ++element)
+    for (unsigned element = 0; element < fragment.elements(); ++element) {
+      const unsigned shift = element % perRegister * fragment.elementBits();
+      const Register& holder = *registers[element / perRegister];
+      const auto cells = fragment.cellsOf(element);
       for (unsigned lane = 0; lane < warpSize; ++lane) {
-        const unsigned shift = element % perRegister * fragment.elementBits();
-        const Scalar bits = registers[element / perRegister]->at(lane);
+        const Scalar bits = holder.at(lane);
         const Ends ends = bits.ends >> shift;
         const Interval interval =
             format.withFlushed(format.intervalOf(bits.value >> shift & kept, ends & kept));
         const double low =
             format.fits(bits.value >> shift, ends) ? format.value(interval.low) : NAN;
         const double high = interval.isPoint() ? low : format.value(interval.high);
-        const Cell cell = fragment.cellOf(lane, element);
-        const std::size_t index = cell.row * columns_ + cell.column;
+        const std::size_t index = cells[lane].row * columns_ + cells[lane].column;
         middles_[index] = low / 2 + high / 2;
         radii_[index] = high / 2 - low / 2;
       }
+    }
   }
 
   const double* middles(unsigned row) const { return &middles_[row * columns_]; }
@@ -104,8 +106,9 @@ void boundMatrixProduct(const Machine& machine, const Form& form, Operands opera
   for (auto [index, result] : llvm::enumerate(results)) {
     Floats floats(*result, type);
     for (auto [half, part] : llvm::enumerate(floats.parts()))
-      for (unsigned lane = 0; lane < warpSize; ++lane) {
-        const auto [row, column] = product.d.cellOf(lane, index * floats.parts().size() + half);
+      for (const auto [lane, cell] :
+           llvm::enumerate(product.d.cellsOf(index * floats.parts().size() + half))) {
+        const auto [row, column] = cell;
         const RowOfSums& sums = rows[row];
         const double most = sums.magnitudes[column] + sums.radii[column];
         const double radius =

@@ -87,7 +87,7 @@ void Emitter::addBranchTargets(const ptx::Statement& statement) {
 
 void Emitter::emitInstruction(const ptx::Statement& statement) {
   const Form& form = formFor(statement);
-  ++uncountedSteps_;
+  uncountedSteps_ += computes(form.opcode) ? stepsOf(form.operation.modifiers) : 1;
   if (!statement.guard || form.opcode == Opcode::Notify) {
     emitUnguarded(statement, form);
     return;

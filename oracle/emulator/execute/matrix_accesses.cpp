@@ -102,9 +102,12 @@ const Instruction* moveFragment(Machine& machine, const Instruction& instruction
     return (start.values[lane] + instruction.offset) |
            (hasStride ? strideOf(lane).value * size : 0);
   });
+  llvm::SmallVector<std::array<Cell, warpSize>, 16> cells;
+  while (cells.size() < fragment.elements())
+    cells.push_back(fragment.cellsOf(cells.size()));
   moveElements(machine, instruction, registers, size, fragment.elementsPerRegister(),
                [&](unsigned lane, unsigned element) {
-                 Cell cell = fragment.cellOf(lane, element);
+                 Cell cell = cells[element % cells.size()][lane];
                  if (form.transposed)
                    std::swap(cell.row, cell.column);
                  const Scalar stride = strideOf(lane);

@@ -2,6 +2,7 @@
 
 #include "oracle/emulator/async/waiting.h"
 #include "oracle/emulator/checks/repetition.h"
+#include "oracle/emulator/cluster_grid.h"
 #include "oracle/emulator/execute/barriers.h"
 #include "oracle/emulator/execute/handlers.h"
 #include "oracle/emulator/machine/paths.h"
@@ -44,10 +45,9 @@ class Scheduler {
 public:
   explicit Scheduler(Machine& machine)
       : machine_(machine), handlers_(handlersFor(machine)), launch_(machine.inputs.launch),
-        shape_(machine.clusterShape),
-        clusters_{launch_.grid.x / shape_.x, launch_.grid.y / shape_.y, launch_.grid.z / shape_.z},
-        chosen_(chosenClusters()), clusterOrder_(machine.schedule.orderOf(
-                                       chosen_.empty() ? clusters_.volume() : chosen_.size())) {
+        grid_(launch_.grid, machine.clusterShape), chosen_(chosenClusters()),
+        clusterOrder_(
+            machine.schedule.orderOf(chosen_.empty() ? grid_.size().volume() : chosen_.size())) {
     prepareParameters();
   }
 
@@ -72,10 +72,8 @@ public:
 private:
   std::vector<std::uint64_t> chosenClusters() const {
     std::set<std::uint64_t> numbers;
-    for (const std::uint64_t block : machine_.options.blocks) {
-      const auto [x, y, z] = placeIn(launch_.grid, block);
-      numbers.insert(numberIn(clusters_, {x / shape_.x, y / shape_.y, z / shape_.z}));
-    }
+    for (const std::uint64_t block : machine_.options.blocks)
+      numbers.insert(grid_.clusterOf(block));
     return {numbers.begin(), numbers.end()};
   }
 
@@ -102,21 +100,18 @@ private:
   /// False where there is none left, or no room for one.
   bool startCluster() {
     const std::uint64_t threads =
-        resident_.size() * shape_.volume() * machine_.threadIds.size() * warpSize;
+        resident_.size() * grid_.shape().volume() * machine_.threadIds.size() * warpSize;
     if (started_ == clusterOrder_.count || (!launch_.cooperative && threads >= maxResidentThreads))
       return false;
     if (unused_.empty())
-      unused_.emplace_back().blocks = std::vector<Block>(shape_.volume());
+      unused_.emplace_back().blocks = std::vector<Block>(grid_.shape().volume());
     resident_.splice(resident_.end(), unused_, unused_.begin());
     Cluster& cluster = resident_.back();
     cluster = {std::move(cluster.blocks)};
     const std::uint64_t next = clusterOrder_[started_++];
-    const Dim3 place = placeIn(clusters_, chosen_.empty() ? next : chosen_[next]);
     for (auto [rank, block] : llvm::enumerate(cluster.blocks)) {
-      const Dim3 within = placeIn(shape_, rank);
       block.rank = rank;
-      block.id = {place.x * shape_.x + within.x, place.y * shape_.y + within.y,
-                  place.z * shape_.z + within.z};
+      block.id = grid_.placeOf(chosen_.empty() ? next : chosen_[next], rank);
       startBlock(block);
     }
     return true;
@@ -255,9 +250,7 @@ private:
   Machine& machine_;
   const Handlers handlers_;
   const Launch& launch_;
-  const Dim3 shape_;
-  /// The grid, counted in clusters.
-  const Dim3 clusters_;
+  const ClusterGrid grid_;
   /// Empty where all run.
   const std::vector<std::uint64_t> chosen_;
   const Permutation clusterOrder_;

@@ -3,38 +3,47 @@
 namespace cureduce::emulator {
 namespace {
 
+using Cells = std::array<Cell, 32>;
+
 /// A matrix is cut into tiles of 8 rows, of which 4 neighbouring lanes share each row, holding
 /// `run` elements apiece. Tiles go down the matrix first, in bands of up to 16 rows.
-Cell tiled(unsigned rows, unsigned columns, unsigned run, unsigned lane, unsigned element) {
+Cells tiled(unsigned rows, unsigned columns, unsigned run, unsigned element) {
   const unsigned tile = element / run;
   const unsigned down = std::min(rows / 8, 2U);
   const unsigned across = columns / (4 * run);
   const unsigned tileRow = tile / (down * across) * down + tile % down;
   const unsigned tileColumn = tile / down % across;
-  return {tileRow * 8 + lane / 4, (tileColumn * 4 + lane % 4) * run + element % run};
+  const Cell first{tileRow * 8, tileColumn * 4 * run + element % run};
+  Cells cells;
+  for (unsigned lane = 0; lane < cells.size(); ++lane)
+    cells[lane] = {first.row + lane / 4, first.column + lane % 4 * run};
+  return cells;
 }
 
-Cell transposed(Cell cell) { return {cell.column, cell.row}; }
+Cells transposed(Cells cells, unsigned firstColumn = 0) {
+  for (Cell& cell : cells)
+    cell = {cell.column, firstColumn + cell.row};
+  return cells;
+}
 
 } // namespace
 
-Cell Fragment::cellOf(unsigned lane, unsigned element) const {
+Cells Fragment::cellsOf(unsigned element) const {
   element %= elements();
   const unsigned run = matrix == Matrix::Accumulator ? 2 : elementsPerRegister();
   // A wide product is computed as the transpose of a tall one.
   const bool wide = n > m;
   switch (matrix) {
   case Matrix::A:
-    return tiled(m, k, run, lane, element);
+    return tiled(m, k, run, element);
   case Matrix::B: {
     if (wide)
-      return transposed(tiled(n, k, run, lane, element));
+      return transposed(tiled(n, k, run, element));
     const unsigned perStrip = k / 4;
-    const Cell cell = transposed(tiled(8, k, run, lane, element % perStrip));
-    return {cell.row, cell.column + element / perStrip * 8};
+    return transposed(tiled(8, k, run, element % perStrip), element / perStrip * 8);
   }
   case Matrix::Accumulator:
-    return wide ? transposed(tiled(n, m, run, lane, element)) : tiled(m, n, run, lane, element);
+    return wide ? transposed(tiled(n, m, run, element)) : tiled(m, n, run, element);
   }
   __builtin_unreachable();
 }

@@ -29,8 +29,8 @@ struct Fragment {
   unsigned elements() const { return rows() * columns() / 32; }
   unsigned registers() const { return elements() / elementsPerRegister(); }
 
-  /// Takes any `element`, and wraps around at `elements()`.
-  Cell cellOf(unsigned lane, unsigned element) const;
+  /// For each lane. Takes any `element`, and wraps around at `elements()`.
+  std::array<Cell, 32> cellsOf(unsigned element) const;
 };
 
 /// The matrices of an `mma` or a `wmma.mma`, and where each starts among the operands.
@@ -40,5 +40,10 @@ struct Product {
 };
 
 Product productOf(const Modifiers& modifiers);
+
+/// What an instruction counts for in each lane. A product counts each of its multiplications.
+inline std::uint32_t stepsOf(const Modifiers& modifiers) {
+  return std::max(1U, unsigned{modifiers.m} * modifiers.n * modifiers.k / 32);
+}
 
 } // namespace cureduce::emulator

@@ -26,10 +26,13 @@ Bits elementBits(const Modifiers& m, DataType type, double value) {
 /// Calls `visit(register, lane, shift, cell)` for each element.
 void forEachElement(const Fragment& fragment, auto visit) {
   const unsigned perRegister = fragment.elementsPerRegister();
-  for (unsigned element = 0; element < fragment.elements(); ++element)
+  for (unsigned element = 0; element < fragment.elements(); ++element) {
+    const unsigned index = element / perRegister;
+    const unsigned shift = element % perRegister * fragment.elementBits();
+    const auto cells = fragment.cellsOf(element);
     for (unsigned lane = 0; lane < warpSize; ++lane)
-      visit(element / perRegister, lane, element % perRegister * fragment.elementBits(),
-            fragment.cellOf(lane, element));
+      visit(index, lane, shift, cells[lane]);
+  }
 }
 
 void gather(const Fragment& fragment, const Lanes* const* registers, Grid& grid) {
@@ -46,12 +49,14 @@ void product(const Operation& self, Lanes* const* results, const Lanes* const* o
   gather(matrices.a, operands, a);
   gather(matrices.b, operands + matrices.firstOfB, b);
   gather(matrices.c, operands + matrices.firstOfC, c);
-  forEachElement(matrices.d, [&](unsigned index, unsigned lane, unsigned shift, Cell cell) {
-    double sum = c[cell.row][cell.column];
+  for (unsigned row = 0; row < m.m; ++row)
     for (unsigned step = 0; step < m.k; ++step)
-      sum = std::fma(a[cell.row][step], b[step][cell.column], sum);
+      for (unsigned column = 0; column < m.n; ++column)
+        c[row][column] = std::fma(a[row][step], b[step][column], c[row][column]);
+  forEachElement(matrices.d, [&](unsigned index, unsigned lane, unsigned shift, Cell cell) {
     Bits& result = (*results[index])[lane];
-    result = (shift == 0 ? 0 : result) | elementBits(m, matrices.d.type, sum) << shift;
+    result = (shift == 0 ? 0 : result) | elementBits(m, matrices.d.type, c[cell.row][cell.column])
+                                             << shift;
   });
 }
 

@@ -1,5 +1,6 @@
 #include "oracle/assessment.h"
 
+#include "oracle/evidence/answer.h"
 #include "oracle/evidence/doubts.h"
 #include "oracle/evidence/stage.h"
 #include "oracle/evidence/suspects.h"
@@ -325,8 +326,7 @@ Assessment assessAlone(const OracleContext& context, const Case& kernelCase) {
   if (!inexact || kernelCase.oracle.kind == Oracle::Kind::Differential ||
       strict.compile == kernelCase.compile)
     return result;
-  strict.oracle.expected.clear();
-  strict.oracle.expectedCommand.clear();
+  dropAnswer(strict.oracle);
   Assessment exact = assessAlone(context, strict);
   const bool isOnlyInDoubt = exact.verdict == Verdict::Unsupported && exact.isConfirmed() &&
                              exact.failure->mismatch && exact.failure->mismatch->marks == 0;

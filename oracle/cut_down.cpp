@@ -1,6 +1,8 @@
 #include "oracle/cut_down.h"
 
 #include "frontend/tokens.h"
+#include "oracle/emulator/cluster_grid.h"
+#include "oracle/evidence/answer.h"
 #include "ptx/listing.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -145,9 +147,7 @@ public:
     if (blocks.size() > 1)
       cut.change += " and block " + nameOfBlock(whole.grid, blocks.back());
     cut.kernelCase.compile = assessment_.build.compile;
-    // The user's answer is about the whole case.
-    cut.kernelCase.oracle.expected.clear();
-    cut.kernelCase.oracle.expectedCommand.clear();
+    dropAnswer(cut.kernelCase.oracle);
     keepOnlyUsedData(cut.kernelCase, analyse(blocks, true).orFail());
     return context_.tools.analyse(cut.kernelCase, std::nullopt) ? std::optional(cut) : std::nullopt;
   }
@@ -162,12 +162,9 @@ private:
 
   Blocks judgedBlocks() const {
     Blocks blocks = assessment_.analysis.outcome.blocks;
-    const Launch& launch = case_.launch;
-    for (std::uint64_t number = 0;
-         assessment_.analysis.outcome.blocks.empty() && number < launch.grid.volume(); ++number)
-      if (const auto [x, y, z] = placeIn(launch.grid, number);
-          x % launch.cluster.x + y % launch.cluster.y + z % launch.cluster.z == 0)
-        blocks.push_back(number);
+    const emulator::ClusterGrid grid(case_.launch.grid, case_.launch.cluster);
+    while (!assessment_.isPartial() && blocks.size() < grid.size().volume())
+      blocks.push_back(grid.firstBlockOf(blocks.size()));
     return blocks;
   }
 

@@ -6,6 +6,7 @@
 #include "oracle/witness.h"
 
 #include "oracle/cut_down.h"
+#include "oracle/evidence/answer.h"
 #include "oracle/evidence/suspects.h"
 
 namespace cureduce {
@@ -162,9 +163,7 @@ std::optional<Witness> findWitness(const OracleContext& context, const Case& ker
   Case start = kernelCase;
   start.compile = suspect.build.compile;
   start.oracle.kind = Oracle::Kind::Reference;
-  // The user's answer is about the whole case.
-  start.oracle.expected.clear();
-  start.oracle.expectedCommand.clear();
+  dropAnswer(start.oracle);
   return WitnessSearch(context, suspect).run(std::move(start), suspect.analysis.outcome.steps);
 }
 

@@ -60,7 +60,7 @@ TypeId addTypeOf(const ptx::Item& kernel, const ptx::Parameter& parameter, const
       std::ranges::count(fields->members, "data", &NamedValue::name) != 0)
     return addTensorMapType(types);
   if (const auto* elements = value != nullptr ? std::get_if<Elements>(&value->form) : nullptr;
-      elements != nullptr && (elements->type == "(texture)" || elements->type == "(surface)"))
+      elements != nullptr && isTextureOrSurface({.spelling = elements->type}))
     return addHandleType(types, llvm::StringRef(elements->type).trim("()"));
   if (fields != nullptr || declared.size != declared.type.size() || declared.type.packed)
     return addRawBytes(types, declared.size, declared.alignment,

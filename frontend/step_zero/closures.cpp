@@ -93,11 +93,8 @@ private:
 
   void addLine(const std::string& text, const Word& place, const std::string& indent = "  ") {
     const std::size_t first = added_.size();
-    for (std::uint32_t end = 0; const Range token : tokensOf(text))
-      added_.push_back(
-          {text.substr(token.begin, token.size()), Word::Kind::Token,
-           std::exchange(end, token.end) == token.begin ? Word::Gap::None : Word::Gap::Space,
-           indent, place.file, place.line});
+    llvm::append_range(added_,
+                       wordsOf(text, {.indent = indent, .file = place.file, .line = place.line}));
     added_[first].gap = Word::Gap::Line;
   }
 

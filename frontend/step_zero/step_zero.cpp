@@ -64,12 +64,7 @@ void convertLambdas(Program& program, Frontend& frontend, Case& outline, const s
   if (kernel == nullptr)
     failToFindKernel(survey.ast(), name);
   outline.kernel = addClosures(program, survey, *kernel);
-  const std::string probe = kernelProbe(outline.kernel);
-  for (std::uint32_t end = 1; const Range token : tokensOf(probe))
-    program.words.push_back(
-        {.text = probe.substr(token.begin, token.size()),
-         .gap = std::exchange(end, token.end) == token.begin ? Word::Gap::None : Word::Gap::Space,
-         .line = 1});
+  llvm::append_range(program.words, wordsOf(kernelProbe(outline.kernel), {.line = 1}));
 }
 
 /// Where Clang could not make out the kernels, its errors say more than that one is missing.

@@ -136,8 +136,10 @@ bool isTensorMap(const Type& type) {
   return type.spelling == tensorMapSpelling && type.members.size() > 1;
 }
 
+bool isSurface(const Type& type) { return type.spelling == "(surface)"; }
+
 bool isTextureOrSurface(const Type& type) {
-  return type.spelling == "(texture)" || type.spelling == "(surface)";
+  return type.spelling == "(texture)" || isSurface(type);
 }
 
 std::string_view descriptorKeyOf(std::span<const Type> types, const Type& type) {
@@ -189,9 +191,9 @@ void requireValidDescriptors(const Inputs& inputs) {
     if (const Type& type = inputs.types[region.type]; isTextureOrSurface(type)) {
       const Relocation* data = dataOfDescriptor(region, 0);
       const std::uint64_t size = data != nullptr ? inputs.buffers[data->buffer].size : 0;
-      if (const std::string flaw = flawOf(descriptorAt<Texture>(region, 0),
-                                          data != nullptr ? size - std::min(data->offset, size) : 0,
-                                          type.spelling == "(surface)");
+      if (const std::string flaw =
+              flawOf(descriptorAt<Texture>(region, 0),
+                     data != nullptr ? size - std::min(data->offset, size) : 0, isSurface(type));
           !flaw.empty())
         fail(ExitStatus::BadInput, "the texture or surface {} is not valid: {}", region.name, flaw);
     }

@@ -21,6 +21,7 @@ TypeId addHandleType(std::vector<Type>& types, std::string_view key);
 bool isTensorMap(const Type& type);
 /// For the struct, which is the element of a buffer of one.
 bool isTextureOrSurface(const Type& type);
+bool isSurface(const Type& type);
 /// The key for a tensor map or for a handle; else empty.
 std::string_view descriptorKeyOf(std::span<const Type> types, const Type& type);
 

@@ -1,6 +1,7 @@
 #include "oracle/evidence/answer.h"
 
 #include "oracle/evidence/answer_command.h"
+#include "oracle/evidence/comparison.h"
 
 #include <cmath>
 #include <fmt/format.h>
@@ -63,10 +64,8 @@ private:
     const Bits wanted = load(scalar, answer.bytes());
     if (wanted == computed(scalar))
       return false;
-    const std::span<const std::uint8_t> all = reference_.marks[buffer_].bytes();
-    std::uint8_t marks = 0;
-    for (std::uint64_t byte = 0; byte < scalar.size && !all.empty(); ++byte)
-      marks |= all[scalar.offset + byte];
+    const std::uint8_t marks =
+        marksOn(reference_.marks[buffer_].bytes(), scalar.offset, scalar.size);
     const double expected = doubleOf(scalar, wanted);
     const auto [absolute, relative] = toleranceFor(scalar);
     const auto isNear = [&](double low, double high) {

@@ -35,6 +35,12 @@ inline bool hasAnswer(const Oracle& oracle) {
   return !oracle.expected.empty() || !oracle.expectedCommand.empty();
 }
 
+/// For a case that is made from the user's, since the answer is about theirs alone.
+inline void dropAnswer(Oracle& oracle) {
+  oracle.expected.clear();
+  oracle.expectedCommand.clear();
+}
+
 /// Runs `expected_command`, if there is one. It refuses where that fails.
 Answer<AnswerComparison> compareWithAnswer(const Trial& trial);
 

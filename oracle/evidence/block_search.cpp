@@ -1,5 +1,6 @@
 #include "oracle/evidence/block_search.h"
 
+#include "oracle/emulator/cluster_grid.h"
 #include "ptx/listing.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -38,10 +39,8 @@ Module withEarlyExit(const Module& module, Dim3 clusters, Dim3 shape) {
 
 std::optional<std::uint64_t> firstBlockThat(const Trial& trial, const Module& module, Inputs inputs,
                                             llvm::function_ref<bool(const Execution&)> shows) {
-  const Dim3 grid = inputs.launch.grid;
-  const Dim3 shape = inputs.launch.cluster;
-  const Dim3 clusters{grid.x / shape.x, grid.y / shape.y, grid.z / shape.z};
-  const Module changed = withEarlyExit(module, clusters, shape);
+  const emulator::ClusterGrid grid(inputs.launch.grid, inputs.launch.cluster);
+  const Module changed = withEarlyExit(module, grid.size(), grid.shape());
   inputs.globals.push_back({.name = rangeName, .size = 2 * sizeof(std::uint32_t)});
   const auto showsIn = [&](std::uint32_t first, std::uint32_t end) {
     const std::array range{first, end - first};
@@ -51,14 +50,13 @@ std::optional<std::uint64_t> firstBlockThat(const Trial& trial, const Module& mo
     return runs && shows((*runs).front().execution);
   };
   std::uint32_t first = 0;
-  for (std::uint32_t end = clusters.volume(); first + 1 < end;) {
+  for (std::uint32_t end = grid.size().volume(); first + 1 < end;) {
     const std::uint32_t middle = std::midpoint(first, end);
     (showsIn(first, middle) ? end : first) = middle;
   }
   if (!showsIn(first, first + 1))
     return std::nullopt;
-  const auto [x, y, z] = placeIn(clusters, first);
-  return numberIn(grid, {x * shape.x, y * shape.y, z * shape.z});
+  return grid.firstBlockOf(first);
 }
 
 Inputs unwatched(const Trial& trial) {

@@ -57,14 +57,6 @@ std::string valueText(const Inputs& inputs, const Scalar& scalar, Bits bits) {
   return scalar.kind == Type::Kind::Pointer ? textOfPointer(bits, inputs) : textOf(scalar, bits);
 }
 
-std::uint8_t marksOn(std::span<const std::uint8_t> marks, std::uint64_t offset,
-                     std::uint32_t size) {
-  std::uint8_t all = 0;
-  for (std::uint64_t at = offset; at < std::min(offset + size, marks.size()); ++at)
-    all |= marks[at];
-  return all;
-}
-
 /// What excuses a float with bounds, if anything does.
 std::uint8_t marksWithin(const Bound& bound, Bits seen) {
   return !bound.holds(seen) ? 0 : emulator::Inexact | (bound.isContended ? emulator::Order : 0);
@@ -194,6 +186,14 @@ std::string describe(const FloatError& error) {
 }
 
 } // namespace
+
+std::uint8_t marksOn(std::span<const std::uint8_t> marks, std::uint64_t offset,
+                     std::uint32_t size) {
+  std::uint8_t all = 0;
+  for (std::uint64_t at = offset; at < std::min(offset + size, marks.size()); ++at)
+    all |= marks[at];
+  return all;
+}
 
 Scalar scalarOf(const Bound& bound) {
   using enum Type::Kind;

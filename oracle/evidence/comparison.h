@@ -49,6 +49,9 @@ BufferComparison compare(const Inputs& inputs, const Oracle& oracle,
                          const std::vector<Blob>& actual,
                          std::span<const emulator::Bounds> bounds = {});
 
+/// The marks of these bytes together. `marks` may be empty.
+std::uint8_t marksOn(std::span<const std::uint8_t> marks, std::uint64_t offset, std::uint32_t size);
+
 /// The float as a number of a buffer, at its offset there. An 8-bit float becomes a plain byte.
 Scalar scalarOf(const emulator::Bound& bound);
 

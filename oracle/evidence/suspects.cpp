@@ -37,9 +37,7 @@ struct Column {
 /// No run of the emulator can stand for the addresses of a GPU, and narrow bounds say enough.
 bool needsSeeds(const emulator::Outcome& reference, std::size_t buffer, std::uint64_t offset,
                 std::uint32_t size) {
-  std::uint8_t marks = 0;
-  for (const std::uint8_t mark : reference.marks[buffer].bytes().subspan(offset, size))
-    marks |= mark;
+  const std::uint8_t marks = marksOn(reference.marks[buffer].bytes(), offset, size);
   if (marks != emulator::Inexact)
     return (marks & ~emulator::Inexact) == emulator::Order;
   const emulator::Bound* bound =

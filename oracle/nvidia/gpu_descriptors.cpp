@@ -34,7 +34,7 @@ TextureObjects::TextureObjects(const Driver& driver, const Inputs& inputs,
     auto texture = descriptorAt<Texture>(buffer, 0);
     const Relocation& data = *dataOfDescriptor(buffer, 0);
     texture.data = addresses[data.buffer] + data.offset;
-    target = create(texture, inputs.types[buffer.type].spelling == "(surface)");
+    target = create(texture, isSurface(inputs.types[buffer.type]));
   }
 }
 

@@ -23,10 +23,10 @@ enum class Verdict {
   WrongAnswer,
 };
 
-/// Which half of NVIDIA's compiler is at fault.
 /// Whether it says that nothing is wrong.
 bool isBlameless(Verdict verdict);
 
+/// Which half of NVIDIA's compiler is at fault.
 enum class Stage { Nvvm, Ptxas, Unknown };
 
 /// What runs NVIDIA's code.

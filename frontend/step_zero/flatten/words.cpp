@@ -1,5 +1,7 @@
 #include "frontend/step_zero/flatten/words.h"
 
+#include "frontend/tokens.h"
+
 namespace cureduce::frontend {
 namespace {
 
@@ -37,6 +39,16 @@ void Program::erase(std::size_t begin, std::size_t end) {
 
 std::size_t Printed::wordAt(std::uint32_t offset) const {
   return std::max<std::size_t>(std::ranges::upper_bound(offsets, offset) - offsets.begin(), 1) - 1;
+}
+
+std::vector<Word> wordsOf(const std::string& text, const Word& like) {
+  std::vector<Word> words;
+  for (std::uint32_t end = UINT32_MAX; const Range token : tokensOf(text)) {
+    Word& word = words.emplace_back(like);
+    word.text = text.substr(token.begin, token.size());
+    word.gap = std::exchange(end, token.end) == token.begin ? Word::Gap::None : Word::Gap::Space;
+  }
+  return words;
 }
 
 Printed print(std::span<const Word> words, const std::vector<std::string>& files) {

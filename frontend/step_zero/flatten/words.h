@@ -42,6 +42,9 @@ struct Program {
   void erase(std::size_t begin, std::size_t end);
 };
 
+/// The tokens of a text, each with the indent and the place of `like`.
+std::vector<Word> wordsOf(const std::string& text, const Word& like);
+
 struct Printed {
   Source source;
   /// Where each word starts.

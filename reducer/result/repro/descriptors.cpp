@@ -109,7 +109,7 @@ void createTexture(Draft& draft, std::uint32_t index) {
                dataOf(draft, buffer, 0), int(texture.element), texture.channelCount(),
                texture.size[0], texture.extent(1), texture.pitch);
   const std::string handle = fmt::format("(unsigned long long*)&{}", draft.pointerTo(index));
-  if (draft.inputs().types[buffer.type].spelling == "(surface)") {
+  if (isSurface(draft.inputs().types[buffer.type])) {
     draft.line("{}({}, &resource));", driverCall(draft, "cuSurfObjectCreate"), handle);
   } else {
     draft.line("CUDA_TEXTURE_DESC how{{{{(CUaddress_mode){}, (CUaddress_mode){}, "
@@ -128,7 +128,7 @@ void createTexture(Draft& draft, std::uint32_t index) {
 
 void readSurfaces(Draft& draft) {
   for (const Region& buffer : allocatedBuffers(draft.inputs())) {
-    if (draft.inputs().types[buffer.type].spelling != "(surface)")
+    if (!isSurface(draft.inputs().types[buffer.type]))
       continue;
     draft.line("{{");
     draft.line("  CUDA_MEMCPY3D back = {};", copyNameOf(draft, buffer));

@@ -1,12 +1,15 @@
 #include "capture/capture.h"
 
+#include "capture/budget.h"
 #include "capture/recording.h"
 #include "frontend/symbols.h"
+#include "oracle/evidence/divergence.h"
 #include "output/output_folder.h"
 #include "support/error.h"
 #include "support/spelling.h"
 
 #include <chrono>
+#include <llvm/ADT/ScopeExit.h>
 #include <llvm/ADT/StringExtras.h>
 
 namespace cureduce::capture {
@@ -44,16 +47,16 @@ public:
   Capturing(Workers& workers, const Order& order, const Note& note)
       : workers_(workers), order_(order), note_(note), folder_(order.output, folderMark),
         sources_(workers, order.sources, order.settings, note),
-        program_(commandFor(order, sources_), workers.toolkit()) {}
+        program_(std::in_place, commandFor(order, sources_), workers.toolkit()),
+        budget_(order.choices.stepsToSample) {}
 
   Captured run() try {
-    while (!isDone()) {
-      const std::optional<HeldLaunch> launch = program_.nextLaunch();
-      if (!launch)
-        break;
-      consider(*launch);
+    try {
+      followProgram();
+    } catch (const ComparisonFailed&) {
+      judgeAgain(std::exchange(launches_, 0));
     }
-    noteUnseen(program_, note_);
+    noteUnseen(*program_, note_);
     if (!best_ || (order_.pick == Pick::FirstWrong && bestAssessment_.level < Level::Findings))
       failWithoutCase();
     countGaps();
@@ -70,20 +73,43 @@ public:
   }
 
 private:
+  void followProgram() {
+    while (!isDone()) {
+      const std::optional<HeldLaunch> launch = program_->nextLaunch();
+      if (!launch)
+        break;
+      consider(*launch);
+    }
+  }
+
+  /// The launch's inputs went with the program's context, so only a second run can record them.
+  void judgeAgain(std::uint64_t number) {
+    note_(fmt::format("launch {} faults or does not end, so the program runs again up to it",
+                      number));
+    program_.emplace(commandFor(order_, sources_), workers_.toolkit());
+    isCutShort_ = true;
+    while (const std::optional<HeldLaunch> launch = program_->nextLaunch())
+      if (const ListedLaunch current = listed(++launches_, *launch); current.number == number)
+        return tryTo(current, [&] { judge(*launch, current, sources_.find(*launch)); });
+    coverage_.skip(number, "it faults or does not end, and did not come in a second run");
+  }
+
   /// Adds what only the program as a whole can tell.
   void countGaps() {
-    for (const auto& [number, reason] : program_.lostOverlaps()) {
+    for (const auto& [number, reason] : program_->lostOverlaps()) {
       if (coverage_.skip(number, reason) && order_.pick != Pick::Numbered &&
           noted_.insert(reason).second)
         note_(fmt::format("launch {} is not judged in full: {}", number, reason));
     }
     for (const std::uint64_t number : judgedAsPtx_)
       coverage_.skip(number, "only its PTX was judged, so NVVM went unchecked");
-    for (const auto& [reason, count] : program_.unseenLaunches())
+    for (const auto& [reason, count] : program_->unseenLaunches())
       coverage_.skipUnnumbered(count, reason);
     if (isDone())
       coverage_.skipUnnumbered(0, "no launch after " + nameOf(bestLaunch_) + " was judged");
-    else if (const Ending ending = program_.finish(); ending.bySignal)
+    else if (isCutShort_)
+      coverage_.skipUnnumbered(0, fmt::format("no launch after launch {} was judged", launches_));
+    else if (const Ending ending = program_->finish(); ending.bySignal)
       coverage_.skipUnnumbered(0, "the program ended early: it " + describe(ending));
   }
 
@@ -113,7 +139,7 @@ private:
     folder_.publish(best_->files());
     Captured captured{bestLaunch_, best_->result(), {}, bestAssessment_, coverage_};
     if (!isDone() || (!order_.stopsProgram && best_->end() != End::Hang))
-      captured.ending = program_.finish();
+      captured.ending = program_->finish();
     return captured;
   }
 
@@ -130,8 +156,12 @@ private:
     if (order_.pick == Pick::Numbered && matches_ != order_.number)
       return;
     coverage_.add(current);
+    tryTo(current, [&] { record(launch, current); });
+  }
+
+  void tryTo(const ListedLaunch& current, llvm::function_ref<void()> work) {
     try {
-      record(launch, current);
+      work();
     } catch (const HungUp&) {
       pass(current, {ExitStatus::BadInput, "its process ended meanwhile"});
     } catch (const Error& error) {
@@ -143,50 +173,70 @@ private:
 
   void record(const HeldLaunch& launch, const ListedLaunch& current) {
     const KernelSource& source = sources_.find(launch);
-    if (order_.pick != Pick::Numbered)
-      noteProgress(current);
-    const auto recording = last_ =
-        std::make_shared<Recording>(workers_, order_.choices, launch, source, last_.get());
-    const std::optional<double> divergence = divergenceIfOverBudget(*recording, source);
-    if (divergence && divergence <= kernels_[&source].tolerance)
+    if (order_.pick == Pick::Numbered) {
+      const auto recording =
+          std::make_shared<Recording>(workers_, order_.choices, launch, source, nullptr);
+      recording->settle();
+      best_ = recording;
+      bestLaunch_ = current;
+      return;
+    }
+    noteProgress(current);
+    // The first launch of each kernel is judged in any case.
+    if (budget_.hasSteps() || !kernels_.contains(&source))
+      judge(launch, current, source);
+    else if (budget_.secondsLeft() > 0)
+      compareOrJudge(launch, current, source);
+    else
+      skip(current, "the budgets of steps and of time are spent; --max-steps raises both");
+  }
+
+  void compareOrJudge(const HeldLaunch& launch, const ListedLaunch& current,
+                      const KernelSource& source) {
+    const llvm::scope_exit charge(
+        [&, clock = Stopwatch()] { budget_.spendSeconds(clock.seconds()); });
+    auto& [secondOpinion, tolerance] = kernels_.at(&source);
+    const std::optional<double> divergence =
+        secondOpinion && std::isfinite(tolerance)
+            ? secondOpinion->divergenceIn(launch, workers_, budget_.secondsLeft())
+            : std::nullopt;
+    if (divergence && divergence <= tolerance)
       return skip(current, "the budget of steps is spent, so it was only compared with an "
                            "unoptimised build on the GPU");
-    recording->settle();
+    judge(launch, current, source);
+    tolerance = std::max(tolerance, Divergence::headroom * divergence.value_or(0));
+  }
+
+  void judge(const HeldLaunch& launch, const ListedLaunch& current, const KernelSource& source) {
+    // A kernel whose launch cannot be recorded must not cost that much again and again.
+    const auto [kernel, isFirst] = kernels_.try_emplace(&source);
+    const std::uint64_t steps = order_.choices.stepsToSample;
+    const std::uint64_t stepsToSample =
+        budget_.hasSteps() ? steps : std::min(steps, stepsOfFirstLook);
+    budget_.spendOnLaunch();
+    const auto recording = last_ =
+        std::make_shared<Recording>(workers_, order_.choices, launch, source, last_.get());
+    budget_.spendSteps(recording->bytes());
+    const std::string fingerprint = recording->fingerprint();
+    if (!assessments_.contains(fingerprint)) {
+      assessments_.emplace(fingerprint, recording->judge(stepsToSample));
+      budget_.spendSteps(recording->steps());
+    }
+    if (isFirst)
+      kernel->second.secondOpinion = recording->secondOpinion();
+
     // The user's program is not that PTX, as it is with a framework.
     if (const Compile& compile = source.outline.compile;
         compile.isPtx() && (compile.framework == "nvcc" || compile.framework == "nvrtc"))
       judgedAsPtx_.push_back(current.number);
-    LaunchAssessment assessment;
-    if (order_.pick != Pick::Numbered) {
-      const std::string fingerprint = recording->fingerprint();
-      if (!assessments_.contains(fingerprint)) {
-        assessments_.emplace(fingerprint, recording->judge());
-        stepsSpent_ += recording->steps();
-      }
-      // What the reference has accepted once need not be looked at in each launch.
-      constexpr double headroom = 8;
-      KernelRecord& kernel = kernels_[&source];
-      kernel.tolerance = std::max(kernel.tolerance.value_or(0), headroom * divergence.value_or(0));
-      assessment = assessments_.at(fingerprint);
-      if (assessment.level == Level::NotJudged)
-        skip(current, assessment.detail);
-    }
+    const LaunchAssessment& assessment = assessments_.at(fingerprint);
+    if (assessment.level == Level::NotJudged)
+      skip(current, assessment.detail);
     if (!best_ || assessment.level > bestAssessment_.level) {
       best_ = recording;
       bestLaunch_ = current;
-      bestAssessment_ = std::move(assessment);
+      bestAssessment_ = assessment;
     }
-  }
-
-  /// The first launch of each kernel is judged in any case.
-  std::optional<double> divergenceIfOverBudget(const Recording& recording,
-                                               const KernelSource& source) {
-    KernelRecord& kernel = kernels_[&source];
-    if (stepsSpent_ <= order_.choices.stepsToSample || !kernel.tolerance)
-      return std::nullopt;
-    const std::optional<GpuDescription> gpu = findGpu(workers_, order_.choices);
-    return gpu && !gpu->exclusive ? recording.divergenceFromSecondOpinion(kernel.secondOpinion)
-                                  : std::nullopt;
   }
 
   /// A search goes on past a launch that cannot be recorded.
@@ -218,8 +268,8 @@ private:
 
   [[noreturn]] void failWithoutCase() {
     if (launches_ == 0)
-      failWithoutLaunches(program_);
-    const std::string ending = "the program " + describe(program_.finish());
+      failWithoutLaunches(*program_);
+    const std::string ending = "the program " + describe(program_->finish());
     if (matches_ == 0)
       fail(ExitStatus::BadInput, "{}, and launched no kernel '{}'{}", ending, order_.kernel,
            suggestionFor(order_.kernel, {kernelNames_.begin(), kernelNames_.end()}));
@@ -238,19 +288,21 @@ private:
   const Note& note_;
   OutputFolder folder_;
   Sources sources_;
-  RunningProgram program_;
+  std::optional<RunningProgram> program_;
+  Budget budget_;
+  /// Whether the rest of the program runs unseen.
+  bool isCutShort_ = false;
 
   std::uint64_t launches_ = 0;
   std::uint64_t matches_ = 0;
   Coverage coverage_;
   std::set<std::string> kernelNames_;
   struct KernelRecord {
-    std::optional<Module> secondOpinion;
-    /// The divergence that needs no judging. None until a launch has been judged.
-    std::optional<double> tolerance;
+    std::optional<SecondOpinion> secondOpinion;
+    /// The divergence that needs no judging.
+    double tolerance = 0;
   };
   std::map<const KernelSource*, KernelRecord> kernels_;
-  std::uint64_t stepsSpent_ = 0;
   std::vector<std::uint64_t> judgedAsPtx_;
   /// By the fingerprints of their launches.
   std::map<std::string, LaunchAssessment> assessments_;

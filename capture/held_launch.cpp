@@ -101,6 +101,25 @@ std::set<std::string> HeldLaunch::loadedFiles() const {
   return paths;
 }
 
+std::optional<double> HeldLaunch::compare(const ComparisonPlan& plan, double seconds) const try {
+  settle();
+  line_.waitAtMost(kernelSeconds + unsigned(seconds));
+  line_.send(Request{Request::Kind::Compare});
+  line_.sendText("");
+  plan.sendOver(line_);
+  line_.send(seconds);
+  const int result = line_.receive<int>();
+  line_.receiveText();
+  const auto divergence = line_.receive<double>();
+  if (blameFor(Driver::Result{result}) == Blame::Kernel)
+    throw ComparisonFailed{};
+  return result == 0 ? std::optional(divergence) : std::nullopt;
+} catch (const HungUp& hungUp) {
+  if (hungUp.timedOut)
+    throw ComparisonFailed{};
+  throw;
+}
+
 Execution HeldLaunch::run(bool mayPrint) const {
   line_.waitAtMost(kernelSeconds);
   try {

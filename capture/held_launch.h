@@ -1,7 +1,7 @@
 // A launch that the injected library holds back, and what can be asked meanwhile.
 #pragma once
 
-#include "capture/inject/protocol.h"
+#include "capture/inject/comparison_plan.h"
 #include "kernel/case/inputs.h"
 
 #include <set>
@@ -14,6 +14,9 @@ struct LoadedImage {
   /// Empty unless it was loaded from a file.
   std::string path;
 };
+
+/// Thrown where a build has faulted or hung in a comparison, after which the program cannot go on.
+struct ComparisonFailed {};
 
 /// The program goes on when this object goes. Each call throws `HungUp` where the process has
 /// ended, `Lacking` where the machine has failed, and `BadInput` for any other error of its driver.
@@ -39,6 +42,11 @@ public:
   std::vector<std::string> ptxInMemory() const;
   /// The paths of the programs and libraries that its process has loaded.
   std::set<std::string> loadedFiles() const;
+
+  /// How far the results of the kernel and of its second opinion differ; none where the GPU has no
+  /// room for copies of the arrays, or it would take longer than `seconds`. The kernel has still to
+  /// run.
+  std::optional<double> compare(const ComparisonPlan& plan, double seconds) const;
 
   /// Lets the kernel run, and says how it ended; without buffers. If it `mayPrint`, it has the text
   /// that the process printed meanwhile. Throws `BadInput` where the driver refuses it.

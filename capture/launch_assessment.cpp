@@ -2,6 +2,7 @@
 
 #include "oracle/evidence/suspects.h"
 #include "oracle/explanation.h"
+#include "oracle/other_blocks.h"
 #include "support/error.h"
 #include "toolkit/flags.h"
 
@@ -10,7 +11,7 @@ namespace {
 
 using enum LaunchAssessment::Level;
 
-Assessment assessBesideProgram(Workers& workers, const Choices& choices, Case kernelCase) {
+LoadedCase loadBesideProgram(Workers& workers, const Choices& choices, Case kernelCase) {
   // The program has shown the difference in one launch.
   kernelCase.oracle.runs = 1;
   LoadedCase loaded = adoptCase(workers, std::move(kernelCase), {},
@@ -19,6 +20,11 @@ Assessment assessBesideProgram(Workers& workers, const Choices& choices, Case ke
                                  .stepsToSample = choices.stepsToSample});
   if (loaded.gpu && loaded.gpu->exclusive)
     loaded.context.device = Device::Emulator;
+  return loaded;
+}
+
+Assessment assessBesideProgram(Workers& workers, const Choices& choices, Case kernelCase) {
+  const LoadedCase loaded = loadBesideProgram(workers, choices, std::move(kernelCase));
   try {
     return assessAlone(loaded.context, loaded.kernelCase);
   } catch (const Error& error) {
@@ -57,19 +63,6 @@ std::optional<std::string_view> blindSpotOfCapture(const Trial& trial, const Fai
   return std::nullopt;
 }
 
-LaunchAssessment ofSample(const Assessment& assessment, const Trial& trial,
-                          const Execution& result) {
-  if (!assessment.findings().empty())
-    return ofFindings(assessment.findings(), trial.kernelCase());
-  std::optional<Failure> failure = assessment.failure;
-  if (!failure)
-    failure = compareRuns(trial, std::vector<Tally>{{trial.onlyOwnWritesIn(result)}}).failure;
-  if (failure && (assessment.failure || !blindSpotOfCapture(trial, *failure)))
-    return {Wrong, describe(*failure)};
-  return {NotJudged, fmt::format("it is so large that only {} of its blocks were judged",
-                                 assessment.blocksJudged())};
-}
-
 std::string whyUnfinished(const Execution& reference) {
   return reference.end == End::StepLimit     ? "the reference has not ended within --max-steps"
          : reference.end == End::Unsupported ? "the reference cannot run " + reference.detail
@@ -86,17 +79,17 @@ LaunchAssessment assessLaunch(Workers& workers, const Choices& choices, Trial& t
     return reference.findings.empty()
                ? LaunchAssessment{NotJudged, whyUnfinished(reference.execution)}
                : ofFindings(reference.findings, kernelCase);
-  if (trial.isPartial())
-    return ofSample(assessBesideProgram(workers, choices, kernelCase), trial, result);
   if (result.end == End::Fault && sharesFaults && reference.findings.empty() &&
       !assessBesideProgram(workers, choices, kernelCase).failure)
     return {NotJudged, result.detail + " came while it ran, but its case does not fault; under "
                                        "MPS that may be another process's fault"};
 
-  const Runs runs = std::vector<Tally>{{result}};
+  const Runs runs =
+      std::vector<Tally>{{trial.isPartial() ? trial.onlyOwnWritesIn(result) : result}};
   RunComparison comparison = failureOf(trial, runs);
   // Before a launch is called right, the other order may still show a finding.
-  if (!comparison.failure && !comparison.excused && reference.findings.empty())
+  if (!comparison.failure && !comparison.excused && reference.findings.empty() &&
+      !trial.isPartial())
     comparison.finishesInAnotherOrder = tryAnotherOrder(trial);
   if (comparison.failure) {
     const std::optional<std::string_view> spot = blindSpotOfCapture(trial, *comparison.failure);
@@ -111,16 +104,37 @@ LaunchAssessment assessLaunch(Workers& workers, const Choices& choices, Trial& t
     return {NotJudged, "the reference does not finish under another order of threads"};
   if (comparison.skipsPrinted)
     return {NotJudged, std::string(printedTooMuch)};
+  if (const auto suspect = comparison.excused ? suspectIn(trial, runs) : std::nullopt)
+    return {Wrong, describe(*suspect)};
+  if (trial.isPartial())
+    return {NotJudged, "it is so large that only a sample of its blocks was judged"};
   if (!comparison.excused)
     return {Agrees};
-  if (const std::optional<Failure> suspect = suspectIn(trial, runs))
-    return {Wrong, describe(*suspect)};
   // The program's own build has shown its rounding, so the assessment may start without that
   // freedom.
   Case strict = kernelCase;
   if ((comparison.excused->marks & emulator::Inexact) != 0)
     strict.compile.flags = withExactMath(kernelCase.compile.flags);
   return ofExcused(*comparison.excused, assessBesideProgram(workers, choices, strict), kernelCase);
+}
+
+std::optional<LaunchAssessment> assessOtherBlocks(Workers& workers, const Choices& choices,
+                                                  const Trial& trial, const Execution& result) try {
+  const LoadedCase loaded = loadBesideProgram(workers, choices, trial.kernelCase());
+  if (loaded.context.device != Device::Gpu)
+    return std::nullopt;
+  const auto [suspect, account, isAlarming] =
+      compareOtherBlocks(trial, {loaded.context.toolkit, loaded.kernelCase.compile}, result);
+  if (!suspect)
+    return isAlarming ? std::optional(LaunchAssessment{NotJudged, account}) : std::nullopt;
+  Trial narrow(workers, trial.kernelCase(), choices.maxSteps, {1, {*suspect}});
+  const LaunchAssessment closer = assessLaunch(workers, choices, narrow, result, false);
+  return closer.level >= Findings ? std::optional(closer) : std::nullopt;
+} catch (const Error& error) {
+  // The program may hold all of the GPU's memory.
+  if (error.status() != ExitStatus::Lacking)
+    throw;
+  return std::nullopt;
 }
 
 } // namespace cureduce::capture

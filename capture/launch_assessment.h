@@ -21,4 +21,9 @@ struct LaunchAssessment {
 LaunchAssessment assessLaunch(Workers& workers, const Choices& choices, Trial& trial,
                               const Execution& result, bool sharesFaults);
 
+/// Where the trial is a sample in which nothing is wrong: what the GPU can tell about the rest of
+/// the launch, if there is something to tell.
+std::optional<LaunchAssessment> assessOtherBlocks(Workers& workers, const Choices& choices,
+                                                  const Trial& trial, const Execution& result);
+
 } // namespace cureduce::capture

@@ -4,8 +4,6 @@
 #include "kernel/case_file/toml_entry.h"
 #include "kernel/values/binding.h"
 #include "kernel/values/pointers.h"
-#include "oracle/evidence/divergence.h"
-#include "oracle/evidence/doubts.h"
 #include "support/error.h"
 #include "support/limits.h"
 #include "workers/case_identity.h"
@@ -173,28 +171,32 @@ std::string Recording::fingerprint() const {
   return digestOf(digests);
 }
 
-LaunchAssessment Recording::judge() {
+LaunchAssessment Recording::judgeWithin(std::uint64_t stepsToSample) {
+  if (std::exchange(choices_.stepsToSample, stepsToSample) != stepsToSample)
+    draft_ = draftOf(reading_ = {});
+  settle();
   return assessLaunch(workers_, choices_, draft_->trial(), result(), greeting_.sharesFaults != 0);
 }
 
-std::uint64_t Recording::steps() { return draft_->trial().reference().steps; }
+LaunchAssessment Recording::judge(std::uint64_t stepsToSample) {
+  // An unoptimised build would take some thirty times as long.
+  constexpr double mostSecondsToCompare = 0.5;
+  const auto isOpen = [&](const LaunchAssessment& assessment) {
+    return assessment.level < LaunchAssessment::Level::Findings && draft_->trial().isPartial();
+  };
+  LaunchAssessment assessment = judgeWithin(std::min(stepsToSample, stepsOfFirstLook));
+  if (isOpen(assessment) && stepsToSample > stepsOfFirstLook)
+    assessment = judgeWithin(stepsToSample);
+  if (!isOpen(assessment) || draft_->trial().reference().execution.end != End::Finished ||
+      snapshot_->seconds() > mostSecondsToCompare)
+    return assessment;
+  return assessOtherBlocks(workers_, choices_, draft_->trial(), result()).value_or(assessment);
+}
 
-std::optional<double> Recording::divergenceFromSecondOpinion(std::optional<Module>& module) const {
-  if (ending_.end != End::Finished || !gaps().empty() || !draft_->layout().keeper.empty())
-    return std::nullopt;
-  const Case& kernelCase = draft_->kernelCase();
-  if (!module)
-    module = Trial(workers_, kernelCase, std::nullopt)
-                 .compile(secondOpinionOn({workers_.toolkit(), kernelCase.compile}), Device::Gpu)
-                 .module;
-  if (module->cubin.empty())
-    return std::nullopt;
-  constexpr double seconds = 60;
-  const Inputs inputs = bind(kernelCase, signature_);
-  const Runs runs = workers_.launch(*module, inputs, 1, seconds);
-  if (!runs || (*runs).front().execution.end != End::Finished)
-    return std::nullopt;
-  return largestDivergence(inputs, result(), (*runs).front().execution).value_or(Divergence{}).size;
+std::uint64_t Recording::steps() const { return draft_->trial().reference().steps; }
+
+std::optional<SecondOpinion> Recording::secondOpinion() const {
+  return SecondOpinion::after(draft_->trial(), workers_.toolkit(), snapshot_->roots());
 }
 
 void Recording::splitPools() {

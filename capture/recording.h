@@ -3,6 +3,7 @@
 
 #include "capture/launch_assessment.h"
 #include "capture/layout.h"
+#include "capture/second_opinion.h"
 #include "capture/sources.h"
 
 namespace cureduce::capture {
@@ -15,18 +16,17 @@ public:
             const KernelSource& source, const Recording* earlier);
   ~Recording();
 
-  /// How far its result is from that of the second opinion on the GPU, which `module` keeps for the
-  /// kernel's next launch. None where they cannot be compared.
-  std::optional<double> divergenceFromSecondOpinion(std::optional<Module>& module) const;
-
   /// Lets the reference decide what the pointers mean, as all that follows needs. Throws `BadInput`
   /// where no case can stand for the launch.
   void settle();
   /// The same for launches with the same inputs and results.
   std::string fingerprint() const;
-  LaunchAssessment judge();
-  /// The reference's.
-  std::uint64_t steps();
+  /// Settles the recording first. A launch of more than `stepsToSample` is judged in part.
+  LaunchAssessment judge(std::uint64_t stepsToSample);
+  /// These two are for a recording that has been judged.
+  std::uint64_t steps() const;
+  std::optional<SecondOpinion> secondOpinion() const;
+  std::uint64_t bytes() const { return snapshot_->bytes(); }
   /// Gives each array in a pool a buffer of its own, where that changes nothing for the reference.
   void splitPools();
 
@@ -43,12 +43,13 @@ private:
   std::unique_ptr<Draft> draftOf(const Reading& reading);
   void takeSnapshot(const HeldLaunch& launch);
   void requireComplete();
+  LaunchAssessment judgeWithin(std::uint64_t stepsToSample);
   Signature signature() const;
   /// None for a variable that the program lacks, or whose first content the case could not hold.
   std::optional<Piece> pieceOf(const Region& buffer, const Signature& signature) const;
 
   Workers& workers_;
-  const Choices choices_;
+  Choices choices_;
   const KernelSource& source_;
   const Greeting greeting_;
   const pid_t process_;

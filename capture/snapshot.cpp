@@ -2,6 +2,7 @@
 
 #include "support/error.h"
 #include "support/limits.h"
+#include "support/stopwatch.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/Endian.h>
@@ -11,6 +12,8 @@ namespace {
 
 constexpr std::uint64_t hugeAllocation = limits::gib;
 
+} // namespace
+
 void requireSize(const Signature& signature, const Variable& variable, std::uint64_t size) {
   if (const std::uint64_t declared = signature.types[variable.type].size; size != declared)
     fail(ExitStatus::BadInput,
@@ -19,16 +22,11 @@ void requireSize(const Signature& signature, const Variable& variable, std::uint
          variable.name, size, declared);
 }
 
-} // namespace
-
 Snapshot::Snapshot(const HeldLaunch& launch, const Signature& signature, std::uint64_t sliceBytes)
     : launch_(&launch), sliceBytes_(sliceBytes) {
-  std::vector<Bytes> parameters = launch.parameters();
-  if (parameters.size() != signature.parameters.size())
-    fail(ExitStatus::BadInput, "it has {} parameters in the program and {} in the source",
-         parameters.size(), signature.parameters.size());
-  for (auto [parameter, bytes] : llvm::zip(signature.parameters, parameters)) {
-    requireSize(signature, parameter, bytes.size());
+  for (auto [parameter, bytes] : llvm::zip(signature.parameters, launch.parameters())) {
+    // NVIDIA's compiler may have laid it out unlike the host's.
+    bytes.resize(signature.types[parameter.type].size);
     roots_.push_back({parameter, Blob(std::move(bytes))});
   }
 
@@ -83,7 +81,9 @@ bool Snapshot::holdsAddresses() const {
 
 Execution Snapshot::run(bool mayPrint) {
   const HeldLaunch& launch = *std::exchange(launch_, nullptr);
+  const Stopwatch clock;
   Execution execution = launch.run(mayPrint);
+  seconds_ = clock.seconds();
   if (execution.end != End::Finished)
     return execution;
   for (auto& [end, allocation] : allocations_)

@@ -21,6 +21,9 @@ struct Root {
   Stretch stretch;
 };
 
+/// Throws `BadInput` unless the source gives the variable the size that it has in the program.
+void requireSize(const Signature& signature, const Variable& variable, std::uint64_t size);
+
 class Snapshot {
 public:
   /// Throws `BadInput` where the running kernel is not the one of the signature. A huge
@@ -29,6 +32,11 @@ public:
 
   /// Whether it holds a mere slice of some allocation.
   bool isSliced() const { return isSliced_; }
+
+  /// Of all its allocations.
+  std::uint64_t bytes() const { return bytes_; }
+  /// How long the launch has taken.
+  double seconds() const { return seconds_; }
 
   const std::vector<Root>& roots() const { return roots_; }
 
@@ -58,6 +66,7 @@ private:
   std::map<Address, Allocation> allocations_;
   std::map<std::string, Allocation> outputVariables_;
   std::uint64_t bytes_ = 0;
+  double seconds_ = 0;
 };
 
 } // namespace cureduce::capture

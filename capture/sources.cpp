@@ -1,8 +1,10 @@
 #include "capture/sources.h"
 
 #include "capture/compile_commands.h"
+#include "capture/snapshot.h"
 #include "frontend/symbols.h"
 #include "ptx/listing.h"
+#include "ptx/outline.h"
 #include "support/allowed_paths.h"
 #include "support/error.h"
 #include "toolkit/arch.h"
@@ -42,6 +44,30 @@ std::vector<std::string> instructionsOf(std::string_view ptx) {
       if (line.isInstruction())
         instructions.push_back(internalName.sub("", ptx::plainTextOf(line.text)));
   return instructions;
+}
+
+/// A source may be right though a size is not the host's, if NVIDIA's compiler lays out a type
+/// wrongly. It must then do so again.
+void requireSameParameters(Workers& workers, const KernelSource& source, const HeldLaunch& launch) {
+  const Signature& signature = source.signature;
+  const std::vector<Bytes> parameters = launch.parameters();
+  if (parameters.size() != signature.parameters.size())
+    fail(ExitStatus::BadInput, "it has {} parameters in the program and {} in the source",
+         parameters.size(), signature.parameters.size());
+  for (const auto [index, parameter] : llvm::enumerate(signature.parameters)) {
+    const std::uint64_t size = parameters[index].size();
+    if (size == signature.types[parameter.type].size)
+      continue;
+    const Case& kernelCase = source.kernelCase;
+    const Compilation built = workers.compile(
+        {workers.toolkit(), kernelCase.compile, kernelCase.source.text, {signature.kernel}});
+    if (built.status != Compilation::Status::Compiled ||
+        ptx::readOutline(built.module.ptx)
+                .functions[built.module.kernelSymbol]
+                .parameters.at(index)
+                .size != size)
+      requireSize(signature, parameter, size);
+  }
 }
 
 std::string withoutSpaces(std::string text) {
@@ -183,7 +209,9 @@ KernelSource Sources::amongFiles(const HeldLaunch& launch, std::vector<KernelSou
       addFlags(candidate.outline.compile,
                {fmt::format("-gencode=arch=compute_{},code={}", ptxArch, arch)});
     try {
-      return prepare(candidate, launch.symbol(), arch);
+      KernelSource source = prepare(candidate, launch.symbol(), arch);
+      requireSameParameters(workers_, source, launch);
+      return source;
     } catch (const Error& error) {
       if (error.status() != ExitStatus::BadInput)
         throw;

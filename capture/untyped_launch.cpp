@@ -10,10 +10,7 @@ namespace {
 
 /// A pointer may be the end of an array.
 bool isPointer(const HeldLaunch& launch, Address word) {
-  // No allocation lies so low or so high, and most data does.
-  constexpr Address lowest = Address{1} << 32;
-  constexpr Address highest = Address{1} << 57;
-  return word >= lowest && word < highest &&
+  return mayBeAddress(word) &&
          (!launch.allocationAt(word).empty() || !launch.allocationAt(word - 1).empty());
 }
 

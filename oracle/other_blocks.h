@@ -14,6 +14,9 @@ struct OtherBlocks {
   bool isAlarming = false;
 };
 
+/// `own` is the result of the whole launch with this build, of which the trial has run a sample.
+OtherBlocks compareOtherBlocks(const Trial& trial, const Build& build, const Execution& own);
+
 /// `sample` is the assessment of a trial that is partial.
 OtherBlocks lookAtOtherBlocks(const Trial& trial, const Assessment& sample);
 

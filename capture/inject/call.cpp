@@ -1,5 +1,6 @@
 #include "capture/inject/call.h"
 
+#include "capture/inject/comparison.h"
 #include "capture/inject/ptx_in_memory.h"
 #include "capture/inject/symbols.h"
 
@@ -110,6 +111,8 @@ void Call::serveAfterLaunch(int result) {
 
 void Call::answer(const Request& request, const std::string& text) {
   using enum Request::Kind;
+  if (request.kind == Compare)
+    return compare();
   std::vector<std::byte> bytes(request.kind == Read ? request.stretch.size() : 0);
   const int result = request.kind == Settle ? settleIfPossible()
                      : request.kind == Read ? read(request.stretch.begin, bytes)
@@ -132,6 +135,14 @@ void Call::answer(const Request& request, const std::string& text) {
     line_.sendBytes(bytes);
     noteRead(request.stretch, std::move(bytes));
   }
+}
+
+void Call::compare() const {
+  const auto plan = ComparisonPlan::receivedFrom(line_);
+  const auto seconds = line_.receive<double>();
+  double divergence = 0;
+  sendResult(compareBuilds(launch_, plan, seconds, divergence));
+  line_.send(divergence);
 }
 
 void Call::noteRead(Stretch stretch, std::vector<std::byte> bytes) {

@@ -34,6 +34,7 @@ public:
 
 private:
   void answer(const Request& request, const std::string& text);
+  void compare() const;
   void noteRead(Stretch stretch, std::vector<std::byte> bytes);
   void sendResult(int result) const;
 

@@ -21,6 +21,7 @@ class PendingLaunch {
 public:
   PendingLaunch(nvidia::Function entry, const void* arguments, Serial serial);
 
+  void* function() const { return arguments_.function; }
   void* stream() const { return arguments_.shape.stream; }
   /// Whether it need not wait for the end of the kernel before it in its stream.
   bool startsEarly() const { return startsEarly_; }

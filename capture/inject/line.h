@@ -73,6 +73,19 @@ public:
     return text;
   }
 
+  template <class Plain>
+  void sendList(const std::vector<Plain>& list) const {
+    send(list.size());
+    sendBytes(std::as_bytes(std::span(list)));
+  }
+
+  template <class Plain>
+  std::vector<Plain> receiveList() const {
+    std::vector<Plain> list(receive<std::size_t>());
+    receiveBytes(std::as_writable_bytes(std::span(list)));
+    return list;
+  }
+
   void sendTexts(const std::vector<std::string>& texts) const {
     send(texts.size());
     for (const std::string& text : texts)

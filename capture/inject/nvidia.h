@@ -115,7 +115,11 @@ struct HostNode {
   void* argument;
 };
 
-enum class FunctionAttribute : int { PtxVersion = 5, BinaryVersion = 6 };
+enum class FunctionAttribute : int {
+  PtxVersion = 5,
+  BinaryVersion = 6,
+  MostDynamicSharedBytes = 8
+};
 
 enum class DeviceAttribute : int { UsesMps = 133 };
 

@@ -13,6 +13,9 @@ inline constexpr const char* cuptiVariable = "CUREDUCE_CUPTI";
 
 using Address = std::uint64_t;
 
+/// No allocation lies lower or higher, and most data does.
+constexpr bool mayBeAddress(std::uint64_t word) { return word >> 32 != 0 && word >> 57 == 0; }
+
 /// Bytes [begin, end) of the program's memory.
 struct Stretch {
   Address begin = 0;
@@ -70,6 +73,8 @@ struct Greeting {
 /// Beside the driver's own results: why the device was not waited for.
 inline constexpr int deviceIsBusy = -1;
 inline constexpr int graphIsOpen = -2;
+/// And why a launch was not compared.
+inline constexpr int takesTooLong = -3;
 
 /// A text follows. The answer is the driver's result, a text that names it where it is an error,
 /// and then what is listed.
@@ -91,6 +96,10 @@ struct Request {
     PtxInMemory,
     /// The bytes of `stretch`.
     Read,
+    /// The request goes on with a `ComparisonPlan`, and with the seconds that it may take. The
+    /// answer
+    /// is the size of the largest divergence, as a double.
+    Compare,
     /// Lets the kernel run, and waits for it. The result is the launch's own. The size of the
     /// buffer for `printf` follows, and a text; both are empty.
     Launch,

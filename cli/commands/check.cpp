@@ -19,7 +19,11 @@ ExitStatus check(const Target& target, const Common& common) {
     line.announceAbove("running the program");
   const CaseArgument argument(workers, resolved, common);
   line.announce("reading the case");
-  const LoadedCase loaded = argument.load();
+  LoadedCase loaded = argument.load();
+  // The program's run has looked as far as the budget goes.
+  if (argument.captured() &&
+      argument.captured()->assessment.level == capture::LaunchAssessment::Level::NotJudged)
+    loaded.context.sampling = {std::min(loaded.context.sampling.steps, stepsOfFirstLook), {0}};
   for (const std::string& note : loaded.notes)
     line.note(note);
   line.announce("judging the launch");

@@ -5,6 +5,7 @@
 #include "kernel/case/launch.h"
 
 #include <cstddef>
+#include <vector>
 
 namespace cureduce::cuda_driver {
 
@@ -31,5 +32,14 @@ struct Configuration {
   const Attribute* attributes;
   std::uint32_t attributeCount;
 };
+
+inline std::vector<Attribute> attributesOf(const Launch& launch) {
+  std::vector<Attribute> attributes;
+  if (launch.cooperative)
+    attributes.push_back({Attribute::Id::Cooperative});
+  if (launch.cluster != Dim3{})
+    attributes.push_back({Attribute::Id::Cluster, launch.cluster});
+  return attributes;
+}
 
 } // namespace cureduce::cuda_driver

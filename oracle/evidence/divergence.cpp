@@ -79,6 +79,16 @@ private:
 
 } // namespace
 
+std::pair<std::vector<Scalar>, std::uint64_t> numbersOf(const Inputs& inputs, std::uint32_t buffer,
+                                                        std::span<const emulator::Bounds> bounds) {
+  const TypeId type = inputs.buffers[buffer].type;
+  std::vector<Scalar> scalars = scalarsOf(inputs.types, type);
+  if (scalars.size() != 1 || buffer >= bounds.size() || bounds[buffer].empty())
+    return {std::move(scalars), inputs.types[type].size};
+  const Scalar number = scalarOf({.format = bounds[buffer].front().format});
+  return {{number}, number.size};
+}
+
 std::optional<Divergence> largestDivergence(const Inputs& inputs, const Execution& one,
                                             const Execution& other,
                                             std::span<const emulator::Bounds> bounds) {
@@ -89,12 +99,7 @@ std::optional<Divergence> largestDivergence(const Inputs& inputs, const Executio
     const ByteRanges differences = differencesOf(first, second);
     if (differences.empty())
       continue;
-    std::vector<Scalar> scalars = scalarsOf(inputs.types, inputs.buffers[buffer].type);
-    std::uint64_t stride = inputs.types[inputs.buffers[buffer].type].size;
-    if (scalars.size() == 1 && buffer < bounds.size() && !bounds[buffer].empty()) {
-      scalars = {scalarOf({.format = bounds[buffer].front().format})};
-      stride = scalars.front().size;
-    }
+    const auto [scalars, stride] = numbersOf(inputs, buffer, bounds);
     for (const Scalar& scalar : scalars)
       if (auto own =
               BufferDivergence(first, second, scalar, stride)

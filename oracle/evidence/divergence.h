@@ -8,6 +8,9 @@
 namespace cureduce {
 
 struct Divergence {
+  /// Where the reference has accepted one, so many times its size needs no look either.
+  static constexpr double headroom = 8;
+
   std::uint32_t buffer = 0;
   /// At its offset in the buffer.
   Scalar scalar;
@@ -18,8 +21,12 @@ struct Divergence {
   bool isGross() const { return size > 0.01; }
 };
 
-/// None where they have the same numbers. A buffer with `bounds` holds such floats, whatever its
-/// type.
+/// The scalars of a buffer's element, and the distance between elements. A buffer with `bounds`
+/// holds such floats, whatever its type.
+std::pair<std::vector<Scalar>, std::uint64_t> numbersOf(const Inputs& inputs, std::uint32_t buffer,
+                                                        std::span<const emulator::Bounds> bounds);
+
+/// None where they have the same numbers.
 std::optional<Divergence> largestDivergence(const Inputs& inputs, const Execution& one,
                                             const Execution& other,
                                             std::span<const emulator::Bounds> bounds = {});

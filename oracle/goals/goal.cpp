@@ -1,6 +1,7 @@
 #include "oracle/goals/goal.h"
 
 #include "oracle/cut_down.h"
+#include "oracle/evidence/answer.h"
 #include "oracle/goals/kinds.h"
 #include "oracle/witness.h"
 
@@ -96,6 +97,17 @@ bool meets(const Assessment& assessment, const Goal& goal) {
 
 namespace {
 
+/// The search will start from a few blocks, so once those show the bug the others need not run.
+Assessment assessUntilWitness(const OracleContext& context, const Case& kernelCase) {
+  if (context.sampling.steps > stepsOfFirstLook && !hasAnswer(kernelCase.oracle)) {
+    OracleContext brief = context;
+    brief.sampling.steps = stepsOfFirstLook;
+    if (Assessment first = assess(brief, kernelCase); !first.isPartial() || first.witness)
+      return first;
+  }
+  return assess(context, kernelCase);
+}
+
 /// None where the blocks that seem guilty do not show the failure by themselves.
 std::optional<Start> startInFewBlocks(OracleContext context, const Case& kernelCase,
                                       const Assessment& original) try {
@@ -128,9 +140,7 @@ Start measureOriginal(const OracleContext& context, const Case& kernelCase, bool
          "--unchecked needs an oracle of kind \"differential\" or \"script\"");
 
   Start start{kernelCase, {.kind = kind, .checked = checked, .device = context.device}};
-  // The user's answer is about the original alone.
-  start.original.oracle.expected.clear();
-  start.original.oracle.expectedCommand.clear();
+  dropAnswer(start.original.oracle);
 
   Goal& goal = start.goal;
   if (!checked || kind == CompilerCrash) {
@@ -138,7 +148,8 @@ Start measureOriginal(const OracleContext& context, const Case& kernelCase, bool
     return start;
   }
 
-  const Assessment original = (kind == Reference ? assess : assessAlone)(context, kernelCase);
+  const Assessment original =
+      (kind == Reference ? assessUntilWitness : assessAlone)(context, kernelCase);
   if (context.sampling.steps != 0 && isLarge(original) && !original.wrongAnswer && kind != Script)
     if (std::optional<Start> small = startInFewBlocks(context, kernelCase, original))
       return std::move(*small);

@@ -1,6 +1,7 @@
 #include "oracle/nvidia/gpu.h"
 
 #include "kernel/values/pointers.h"
+#include "oracle/nvidia/device_memory.h"
 #include "oracle/nvidia/gpu_descriptors.h"
 #include "oracle/nvidia/loaded_module.h"
 #include "support/diverted_output.h"
@@ -15,49 +16,8 @@
 namespace cureduce {
 namespace {
 
-/// What `cudaMalloc` gives, and a texture over linear memory needs.
-constexpr std::uint64_t bufferAlignment = 512;
-
 /// A copy of so many bytes takes about as long as one of a single byte.
 constexpr std::uint64_t transferUnit = 64 << 10;
-
-/// One allocation for all buffers. It is kept between launches, as allocating costs more than one.
-class Arena {
-public:
-  explicit Arena(const Driver& driver) : driver_(driver) {}
-  Arena(const Arena&) = delete;
-  Arena& operator=(const Arena&) = delete;
-  ~Arena() { release(); }
-
-  /// The address of each buffer, all zeroed.
-  std::vector<DeviceAddress> place(std::span<const Region> buffers) {
-    std::vector<DeviceAddress> addresses;
-    std::size_t size = bufferAlignment;
-    for (const Region& buffer : buffers) {
-      addresses.push_back(size);
-      size += llvm::alignTo(buffer.size + bufferAlignment, bufferAlignment);
-    }
-    if (size > capacity_) {
-      release();
-      driver_.allocate(&base_, size);
-      capacity_ = size;
-    }
-    driver_.fill(base_, 0, size);
-    for (DeviceAddress& address : addresses)
-      address += base_;
-    return addresses;
-  }
-
-private:
-  void release() {
-    if (std::exchange(capacity_, 0) != 0)
-      driver_.free.attempt(base_);
-  }
-
-  const Driver& driver_;
-  DeviceAddress base_ = 0;
-  std::size_t capacity_ = 0;
-};
 
 Bytes relocated(const Driver& driver, const Region& region,
                 const std::vector<DeviceAddress>& addresses) {
@@ -91,6 +51,7 @@ GpuDescription describe(const Driver& driver, int device) {
 struct Gpu::Context {
   Driver driver;
   Arena arena{driver};
+  KeptFiles keptFiles{driver};
   int device = 0;
   void* handle = nullptr;
   GpuDescription description;
@@ -121,11 +82,16 @@ struct Gpu::Context {
   /// Returns the address of each buffer. Those with pointers wait for the textures.
   std::vector<DeviceAddress> uploadPlainBuffers(std::span<const Region> buffers) {
     std::vector<DeviceAddress> addresses = arena.place(buffers);
-    for (const auto& [buffer, address] : llvm::zip(buffers, addresses))
-      if (buffer.relocations.empty())
-        for (const auto& [begin, end] :
-             alignedTo(buffer.content.used(), transferUnit, buffer.content.size()))
-          upload(address + begin, buffer.content.bytes().subspan(begin, end - begin));
+    keptFiles.keepOnly(buffers);
+    for (const auto& [buffer, address] : llvm::zip(buffers, addresses)) {
+      if (!buffer.relocations.empty())
+        continue;
+      const Blob& content = buffer.content;
+      const ByteRanges missing =
+          keptFiles.copy(content, address) ? content.changes() : content.used();
+      for (const auto& [begin, end] : alignedTo(missing, transferUnit, content.size()))
+        upload(address + begin, content.bytes().subspan(begin, end - begin));
+    }
     return addresses;
   }
 
@@ -187,11 +153,7 @@ struct Gpu::Context {
                                   sharedBytes);
     if (constexpr unsigned portableCluster = 8; cluster.volume() > portableCluster)
       driver.setFunctionAttribute(function, Driver::FunctionAttribute::AllowsLargeClusters, 1);
-    std::vector<cuda_driver::Attribute> attributes;
-    if (cooperative)
-      attributes.push_back({cuda_driver::Attribute::Id::Cooperative});
-    if (cluster != Dim3{})
-      attributes.push_back({cuda_driver::Attribute::Id::Cluster, cluster});
+    const std::vector<cuda_driver::Attribute> attributes = cuda_driver::attributesOf(inputs.launch);
     const cuda_driver::Configuration configuration{
         {grid, block, sharedBytes}, attributes.data(), std::uint32_t(attributes.size())};
     driver.launch(&configuration, function, pointers.data(), nullptr);
@@ -264,6 +226,7 @@ Execution Gpu::run(const Module& module, const Inputs& inputs, double seconds) {
     execution.printed = std::move(*text);
   else
     execution.printCapacity = 0;
+  context_->arena.releaseIfLarge();
   return execution;
 }
 

@@ -81,6 +81,9 @@ struct Sampling {
 /// Where the user sets no budget.
 inline constexpr std::uint64_t usualStepsToSample = 2'000'000'000;
 
+/// Most faults show in any block. So whoever expects one first looks at a sample of this budget.
+inline constexpr std::uint64_t stepsOfFirstLook = 100'000'000;
+
 /// The tools, and the user's choices on how to use them.
 struct OracleContext {
   Tools& tools;

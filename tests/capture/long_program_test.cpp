@@ -4,21 +4,31 @@
 namespace cureduce::capture {
 namespace {
 
-TEST(LongProgram, PastTheBudgetOnlyALaunchThatDiffersOnTheGpuIsJudged) {
+Captured pastTheBudget(const std::string& step) {
   EmulatedGpu gpu;
   const Playground playground;
-  const Captured captured = captureCommand(
-      gpu,
-      {.command = {{builtFile("stand_in_program"), "start", "add", "add", "add", "wrong-add"}},
-       .sources = {"tests/helpers/stand_in_cuda/kernels.cu"},
-       .choices = {.stepsToSample = 1},
-       .output = playground / "case"},
-      [](const std::string&) {});
+  return captureCommand(gpu,
+                        {.command = {{builtFile("stand_in_program"), "start", step}},
+                         .sources = {"tests/helpers/stand_in_cuda/kernels.cu"},
+                         .choices = {.stepsToSample = 1},
+                         .output = playground / "case"},
+                        [](const std::string&) {});
+}
+
+TEST(LongProgram, PastTheBudgetOnlyALaunchThatDiffersOnTheGpuIsJudged) {
+  // Had a comparison changed the program's data, an earlier launch would be the wrong one.
+  const Captured captured = pastTheBudget("wrong-later");
   EXPECT_EQ(captured.launch.number, 4U);
   EXPECT_EQ(captured.assessment.level, LaunchAssessment::Level::Wrong);
   const Skipped skipped = captured.coverage.skipped().at(0);
   EXPECT_EQ(std::pair(skipped.first.number, skipped.count), std::pair(2UL, 2UL));
   EXPECT_THAT(skipped.reason, testing::HasSubstr("only compared with an unoptimised build"));
+}
+
+TEST(LongProgram, ALaunchThatFaultsInItsComparisonIsRecordedInASecondRun) {
+  const Captured captured = pastTheBudget("faults-later");
+  EXPECT_EQ(captured.launch.number, 4U);
+  EXPECT_EQ(captured.result.end, End::Fault);
 }
 
 } // namespace

@@ -93,6 +93,16 @@ int cuMemcpyDtoH_v2(void* to, const void* from, std::size_t size) {
   return resultOf(__func__);
 }
 
+int cuMemcpyDtoD_v2(void* to, const void* from, std::size_t size) {
+  std::memcpy(to, from, size);
+  return resultOf(__func__);
+}
+
+int cuMemGetInfo_v2(std::size_t* unused, std::size_t* all) {
+  *unused = *all = std::size_t{80} << 30;
+  return 0;
+}
+
 int cuStreamQuery() {
   constexpr int illegalAddress = 700;
   const char* neighbour = std::getenv("GPU_NEIGHBOUR");

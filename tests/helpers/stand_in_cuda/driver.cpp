@@ -1,7 +1,10 @@
 #include "tests/helpers/stand_in_cuda/driver.h"
 
+#include "capture/inject/divergence_kernel.h"
+
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <cstdlib>
 #include <cstring>
 #include <dlfcn.h>
@@ -37,6 +40,7 @@ struct Node {
 };
 using Graph = std::list<Node>;
 Graph captured;
+const Kernel* lastLaunched = nullptr;
 
 constexpr std::size_t pageBytes = 4096;
 alignas(pageBytes) std::byte memory[1 << 24];
@@ -156,6 +160,7 @@ void call(std::string_view name, std::vector<void*> arguments) {
 void launch(const Kernel& kernel, std::uint32_t threads, std::vector<void*> parameters,
             std::function<void()> work, const Style& style) {
   loadModuleOf(kernel);
+  lastLaunched = &kernel;
   Handle function{&kernel};
   Handle kernelHandle{nullptr, &function};
   std::string block = packed(kernel, parameters);
@@ -411,6 +416,46 @@ int cuGraphKernelNodeGetParams_v2(const Node* node, KernelNode* described) {
 int cuGraphLaunch(const Graph* executable) {
   for (const Node& node : *executable)
     pendingWork.push_back(node.work);
+  return Success;
+}
+
+int cuCtxGetId() { return Success; }
+int cuFuncSetAttribute() { return Success; }
+
+int cuMemAlloc_v2(void** address, std::size_t size) {
+  *address = std::aligned_alloc(pageBytes, size + -size % pageBytes);
+  return Success;
+}
+
+int cuMemFree_v2(void* address) {
+  std::free(address);
+  return Success;
+}
+
+int cuModuleLoadData(const void** module, const void* image) {
+  *module = image;
+  return Success;
+}
+
+int cuModuleGetFunction(const Handle** function, void* /*module*/, const char* symbol) {
+  // It knows only bytes. The real one is tested on the emulator.
+  static const Kernel divergence{.optimised = [](void** parameters) {
+    const auto at = [&](int index) { return *static_cast<char**>(parameters[index]); };
+    if (std::memcmp(at(0), at(1), *static_cast<std::uint64_t*>(parameters[2])) != 0)
+      reinterpret_cast<capture::DivergenceSums*>(at(6))->largest = INFINITY;
+  }};
+  static const Kernel secondOpinion{
+      .optimised = [](void** parameters) { lastLaunched->unoptimised(parameters); }};
+  static const Handle ofDivergence{&divergence};
+  static const Handle ofSecondOpinion{&secondOpinion};
+  *function =
+      std::string_view(symbol) == capture::divergenceKernelName ? &ofDivergence : &ofSecondOpinion;
+  return Success;
+}
+
+int cuLaunchKernelEx(const Configuration* /*configuration*/, const Handle* function,
+                     void** parameters) {
+  function->kernel->optimised(parameters);
   return Success;
 }
 

@@ -19,6 +19,10 @@ struct Kernel {
   std::vector<std::size_t> parameterSizes;
   /// The variables of its module, by symbol.
   std::map<std::string, std::span<std::byte>> variables;
+  /// For launches that the injected library makes: as the program has it, and as a module has it
+  /// that the library has loaded.
+  std::function<void(void** parameters)> optimised;
+  std::function<void(void** parameters)> unoptimised;
 };
 
 struct Style {
@@ -54,6 +58,8 @@ void launchGraph(void* executable);
 /// `work` is what the kernel does; as on a GPU, it is done only when somebody waits for it.
 void launch(const Kernel& kernel, std::uint32_t threads, std::vector<void*> parameters,
             std::function<void()> work, const Style& style = {});
+
+extern "C" int cuCtxSynchronize();
 
 /// For `work`: from now on the device answers with this error.
 void fail(int error);

@@ -65,6 +65,28 @@ void runAdd(const How& how = {}) {
   run(addSymbol, add, how, in, counted<int>(threads), threads - 2);
 }
 
+/// Works in place, and meets the mishap only once the first element has reached `wrongFrom`.
+void runCounting(int wrongFrom, const std::function<void(int*)>& mishap) {
+  const auto unoptimised = [](void** parameters) {
+    int* data = *static_cast<int**>(parameters[1]);
+    for (threadIdx.x = 0; threadIdx.x < threads; ++threadIdx.x)
+      add(*static_cast<int**>(parameters[0]), data, threads);
+  };
+  const auto optimised = [&](void** parameters) {
+    unoptimised(parameters);
+    if (int* data = *static_cast<int**>(parameters[1]); *data >= wrongFrom)
+      mishap(data);
+  };
+  int* data = counted<int>(threads);
+  int count = threads;
+  std::vector<void*> parameters{static_cast<void*>(&data), static_cast<void*>(&data), &count};
+  const Kernel kernel{
+      addSymbol, {sizeof data, sizeof data, sizeof count}, {}, optimised, unoptimised};
+  for (int round = 0; round < 5; ++round)
+    launch(kernel, threads, parameters, [&] { optimised(parameters.data()); });
+  cuCtxSynchronize();
+}
+
 void runDescribed() {
   CUtensorMap_st map{{1, 2, 3}};
   const std::array<std::uint64_t, 3> dimsAndStride{8, 4, 32};
@@ -275,6 +297,8 @@ const std::map<std::string, std::function<void()>> steps{
        int* out = counted<int>(threads);
        run(addSymbol, add, {.mishap = [=] { ++out[3]; }}, counted<int>(threads), out, threads);
      }},
+    {"wrong-later", [] { runCounting(5, [](int* data) { ++data[3]; }); }},
+    {"faults-later", [] { runCounting(5, [](int*) { fail(700); }); }},
     {"library", [] { run("library_kernel", add, {}, nullptr, nullptr, 0); }},
     {"struct", [] { runConvert(counted<float>(threads), counted<short>(threads)); }},
     {"pool",

@@ -1,6 +1,7 @@
 #include "oracle/emulator/machine/frame.h"
 
 #include "oracle/emulator/code/addresses.h"
+#include "support/limits.h"
 
 #include <llvm/Support/MathExtras.h>
 
@@ -85,6 +86,13 @@ void Frame::start(LaneMask running, Frame* from, const Instruction* instruction)
     control = inherited = Tags{};
     return;
   }
+  // Serials come round again, and a pointer into a call that still runs must not lead here.
+  static_assert(limits::callDepth.most < LocalAddress::fieldMask);
+  for (const Frame* outer = caller; outer != nullptr;)
+    if (outer->serial == serial)
+      std::tie(serial, outer) = std::pair((serial + 1) & LocalAddress::fieldMask, caller);
+    else
+      outer = outer->caller;
   // Keeps every variable at a multiple of its alignment.
   constexpr std::uint32_t frameAlignment = 128;
   callSite = caller->siteOf(*call);

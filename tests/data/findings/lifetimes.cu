@@ -1,3 +1,15 @@
+// --- Lifetimes: outlast any number of calls
+__device__ void bump(unsigned& state) {
+  unsigned both[2] = {state, 1};
+  state = both[0] + both[state % 2];
+}
+__global__ void k(int* out, int n) {
+  unsigned state = n;
+  for (int i = 0; i < 9000; ++i)
+    bump(state);
+  *out = state;
+}
+
 // --- Lifetimes: end with their block
 __global__ void k(int* out, int n) {
   int* p;

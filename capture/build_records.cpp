@@ -107,4 +107,12 @@ std::vector<BuiltKernel> BuildRecords::find(const std::set<std::string>& loadedF
   return {};
 }
 
+void preferThoseWith(std::vector<BuiltKernel>& kernels, llvm::StringRef image) {
+  const auto hasImage = [&](const BuiltKernel& kernel) {
+    return holds(objectOf(kernel.command), image);
+  };
+  if (llvm::any_of(kernels, hasImage))
+    std::erase_if(kernels, std::not_fn(hasImage));
+}
+
 } // namespace cureduce::capture

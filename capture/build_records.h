@@ -28,4 +28,8 @@ private:
   std::map<fs::path, std::vector<CompileCommand>> commands_;
 };
 
+/// Several programs of one build may each have a kernel of the same name. Leaves those whose object
+/// has the very image that runs, if any has.
+void preferThoseWith(std::vector<BuiltKernel>& kernels, llvm::StringRef image);
+
 } // namespace cureduce::capture

@@ -1,15 +1,12 @@
 #include "capture/capture.h"
 
-#include "capture/budget.h"
-#include "capture/recording.h"
+#include "capture/launch_judge.h"
 #include "frontend/symbols.h"
-#include "oracle/evidence/divergence.h"
 #include "output/output_folder.h"
 #include "support/error.h"
 #include "support/spelling.h"
 
 #include <chrono>
-#include <llvm/ADT/ScopeExit.h>
 #include <llvm/ADT/StringExtras.h>
 
 namespace cureduce::capture {
@@ -48,24 +45,27 @@ public:
       : workers_(workers), order_(order), note_(note), folder_(order.output, folderMark),
         sources_(workers, order.sources, order.settings, note),
         program_(std::in_place, commandFor(order, sources_), workers.toolkit()),
-        budget_(order.choices.stepsToSample) {}
+        judge_(workers, order.choices) {}
 
   Captured run() try {
     try {
       followProgram();
     } catch (const ComparisonFailed&) {
-      judgeAgain(std::exchange(launches_, 0));
+      judgeAgain(program_->launches());
     }
     noteUnseen(*program_, note_);
     if (!best_ || (order_.pick == Pick::FirstWrong && bestAssessment_.level < Level::Findings))
       failWithoutCase();
     countGaps();
+    if (!order_.needsCase && bestAssessment_.level < Level::Findings &&
+        !coverage_.skipped().empty())
+      return {bestLaunch_, {}, program_->finish(), bestAssessment_, coverage_, false};
     noteChoice();
     return publish();
   } catch (const Error& error) {
     if (error.status() != ExitStatus::Interrupted || order_.pick == Pick::Numbered || !best_)
       throw;
-    fail(ExitStatus::Interrupted, "interrupted at launch {}; {}", launches_,
+    fail(ExitStatus::Interrupted, "interrupted at launch {}; {}", program_->launches(),
          bestAssessment_.level >= Level::Findings
              ? fmt::format("so far, {} is the worst:\n{}", nameOf(bestLaunch_),
                            bestAssessment_.detail)
@@ -89,8 +89,9 @@ private:
     program_.emplace(commandFor(order_, sources_), workers_.toolkit());
     isCutShort_ = true;
     while (const std::optional<HeldLaunch> launch = program_->nextLaunch())
-      if (const ListedLaunch current = listed(++launches_, *launch); current.number == number)
-        return tryTo(current, [&] { judge(*launch, current, sources_.find(*launch)); });
+      if (const ListedLaunch current = listed(program_->launches(), *launch);
+          current.number == number)
+        return tryTo(current, [&] { record(*launch, current); });
     coverage_.skip(number, "it faults or does not end, and did not come in a second run");
   }
 
@@ -103,12 +104,15 @@ private:
     }
     for (const std::uint64_t number : judgedAsPtx_)
       coverage_.skip(number, "only its PTX was judged, so NVVM went unchecked");
+    if (program_->pausedLaunches() != 0)
+      coverage_.skipUnnumbered(program_->pausedLaunches(), budgetIsSpent);
     for (const auto& [reason, count] : program_->unseenLaunches())
       coverage_.skipUnnumbered(count, reason);
     if (isDone())
       coverage_.skipUnnumbered(0, "no launch after " + nameOf(bestLaunch_) + " was judged");
     else if (isCutShort_)
-      coverage_.skipUnnumbered(0, fmt::format("no launch after launch {} was judged", launches_));
+      coverage_.skipUnnumbered(
+          0, fmt::format("no launch after launch {} was judged", program_->launches()));
     else if (const Ending ending = program_->finish(); ending.bySignal)
       coverage_.skipUnnumbered(0, "the program ended early: it " + describe(ending));
   }
@@ -134,7 +138,8 @@ private:
   }
 
   Captured publish() {
-    best_->splitPools();
+    if (order_.pick == Pick::Numbered || bestAssessment_.level != Level::NotJudged)
+      best_->splitPools();
     std::ranges::for_each(best_->gaps(), note_);
     folder_.publish(best_->files());
     Captured captured{bestLaunch_, best_->result(), {}, bestAssessment_, coverage_};
@@ -148,7 +153,7 @@ private:
   }
 
   void consider(const HeldLaunch& launch) {
-    const ListedLaunch current = listed(++launches_, launch);
+    const ListedLaunch current = listed(program_->launches(), launch);
     kernelNames_.insert(current.kernel);
     if (!order_.kernel.empty() && !isNamed(launch.symbol(), order_.kernel))
       return;
@@ -182,61 +187,15 @@ private:
       return;
     }
     noteProgress(current);
-    // The first launch of each kernel is judged in any case.
-    if (budget_.hasSteps() || !kernels_.contains(&source))
-      judge(launch, current, source);
-    else if (budget_.secondsLeft() > 0)
-      compareOrJudge(launch, current, source);
-    else
-      skip(current, "the budgets of steps and of time are spent; --max-steps raises both");
-  }
-
-  void compareOrJudge(const HeldLaunch& launch, const ListedLaunch& current,
-                      const KernelSource& source) {
-    const llvm::scope_exit charge(
-        [&, clock = Stopwatch()] { budget_.spendSeconds(clock.seconds()); });
-    auto& [secondOpinion, tolerance] = kernels_.at(&source);
-    const std::optional<double> divergence =
-        secondOpinion && std::isfinite(tolerance)
-            ? secondOpinion->divergenceIn(launch, workers_, budget_.secondsLeft())
-            : std::nullopt;
-    if (divergence && divergence <= tolerance)
-      return skip(current, "the budget of steps is spent, so it was only compared with an "
-                           "unoptimised build on the GPU");
-    judge(launch, current, source);
-    tolerance = std::max(tolerance, Divergence::headroom * divergence.value_or(0));
-  }
-
-  void judge(const HeldLaunch& launch, const ListedLaunch& current, const KernelSource& source) {
-    // A kernel whose launch cannot be recorded must not cost that much again and again.
-    const auto [kernel, isFirst] = kernels_.try_emplace(&source);
-    const std::uint64_t steps = order_.choices.stepsToSample;
-    const std::uint64_t stepsToSample =
-        budget_.hasSteps() ? steps : std::min(steps, stepsOfFirstLook);
-    budget_.spendOnLaunch();
-    const auto recording = last_ =
-        std::make_shared<Recording>(workers_, order_.choices, launch, source, last_.get());
-    budget_.spendSteps(recording->bytes());
-    const std::string fingerprint = recording->fingerprint();
-    if (!assessments_.contains(fingerprint)) {
-      assessments_.emplace(fingerprint, recording->judge(stepsToSample));
-      budget_.spendSteps(recording->steps());
-    }
-    if (isFirst)
-      kernel->second.secondOpinion = recording->secondOpinion();
-
-    // The user's program is not that PTX, as it is with a framework.
-    if (const Compile& compile = source.outline.compile;
-        compile.isPtx() && (compile.framework == "nvcc" || compile.framework == "nvrtc"))
-      judgedAsPtx_.push_back(current.number);
-    const LaunchAssessment& assessment = assessments_.at(fingerprint);
-    if (assessment.level == Level::NotJudged)
+    const auto [assessment, recording] = judge_.lookAt(launch, source);
+    if (assessment.level < Level::Agrees)
       skip(current, assessment.detail);
-    if (!best_ || assessment.level > bestAssessment_.level) {
-      best_ = recording;
-      bestLaunch_ = current;
-      bestAssessment_ = assessment;
-    }
+    // The user's program is not that PTX, as it is with a framework.
+    else if (const Compile& compile = source.outline.compile;
+             compile.isPtx() && (compile.framework == "nvcc" || compile.framework == "nvrtc"))
+      judgedAsPtx_.push_back(current.number);
+    if (recording && (!best_ || assessment.level > bestAssessment_.level))
+      std::tie(best_, bestLaunch_, bestAssessment_) = std::tie(recording, current, assessment);
   }
 
   /// A search goes on past a launch that cannot be recorded.
@@ -267,7 +226,7 @@ private:
   }
 
   [[noreturn]] void failWithoutCase() {
-    if (launches_ == 0)
+    if (program_->launches() == 0)
       failWithoutLaunches(*program_);
     const std::string ending = "the program " + describe(program_->finish());
     if (matches_ == 0)
@@ -289,29 +248,19 @@ private:
   OutputFolder folder_;
   Sources sources_;
   std::optional<RunningProgram> program_;
-  Budget budget_;
+  LaunchJudge judge_;
   /// Whether the rest of the program runs unseen.
   bool isCutShort_ = false;
 
-  std::uint64_t launches_ = 0;
   std::uint64_t matches_ = 0;
   Coverage coverage_;
   std::set<std::string> kernelNames_;
-  struct KernelRecord {
-    std::optional<SecondOpinion> secondOpinion;
-    /// The divergence that needs no judging.
-    double tolerance = 0;
-  };
-  std::map<const KernelSource*, KernelRecord> kernels_;
   std::vector<std::uint64_t> judgedAsPtx_;
-  /// By the fingerprints of their launches.
-  std::map<std::string, LaunchAssessment> assessments_;
   std::set<std::string> noted_;
   std::map<std::string, unsigned> notesOfReason_;
   const std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   std::chrono::steady_clock::duration nextProgress_{};
 
-  std::shared_ptr<Recording> last_;
   std::shared_ptr<Recording> best_;
   ListedLaunch bestLaunch_;
   LaunchAssessment bestAssessment_;

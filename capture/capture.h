@@ -39,6 +39,8 @@ struct Order {
   fs::path output;
   /// Kills the program once the launch is recorded, where it would otherwise run to its end.
   bool stopsProgram = false;
+  /// Otherwise no case is written where it could add nothing to the verdict `agrees-in-part`.
+  bool needsCase = true;
 };
 
 struct Captured {
@@ -50,6 +52,7 @@ struct Captured {
   /// These two say nothing where the launch was picked by its number.
   LaunchAssessment assessment;
   Coverage coverage;
+  bool hasCase = true;
 };
 
 /// Writes the whole case or nothing. Throws `Negative` where no launch is wrong, and `BadInput`

@@ -11,6 +11,8 @@ namespace {
 
 /// The reference could not run a kernel that takes longer.
 constexpr unsigned kernelSeconds = 60;
+/// So much stays in the caches, and needs no fresh memory in the program.
+constexpr std::uint64_t bytesOfOneRead = 4 << 20;
 
 /// Throws `Lacking` where it is the machine's.
 Blame blameInProgram(int number, const std::string& name) {
@@ -75,11 +77,30 @@ Stretch HeldLaunch::variable(const Variable& variable) const {
   return {};
 }
 
+void HeldLaunch::readInto(Address begin, std::span<std::uint8_t> bytes) const {
+  require({Request::Kind::Read, {begin, begin + bytes.size()}});
+  line_.receiveBytes(std::as_writable_bytes(bytes));
+}
+
 Blob HeldLaunch::read(Stretch stretch) const {
-  require({Request::Kind::Read, stretch});
   return Blob::filled(stretch.size(), [&](std::span<std::uint8_t> bytes) {
-    line_.receiveBytes(std::as_writable_bytes(bytes));
+    const std::uint64_t each = isMadeUp(stretch.begin) ? bytes.size() : bytesOfOneRead;
+    for (std::uint64_t at = 0; at < bytes.size(); at += each)
+      readInto(stretch.begin + at, bytes.subspan(at, std::min(each, bytes.size() - at)));
   });
+}
+
+Blob HeldLaunch::readAgain(Stretch stretch, const Blob& before) const {
+  if (!before.isLarge() || isMadeUp(stretch.begin))
+    return read(stretch);
+  Bytes piece;
+  for (std::uint64_t at = 0; at < stretch.size(); at += piece.size()) {
+    piece.resize(std::min(bytesOfOneRead, stretch.size() - at));
+    readInto(stretch.begin + at, piece);
+    if (asText(piece) != asText(before.bytes().subspan(at, piece.size())))
+      return read(stretch);
+  }
+  return before;
 }
 
 LoadedImage HeldLaunch::image() const {
@@ -103,7 +124,7 @@ std::set<std::string> HeldLaunch::loadedFiles() const {
 
 std::optional<double> HeldLaunch::compare(const ComparisonPlan& plan, double seconds) const try {
   settle();
-  line_.waitAtMost(kernelSeconds + unsigned(seconds));
+  line_.waitAtMost(unsigned(seconds) + 10);
   line_.send(Request{Request::Kind::Compare});
   line_.sendText("");
   plan.sendOver(line_);

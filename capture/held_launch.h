@@ -37,11 +37,16 @@ public:
   Stretch allocationAt(Address address) const;
   Stretch variable(const Variable& variable) const;
   Blob read(Stretch stretch) const;
+  /// The same, but large memory that has not changed is not held twice.
+  Blob readAgain(Stretch stretch, const Blob& before) const;
   /// What the program gave the driver for the kernel's module; empty where that was not seen.
   LoadedImage image() const;
   std::vector<std::string> ptxInMemory() const;
   /// The paths of the programs and libraries that its process has loaded.
   std::set<std::string> loadedFiles() const;
+
+  /// For a moment, launches of this kernel are only counted.
+  void pauseKernel() const { require({Request::Kind::Pause}); }
 
   /// How far the results of the kernel and of its second opinion differ; none where the GPU has no
   /// room for copies of the arrays, or it would take longer than `seconds`. The kernel has still to
@@ -58,6 +63,7 @@ private:
     std::string name;
   };
 
+  void readInto(Address begin, std::span<std::uint8_t> bytes) const;
   Result attempt(const Request& request, const std::string& text = "") const;
   void require(const Request& request, const std::string& text = "") const;
 

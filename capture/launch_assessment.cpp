@@ -72,7 +72,7 @@ std::string whyUnfinished(const Execution& reference) {
 } // namespace
 
 LaunchAssessment assessLaunch(Workers& workers, const Choices& choices, Trial& trial,
-                              const Execution& result, bool sharesFaults) {
+                              const Execution& result, bool sharesFaults, bool isStrict) {
   const Case& kernelCase = trial.kernelCase();
   const emulator::Outcome& reference = trial.reference();
   if (result.end == End::Finished && reference.execution.end != End::Finished)
@@ -107,9 +107,11 @@ LaunchAssessment assessLaunch(Workers& workers, const Choices& choices, Trial& t
   if (const auto suspect = comparison.excused ? suspectIn(trial, runs) : std::nullopt)
     return {Wrong, describe(*suspect)};
   if (trial.isPartial())
-    return {NotJudged, "it is so large that only a sample of its blocks was judged"};
+    return {Sampled, "it is so large that only a sample of its blocks was judged"};
   if (!comparison.excused)
     return {Agrees};
+  if (!isStrict)
+    return {Excused, describe(*comparison.excused)};
   // The program's own build has shown its rounding, so the assessment may start without that
   // freedom.
   Case strict = kernelCase;
@@ -126,9 +128,9 @@ std::optional<LaunchAssessment> assessOtherBlocks(Workers& workers, const Choice
   const auto [suspect, account, isAlarming] =
       compareOtherBlocks(trial, {loaded.context.toolkit, loaded.kernelCase.compile}, result);
   if (!suspect)
-    return isAlarming ? std::optional(LaunchAssessment{NotJudged, account}) : std::nullopt;
+    return isAlarming ? std::optional(LaunchAssessment{Sampled, account}) : std::nullopt;
   Trial narrow(workers, trial.kernelCase(), choices.maxSteps, {1, {*suspect}});
-  const LaunchAssessment closer = assessLaunch(workers, choices, narrow, result, false);
+  const LaunchAssessment closer = assessLaunch(workers, choices, narrow, result, false, false);
   return closer.level >= Findings ? std::optional(closer) : std::nullopt;
 } catch (const Error& error) {
   // The program may hold all of the GPU's memory.

@@ -8,18 +8,18 @@ namespace cureduce::capture {
 
 struct LaunchAssessment {
   /// From the launch that is least worth keeping to the one that is most.
-  enum class Level { NotJudged, Agrees, Excused, Findings, Wrong };
+  enum class Level { NotJudged, Sampled, Agrees, Excused, Findings, Wrong };
 
   Level level = Level::Agrees;
   /// Why it was not judged, what differs, or its findings in full.
   std::string detail;
 };
 
-/// Only a result with the reference's very bytes agrees. Where marks excuse a difference, the case
-/// gets the whole assessment of `check`, which may find a bug behind them. So does a fault on a GPU
-/// whose processes share their faults.
+/// Only a result with the reference's very bytes agrees. Where marks excuse a difference and the
+/// look `isStrict`, the case gets the whole assessment of `check`, which may find a bug behind
+/// them. So does a fault on a GPU whose processes share their faults.
 LaunchAssessment assessLaunch(Workers& workers, const Choices& choices, Trial& trial,
-                              const Execution& result, bool sharesFaults);
+                              const Execution& result, bool sharesFaults, bool isStrict);
 
 /// Where the trial is a sample in which nothing is wrong: what the GPU can tell about the rest of
 /// the launch, if there is something to tell.

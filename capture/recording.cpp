@@ -28,6 +28,11 @@ ByteRanges rangesWithin(Stretch whole, const std::vector<Stretch>& changes) {
 
 } // namespace
 
+Choices briefly(Choices choices) {
+  choices.stepsToSample = std::min(choices.stepsToSample, stepsOfFirstLook);
+  return choices;
+}
+
 /// The case that one reading gives. The reference runs it only when asked.
 class Recording::Draft {
 public:
@@ -171,26 +176,33 @@ std::string Recording::fingerprint() const {
   return digestOf(digests);
 }
 
-LaunchAssessment Recording::judgeWithin(std::uint64_t stepsToSample) {
-  if (std::exchange(choices_.stepsToSample, stepsToSample) != stepsToSample)
+LaunchAssessment Recording::judgeWith(const Choices& choices, bool isStrict) {
+  if (std::exchange(choices_.stepsToSample, choices.stepsToSample) != choices.stepsToSample)
     draft_ = draftOf(reading_ = {});
   settle();
-  return assessLaunch(workers_, choices_, draft_->trial(), result(), greeting_.sharesFaults != 0);
+  return assessLaunch(workers_, choices_, draft_->trial(), result(), greeting_.sharesFaults != 0,
+                      isStrict);
 }
 
-LaunchAssessment Recording::judge(std::uint64_t stepsToSample) {
+LaunchAssessment Recording::judge(bool isStrict) {
   // An unoptimised build would take some thirty times as long.
   constexpr double mostSecondsToCompare = 0.5;
   const auto isOpen = [&](const LaunchAssessment& assessment) {
     return assessment.level < LaunchAssessment::Level::Findings && draft_->trial().isPartial();
   };
-  LaunchAssessment assessment = judgeWithin(std::min(stepsToSample, stepsOfFirstLook));
-  if (isOpen(assessment) && stepsToSample > stepsOfFirstLook)
-    assessment = judgeWithin(stepsToSample);
+  const Choices full = choices_;
+  LaunchAssessment assessment = judgeWith(briefly(full), isStrict);
+  // Where a few blocks take that long, the larger sample would be the same.
+  if (isOpen(assessment) && steps() < full.stepsToSample / 2)
+    assessment = judgeWith(full, isStrict);
   if (!isOpen(assessment) || draft_->trial().reference().execution.end != End::Finished ||
       snapshot_->seconds() > mostSecondsToCompare)
     return assessment;
   return assessOtherBlocks(workers_, choices_, draft_->trial(), result()).value_or(assessment);
+}
+
+bool Recording::isTooLarge() const {
+  return draft_->trial().isPartial() || draft_->trial().reference().execution.end == End::StepLimit;
 }
 
 std::uint64_t Recording::steps() const { return draft_->trial().reference().steps; }

@@ -8,6 +8,9 @@
 
 namespace cureduce::capture {
 
+/// With the budget of a first look, for a launch that need not be judged whole.
+Choices briefly(Choices choices);
+
 class Recording {
 public:
   /// Lets the launch run. Throws `BadInput` where it cannot be recorded. `earlier` is the last
@@ -21,9 +24,10 @@ public:
   void settle();
   /// The same for launches with the same inputs and results.
   std::string fingerprint() const;
-  /// Settles the recording first. A launch of more than `stepsToSample` is judged in part.
-  LaunchAssessment judge(std::uint64_t stepsToSample);
-  /// These two are for a recording that has been judged.
+  /// Settles the recording first. `isStrict` is as for `assessLaunch`.
+  LaunchAssessment judge(bool isStrict);
+  /// These three are for a recording that has been judged.
+  bool isTooLarge() const;
   std::uint64_t steps() const;
   std::optional<SecondOpinion> secondOpinion() const;
   std::uint64_t bytes() const { return snapshot_->bytes(); }
@@ -43,7 +47,7 @@ private:
   std::unique_ptr<Draft> draftOf(const Reading& reading);
   void takeSnapshot(const HeldLaunch& launch);
   void requireComplete();
-  LaunchAssessment judgeWithin(std::uint64_t stepsToSample);
+  LaunchAssessment judgeWith(const Choices& choices, bool isStrict);
   Signature signature() const;
   /// None for a variable that the program lacks, or whose first content the case could not hold.
   std::optional<Piece> pieceOf(const Region& buffer, const Signature& signature) const;

@@ -98,6 +98,8 @@ std::optional<HeldLaunch> RunningProgram::nextLaunch() {
       const auto greeting = line.receive<Greeting>();
       std::string text = line.receiveText();
       usedCuda_ = true;
+      launches_ += greeting.paused;
+      pausedLaunches_ += greeting.paused;
       if (greeting.kind == Trouble)
         fail(ExitStatus::Lacking, "launches cannot be recorded: {}", text);
       if (greeting.kind == Unseen)

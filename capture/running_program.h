@@ -35,6 +35,9 @@ public:
   Ending finish();
 
   bool usedCuda() const { return usedCuda_; }
+  /// The number of the latest launch. Those of paused kernels count too.
+  std::uint64_t launches() const { return launches_; }
+  std::uint64_t pausedLaunches() const { return pausedLaunches_; }
   /// How many launches could not be held back, by the reason.
   const std::map<std::string, std::uint64_t>& unseenLaunches() const { return unseenLaunches_; }
   /// By the number of a launch, from 1: the overlap that it loses by being held back.
@@ -54,6 +57,7 @@ private:
   pid_t launcher_ = 0;
   bool usedCuda_ = false;
   std::uint64_t launches_ = 0;
+  std::uint64_t pausedLaunches_ = 0;
   /// The number of each launch, by its process and its serial there.
   std::map<std::pair<pid_t, std::uint64_t>, std::uint64_t> numbers_;
   std::map<std::string, std::uint64_t> unseenLaunches_;

@@ -87,7 +87,7 @@ Execution Snapshot::run(bool mayPrint) {
   if (execution.end != End::Finished)
     return execution;
   for (auto& [end, allocation] : allocations_)
-    allocation.after = launch.read(allocation.stretch);
+    allocation.after = launch.readAgain(allocation.stretch, allocation.before);
   for (auto& [symbol, variable] : outputVariables_)
     variable.after = launch.read(variable.stretch);
   return execution;

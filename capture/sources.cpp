@@ -131,8 +131,10 @@ std::vector<KernelSource> Sources::cachedByCupy(const HeldLaunch& launch) const 
 
 std::vector<KernelSource> Sources::inBuildRecords(const HeldLaunch& launch) {
   std::vector<KernelSource> sources;
-  for (const auto& [command, units, record] :
-       buildRecords_.find(launch.loadedFiles(), launch.symbol())) {
+  std::vector<BuiltKernel> built = buildRecords_.find(launch.loadedFiles(), launch.symbol());
+  if (built.size() > 1)
+    preferThoseWith(built, launch.image().bytes);
+  for (const auto& [command, units, record] : built) {
     Compile compile;
     addFlags(compile, command.flags());
     sources.push_back(

@@ -85,6 +85,18 @@ Captured captureProgram(Workers& workers, const fs::path& source, Order order, c
   return captureCommand(workers, std::move(order), note);
 }
 
+Assessment assessmentWithoutCase(const Captured& captured, Device device) {
+  using Level = LaunchAssessment::Level;
+  const auto& [level, detail] = captured.assessment;
+  Assessment assessment{.verdict = Verdict::AgreesInPart, .device = device};
+  if (level == Level::NotJudged)
+    std::tie(assessment.verdict, assessment.reason) = std::pair(Verdict::Unsupported, detail);
+  if (level == Level::Excused)
+    assessment.notes.push_back(
+        fmt::format("{} differs as CUDA allows: {}", nameOf(captured.launch), detail));
+  return assessment;
+}
+
 Coverage extendToProgram(Assessment& assessment, const Captured& captured) {
   using Level = LaunchAssessment::Level;
   Coverage coverage = captured.coverage;
@@ -98,14 +110,15 @@ Coverage extendToProgram(Assessment& assessment, const Captured& captured) {
 
   const std::vector<Skipped> skipped = coverage.skipped();
   const auto [judged, all] = coverage.launches();
-  if (blameless && !skipped.empty()) {
+  if ((blameless || assessment.verdict == Verdict::AgreesInPart) && !skipped.empty()) {
     assessment.verdict = Verdict::AgreesInPart;
-    assessment.reason = judged != all ? fmt::format("that is only {} of {} launches", judged, all)
+    assessment.reason = judged != all ? fmt::format("that is only {} of {} launches{}", judged, all,
+                                                    judged == 0 ? " in full" : "")
                                       : "the program may have had more to launch";
   } else if (blameless) {
     assessment.notes.push_back(fmt::format("every launch of the program was judged ({})", all));
   }
-  if (blameless || assessment.verdict == Verdict::Unsupported)
+  if (assessment.verdict == Verdict::AgreesInPart || assessment.verdict == Verdict::Unsupported)
     for (const Skipped& gap : skipped)
       assessment.notes.push_back("not judged: " + describe(gap));
   return coverage;

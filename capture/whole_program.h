@@ -12,6 +12,9 @@ Captured captureCommand(Workers& workers, Order order, const Note& note);
 /// The same for a program that it first builds with nvcc, for the GPU of the order's choices.
 Captured captureProgram(Workers& workers, const fs::path& source, Order order, const Note& note);
 
+/// Stands in for that of the case, where the order needed none.
+Assessment assessmentWithoutCase(const Captured& captured, Device device);
+
 /// Turns the assessment of the captured case into that of the whole program, and returns what the
 /// verdict covers.
 Coverage extendToProgram(Assessment& assessment, const Captured& captured);

@@ -51,7 +51,7 @@ bool Target::isProgram() const {
 }
 
 CaseArgument::CaseArgument(Workers& workers, const Target& target, const Common& common,
-                           const std::optional<Keeping>& keeping)
+                           const std::optional<Keeping>& keeping, bool needsCase)
     : workers_(workers), path_(target.path), choices_(common.choices()) {
   if (!target.isProgram()) {
     if (common.compileCommands)
@@ -65,7 +65,8 @@ CaseArgument::CaseArgument(Workers& workers, const Target& target, const Common&
                                .settings = settingsOf(common),
                                .kernel = target.kernel,
                                .choices = choices_,
-                               .output = path_};
+                               .output = path_,
+                               .needsCase = needsCase};
     captured_ = target.command.empty()
                     ? capture::captureProgram(workers, target.path, order, printNote)
                     : capture::captureCommand(workers, order, printNote);

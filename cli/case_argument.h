@@ -36,9 +36,10 @@ public:
     bool reuse = false;
   };
 
-  /// A program is built and run. Without `keeping`, its case goes when this object does.
+  /// A program is built and run. Without `keeping`, its case goes when this object does. See
+  /// `capture::Order` for `needsCase`.
   CaseArgument(Workers& workers, const Target& target, const Common& common,
-               const std::optional<Keeping>& keeping = std::nullopt);
+               const std::optional<Keeping>& keeping = std::nullopt, bool needsCase = true);
 
   /// `device` overrides the user's choice.
   LoadedCase load(unsigned jobs = 1, std::optional<Device> device = std::nullopt) const;

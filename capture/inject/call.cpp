@@ -19,7 +19,22 @@ std::mutex turn;
 std::atomic<unsigned> threadsInLine = 0;
 std::atomic<unsigned> openGraphs = 0;
 
-Line dial(const Greeting& greeting, const std::string& text) {
+using Clock = std::chrono::steady_clock;
+
+struct Pauses {
+  std::mutex mutex;
+  std::map<void*, Clock::time_point> ends;
+  std::atomic<std::uint64_t> launches = 0;
+};
+
+/// It is never destroyed, as other threads may launch while the process exits.
+Pauses& pauses() {
+  static auto* const all = new Pauses;
+  return *all;
+}
+
+Line dial(Greeting greeting, const std::string& text) {
+  greeting.paused = pauses().launches.exchange(0);
   Descriptor socket(::socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0));
   if (TEMP_FAILURE_RETRY(connect(socket.number(), reinterpret_cast<const sockaddr*>(&listener),
                                  sizeof listener)) != 0) {
@@ -68,6 +83,15 @@ void tell(const Greeting& greeting, const std::string& text) {
   } catch (const HungUp&) {
     listened = false;
   }
+}
+
+bool skipIfPaused(void* function) {
+  auto& [mutex, ends, launches] = pauses();
+  const std::scoped_lock lock(mutex);
+  const auto end = ends.find(function);
+  const bool isPaused = end != ends.end() && Clock::now() < end->second;
+  launches += isPaused ? 1 : 0;
+  return isPaused;
 }
 
 void beginGraph() {
@@ -129,6 +153,9 @@ void Call::answer(const Request& request, const std::string& text) {
   } else if (request.kind == Request::Kind::Image) {
     line_.sendText(launch_.image() != nullptr ? launch_.image()->bytes() : "");
     line_.sendText(launch_.image() != nullptr ? launch_.image()->path : "");
+  } else if (request.kind == Pause) {
+    const std::scoped_lock lock(pauses().mutex);
+    pauses().ends[launch_.handle()] = Clock::now() + 50ms;
   } else if (request.kind == PtxInMemory) {
     line_.sendTexts(ptxInMemory());
   } else if (request.kind == Read && result == 0) {

@@ -15,6 +15,9 @@ bool isListenedTo();
 /// A call that needs no answer. It is lost where nobody listens.
 void tell(const Greeting& greeting, const std::string& text = "");
 
+/// Counts the launch if its kernel is paused. `function` is the handle that the program gave.
+bool skipIfPaused(void* function);
+
 /// Counts the streams whose work goes into a graph. Waiting for the device would spoil that graph.
 void beginGraph();
 void endGraph();

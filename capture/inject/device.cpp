@@ -61,8 +61,15 @@ std::string errorNameOf(int result) {
 
 bool driverDescribesKernels() { return dlsym(driverLibrary(), "cuFuncGetParamInfo") != nullptr; }
 
+void* handleIn(nvidia::Function entry, const void* arguments) {
+  using enum nvidia::Function;
+  return entry == Extended || entry == ExtendedPerThread
+             ? static_cast<const nvidia::ExtendedArguments*>(arguments)->function
+             : static_cast<const nvidia::LaunchArguments*>(arguments)->function;
+}
+
 PendingLaunch::PendingLaunch(nvidia::Function entry, const void* arguments, Serial serial)
-    : greeting_{.serial = serial} {
+    : handle_(handleIn(entry, arguments)), greeting_{.serial = serial} {
   using enum nvidia::Function;
   const auto* plain = static_cast<const nvidia::LaunchArguments*>(arguments);
   if (entry == Extended || entry == ExtendedPerThread) {

@@ -16,11 +16,16 @@ std::string errorNameOf(int result);
 /// Whether the driver can tell the sizes of a kernel's parameters.
 bool driverDescribesKernels();
 
+/// The kernel among the arguments of a launch.
+void* handleIn(nvidia::Function entry, const void* arguments);
+
 /// A launch that has been asked for, and has not begun.
 class PendingLaunch {
 public:
   PendingLaunch(nvidia::Function entry, const void* arguments, Serial serial);
 
+  /// As the program gave it, which may stand for `function`.
+  void* handle() const { return handle_; }
   void* function() const { return arguments_.function; }
   void* stream() const { return arguments_.shape.stream; }
   /// Whether it need not wait for the end of the kernel before it in its stream.
@@ -37,6 +42,7 @@ private:
   void take(const nvidia::ExtendedArguments& extended);
 
   nvidia::LaunchArguments arguments_{};
+  void* handle_ = nullptr;
   void* module_ = nullptr;
   std::shared_ptr<const Image> image_;
   bool startsEarly_ = false;

@@ -94,7 +94,10 @@ void start(const char* socketPath) {
   setListener(socketPath);
   const std::string trouble = subscribe();
   tell({trouble.empty() ? Greeting::Kind::Started : Greeting::Kind::Trouble}, trouble);
-  std::atexit([] { overlaps().atExit(); });
+  std::atexit([] {
+    overlaps().atExit();
+    tell({Greeting::Kind::Ended});
+  });
 }
 
 } // namespace

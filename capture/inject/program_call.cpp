@@ -74,7 +74,7 @@ void ProgramCall::enter() {
     launchGraph();
   else if (row_.role == Role::OldLaunch)
     tell({Greeting::Kind::Unseen}, std::string("a launch by ") + row_.name + " cannot be recorded");
-  else if (row_.role == Role::Launch)
+  else if (row_.role == Role::Launch && !skipIfPaused(handleIn(nvidia::Function{id_}, arguments_)))
     hold_.emplace(nvidia::Function{id_}, arguments_);
 }
 
@@ -123,7 +123,7 @@ void ProgramCall::exit(int result) {
   }
   if (hold_)
     return hold_->release(result);
-  if (result != 0 || role == Role::ManageMemory)
+  if (result != 0 || role == Role::ManageMemory || role == Role::Launch)
     return;
   if (concernsModules(role))
     return followModules(role, arguments_);

@@ -51,6 +51,8 @@ struct Greeting {
     Unseen,
     /// The text says which overlap the earlier launch `serial` has lost.
     Overlap,
+    /// The process ends.
+    Ended,
     /// The text says why the library cannot work.
     Trouble,
   };
@@ -68,6 +70,8 @@ struct Greeting {
   std::int32_t sharesFaults = 0;
   /// Which of the images that this process has loaded holds the kernel; 0 where that is not known.
   std::uint64_t image = 0;
+  /// The launches since the last call that made none, as their kernels were paused.
+  std::uint64_t paused = 0;
 };
 
 /// Beside the driver's own results: why the device was not waited for.
@@ -100,6 +104,8 @@ struct Request {
     /// answer
     /// is the size of the largest divergence, as a double.
     Compare,
+    /// For a moment, launches of this kernel make no call. Some programs make millions.
+    Pause,
     /// Lets the kernel run, and waits for it. The result is the launch's own. The size of the
     /// buffer for `printf` follows, and a text; both are empty.
     Launch,

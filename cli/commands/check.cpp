@@ -9,6 +9,21 @@
 namespace cureduce::cli {
 namespace {
 
+ExitStatus tellWithoutCase(Workers& workers, const capture::Captured& captured,
+                           const Common& common) {
+  Assessment assessment = capture::assessmentWithoutCase(
+      captured, findGpu(workers, common.choices()) ? Device::Gpu : Device::Emulator);
+  const capture::Coverage coverage = capture::extendToProgram(assessment, captured);
+  if (common.json) {
+    Json json = jsonOf(assessment, {});
+    json.update({{"cure", nullptr}, {"coverage", jsonOf(coverage)}});
+    printJson(json);
+  } else {
+    fmt::print("{}", explain(assessment, {}, Lines::Users));
+  }
+  return ExitStatus::Negative;
+}
+
 ExitStatus check(const Target& target, const Common& common) {
   Workers workers = common.workers();
   catchInterrupts();
@@ -17,13 +32,13 @@ ExitStatus check(const Target& target, const Common& common) {
   const Target resolved = target.resolved(common, "check");
   if (resolved.isProgram())
     line.announceAbove("running the program");
-  const CaseArgument argument(workers, resolved, common);
+  const CaseArgument argument(workers, resolved, common, std::nullopt, false);
+  if (argument.captured() && !argument.captured()->hasCase) {
+    line.clear();
+    return tellWithoutCase(workers, *argument.captured(), common);
+  }
   line.announce("reading the case");
-  LoadedCase loaded = argument.load();
-  // The program's run has looked as far as the budget goes.
-  if (argument.captured() &&
-      argument.captured()->assessment.level == capture::LaunchAssessment::Level::NotJudged)
-    loaded.context.sampling = {std::min(loaded.context.sampling.steps, stepsOfFirstLook), {0}};
+  const LoadedCase loaded = argument.load();
   for (const std::string& note : loaded.notes)
     line.note(note);
   line.announce("judging the launch");

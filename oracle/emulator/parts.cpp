@@ -162,6 +162,11 @@ Outcome runInParts(const Launch& launch, const Options& options, const RunPart& 
   if (launch.cooperative || parted.count() < 2 ||
       (options.maxSteps <= atOnce && options.stepsToSample == 0))
     return parted.runTogether(parted.given());
+  // Few kernels take fewer steps in a thread, so the attempt would be lost time.
+  if (constexpr std::uint64_t fewSteps = 100;
+      options.maxSteps > atOnce &&
+      parted.count() * launch.cluster.volume() * launch.block.volume() > stepsOfOnePart / fewSteps)
+    return parted.run();
   Outcome outcome = parted.runTogether(parted.given(), std::min(atOnce, options.maxSteps));
   return outcome.execution.end == End::StepLimit ? parted.run() : outcome;
 }

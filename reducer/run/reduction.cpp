@@ -105,8 +105,8 @@ private:
     Start start = measureOriginal(loaded_.context, loaded_.kernelCase, options_.checked);
     aimAsIn(start);
     // The workaround and the cure are tried on the user's launch again and again.
-    if (constexpr std::uint64_t fewSteps = 200'000'000; !start.blocks.empty())
-      context_.sampling = {std::min(fewSteps, context_.sampling.steps), start.blocks};
+    if (!start.blocks.empty())
+      context_.sampling = {1, start.blocks};
     if (!start.witness)
       return {judgeOriginal(std::move(start.original)), std::nullopt};
     return {{start.original, judgeCase(start.original)}, judgeOriginal(*start.witness)};

@@ -25,6 +25,15 @@ TEST(LongProgram, PastTheBudgetOnlyALaunchThatDiffersOnTheGpuIsJudged) {
   EXPECT_THAT(skipped.reason, testing::HasSubstr("only compared with an unoptimised build"));
 }
 
+TEST(LongProgram, LaunchesOfAPausedKernelAreCounted) {
+  RunningProgram program({{builtFile("stand_in_program"), "start", "ten-right"}}, findToolkit());
+  std::uint64_t held = 0;
+  for (; const std::optional<HeldLaunch> launch = program.nextLaunch(); ++held)
+    launch->pauseKernel();
+  EXPECT_EQ(program.launches(), 10U);
+  EXPECT_EQ(held + program.pausedLaunches(), 10U);
+}
+
 TEST(LongProgram, ALaunchThatFaultsInItsComparisonIsRecordedInASecondRun) {
   const Captured captured = pastTheBudget("faults-later");
   EXPECT_EQ(captured.launch.number, 4U);

@@ -43,6 +43,14 @@ TEST_F(Machines, TheEmulatorStandsInForABrokenGpuWithANoteAndForAnAbsentOneWitho
   EXPECT_EQ(absent.err, "");
 }
 
+TEST_F(Machines, ALargeInputArrivesWholeInEachOfSeveralLaunches) {
+  playground.addCase("large", "__global__ void k(const int* in) {}\n",
+                     "[launch]\ngrid = 1\nblock = 1\n[args]\n"
+                     "in = { count = 5000000, random = { seed = 1 } }\n[oracle]\nruns = 3\n");
+  const Invocation checked = playground.shell(withGpu() + " cureduce check large --device gpu");
+  EXPECT_THAT(checked.out, testing::StartsWith("agrees: ")) << checked.err;
+}
+
 TEST_F(Machines, AFailureOfTheMachineWithinALaunchIsNoVerdict) {
   for (const auto& [failure, cause] :
        std::map<std::string, std::string>{{"cuMemAlloc_v2 2", "out of memory"},

@@ -25,12 +25,16 @@ bool isObserved(const Subject& subject, const Expr& expression) {
          observedType(subject, expression)->isBuiltinType();
 }
 
+/// In a template, one of the functions that it may mean.
+const FunctionDecl* calleeOf(const CallExpr& call) {
+  const auto* lookup = dyn_cast<UnresolvedLookupExpr>(call.getCallee());
+  return lookup != nullptr && lookup->getNumDecls() != 0 ? (*lookup->decls_begin())->getAsFunction()
+                                                         : call.getDirectCallee();
+}
+
 /// The name of a function of CUDA's own, such as `__mul24` or `expf`; else empty.
 std::string builtInCalleeOf(const Syntax& syntax, const CallExpr& call) {
-  const NamedDecl* callee = call.getDirectCallee();
-  if (const auto* lookup = dyn_cast<UnresolvedLookupExpr>(call.getCallee());
-      lookup && lookup->getNumDecls() != 0)
-    callee = *lookup->decls_begin();
+  const FunctionDecl* callee = calleeOf(call);
   return callee != nullptr && callee->getIdentifier() != nullptr &&
                  !syntax.rangeOf(callee->getSourceRange()) &&
                  callee->getDeclContext()->getRedeclContext()->isTranslationUnit()
@@ -131,7 +135,7 @@ private:
     if (const VarDecl* variable = variableNamedBy(expression))
       return variable->isLocalVarDecl() ? variable->getInit() : arguments_.lookup(variable);
     const auto* call = dyn_cast<CallExpr>(&expression);
-    const FunctionDecl* callee = call != nullptr ? call->getDirectCallee() : nullptr;
+    const FunctionDecl* callee = call != nullptr ? calleeOf(*call) : nullptr;
     if (callee != nullptr && callee->getTemplateInstantiationPattern() != nullptr)
       callee = callee->getTemplateInstantiationPattern();
     const auto* body =
@@ -226,8 +230,11 @@ std::pair<unsigned, Edit> liftAll(const Subject& subject,
 
 Edits liftExpressions(const Subject& subject) {
   const Syntax& syntax = subject.syntax;
-  if (!subject.observations.culprit || syntax.tokens().size() < fewestTokens ||
-      syntax.all<FunctionDecl>().size() < fewestFunctions)
+  const bool isLarge = syntax.tokens().size() >= fewestTokens &&
+                       syntax.all<FunctionDecl>().size() >= fewestFunctions;
+  // No other transform can take apart a kernel of the toolkit's own, as Thrust launches.
+  if (!subject.observations.culprit ||
+      (!isLarge && syntax.rangeOf(syntax.kernel().getSourceRange())))
     return {};
   std::vector<const Expr*> all;
   llvm::MapVector<const FunctionDecl*, std::vector<const Expr*>> byFunction;

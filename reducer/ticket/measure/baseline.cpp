@@ -31,7 +31,8 @@ std::string releaseOf(Workers& workers, const Build& build) {
 
 Baseline::Baseline(const OracleContext& context, const Case& kernelCase, const Reproducer& failure)
     : context_(context), aboutCrash_(failure.assessment.verdict == Verdict::CompilerCrash),
-      launches_(std::max(failure.expectation.launches, fewestLaunches)),
+      launches_(std::max(failure.expectation.launches,
+                         context.sampling.blocks.empty() ? fewestLaunches : 1)),
       trial_(context.tools, kernelCase,
              aboutCrash_ ? std::nullopt : std::optional(context.maxSteps), context.sampling) {
   if (!aboutCrash_)

@@ -32,7 +32,7 @@ TEST(LiftExpressions, FollowsACallIntoItsFunctionAndBack) {
   ASSERT_FALSE(results.empty());
   EXPECT_THAT(
       normalized(results[0].source.text),
-      testing::HasSubstr(normalized("(((int)__mul24(((int)(a0 >> (1))), ((int)(a0 >> (1))))) >")));
+      testing::HasSubstr(normalized("(((int)__mul24(((int)(a2 >> (1))), ((int)(a2 >> (1))))) >")));
 }
 
 TEST(LiftExpressions, LeavesASmallSource) {

@@ -1,0 +1,54 @@
+// Decides how closely each launch of a program is looked at.
+//
+// The first launch of each kernel is judged by the reference. So are the others, until the budget
+// of steps is spent. After that they are compared with their second opinion on the GPU, and judged
+// only where the two differ. That has a budget of time, as nothing tells ahead what it takes.
+#pragma once
+
+#include "capture/recording.h"
+#include "support/stopwatch.h"
+
+namespace cureduce::capture {
+
+inline constexpr const char* budgetIsSpent =
+    "the budgets of steps and of time are spent; --max-steps raises both";
+
+struct JudgedLaunch {
+  LaunchAssessment assessment;
+  /// None where the launch was not recorded.
+  std::shared_ptr<Recording> recording;
+};
+
+class LaunchJudge {
+public:
+  LaunchJudge(Workers& workers, const Choices& choices) : workers_(workers), choices_(choices) {}
+
+  /// Throws `BadInput` where the launch cannot be recorded, and `ComparisonFailed`.
+  JudgedLaunch lookAt(const HeldLaunch& launch, const KernelSource& source);
+
+private:
+  struct Kernel {
+    std::optional<SecondOpinion> secondOpinion;
+    /// The divergence that needs no judging.
+    double tolerance = 0;
+    /// Whether a launch could not be judged whole, so that more of them are not worth many steps.
+    bool isTooLarge = false;
+    unsigned judgedLaunches = 0;
+  };
+
+  JudgedLaunch judge(const HeldLaunch& launch, const KernelSource& source, const Choices& choices);
+  LaunchAssessment assess(Recording& recording, Kernel& kernel);
+  double secondsLeft() const;
+
+  Workers& workers_;
+  const Choices choices_;
+  const Stopwatch clock_;
+  std::uint64_t stepsSpent_ = 0;
+  double secondsSpent_ = 0;
+  std::map<const KernelSource*, Kernel> kernels_;
+  /// By the fingerprints of their launches.
+  std::map<std::string, LaunchAssessment> assessments_;
+  std::shared_ptr<Recording> last_;
+};
+
+} // namespace cureduce::capture

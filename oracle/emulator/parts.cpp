@@ -37,6 +37,11 @@ public:
         runEach({{blockAt(0)}, {blockAt(count() - 1)}, {blockAt(middle)}}, options_.maxSteps);
     if (parts.front().execution.end == End::StepLimit)
       return std::move(parts.front());
+    // The whole launch would stop there too.
+    if (llvm::is_contained({End::Unsupported, End::Fault}, parts.front().execution.end)) {
+      parts.front().blocks = given_;
+      return std::move(parts.front());
+    }
     std::uint64_t each = 1;
     for (const Outcome& part : parts)
       each = std::max(each, waitsForOthers(part) ? 0 : part.steps);

@@ -1,3 +1,3 @@
 add_subdirectory(inject)
-cureduce_library(capture PRECOMPILED standard USES workers output lz4)
+cureduce_library(capture PRECOMPILED standard USES workers output -llz4)
 add_dependencies(capture cureduce_inject)

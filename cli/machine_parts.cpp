@@ -57,8 +57,9 @@ Toolkit remnantsOf(const Common& common) {
     const fs::path root = partsFolderOf(common.toolkits.front());
     return {root, nvrtcIn(root).value_or(""), nvccIn(root).value_or("")};
   }
-  for (const fs::path& root : defaultRoots())
-    if (nvrtcIn(root) || headersIn(root) || nvccIn(root))
+  for (const fs::path& prefix : defaultRoots())
+    if (const fs::path root = partsFolderOf(prefix);
+        nvrtcIn(root) || headersIn(root) || nvccIn(root))
       return {root, nvrtcIn(root).value_or(""), nvccIn(root).value_or("")};
   return {};
 }
@@ -70,7 +71,8 @@ std::optional<fs::path> unlessEmpty(const std::string& path) {
 Parts toolkitParts(const Common& common, const std::optional<Toolkit>& usable, Workers& workers) {
   const Toolkit toolkit = usable ? *usable : remnantsOf(common);
   const std::string remedy =
-      toolkitCommand(!common.toolkits.empty() || (usable && usable->root != installedRoot()));
+      toolkitCommand(!common.toolkits.empty() ||
+                     (usable && usable->root != partsFolderOf(installedRoot().value_or(""))));
   const auto inRoot = [&](const std::optional<fs::path>& part) {
     if (toolkit.root.empty())
       fail(ExitStatus::Lacking, "there is no toolkit");

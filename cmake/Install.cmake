@@ -1,4 +1,4 @@
-# What `cmake --install` and both packages hold. No path in it is absolute, so the tree can be moved.
+# What `cmake --install` and the packages hold. No path in it is absolute, so the tree can be moved.
 
 set(doc share/doc/cureduce)
 
@@ -8,12 +8,14 @@ install(FILES README.md CHANGELOG.md LICENSE NOTICE DESTINATION ${doc})
 install(DIRECTORY docs examples DESTINATION ${doc} PATTERN *.reduced EXCLUDE
         PATTERN *.captured EXCLUDE)
 
-# Debian ships these two only in shared form, and other systems have other versions of them.
-foreach(soname libfmt.so.9 libtomlplusplus.so.3)
-  find_library(${soname}_PATH ${soname} REQUIRED)
-  file(REAL_PATH ${${soname}_PATH} library)
+# Systems lack these, or have releases that are too old.
+foreach(soname libfmt.so.9 libgcc_s.so.1 liblz4.so.1 libminiz.so.3 libsqlite3.so.0 libSQLiteCpp.so.0
+               libstdc++.so.6 libz.so.1 libzstd.so.1)
+  file(REAL_PATH ${CUREDUCE_ENV}/lib/${soname} library)
   install(FILES ${library} DESTINATION lib/cureduce RENAME ${soname})
 endforeach()
+install(CODE "set(env \"${CUREDUCE_ENV}\")")
+install(SCRIPT cmake/Relocate.cmake)
 
 # install_printed(FILE ARGUMENTS...) installs what `cureduce ARGUMENTS...` prints, as share/FILE.
 add_custom_target(printed_files ALL)
@@ -34,12 +36,12 @@ file(CONFIGURE OUTPUT share/man/man1/cureduce-install-toolkit.1 CONTENT ".so man
 install(FILES ${PROJECT_BINARY_DIR}/share/man/man1/cureduce-install-toolkit.1
         DESTINATION share/man/man1)
 
-# The terms of each library in NOTICE, from the Debian package that it was linked from.
-foreach(package libarchive-dev libclang-22-dev libcli11-dev libfmt-dev liblz4-dev
-                libsqlite3-dev
-                libsqlitecpp-dev libtomlplusplus-dev libzstd-dev llvm-22-dev nlohmann-json3-dev
-                zlib1g-dev)
-  file(REAL_PATH /usr/share/doc/${package}/copyright terms)
-  string(REGEX REPLACE "-dev$" ".txt" name ${package})
-  install(FILES ${terms} DESTINATION ${doc}/third-party RENAME ${name})
+# The terms of each library in NOTICE, from the package that it was linked from.
+foreach(package clangdev cli11 fmt libzlib llvmdev lz4-c miniz nlohmann_json sqlitecpp tomlplusplus
+                zstd)
+  file(GLOB record ${CUREDUCE_ENV}/conda-meta/${package}-[0-9]*.json)
+  file(READ ${record} record)
+  string(JSON unpacked GET "${record}" extracted_package_dir)
+  install(DIRECTORY ${unpacked}/info/licenses/ DESTINATION ${doc}/third-party/${package})
 endforeach()
+install(DIRECTORY ${CUREDUCE_ENV}/share/licenses/libstdc++ DESTINATION ${doc}/third-party)

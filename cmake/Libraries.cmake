@@ -7,26 +7,24 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 # CMake's default also names the header by its full path, which ccache cannot share.
 set(CMAKE_CXX_COMPILE_OPTIONS_USE_PCH -Xclang -include-pch -Xclang <PCH_FILE>)
-find_program(CCACHE ccache)
-if(CCACHE)
-  set(CMAKE_CXX_COMPILER_LAUNCHER
-      env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_NOHASHDIR=1 CCACHE_DEPEND=1
-      CCACHE_PCH_EXTSUM=1
-      CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime ${CCACHE})
-endif()
+find_program(CCACHE ccache REQUIRED)
+# Each checkout has a copy of the compiler, so its time stamp says nothing.
+file(SHA256 ${PROJECT_SOURCE_DIR}/environment.yml compiler)
+set(CMAKE_CXX_COMPILER_LAUNCHER
+    env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_NOHASHDIR=1 CCACHE_DEPEND=1 CCACHE_PCH_EXTSUM=1
+    CCACHE_COMPILERCHECK=string:${compiler}
+    CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime ${CCACHE})
 
 # The emulator's floating point must round after every operation, as written.
 add_compile_options(-Wall -Wextra -Werror -Wno-missing-field-initializers
                     -Wno-missing-designated-field-initializers -ffp-contract=off
                     -ffunction-sections -fdata-sections "SHELL:-Xclang -fno-pch-timestamp")
-add_link_options(-fuse-ld=lld -Wl,--gc-sections -Wl,--as-needed)
+add_link_options(-pthread -fuse-ld=lld -Wl,--gc-sections -Wl,--as-needed)
 include_directories(${PROJECT_SOURCE_DIR})
-include_directories(SYSTEM ${LLVM_INCLUDE_DIR})
 
 option(CUREDUCE_SANITIZE "Build with ASan, UBSan and the coverage that guides libFuzzer")
 if(CUREDUCE_SANITIZE)
-  # Debian's Clang libraries have no type information, which the vptr check needs.
-  set(SANITIZER_OPTIONS -fsanitize=address,undefined -fno-sanitize=vptr -fno-sanitize-recover=all
+  set(SANITIZER_OPTIONS -fsanitize=address,undefined -fno-sanitize-recover=all
                         -fsanitize-coverage=inline-8bit-counters,pc-table -D_GLIBCXX_ASSERTIONS
                         -gline-tables-only -fno-omit-frame-pointer)
 endif()

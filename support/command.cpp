@@ -12,10 +12,13 @@
 #include <array>
 #include <charconv>
 #include <csignal>
+#include <dirent.h>
 #include <fcntl.h>
+#include <llvm/ADT/StringExtras.h>
 #include <poll.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 
 namespace cureduce {
@@ -40,6 +43,21 @@ bool killChildren() {
       kill(child, SIGKILL);
   }
   return end != list.data();
+}
+
+/// `closefrom` needs glibc 2.34.
+void closeAllFrom(int first) {
+  const Descriptor folder(open("/proc/self/fd", O_RDONLY | O_DIRECTORY));
+  alignas(dirent64) std::array<char, 4096> entries{};
+  for (long size = 0;
+       (size = syscall(SYS_getdents64, folder.number(), entries.data(), entries.size())) > 0;)
+    for (long at = 0; at < size;) {
+      const auto& entry = *reinterpret_cast<const dirent64*>(&entries[at]);
+      at += entry.d_reclen;
+      if (int number = 0;
+          llvm::to_integer(entry.d_name, number) && number >= first && number != folder.number())
+        close(number);
+    }
 }
 
 /// Returns the command's wait status, or nothing once the reader of standard output is gone.
@@ -78,7 +96,7 @@ void forkGuard(pid_t group) {
     return;
   }
   close(STDIN_FILENO);
-  closefrom(STDERR_FILENO);
+  closeAllFrom(STDERR_FILENO);
 
   const std::optional<int> status = command > 0 ? awaitCommand(command) : std::nullopt;
   if (command > 0)

@@ -47,9 +47,11 @@ add_dependencies(playground cureduce stand_in_nvrtc)
 
 # It has the real driver's name, by which the injected library finds it.
 add_library(stand_in_cuda SHARED helpers/stand_in_cuda/driver.cpp)
+target_link_libraries(stand_in_cuda PRIVATE ${CMAKE_DL_LIBS})
 set_target_properties(stand_in_cuda PROPERTIES OUTPUT_NAME cuda SOVERSION 1)
 add_executable(stand_in_program helpers/stand_in_cuda/program.cpp)
 target_link_libraries(stand_in_program PRIVATE stand_in_cuda)
+target_link_options(stand_in_program PRIVATE -Wl,-rpath,${CMAKE_CURRENT_BINARY_DIR})
 add_library(stand_in_gpu SHARED helpers/stand_in_gpu.cpp)
 set_target_properties(stand_in_gpu PROPERTIES OUTPUT_NAME cuda SUFFIX .so.1
                       LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/gpu)

@@ -22,10 +22,12 @@ std::optional<std::string_view> missingFrom(const fs::path& prefix) {
 Toolkit toolkitAt(const fs::path& prefix) {
   const fs::path absolute = fs::canonical(prefix);
   const fs::path root = partsFolderOf(absolute);
+  // conda has the programs in its prefix.
+  const fs::path programs = nvccIn(absolute) || ptxasIn(absolute) ? absolute : root;
   return {.root = root,
           .nvrtcLibrary = *nvrtcIn(root),
-          .nvcc = nvccIn(absolute).value_or(""),
-          .ptxas = ptxasIn(absolute).value_or("")};
+          .nvcc = nvccIn(programs).value_or(""),
+          .ptxas = ptxasIn(programs).value_or("")};
 }
 
 Toolkit defaultToolkit() {
@@ -79,6 +81,10 @@ std::vector<std::string> nvccCommandOf(const Toolkit& toolkit) {
     command.insert(command.end(), {"-u", variable});
   // env would take a path with `=` in it for a variable.
   command.insert(command.end(), {"sh", "-c", R"(exec "$0" "$@")", toolkit.nvcc});
+  // nvcc looks for its libraries in lib64, which a wheel does not have.
+  if (const fs::path root = toolkit.root;
+      !fs::exists(root / "lib64") && fs::exists(root / "lib/libcudart_static.a"))
+    command.push_back("-L" + (root / "lib").string());
   command.insert(command.end(), toolkit.hostCompilerFlags.begin(), toolkit.hostCompilerFlags.end());
   return command;
 }

@@ -22,10 +22,9 @@ struct Toolkit {
   std::string libdevice() const { return root + "/nvvm/libdevice/libdevice.10.bc"; }
 };
 
-/// `path` is a CUDA root, a conda prefix, or a bare NVRTC library or ptxas, which borrows the rest
-/// from the default root. That is the first of $CUDA_HOME, $CUDA_PATH, the root of the nvcc on
-/// $PATH, /usr/local/cuda and the folder that scripts/setup fills. Throws `Lacking` where there is
-/// none.
+/// `path` is a CUDA root, a conda prefix, a folder with NVIDIA's wheels, or a bare NVRTC library or
+/// ptxas, which borrows the rest from the default root. That is the first whole one of
+/// `defaultRoots`. Throws `Lacking` where there is none.
 Toolkit findToolkit(const std::optional<std::string>& path = std::nullopt);
 
 /// A sentence on each toolkit that the environment chooses and that is not the default root.

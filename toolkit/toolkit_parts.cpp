@@ -1,5 +1,7 @@
 #include "toolkit/toolkit_parts.h"
 
+#include "toolkit/wheels.h"
+
 #include <cstdlib>
 #include <llvm/Support/Program.h>
 
@@ -12,16 +14,16 @@ std::optional<fs::path> existing(const fs::path& path) {
   return fs::exists(path, ignored) ? std::optional(path) : std::nullopt;
 }
 
+} // namespace
+
 std::optional<fs::path> folderNamedBy(const char* variable) {
   const char* value = std::getenv(variable);
   return value != nullptr && *value != '\0' ? std::optional<fs::path>(value) : std::nullopt;
 }
 
-} // namespace
-
 std::optional<fs::path> installedRoot() {
   const std::optional<fs::path> home = folderNamedBy("HOME");
-  return home ? std::optional(*home / ".local/share/cureduce/nvidia/cu13") : std::nullopt;
+  return home ? std::optional(*home / ".local/share/cureduce") : std::nullopt;
 }
 
 std::optional<fs::path> releasesFolder() {
@@ -50,13 +52,14 @@ std::vector<fs::path> defaultRoots() {
   for (const ChosenRoot& root : chosenRoots())
     add(root.path);
   add("/usr/local/cuda");
+  std::ranges::for_each(foldersWithWheels(), add);
   add(installedRoot());
   return roots;
 }
 
 fs::path partsFolderOf(const fs::path& root) {
   const fs::path target = root / "targets/x86_64-linux";
-  return !headersIn(root) && headersIn(target) ? target : root;
+  return headersIn(root) ? root : headersIn(target) ? target : rootOfWheelsIn(root).value_or(root);
 }
 
 std::optional<fs::path> nvrtcIn(const fs::path& root) {

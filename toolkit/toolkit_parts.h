@@ -8,7 +8,10 @@
 
 namespace cureduce {
 
-/// The root that cureduce-install-toolkit fills; none without $HOME.
+/// None where the variable is not set, or empty.
+std::optional<fs::path> folderNamedBy(const char* variable);
+
+/// The folder that cureduce-install-toolkit fills; none without $HOME.
 std::optional<fs::path> installedRoot();
 
 /// The folder that `cureduce toolkits add` fills; none without $XDG_DATA_HOME and $HOME.
@@ -25,7 +28,8 @@ std::vector<ChosenRoot> chosenRoots();
 /// The first of these that has NVRTC, headers and libdevice is the default.
 std::vector<fs::path> defaultRoots();
 
-/// Conda keeps the headers, and links to the other parts, in a folder for the target.
+/// Conda keeps the headers, and links to the other parts, in a folder for the target. A folder
+/// of Python packages stands for its wheels.
 fs::path partsFolderOf(const fs::path& root);
 
 std::optional<fs::path> nvrtcIn(const fs::path& root);

@@ -5,6 +5,7 @@
 #include "oracle/emulator/emulator.h"
 #include "oracle/emulator/progress.h"
 #include "oracle/nvidia/nvcc.h"
+#include "oracle/nvidia/nvlink.h"
 #include "oracle/nvidia/nvrtc.h"
 #include "oracle/nvidia/ptxas.h"
 #include "oracle/reference/explain/explain.h"
@@ -72,10 +73,11 @@ public:
   }
 
   Reply operator()(const CompileRequest& request) {
-    if (request.compile.isPtx())
-      return compileWithPtxas(request);
-    return request.compile.compiler == Compiler::Nvcc ? compileWithNvcc(request)
-                                                      : nvrtc(request.toolkit).compile(request);
+    return linked(request.compile.isPtx() ? compileWithPtxas(request)
+                  : request.compile.compiler == Compiler::Nvcc
+                      ? compileWithNvcc(request)
+                      : nvrtc(request.toolkit).compile(request),
+                  request);
   }
 
   Reply operator()(const EmulateRequest& request) const {

@@ -22,7 +22,9 @@ long double comparable(long double number) {
 }
 
 Numbers sortedOf(Numbers numbers) {
-  std::ranges::sort(numbers, {}, comparable);
+  const auto firstNan = std::partition(numbers.begin(), numbers.end(),
+                                       [](long double number) { return !std::isnan(number); });
+  std::sort(numbers.begin(), firstNan);
   return numbers;
 }
 

@@ -60,16 +60,29 @@ std::vector<Column> columnsOf(const Trial& trial, std::span<const Tally> launche
       continue;
     const TypeId type = inputs.buffers[buffer].type;
     const std::uint64_t stride = inputs.types[type].size;
+    std::map<emulator::FloatFormat, Column> floats;
     for (Scalar& scalar : scalarsOf(inputs.types, type)) {
       Column column{buffer, std::move(scalar)};
       for (const auto& [begin, end] :
            alignedTo(reference.marks[buffer].used(), stride, expected.size()))
-        for (std::uint64_t at = begin; at + stride <= end; at += stride)
-          if (needsSeeds(reference, buffer, at + column.scalar.offset, column.scalar.size))
+        for (std::uint64_t at = begin; at + stride <= end; at += stride) {
+          const std::uint64_t offset = at + column.scalar.offset;
+          if (!needsSeeds(reference, buffer, offset, column.scalar.size))
+            continue;
+          // Bytes without a type, as PTX has them, may vary in any way, and floats may not.
+          const emulator::Bound* bound = column.scalar.size == 1 && buffer < reference.bounds.size()
+                                             ? boundAt(reference.bounds[buffer], offset)
+                                             : nullptr;
+          if (bound == nullptr)
             column.offsets.push_back(at);
+          else if (bound->offset == offset)
+            floats.try_emplace(bound->format, Column{buffer, scalarOf({.format = bound->format})})
+                .first->second.offsets.push_back(offset);
+        }
       if (!column.offsets.empty())
         columns.push_back(std::move(column));
     }
+    llvm::append_range(columns, llvm::make_second_range(floats));
   }
   return columns;
 }

@@ -64,6 +64,9 @@ Size sizeOf(const Case& kernelCase, const Inputs& inputs) {
     ++size.tokens;
     size.clutter += token.size();
   }
+  // The name of a template's instance is part of what a reader sees.
+  if (!kernelCase.compile.isPtx() && kernelCase.kernel.ends_with('>'))
+    size.tokens += tokensOf(kernelCase.kernel).size() - 1;
   for (const Dim3& extent : {launch.grid, launch.block, launch.cluster})
     size.clutter += (extent.y > 1 ? 1 : 0) + (extent.z > 1 ? 1 : 0);
   size.clutter += kernelCase.compile.flags.size() + kernelCase.oracle.outputs.size() +

@@ -3,39 +3,9 @@
 #include "oracle/emulator/emulator.h"
 #include "oracle/reference/checks/checks.h"
 #include "oracle/reference/codegen.h"
-#include "oracle/reference/inlining.h"
 #include "support/error.h"
 
-#include <llvm/IR/IRBuilder.h>
-#include <llvm/IR/InlineAsm.h>
-#include <llvm/IR/InstIterator.h>
-#include <llvm/Transforms/Utils/PromoteMemToReg.h>
-
 namespace cureduce {
-namespace {
-
-/// Once variables are in registers, `a = b` has no instruction, and so its line would not be seen.
-void keepPlainCopies(llvm::Function& function) {
-  for (llvm::Instruction& instruction : llvm::instructions(function)) {
-    auto* store = llvm::dyn_cast<llvm::StoreInst>(&instruction);
-    auto* value = store ? llvm::dyn_cast<llvm::LoadInst>(store->getValueOperand()) : nullptr;
-    if (value == nullptr || !llvm::isa<llvm::AllocaInst>(store->getPointerOperand()) ||
-        !llvm::isa<llvm::AllocaInst>(value->getPointerOperand()))
-      continue;
-    llvm::Type* type = value->getType();
-    const std::uint64_t bits = function.getDataLayout().getTypeSizeInBits(type);
-    if (type->isVectorTy() || type->isAggregateType() || (bits != 32 && bits != 64))
-      continue;
-    const char kind = type->isFloatingPointTy() ? "fd"[bits / 64] : "rl"[bits / 64];
-    store->setOperand(0, llvm::IRBuilder<>(store).CreateCall(
-                             llvm::InlineAsm::get(llvm::FunctionType::get(type, {type}, false),
-                                                  fmt::format("selp.b{} $0, $1, $1, 1;", bits),
-                                                  fmt::format("={0},{0}", kind), false),
-                             {value}));
-  }
-}
-
-} // namespace
 
 struct Reference::Compiled {
   Signature signature;
@@ -92,17 +62,6 @@ emulator::Outcome Reference::run(const Inputs& inputs, const emulator::Options& 
     return finding.kind == FindingKind::Uninitialized && finding.location.line == 0;
   });
   return outcome;
-}
-
-Module plainModuleOf(Frontend& frontend, const Case& kernelCase) {
-  const Unit unit = frontend.parse(kernelCase, Emit::Ir);
-  for (llvm::Function& function : unit.ir())
-    if (!function.isDeclaration()) {
-      keepPlainCopies(function);
-      promoteScalars(
-          function, [](const llvm::AllocaInst& local) { return llvm::isAllocaPromotable(&local); });
-    }
-  return generatePtx(unit, frontend.toolkit());
 }
 
 } // namespace cureduce

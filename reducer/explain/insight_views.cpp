@@ -11,7 +11,7 @@ namespace {
 
 using Role = DerivationStep::Role;
 
-constexpr std::size_t mostRowsOnScreen = 24;
+constexpr std::size_t mostLinesOfTable = 34;
 constexpr std::size_t mostReadsListed = 3;
 constexpr std::size_t widestCode = 100;
 
@@ -45,6 +45,9 @@ std::vector<Row> rowsOf(const Derivation& derivation, const Source& source,
                         const std::optional<std::pair<std::size_t, std::string>>& parting = {}) {
   std::vector<Row> rows;
   for (const auto [index, step] : llvm::enumerate(derivation.steps)) {
+    // The end of a function or a loop has instructions of the compiler's own.
+    if (codeOf(source, step.location) == "}" && (!parting || parting->first != index))
+      continue;
     const Place place = writtenPlaceOf(source, step.location);
     auto row = std::ranges::find(rows, place, &Row::place);
     if (row == rows.end()) {
@@ -194,6 +197,8 @@ PageData contentOf(const Insight& insight, const Source& source) {
                    : neighbour           ? "-"
                                          : ""},
          {"details", llvm::join(details, "; ")},
+         {"isLong",
+          !step.reads.empty() || onDevice || (other != others.end() && !other->step.reads.empty())},
          {"parts", onDevice.has_value()}});
   }
   return content;
@@ -212,7 +217,8 @@ std::string textOf(const Insight& insight, const Source& source) {
   const PageData content = contentOf(insight, source);
   std::vector<PageData> rows = content["rows"];
   const std::size_t all = rows.size();
-  while (rows.size() > mostRowsOnScreen)
+  const auto linesOf = [](const PageData& row) { return row["isLong"] ? 2UL : 1UL; };
+  while (llvm::sum_of(llvm::map_range(rows, linesOf)) > mostLinesOfTable)
     rows.erase(std::ranges::max_element(
         rows, {}, [](const PageData& row) { return row["rank"].get<int>(); }));
   const auto field = [](const PageData& row, const char* key) {
@@ -225,7 +231,8 @@ std::string textOf(const Insight& insight, const Source& source) {
                                      {"value", content["element"]},
                                      {"other", content["neighbour"]},
                                      {"code", ""},
-                                     {"details", ""}});
+                                     {"details", ""},
+                                     {"isLong", false}});
   const auto widthOf = [&](const char* key) {
     return std::ranges::max(
         rows | std::views::transform([&](const PageData& row) { return field(row, key).size(); }));
@@ -236,9 +243,10 @@ std::string textOf(const Insight& insight, const Source& source) {
         fmt::format("{:<{}}  {:>{}}  {:>{}}  {}", field(row, "place"), widthOf("place"),
                     field(row, "value"), widthOf("value"), field(row, "other"), widthOf("other"),
                     code.size() > widestCode ? code.substr(0, widestCode - 3) + "..." : code);
-    text += llvm::StringRef(line).rtrim().str() + "\n";
-    if (!field(row, "details").empty())
-      text += fmt::format("{:{}}  ({})\n", "", widthOf("place"), field(row, "details"));
+    text += llvm::StringRef(line).rtrim();
+    if (row["isLong"])
+      text += fmt::format("\n{:{}}", "", widthOf("place"));
+    text += field(row, "details").empty() ? "\n" : fmt::format("  ({})\n", field(row, "details"));
   }
   if (all >= rows.size())
     text += fmt::format("and {} more lines, which --json and -o show\n", all + 1 - rows.size());

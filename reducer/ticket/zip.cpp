@@ -2,41 +2,31 @@
 
 #include "support/error.h"
 
-#include <archive.h>
-#include <archive_entry.h>
+#include <llvm/ADT/ScopeExit.h>
+#include <miniz/miniz.h>
 
 namespace cureduce {
-namespace {
-
-la_ssize_t append(archive*, void* zip, const void* bytes, std::size_t size) {
-  static_cast<std::string*>(zip)->append(static_cast<const char*>(bytes), size);
-  return static_cast<la_ssize_t>(size);
-}
-
-} // namespace
 
 std::string zipOf(const Files& files) {
-  std::string zip;
-  const std::unique_ptr<archive, decltype(&archive_write_free)> writer(archive_write_new(),
-                                                                       archive_write_free);
-  const auto check = [&](la_ssize_t status) {
-    if (status < ARCHIVE_OK)
-      fail(ExitStatus::Internal, "cannot write a zip: {}", archive_error_string(writer.get()));
+  mz_zip_archive writer{};
+  const llvm::scope_exit end([&] { mz_zip_writer_end(&writer); });
+  const auto check = [&](mz_bool succeeded) {
+    if (succeeded == MZ_FALSE)
+      fail(ExitStatus::Internal, "cannot write a zip: {}",
+           mz_zip_get_error_string(mz_zip_get_last_error(&writer)));
   };
-  check(archive_write_set_format_zip(writer.get()));
-  check(archive_write_set_bytes_in_last_block(writer.get(), 1));
-  check(archive_write_open(writer.get(), &zip, nullptr, append, nullptr));
-  for (const auto& [name, content] : files) {
-    const std::unique_ptr<archive_entry, decltype(&archive_entry_free)> entry(archive_entry_new(),
-                                                                              archive_entry_free);
-    archive_entry_set_pathname(entry.get(), name.c_str());
-    archive_entry_set_mode(entry.get(), AE_IFREG | 0644);
-    archive_entry_set_size(entry.get(), std::ssize(content));
-    check(archive_write_header(writer.get(), entry.get()));
-    check(archive_write_data(writer.get(), content.data(), content.size()));
-  }
-  check(archive_write_close(writer.get()));
-  return zip;
+  check(mz_zip_writer_init_heap(&writer, 0, 0));
+  // The same files give the same zip. This is a day of 1980, the first year that a zip can have.
+  std::time_t time = 315'705'600;
+  for (const auto& [name, content] : files)
+    check(mz_zip_writer_add_mem_ex_v2(&writer, name.c_str(), content.data(), content.size(),
+                                      nullptr, 0, MZ_DEFAULT_LEVEL, 0, 0, &time, nullptr, 0,
+                                      nullptr, 0));
+  void* bytes = nullptr;
+  std::size_t size = 0;
+  check(mz_zip_writer_finalize_heap_archive(&writer, &bytes, &size));
+  const std::unique_ptr<void, decltype(&mz_free)> owner(bytes, mz_free);
+  return {static_cast<const char*>(bytes), size};
 }
 
 } // namespace cureduce

@@ -3,7 +3,6 @@
 #include "oracle/explanation.h"
 #include "tests/campaigns/shared_workers.h"
 
-#define TOML_HEADER_ONLY 0
 #include <toml++/toml.h>
 
 namespace cureduce {

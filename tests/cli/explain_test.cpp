@@ -75,6 +75,19 @@ TEST_F(Explain, FollowsAValueThroughSharedMemoryShufflesAndCalls) {
   EXPECT_EQ(explained["steps"][1]["value"], "118");
 }
 
+TEST_F(Explain, FollowsPlainCopiesAndStructsThatArePassedByValue) {
+  addCase("int",
+          "struct Pair { int parts[2]; __device__ int at(int k) const { return parts[k]; } };\n"
+          "const int copy = i;\n"
+          "const Pair pair{{in[0], in[copy]}};\n"
+          "out[i] = [](Pair own, int k) { return own.at(k); }(pair, n / 64);",
+          "x");
+  const json explained = run("explain case --element 'out[33]'");
+  EXPECT_EQ(explained["reads"], json::parse(R"([{"buffer": "in", "index": 33, "line": 5}])"));
+  EXPECT_THAT(playground.shell("cureduce explain case --element 'out[33]'").out,
+              HasSubstr("const int copy = i;"));
+}
+
 TEST_F(Explain, NamesThePythonLinesOfPtx) {
   writeFile(playground / "kernel.ptx", R"(.version 8.0
 .target sm_90

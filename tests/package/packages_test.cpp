@@ -23,19 +23,21 @@ protected:
   }
 
   void pack(const std::string& options) const {
-    outputOf(fmt::format("cpack --config {} -B \"$PWD\" {}",
-                         shellLine({builtFile("CPackConfig.cmake")}), options));
+    outputOf(fmt::format("{} -B \"$PWD\" {}",
+                         shellLine({tools / "cpack", "--config", builtFile("CPackConfig.cmake")}),
+                         options));
   }
 
   /// No file can be NVIDIA's where each is one that this list foresees.
   void expectOnlyOurFiles(const fs::path& prefix) const {
     const llvm::Regex ours(
         "^(bin/cureduce(-install-toolkit)?|"
-        "lib/cureduce/(libcureduce_inject.so|libfmt.so.9|libtomlplusplus.so.3)|"
+        "lib/cureduce/(libcureduce_inject.so|"
+        "lib(fmt|gcc_s|lz4|miniz|sqlite3|SQLiteCpp|stdc[+][+]|z|zstd).so.[0-9])|"
         "share/(man/man1|bash-completion/completions|zsh/[a-z-]+|fish/[a-z_.]+)/_?cureduce[^/]*|"
         "share/doc/cureduce/(README.md|CHANGELOG.md|LICENSE|NOTICE|copyright|changelog.gz|docs/"
         "(internals/)?[a-z-]+.md|"
-        "third-party/[^/]+.txt))$");
+        "third-party/.+))$");
     for (const fs::directory_entry& entry : fs::recursive_directory_iterator(playground / prefix)) {
       const std::string name = entry.path().lexically_relative(playground / prefix);
       llvm::StringRef inCheckout = name;
@@ -47,12 +49,15 @@ protected:
     }
   }
 
+  const fs::path tools = fs::absolute("build/env/bin");
   const Playground playground;
 };
 
 TEST_F(Packages, TheArchiveWorksFromAnyFolderAndHoldsNothingOfNvidias) {
   pack("-G TZST");
-  outputOf("mkdir 'my tools' && cd 'my tools' && cmake -E tar xf ../*.tar.zst && mv * moved");
+  outputOf(
+      fmt::format("mkdir 'my tools' && cd 'my tools' && {} -E tar xf ../*.tar.zst && mv * moved",
+                  shellLine({tools / "cmake"})));
   expectOnlyOurFiles("my tools/moved");
   EXPECT_EQ(outputOf(R"sh(cd 'my tools/moved/share/doc/cureduce' && test -f README.md &&
       grep -roP --include='*.md' '\]\(\K[^)#:]+(?=[)#])' | while IFS=: read page link; do
@@ -63,6 +68,12 @@ TEST_F(Packages, TheArchiveWorksFromAnyFolderAndHoldsNothingOfNvidias) {
   EXPECT_THAT(outputOf("env -u LD_LIBRARY_PATH ldd 'my tools/moved/bin/cureduce'"),
               AllOf(HasSubstr("moved/bin/../lib/cureduce/libfmt"), Not(HasSubstr("LLVM")),
                     Not(HasSubstr("clang")), Not(HasSubstr("libnv")), Not(HasSubstr("libcuda"))));
+  // Nothing may need a later glibc, or lead back to the build.
+  const std::string dynamic =
+      outputOf(shellLine({tools / "llvm-readelf"}) +
+               " --dynamic --version-info */moved/bin/cureduce */moved/lib/cureduce/*");
+  EXPECT_THAT(dynamic, AllOf(HasSubstr("GLIBC_2.2.5"), Not(HasSubstr("build/env")),
+                             Not(testing::ContainsRegex("GLIBC_2\\.(29|[3-9][0-9])"))));
   EXPECT_THAT(outputOf("ln -s 'my tools/moved/bin/cureduce' link && ./link reduce --no-ticket "
                        "'my tools/moved/share/doc/cureduce/examples/dither'"),
               AllOf(HasSubstr("__mul24"), HasSubstr("miscompile: ")));
@@ -71,14 +82,32 @@ TEST_F(Packages, TheArchiveWorksFromAnyFolderAndHoldsNothingOfNvidias) {
 TEST_F(Packages, TheDebDependsOnlyOnTheSystemsLibrariesAndHoldsNothingOfNvidias) {
   pack("-G DEB -D CPACK_DEBIAN_COMPRESSION_TYPE=zstd");
   EXPECT_EQ(outputOf("dpkg-deb --field *.deb Version"), fmt::format("{}\n", releaseVersion));
-  EXPECT_EQ(outputOf("dpkg-deb --field *.deb Depends | sed 's/ ([^)]*)//g'"),
-            "libc6, libgcc-s1, libnettle8, libstdc++6\n");
+  EXPECT_EQ(outputOf("dpkg-deb --field *.deb Depends"), "libc6 (>= 2.28)\n");
   outputOf("dpkg-deb --extract *.deb root");
   expectOnlyOurFiles("root/usr");
   for (const char* file :
        {"doc/cureduce/copyright", "man/man1/cureduce.1.gz", "zsh/vendor-completions/_cureduce",
         "bash-completion/completions/cureduce"})
     EXPECT_TRUE(fs::exists(playground / "root/usr/share" / file)) << file;
+}
+
+TEST_F(Packages, TheWheelInstallsTheProgram) {
+  outputOf(
+      fmt::format("here=$PWD && cd {} && build/python/bin/hatchling build -t wheel -d \"$here\"",
+                  shellLine({fs::current_path()})));
+  outputOf(shellLine({tools / "python"}) +
+           " -m pip install --no-index --prefix venv *manylinux_2_28*.whl");
+  EXPECT_THAT(outputOf("venv/bin/cureduce check venv/share/doc/cureduce/examples/dither || true"),
+              HasSubstr("miscompile: "));
+}
+
+TEST_F(Packages, TheToolkitInstallerTakesTheReleaseOfAnOlderDriver) {
+  fs::create_directory(playground / "bin");
+  writeFile(playground / "bin/python3", "#!/bin/sh\necho \"$*\"");
+  writeFile(playground / "bin/nvidia-smi",
+            "#!/bin/sh\necho '| Driver Version: 550.54   CUDA Version: 12.4  |'");
+  EXPECT_THAT(outputOf("chmod +x bin/* && PATH=$PWD/bin:$PATH cureduce-install-toolkit"),
+              HasSubstr("nvcc]>=12,<12.5"));
 }
 
 /// Its pip makes a root of the default toolkit's files, laid out as the wheels are.

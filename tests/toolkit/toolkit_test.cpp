@@ -62,6 +62,40 @@ TEST_F(ToolkitLookup, PrefersCudaHomeUnlessItIsEmpty) {
   EXPECT_THAT(defaultRoots(), testing::Not(testing::Contains(fs::path())));
 }
 
+TEST_F(ToolkitLookup, TakesTheWheelsOfCuda13AsTheyLie) {
+  for (const char* file :
+       {"lib/libnvrtc.so.13", "include/cuda_runtime.h", "include/crt/host_defines.h",
+        "nvvm/libdevice/libdevice.10.bc", "bin/nvcc", "lib/libcudart_static.a"})
+    add(fs::path("site/nvidia/cu13") / file);
+  const Toolkit toolkit = findToolkit(root / "site");
+  EXPECT_EQ(toolkit.nvcc, root / "site/nvidia/cu13/bin/nvcc");
+  EXPECT_THAT(nvccCommandOf(toolkit), testing::Contains("-L" + toolkit.root + "/lib"));
+}
+
+TEST_F(ToolkitLookup, GathersTheWheelsOfCuda12AndThoseThatPytorchBrings) {
+  setenv("XDG_CACHE_HOME", (root / "cache").c_str(), 1);
+  for (const char* file :
+       {"own/nvidia/cuda_nvrtc/lib/libnvrtc.so.12",
+        "own/nvidia/cuda_runtime/include/cuda_runtime.h",
+        "own/nvidia/cuda_nvcc/include/crt/host_defines.h", "own/nvidia/cuda_nvcc/bin/ptxas",
+        "own/nvidia/cuda_nvcc/nvvm/libdevice/libdevice.10.bc",
+        "own/nvidia/cuda_cupti/lib/libcupti.so.12", "torch/nvidia/cu13/lib/libnvrtc.so.13",
+        "torch/nvidia/cu13/lib/libcupti.so.13", "torch/nvidia/cu13/include/cuda_runtime.h",
+        "torch/triton/backends/nvidia/bin/ptxas",
+        "torch/triton/backends/nvidia/include/crt/host_defines.h",
+        "torch/triton/backends/nvidia/lib/libdevice.10.bc"})
+    add(file);
+  writeFile(add("torch/triton/backends/nvidia/include/cuda_runtime.h"), "Triton's");
+  for (const char* site : {"own", "torch"}) {
+    const Toolkit toolkit = findToolkit(root / site);
+    for (const fs::path part : {toolkit.nvrtcLibrary, toolkit.ptxas, toolkit.libdevice(),
+                                cuptiOf(toolkit).value_or("").string()})
+      EXPECT_THAT(fs::weakly_canonical(part).string(), testing::StartsWith(root / site));
+  }
+  EXPECT_EQ(readFile(findToolkit(root / "torch").includeFolder() + "/cuda_runtime.h"), "Triton's");
+  unsetenv("XDG_CACHE_HOME");
+}
+
 TEST_F(ToolkitLookup, TakesACondaPrefix) {
   for (const char* file : {"lib/libnvrtc.so.12", "include/cuda_runtime.h",
                            "include/crt/host_defines.h", "nvvm/libdevice/libdevice.10.bc"})

@@ -232,9 +232,11 @@ Edits liftExpressions(const Subject& subject) {
   const Syntax& syntax = subject.syntax;
   const bool isLarge = syntax.tokens().size() >= fewestTokens &&
                        syntax.all<FunctionDecl>().size() >= fewestFunctions;
-  // No other transform can take apart a kernel of the toolkit's own, as Thrust launches.
-  if (!subject.observations.culprit ||
-      (!isLarge && syntax.rangeOf(syntax.kernel().getSourceRange())))
+  // No other transform can take apart a kernel of the toolkit's own, as Thrust launches, and with
+  // nvcc each of their many steps takes seconds.
+  const bool isSlow = !syntax.rangeOf(syntax.kernel().getSourceRange()) ||
+                      subject.kernelCase.compile.compiler == Compiler::Nvcc;
+  if (!subject.observations.culprit || (!isLarge && !isSlow))
     return {};
   std::vector<const Expr*> all;
   llvm::MapVector<const FunctionDecl*, std::vector<const Expr*>> byFunction;

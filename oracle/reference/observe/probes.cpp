@@ -53,8 +53,10 @@ public:
   std::vector<Probe> find(const FunctionDecl& kernel) {
     functions_.insert(&kernel);
     // NOLINTNEXTLINE(modernize-loop-convert): walking adds the functions that are called
-    for (std::size_t next = 0; next < functions_.size(); ++next)
+    for (std::size_t next = 0; next < functions_.size(); ++next) {
+      isInSource_ = isInSource(*functions_[next]);
       walk(functions_[next]->getBody());
+    }
     std::vector<Probe> probes;
     for (const auto& [range, probe] : found_)
       if (probe)
@@ -72,18 +74,24 @@ private:
       return walk(loop->getBody());
     if (const auto* function = dyn_cast_or_null<FunctionDecl>(declarationNamedBy(*node)))
       enqueue(*function);
-    if (const auto* expression = dyn_cast<Expr>(node); expression && !visit(*expression))
+    if (const auto* expression = dyn_cast<Expr>(node);
+        expression && isInSource_ && !visit(*expression))
       return;
     for (const Stmt* child : node->children())
       walk(child);
   }
 
-  /// A probe would keep a `constexpr` function from giving a constant.
+  bool isInSource(const FunctionDecl& function) const {
+    return ast_.getSourceManager().isWrittenInMainFile(function.getLocation());
+  }
+
+  /// A probe would keep a `constexpr` function from giving a constant. A library's template gets
+  /// none, but may call a functor of the user's.
   void enqueue(const FunctionDecl& named) {
     const FunctionDecl* function = named.getDefinition();
     if (function != nullptr && !function->isDefaulted() &&
-        (!function->isConstexpr() || isLambdaCallOperator(function)) &&
-        ast_.getSourceManager().isWrittenInMainFile(function->getLocation()))
+        (isInSource(*function) ? !function->isConstexpr() || isLambdaCallOperator(function)
+                               : function->isTemplateInstantiation()))
       functions_.insert(function);
   }
 
@@ -121,6 +129,8 @@ private:
 
   const ASTContext& ast_;
   llvm::SetVector<const FunctionDecl*> functions_;
+  /// Of the function that is being walked.
+  bool isInSource_ = true;
   /// Empty for a range that must not be probed.
   std::map<Range, std::optional<Probe>> found_;
 };

@@ -1,5 +1,8 @@
 #include "oracle/nvidia/nvcc.h"
+#include "oracle/nvidia/nvlink.h"
 #include "oracle/nvidia/nvrtc.h"
+
+#include <elf.h>
 
 namespace cureduce {
 namespace {
@@ -33,6 +36,20 @@ TEST(Nvcc, FindsTheSymbolsOfATemplateInAnAnonymousNamespace) {
   if (findToolkit().nvcc.empty())
     GTEST_SKIP() << "the toolkit has no nvcc";
   expectSymbolsAndCubin(compileWithNvcc(hiddenTemplate()));
+}
+
+TEST(Nvlink, MakesAnExecutableOfRelocatableCode) {
+  CompileRequest request = hiddenTemplate();
+  request.compile.flags = {"-rdc=true"};
+  const auto typeOf = [](const Compilation& built) {
+    return built.module.cubin.bytes()[offsetof(Elf64_Ehdr, e_type)];
+  };
+  for (const Compilation& built :
+       {compileWithNvcc(request), Nvrtc(findToolkit()).compile(request)}) {
+    ASSERT_EQ(typeOf(built), ET_REL);
+    expectSymbolsAndCubin(linked(built, request));
+    EXPECT_EQ(typeOf(linked(built, request)), ET_EXEC);
+  }
 }
 
 TEST(Nvrtc, CompilesWhatItsMinimalModeLacks) {

@@ -17,7 +17,6 @@
 
 #include <llvm/Support/Regex.h>
 
-#define TOML_HEADER_ONLY 0
 #include <toml++/toml.h>
 
 namespace cureduce {

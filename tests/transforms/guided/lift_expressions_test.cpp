@@ -35,6 +35,15 @@ TEST(LiftExpressions, FollowsACallIntoItsFunctionAndBack) {
       testing::HasSubstr(normalized("(((int)__mul24(((int)(a2 >> (1))), ((int)(a2 >> (1))))) >")));
 }
 
+TEST(LiftExpressions, SeesAFunctorThatALibraryCalls) {
+  const std::string source =
+      withLibrary(300, "cuda::std::invoke([](int v) { return __mul24(v, v) > 9; }, in(2))");
+  const std::vector<Case> results =
+      casesAfter("lift-expressions", observed({"#include <cuda/std/functional>\n" + source}));
+  ASSERT_FALSE(results.empty());
+  EXPECT_THAT(results[0].source.text, testing::HasSubstr("__mul24"));
+}
+
 TEST(LiftExpressions, LeavesASmallSource) {
   expectResults("lift-expressions", observed({withLibrary(3)}), {});
 }

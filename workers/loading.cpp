@@ -65,6 +65,7 @@ void chooseHostCompiler(const Compile& compile, LoadedCase& loaded) {
 void choosePtxas(const Toolkit& toolkit, const Choices& choices, Compile& compile,
                  std::vector<std::string>& notes) {
   if (!compile.isPtx() && choices.namesToolkit && !toolkit.ptxas.empty() &&
+      toolkit.ptxas != toolkit.root + "/bin/ptxas" &&
       fs::path(toolkit.ptxas) != fs::path(toolkit.nvcc).replace_filename("ptxas"))
     notes.emplace_back("a bare ptxas serves only cases in PTX, so the machine's toolkit is used");
   if (compile.isPtx() && choices.namesToolkit)

@@ -4,6 +4,13 @@
 #include "reducer/ticket/text/wording.h"
 
 namespace cureduce::cli {
+namespace {
+
+bool needsSeveralEdits(const Measurements& measurements) {
+  return measurements.workaround && !measurements.workaround->rests.empty();
+}
+
+} // namespace
 
 Json jsonOf(const Measurements& measurements) {
   Json json{{"twins", Json::array()},
@@ -11,7 +18,8 @@ Json jsonOf(const Measurements& measurements) {
             {"toolkits", Json::array()},
             {"first_bad", jsonOfText(firstBadOf(measurements.toolkits).value_or(""))},
             {"first_fixed", jsonOfText(firstFixedOf(measurements.toolkits).value_or(""))},
-            {"workaround", measurements.workaround.has_value()}};
+            {"workaround", measurements.workaround.has_value()},
+            {"several_edits", needsSeveralEdits(measurements)}};
   for (const Twin& twin : measurements.twins)
     json["twins"].push_back(
         {{"kind", twin.kind}, {"change", twin.change}, {"source", twin.source}});
@@ -48,6 +56,8 @@ std::string summaryOf(const Measurements& measurements) {
     return text + fmt::format("Your original passes with {}\n", measurements.setting);
   if (!measurements.whyNoSearch.empty())
     return text;
+  if (needsSeveralEdits(measurements))
+    text += "One edit does not cure your original, so it may have more than this bug\n";
   return text + (measurements.workaround ? "workaround.patch avoids the bug in your own source\n"
                                          : "No workaround for your own source was found\n");
 }

@@ -214,6 +214,8 @@ Assessment assessEachBuild(const OracleContext& context, Trial& trial) {
     Assessment next = BuildCheck(context, trial, std::move(build)).run(first.compilation.module);
     if (blamesCompiler(next) || (isRejected(first) && !isRejected(next)))
       first = std::move(next);
+    else if (isRejected(first) && next.build.compile.compiler == Compiler::Nvcc)
+      first.compilation.log += "\nnvcc refuses it too:\n" + next.compilation.log;
   }
   if (isRejected(first) && kernelCase.compile.isPtx())
     fail(ExitStatus::BadInput, "ptxas refuses the source:\n{}",

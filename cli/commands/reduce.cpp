@@ -40,12 +40,11 @@ fs::path defaultOutput(const Target& target) {
   return name.string() + ".reduced";
 }
 
-/// Where the case of a program stays, for --resume and for the ticket.
-fs::path capturedBeside(const fs::path& output) {
+fs::path folderBeside(const fs::path& output, std::string_view ending) {
   fs::path folder = (fs::absolute(output) / "").lexically_normal().parent_path();
   if (folder.extension() == ".reduced")
     folder.replace_extension();
-  return folder += ".captured";
+  return folder += ending;
 }
 
 Json jsonOfReduction(const Reduction& reduction) {
@@ -112,6 +111,51 @@ void print(const Reduction& reduction) {
              shortestNameOf(reduction.output));
 }
 
+struct Rest {
+  Reduction reduction;
+  bool isSameKernel = false;
+};
+
+/// Reduces the other places at which the original fails, until one gives another kernel. The first
+/// result is published by now, so an error here costs only these.
+std::vector<Rest> reduceRests(Workers& workers, History& history, LoadedCase loaded,
+                              const Reduction& first, ReductionOptions options,
+                              const Stopwatch& clock, ProgressLine& line) {
+  std::vector<Rest> rests;
+  if (!first.measurements.workaround)
+    return rests;
+  // The first workaround covers these places too, and the notes on the case have been given.
+  loaded.userSource.reset();
+  options.resume = false;
+  const ReductionListener listener{
+      .progress = [&](const Progress& progress) { line.show(progress); },
+      .activity = [&](std::string_view activity) { line.announce(activity); }};
+  try {
+    for (const Source& source : first.measurements.workaround->rests) {
+      loaded.kernelCase.source = source;
+      options.output = folderBeside(first.output, fmt::format(".rest{}.reduced", rests.size() + 1));
+      Reduction next = reduce(workers, history, loaded, options, clock, listener);
+      const bool isSame = workers.normalFormOf(next.result) == workers.normalFormOf(first.result);
+      rests.push_back({std::move(next), isSame});
+      if (!isSame)
+        break;
+    }
+  } catch (const Error& error) {
+    if (error.status() == ExitStatus::Interrupted)
+      fail(error.status(), "interrupted; the first result is in {}", first.output.string());
+    line.note(fmt::format("the rest of the original was not reduced: {}", error.what()));
+  }
+  return rests;
+}
+
+void print(const Rest& rest) {
+  if (rest.isSameKernel)
+    return fmt::print("With only part of the workaround, it reduces to the same kernel, in {}\n",
+                      shortestNameOf(rest.reduction.output));
+  fmt::print("\nWith only part of the workaround, it reduces to this, perhaps a second bug:\n\n");
+  print(rest.reduction);
+}
+
 ExitStatus reduceCase(const ReduceArguments& arguments, const Common& common) {
   const Stopwatch clock;
   catchInterrupts();
@@ -131,8 +175,9 @@ ExitStatus reduceCase(const ReduceArguments& arguments, const Common& common) {
   if (target.isProgram() && !arguments.resume)
     line.announceAbove(target.command.empty() ? "building and running the program"
                                               : "running the program");
+  // The case of a program stays, for --resume and for the ticket.
   const CaseArgument argument(workers, target, common,
-                              {{capturedBeside(options.output), arguments.resume}});
+                              {{folderBeside(options.output, ".captured"), arguments.resume}});
   line.announce("reading the case");
   LoadedCase loaded = argument.load(options.jobs);
   line.clear();
@@ -148,10 +193,23 @@ ExitStatus reduceCase(const ReduceArguments& arguments, const Common& common) {
                                       [&](const Progress& progress) { line.show(progress); },
                                       [&](std::string_view activity) { line.announce(activity); }});
   line.clear();
-  if (common.json)
-    printJson(jsonOfReduction(reduction));
-  else
+  if (!common.json) {
     print(reduction);
+    std::fflush(stdout);
+  }
+  const std::vector<Rest> rests =
+      reduceRests(workers, history, std::move(loaded), reduction, options, clock, line);
+  line.clear();
+  Json json = jsonOfReduction(reduction);
+  json["rests"] = Json::array();
+  for (const Rest& rest : rests)
+    if (common.json)
+      json["rests"].emplace_back(jsonOfReduction(rest.reduction))["same_kernel"] =
+          rest.isSameKernel;
+    else
+      print(rest);
+  if (common.json)
+    printJson(json);
   return ExitStatus::Done;
 }
 

@@ -60,6 +60,7 @@ private:
                record && result.kind == Type::Kind::Struct) {
       result.isUnion = record->isUnion();
       addMembers(*record, 0, result.members);
+      numberNamesakes(result.members);
     } else if (const auto* enumeration = type->getAsEnumDecl()) {
       for (const clang::EnumConstantDecl* constant : enumeration->enumerators())
         result.enumerators.push_back({constant->getNameAsString(), valueOf(*constant)});
@@ -90,6 +91,17 @@ private:
     if (type->isPointerOrReferenceType() || type->isNullPtrType())
       return Type::Kind::Pointer;
     return type->isConstantArrayType() ? Type::Kind::Array : Type::Kind::Struct;
+  }
+
+  /// Bases may have members of one name, as those of a tuple do, and a case knows only names.
+  static void numberNamesakes(std::vector<Member>& members) {
+    std::map<std::string, unsigned> uses;
+    for (const Member& member : members)
+      ++uses[member.name];
+    for (Member& member : members)
+      if (const std::string shared = member.name; uses[shared] > 1)
+        for (unsigned number = 1; !uses.emplace(member.name, 1).second; ++number)
+          member.name = fmt::format("{}_{}", shared, number);
   }
 
   void addMembers(const clang::CXXRecordDecl& record, std::uint64_t start,

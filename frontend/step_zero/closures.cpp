@@ -182,8 +182,9 @@ private:
                   ";",
               place);
     }
-    // For the host, nvcc keeps a pointer to a copy after the captures.
-    if (call.hasAttr<clang::CUDAHostAttr>() && !call.getAttr<clang::CUDAHostAttr>()->isImplicit())
+    // For the host, nvcc keeps a pointer to a copy after the captures. `[]` needs no copy.
+    if (const auto* host = call.getAttr<clang::CUDAHostAttr>();
+        host && !host->isImplicit() && !lambda.isCapturelessLambda())
       addLine("unsigned long forHost;", place);
     for (const std::string& line : surroundingsOf(lambda, named))
       addLine(line, place);

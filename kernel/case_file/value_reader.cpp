@@ -161,9 +161,6 @@ Fields ValueReader::readFields(const Entry& entry, const Slot& slot, const std::
 
   Fields fields;
   const auto add = [&](const Member& member, const Entry& value) {
-    if (llvm::is_contained(namesOf(fields.members), member.name))
-      value.reject("{} has two members named {}, which a case cannot tell apart", type.spelling,
-                   member.name);
     fields.members.push_back(
         {member.name, read(value, slot.member(member), name + "." + member.name)});
   };

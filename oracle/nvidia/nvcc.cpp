@@ -12,8 +12,10 @@ namespace {
 /// nvcc mangles internal names in its own way, so the source gets a table of addresses, from which
 /// the PTX then tells each symbol. The table also instantiates a template kernel.
 std::string withAddressTable(const CompileRequest& request) {
-  std::string text = fmt::format("{}\n__device__ const void* {}[] = {{(void*)&{}", request.source,
-                                 symbolTableName, request.kernel.name);
+  // An overloaded kernel is named by a cast, which gives its address already.
+  const std::string& kernel = request.kernel.name;
+  std::string text = fmt::format("{}\n__device__ const void* {}[] = {{(void*){}{}", request.source,
+                                 symbolTableName, kernel.starts_with('(') ? "" : "&", kernel);
   for (const Variable& global : request.globals)
     text += fmt::format(", (void*)&{}", global.name);
   return text + "};\n";

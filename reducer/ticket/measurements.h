@@ -62,6 +62,9 @@ struct Workaround {
   /// As for a twin.
   std::string change;
   std::string patch;
+  /// Of a change in several places: the original with all of it but one edit, so that it still
+  /// fails. What has least to do with the result comes first.
+  std::vector<Source> rests;
 };
 
 struct Measurements {

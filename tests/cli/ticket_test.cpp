@@ -193,6 +193,46 @@ TEST_F(TicketWithNvcc, OfACrashOfNvrtcAloneHasAProgramThatCrashesAndATwinThatDoe
   EXPECT_EQ(runFromZip("twin-opaque.cpp", "CRASH_ON='max(-'").status, 0);
 }
 
+TEST_F(Ticket, HasAWorkaroundWhereNvccLacksItsHostCompiler) {
+  keepOriginal();
+  succeed(fmt::format("mkdir -p root/bin root/lib64 && ln -s {}/{{include,nvvm}} root && ln -s "
+                      "$REAL_NVRTC root/lib64 && ln -s /bin/false root/bin/nvcc",
+                      findToolkit().root));
+  EXPECT_EQ(succeed("cureduce ticket --json --toolkit root zqOut").json()["ticket"]["workaround"],
+            true);
+}
+
+TEST_F(Ticket, ASecondBugIsReducedToo) {
+  const auto reduceWith = [&](const std::string& name, std::string_view last) {
+    playground.addCase(name,
+                       fmt::format(R"(
+union Slot {{ uint4 words; }};
+__global__ void k(uint4* in, int index, int a, int* out) {{
+  Slot tile[2];
+  tile[index].words = *in;
+  out[0] = tile[index].words.z;
+  out[1] = {};
+}})",
+                                   last),
+                       "[launch]\ngrid = 1\nblock = 1\n[args]\nout = { count = 2 }\n"
+                       "in = { values = [1, 2, 3, 4] }\nindex = 1\na = 46341\n");
+    return succeed("cureduce reduce --json " + name).json();
+  };
+  const nlohmann::json one = reduceWith("one", "a + 1");
+  EXPECT_EQ(one["ticket"]["several_edits"], false);
+  EXPECT_EQ(one["rests"], nlohmann::json::array());
+
+  const nlohmann::json two = reduceWith("two", "__mul24(a, a) > 0x7fffffffu");
+  EXPECT_EQ(two["ticket"]["several_edits"], true);
+  ASSERT_FALSE(two["rests"].empty());
+  EXPECT_EQ(two["rests"].back()["same_kernel"], false);
+  const auto ticketIn = [](const nlohmann::json& run) {
+    return readFile(run["output"].get<fs::path>() / "ticket.md");
+  };
+  EXPECT_THAT(ticketIn(two) + ticketIn(two["rests"].back()),
+              AllOf(HasSubstr("__mul24"), HasSubstr("union")));
+}
+
 TEST_F(TicketWithNvcc, OfWrongCodeFromNvrtcAloneHasAProgramThatUsesNvrtc) {
   // This nvcc does not optimise, and so lacks the bug.
   succeed(

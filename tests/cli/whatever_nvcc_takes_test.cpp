@@ -44,6 +44,49 @@ TEST(WhateverNvccTakes, WithLinkTimeOptimisationACaseAgreesOnlyInPart) {
   EXPECT_THAT(json["message"].get<std::string>(), HasSubstr("without link-time optimisation"));
 }
 
+TEST(WhateverNvccTakes, AnOverloadedKernelIsBuiltByNvccToo) {
+  const Playground playground;
+  playground.addCase(
+      "overloaded",
+      "__global__ void k(float* out) {}\n"
+      "__global__ void k(int* out, int a) { out[threadIdx.x] = __mul24(a, a) > 0x7fffffffu; }",
+      fmt::format("kernel = '_Z1kPii'\n{}a = 46341\n[compile]\ncompiler = 'nvcc'", fourThreads));
+  const Invocation run = playground.shell("cureduce check --json overloaded");
+  EXPECT_EQ(run.json()["verdict"], "miscompile") << run.err;
+}
+
+TEST(WhateverNvccTakes, MembersOfOneNameGetTheirOwnValues) {
+  const Playground playground;
+  playground.addCase("leaves", R"(
+template <int> struct Leaf { int* value; };
+struct Pair : Leaf<0>, Leaf<1> { int value_1; };
+__global__ void k(Pair pair) {
+  printf("%d %d %d\n", *pair.Leaf<0>::value, *pair.Leaf<1>::value, pair.value_1);
+})",
+                     R"([launch]
+grid = 1
+block = 1
+[args]
+pair.fields = { value_2 = { values = [4] }, value_3 = { values = [5] }, value_1 = 6 })");
+  const Invocation run = playground.shell("cureduce run --on emulator -o out leaves");
+  EXPECT_THAT(run.out, HasSubstr("4 5 6\n")) << run.err;
+}
+
+TEST(WhateverNvccTakes, OnlyALambdaThatCanCaptureHasAPointerForTheHost) {
+  const Playground playground;
+  for (const auto& [captures, size] : {std::pair("", "1\n"), {"=", "8\n"}}) {
+    playground.addCase("lambda",
+                       fmt::format(R"(
+template <class Body> __global__ void each(Body body) {{ printf("%d\n", body(sizeof body)); }}
+void launch() {{ each<<<1, 1>>>([{}] __host__ __device__(int i) {{ return i; }}); }})",
+                                   captures),
+                       "kernel = 'each'\n[launch]\ngrid = 1\nblock = 1\n[compile]\n"
+                       "flags = ['--extended-lambda']\n[args]\nbody.fields = {}");
+    const Invocation run = playground.shell("cureduce run --on reference -o out lambda");
+    EXPECT_THAT(run.out, testing::StartsWith(size)) << run.err;
+  }
+}
+
 TEST(WhateverNvccTakes, AMiscompileInALambdaOrInAnotherSourceIsReduced) {
   const Playground playground;
   playground.addCase("lambda", R"(

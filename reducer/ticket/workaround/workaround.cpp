@@ -70,17 +70,16 @@ std::vector<Attempt> attemptsFrom(const std::vector<Remedy>& remedies) {
 class WorkaroundSearch {
 public:
   WorkaroundSearch(const TicketContext& context, const UserSource& user, const Case& original,
-                   const Reproducer& reproducer)
-      : context_(context), user_(user), original_(original),
+                   const RecordedRun& recorded, const Reproducer& reproducer)
+      : context_(context), user_(user), original_(original), lifetimes_(lifetimesOf(recorded)),
         files_(userFilesOf(original.source, user, context.oracle.toolkit)),
         baseline_(context.oracle, original, reproducer),
         builds_{failingBuild(baseline_, context.oracle.toolkit)} {}
 
-  std::optional<Workaround> run(const RecordedRun& recorded, const std::vector<Twin>& twins) {
-    const std::map<LineId, std::size_t> lifetimes = lifetimesOf(recorded);
+  std::optional<Workaround> run(const std::vector<Twin>& twins) {
     std::vector<Remedy> remedies;
     for (const transforms::TwinKind& kind : safeKinds(twins))
-      remedies.push_back({kind.change, rankedEdits(kind.transform.name, lifetimes)});
+      remedies.push_back({kind.change, rankedEdits(kind.transform.name)});
     const std::vector<Attempt> attempts = attemptsFrom(remedies);
 
     for (std::span rest(attempts); const auto found = firstCure(rest);
@@ -89,21 +88,41 @@ public:
       if (!needed)
         break;
       if (const Files edited = files_.edited(*needed); passes(edited))
-        return Workaround{std::string(rest[*found].change), files_.patchTo(edited)};
+        return Workaround{std::string(rest[*found].change), files_.patchTo(edited),
+                          restsOf(*needed)};
     }
     return std::nullopt;
   }
 
 private:
   /// The longer the reduction had to keep a line, the more it has to do with the bug.
-  std::vector<Edit> rankedEdits(std::string_view transform,
-                                const std::map<LineId, std::size_t>& lifetimes) const {
+  std::size_t lifetimeOf(const Edit* edit) const {
+    const auto known =
+        lifetimes_.find(lineAt(original_.source, edit->replacements.back().range.begin));
+    return known == lifetimes_.end() ? 0 : known->second;
+  }
+
+  /// Each edit of a cure is needed, so the original fails at its place with all the others made.
+  std::vector<Source> restsOf(EditSet cure) const {
+    constexpr std::size_t mostRests = 2;
+    std::ranges::stable_sort(cure, {}, std::bind_front(&WorkaroundSearch::lifetimeOf, this));
+    // An edit that outlives all others belongs to the result, which shows that place already.
+    const bool lastIsOwn = cure.size() == 1 || lifetimeOf(cure.end()[-2]) < lifetimeOf(cure.back());
+    std::vector<Source> rests;
+    for (std::size_t place = 0; place < std::min(cure.size() - lastIsOwn, mostRests); ++place) {
+      EditSet others = cure;
+      std::erase(others, cure[place]);
+      rests.push_back(applyEdits(original_, others).source);
+    }
+    return rests;
+  }
+
+  std::vector<Edit> rankedEdits(std::string_view transform) const {
     std::multimap<std::size_t, Edit, std::greater<>> ranked;
     for (Edit& edit : editsOf(context_.workers, original_, transform))
       if (files_.canCarry(edit)) {
-        const auto known =
-            lifetimes.find(lineAt(original_.source, edit.replacements.back().range.begin));
-        ranked.emplace(known == lifetimes.end() ? 0 : known->second, std::move(edit));
+        const std::size_t lifetime = lifetimeOf(&edit);
+        ranked.emplace(lifetime, std::move(edit));
       }
     const auto edits = llvm::make_second_range(ranked);
     return {edits.begin(), edits.end()};
@@ -131,15 +150,18 @@ private:
       return false;
     Case patched = original_;
     patched.source = std::move(*source);
-    std::vector<Build> builds = builds_;
-    if (const std::optional<Build> nvcc = nvccFallback(builds.front()))
-      builds.push_back(*nvcc);
-    return baseline_.isCuredBy(patched, builds);
+    if (!baseline_.isCuredBy(patched, builds_))
+      return false;
+    // An nvcc that cannot build the original either, as without a host compiler, has no say.
+    const std::optional<Build> nvcc = nvccFallback(builds_.front());
+    return !nvcc || baseline_.isCuredBy(patched, {*nvcc}) ||
+           baseline_.outcomeOf(*nvcc) == BuildOutcome::Unknown;
   }
 
   const TicketContext& context_;
   const UserSource& user_;
   const Case& original_;
+  const std::map<LineId, std::size_t> lifetimes_;
   const UserFiles files_;
   const Baseline baseline_;
   const std::vector<Build> builds_;
@@ -156,7 +178,7 @@ std::optional<Workaround> findWorkaround(const TicketContext& context, const Loa
   // The patch is for the files as they are now; the history has the flags that show the failure.
   Case failing = original.kernelCase;
   failing.compile = restoreCase(context.workers, recorded.original).compile;
-  return WorkaroundSearch(context, *original.userSource, failing, reproducer).run(recorded, twins);
+  return WorkaroundSearch(context, *original.userSource, failing, recorded, reproducer).run(twins);
 }
 
 } // namespace cureduce

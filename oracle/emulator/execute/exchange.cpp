@@ -96,15 +96,14 @@ void share(Exchange& exchange, LaneMask partners) {
   }
 }
 
-/// Which lane is elected is the hardware's choice.
+/// Which lane is elected is the hardware's choice. The predicate has no mark, or nothing that an
+/// elected lane copies could be compared. The reverse order shows whether the choice matters.
 void elect(Machine& machine, Exchange& exchange, LaneMask partners) {
-  // The choice is the same for the same lanes each time.
-  const unsigned elected =
-      nthLane(partners, machine.schedule.fixedChoice(partners, std::popcount(partners)));
+  const unsigned elected = machine.schedule.electedOf(partners);
   const std::uint8_t marks = std::has_single_bit(partners) ? 0 : Order;
   for (const unsigned lane : EachLane{partners}) {
     exchange.results[0].set(lane, {elected, marks});
-    exchange.results[1].set(lane, {lane == elected, marks});
+    exchange.results[1].set(lane, {lane == elected});
   }
 }
 

@@ -48,6 +48,11 @@ public:
   std::uint64_t fixedChoice(std::uint64_t key, std::uint64_t bound) const {
     return isRandom() ? scramble(seed_ + key) % bound : 0;
   }
+  /// The same for the same lanes each time.
+  unsigned electedOf(LaneMask lanes) const {
+    const unsigned count = std::popcount(lanes);
+    return nthLane(lanes, reversed_ ? count - 1 : fixedChoice(lanes, count));
+  }
 
 private:
   static constexpr unsigned interruptionsOutOf = 8;

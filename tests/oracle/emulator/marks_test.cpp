@@ -55,6 +55,10 @@ TEST(Marks, TheSchedulersChoicesAreNoEvidence) {
   }
 }
 
+TEST(Marks, WhatAnElectedLaneWritesIsEvidence) {
+  EXPECT_EQ(marksOf({"elect.sync r0|p0, -1; @p0 st.u32 [out], 7;", 32}, 2), (Words{0, 0}));
+}
+
 TEST(Marks, OnlyAContendedAtomicsResultDependsOnOrder) {
   const std::string body = "atom.add.u32 r0, [out], 1; st.u32 [mine+4], r0;";
   EXPECT_EQ(marksOf({body, 1}, 2), (Words{0, 0}));

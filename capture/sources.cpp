@@ -148,7 +148,7 @@ std::vector<KernelSource> Sources::inBuildRecords(const HeldLaunch& launch) {
 }
 
 /// Line tables name no flags. So a source counts only with flags that give the program's very PTX.
-std::vector<KernelSource> Sources::inLineTables(const KernelSource& ptx) {
+std::vector<KernelSource> Sources::inLineTables(const HeldLaunch& launch, const KernelSource& ptx) {
   if (ptx.outline.compile.framework != "nvcc" || workers_.toolkit().nvcc.empty())
     return {};
   const std::string text = readFile(ptx.path);
@@ -167,6 +167,11 @@ std::vector<KernelSource> Sources::inLineTables(const KernelSource& ptx) {
     else
       folders.push_back("-I" + file.parent_path().string());
   }
+  // The tables name only headers where all kernels are a library's, as with Thrust.
+  if (units.empty())
+    for (fs::path file : launch.loadedFiles())
+      if (std::error_code absent; fs::is_regular_file(file.replace_extension(".cu"), absent))
+        units.push_back(file);
   for (const fs::path& unit : units)
     for (const Flags& guess :
          {Flags{}, {"--use_fast_math"}, {"--extended-lambda", "--expt-relaxed-constexpr"}}) {
@@ -178,7 +183,7 @@ std::vector<KernelSource> Sources::inLineTables(const KernelSource& ptx) {
           instructionsOf(compilation.module.ptx) != instructionsOf(text))
         continue;
       if (notedSources_.insert(unit).second)
-        note_(fmt::format("the source {} comes from the program's line tables", unit.string()));
+        note_(fmt::format("the source {} gives the program's PTX, and so is used", unit.string()));
       for (const std::string& flag : ptx.outline.compile.flags)
         if (flag.starts_with("-O"))
           addFlags(compile, {"-Xptxas=" + flag});
@@ -264,7 +269,7 @@ KernelSource Sources::search(const HeldLaunch& launch) {
                     "{}, and its source is not known; name the file with --source", error.what())));
   }
   if (!whyUnread)
-    if (std::optional<KernelSource> named = among([&] { return inLineTables(*source); }))
+    if (std::optional<KernelSource> named = among([&] { return inLineTables(launch, *source); }))
       return *named;
   if (whyUnread)
     note_(fmt::format("{} is judged from its PTX: {}", kernelNameOf(launch.symbol()),

@@ -49,7 +49,7 @@ public:
 private:
   std::vector<KernelSource> cachedByCupy(const HeldLaunch& launch) const;
   std::vector<KernelSource> inBuildRecords(const HeldLaunch& launch);
-  std::vector<KernelSource> inLineTables(const KernelSource& ptx);
+  std::vector<KernelSource> inLineTables(const HeldLaunch& launch, const KernelSource& ptx);
   KernelSource prepare(KernelSource source, const std::string& symbol, const std::string& arch);
   KernelSource amongFiles(const HeldLaunch& launch, std::vector<KernelSource> candidates);
   KernelSource asPtx(const HeldLaunch& launch);

@@ -55,6 +55,12 @@ TEST_F(FindingSources, LineTablesCountWhereTheSourceGivesTheProgramsPtx) {
               HasSubstr("kernel.ptx"));
 }
 
+TEST_F(FindingSources, SoDoesASourceWithTheProgramsName) {
+  EXPECT_THAT(caseAfter("mv k.cu build/app.cu; export STAND_IN_IMAGE=image; "
+                        "nvcc -arch=sm_90 -fatbin build/app.cu -o image"),
+              HasSubstr("/app.cu\""));
+}
+
 TEST_F(FindingSources, TheProgramsLimitsAreTheCases) {
   capture("--launch 1", "start add", "STAND_IN_STACK_BYTES=4096 STAND_IN_HEAP_BYTES=16777216");
   EXPECT_THAT(readFile(playground / "case/case.toml"),

@@ -69,7 +69,7 @@ block = 1
 [args]
 pair.fields = { value_2 = { values = [4] }, value_3 = { values = [5] }, value_1 = 6 })");
   const Invocation run = playground.shell("cureduce run --on emulator -o out leaves");
-  EXPECT_THAT(run.out, HasSubstr("4 5 6\n")) << run.err;
+  EXPECT_THAT(run.err, HasSubstr("4 5 6\n"));
 }
 
 TEST(WhateverNvccTakes, OnlyALambdaThatCanCaptureHasAPointerForTheHost) {
@@ -83,7 +83,7 @@ void launch() {{ each<<<1, 1>>>([{}] __host__ __device__(int i) {{ return i; }})
                        "kernel = 'each'\n[launch]\ngrid = 1\nblock = 1\n[compile]\n"
                        "flags = ['--extended-lambda']\n[args]\nbody.fields = {}");
     const Invocation run = playground.shell("cureduce run --on reference -o out lambda");
-    EXPECT_THAT(run.out, testing::StartsWith(size)) << run.err;
+    EXPECT_THAT(run.err, testing::StartsWith(size));
   }
 }
 

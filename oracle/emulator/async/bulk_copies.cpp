@@ -3,6 +3,7 @@
 
 #include "oracle/emulator/async/phases.h"
 #include "oracle/emulator/async/tensor_maps.h"
+#include "oracle/emulator/bounds/format.h"
 #include "oracle/emulator/checks/ordering.h"
 #include "oracle/emulator/code/addresses.h"
 #include "oracle/emulator/execute/handlers.h"
@@ -34,11 +35,26 @@ std::array<Space, 2> spacesOf(const Form& form) {
   return {spaces[0], spaces[1]};
 }
 
-std::uint32_t nearestTf32(std::uint32_t bits) {
+/// A GPU rounds to the nearest even. PTX does not say so, and so the bounds have both neighbours.
+Scalar roundedToTf32(Scalar number) {
   constexpr std::uint32_t dropped = 0x1fff;
-  return std::isnan(std::bit_cast<float>(bits))
-             ? bits
-             : (bits + dropped / 2 + (bits / (dropped + 1) & 1)) & ~dropped;
+  const Format& format = formatNamed(FloatFormat::F32);
+  const std::uint32_t bits = number.value;
+  if (format.isNan(format.rank(bits))) {
+    number.tags |= Inexact;
+    return number;
+  }
+  number.value = (bits + dropped / 2 + (bits / (dropped + 1) & 1)) & ~dropped;
+  const Rank inner = format.rank(bits & ~dropped);
+  const Interval interval =
+      format.withFlushed(Interval{inner, inner}.with(format.rank((bits + dropped) & ~dropped)));
+  if ((number.tags & tag::bounded) != 0) {
+    number.tags |= Inexact;
+  } else if (!interval.isPoint()) {
+    number.tags |= tag::bounded;
+    number.ends = format.endsOf(number.value, interval);
+  }
+  return number;
 }
 
 /// One thread's copy. A tile in shared memory is its near side: the source where that is shared,
@@ -181,9 +197,9 @@ private:
       data.set(lane, {map_.fillsNan != 0 ? nan & lowBits(8 * pieces_.size) : 0, marks_});
     if (loads_ && map_.element >= TensorMap::Element::Tf32)
       for (const unsigned lane : EachLane{inside})
-        data.values[lane] = nearestTf32(data.values[lane]);
+        data.set(lane, roundedToTf32(data.at(lane)));
     // PTX does not say how these types round or flush.
-    if ((loads_ || reduction_) && map_.element >= TensorMap::Element::FloatFlushed)
+    else if ((loads_ || reduction_) && map_.element >= TensorMap::Element::FloatFlushed)
       data.tags |= std::uint8_t{Inexact};
     return data;
   }

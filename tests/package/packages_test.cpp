@@ -36,7 +36,7 @@ protected:
         "lib(fmt|gcc_s|lz4|miniz|sqlite3|SQLiteCpp|stdc[+][+]|z|zstd).so.[0-9])|"
         "share/(man/man1|bash-completion/completions|zsh/[a-z-]+|fish/[a-z_.]+)/_?cureduce[^/]*|"
         "share/doc/cureduce/(README.md|CHANGELOG.md|LICENSE|NOTICE|copyright|changelog.gz|docs/"
-        "(internals/)?[a-z-]+.md|"
+        "(internals/)?[a-z-]+.(md|png)|"
         "third-party/.+))$");
     for (const fs::directory_entry& entry : fs::recursive_directory_iterator(playground / prefix)) {
       const std::string name = entry.path().lexically_relative(playground / prefix);

@@ -86,13 +86,13 @@ std::vector<fs::path> foldersWithWheels() {
 std::optional<fs::path> rootOfWheelsIn(const fs::path& folder) try {
   if (entriesOf(folder / "nvidia").empty())
     return std::nullopt;
-  if (const fs::path shared = folder / "nvidia/cu13";
+  if (fs::path shared = folder / "nvidia/cu13";
       nvrtcIn(shared) && headersIn(shared) && libdeviceIn(shared))
     return shared;
   const std::vector<fs::path> parts = partsIn(fs::absolute(folder));
   if (llvm::none_of(parts, [](const fs::path& part) { return nvrtcIn(part).has_value(); }))
     return std::nullopt;
-  const fs::path root = cachedRootFor(fs::absolute(folder));
+  fs::path root = cachedRootFor(fs::absolute(folder));
   if (!fs::exists(root)) {
     // It appears whole, and another process may have been quicker.
     fs::create_directories(root.parent_path());

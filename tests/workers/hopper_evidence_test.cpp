@@ -26,7 +26,8 @@ __global__ void k(float* out{}) {{
                     parameters, body),
         "[launch]\ngrid = 1\nblock = 32\n[compile]\narch = 'sm_90'\n[args]\nout = { count = 4 }\n" +
             arguments);
-    Trial trial(workers, loadCase(workers, folder, {Device::Emulator}).kernelCase, 1'000'000);
+    const LoadedCase loaded = loadCase(workers, folder, {Device::Emulator});
+    Trial trial(workers, loaded.kernelCase, 1'000'000);
     EXPECT_TRUE(tryAnotherOrder(trial));
     EXPECT_TRUE(trial.reference().findings.empty());
     return trial.reference();

@@ -101,8 +101,7 @@ struct Request {
     /// The bytes of `stretch`.
     Read,
     /// The request goes on with a `ComparisonPlan`, and with the seconds that it may take. The
-    /// answer
-    /// is the size of the largest divergence, as a double.
+    /// answer is the size of the largest divergence, as a double.
     Compare,
     /// For a moment, launches of this kernel make no call. Some programs make millions.
     Pause,

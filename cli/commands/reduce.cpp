@@ -148,7 +148,15 @@ std::vector<Rest> reduceRests(Workers& workers, History& history, LoadedCase loa
   return rests;
 }
 
-void print(const Rest& rest) {
+Json jsonOfAll(const Reduction& first, const std::vector<Rest>& rests) {
+  Json json = jsonOfReduction(first);
+  json["rests"] = Json::array();
+  for (const Rest& rest : rests)
+    json["rests"].emplace_back(jsonOfReduction(rest.reduction))["same_kernel"] = rest.isSameKernel;
+  return json;
+}
+
+void printRest(const Rest& rest) {
   if (rest.isSameKernel)
     return fmt::print("With only part of the workaround, it reduces to the same kernel, in {}\n",
                       shortestNameOf(rest.reduction.output));
@@ -200,16 +208,10 @@ ExitStatus reduceCase(const ReduceArguments& arguments, const Common& common) {
   const std::vector<Rest> rests =
       reduceRests(workers, history, std::move(loaded), reduction, options, clock, line);
   line.clear();
-  Json json = jsonOfReduction(reduction);
-  json["rests"] = Json::array();
-  for (const Rest& rest : rests)
-    if (common.json)
-      json["rests"].emplace_back(jsonOfReduction(rest.reduction))["same_kernel"] =
-          rest.isSameKernel;
-    else
-      print(rest);
   if (common.json)
-    printJson(json);
+    printJson(jsonOfAll(reduction, rests));
+  else
+    std::ranges::for_each(rests, printRest);
   return ExitStatus::Done;
 }
 

@@ -51,6 +51,10 @@ void AliasingChecker::onMarker(WarpView& warp, const Marker& marker) {
     return;
   for (const unsigned lane : EachLane{warp.active()}) {
     const auto target = warp.resolve(lane, (*marker.operands[1].values)[lane]);
+    // The address of a local whose scope has ended leads nowhere.
+    if (!target && marker.name == forgetMarker)
+      std::erase_if(declared_[keyOf(warp, lane, {.space = Space::Local})],
+                    [&](const auto& entry) { return entry.second == &plan_.objects[site]; });
     if (!target)
       continue;
     if (isAccess)

@@ -20,5 +20,17 @@ TEST(Aliasing, FollowsTheNamesOfDynamicSharedMemory) {
                   source("size_t x[1] = {(size_t)b}; *out = *(int*)*x;"));
 }
 
+TEST(Aliasing, ForgetsTheTypeOfALocalOnceItsFunctionHasReturned) {
+  expectAccepted(R"(
+    struct Pair { int a, b; __device__ int sum() const { return a + b; } };
+    struct View { int* p; __device__ View(int* q) : p(q) {} __device__ int* data() const { return p; } };
+    __device__ int first(int t) { Pair one{t, 2}, two{t, 3}, three{t, 4}; return one.sum() + two.sum() + three.sum(); }
+    __device__ int second(int* p) { return (View(p).data() == p) + (View(p).data() == p); }
+    __global__ void k(int* out) {
+      const int sum = first(threadIdx.x);
+      *(unsigned*)out = sum + second(out);
+    })");
+}
+
 } // namespace
 } // namespace cureduce

@@ -43,8 +43,12 @@ std::vector<fs::path> recordsAround(const fs::path& built) {
 }
 
 fs::path objectOf(const CompileCommand& command) {
-  const auto option = llvm::find(command.words, "-o");
-  return command.words.end() - option > 1 ? command.folder / option[1] : fs::path();
+  const auto option = llvm::find_if(command.words, [](const std::string& word) {
+    return word == "-o" || word == "--output-file";
+  });
+  return command.folder / (command.words.end() - option > 1
+                               ? fs::path(option[1])
+                               : command.source().filename().replace_extension(".o"));
 }
 
 bool compilesWithNvcc(const CompileCommand& command) {

@@ -102,7 +102,7 @@ private:
       return {Fields{}};
     if (type.kind == Kind::Struct) {
       Fields fields;
-      for (const Member* member : distinctMembersOf(types_, type))
+      for (const Member* member : map_.membersIn(type, object.subspan(slot.offset())))
         fields.members.push_back(
             {member->name, valueAt(slot.member(*member), object, name + "." + member->name)});
       return {std::move(fields)};

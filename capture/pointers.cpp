@@ -55,6 +55,36 @@ PointerMap::PointerMap(Snapshot& snapshot, std::span<const Type> types, Reading 
     cut(*allocation, views);
 }
 
+std::vector<const Member*> PointerMap::membersIn(const Type& record,
+                                                 std::span<const std::uint8_t> bytes) const {
+  // A pointer that leads nowhere would become null, and one that is read as numbers would lead
+  // nowhere in the case. What lies in a member's padding is lost too.
+  const auto worthOf = [&](const Member& member) {
+    const std::span<const std::uint8_t> own = bytes.subspan(member.bitOffset / 8);
+    int lost = 0;
+    int found = 0;
+    forEachPointer(member.type, own, "", [&](const Pointer& pointer) {
+      const bool leads =
+          snapshot_.holding(pointer.address) || snapshot_.holding(pointer.address - 1);
+      ++(leads ? found : lost);
+    });
+    int bitsKept = 0;
+    for (const Scalar& scalar : scalarsOf(types_, member.type))
+      bitsKept += std::popcount(static_cast<std::uint64_t>(load(scalar, own)));
+    return std::tuple(-lost, found, bitsKept);
+  };
+  std::vector<const Member*> members = distinctMembersOf(types_, record);
+  if (members.size() == record.members.size())
+    return members;
+  for (const Member*& chosen : members)
+    for (const Member& other : record.members)
+      if (!other.name.empty() && !other.bitWidth && !chosen->bitWidth &&
+          other.bitOffset == chosen->bitOffset &&
+          types_[other.type].size == types_[chosen->type].size && worthOf(other) > worthOf(*chosen))
+        chosen = &other;
+  return members;
+}
+
 void PointerMap::forEachPointer(TypeId id, std::span<const std::uint8_t> bytes,
                                 const std::string& name,
                                 llvm::function_ref<void(const Pointer&)> visit) const {
@@ -66,11 +96,11 @@ void PointerMap::forEachPointer(TypeId id, std::span<const std::uint8_t> bytes,
       forEachPointer(type.element, bytes.subspan(index * types_[type.element].size),
                      fmt::format("{}.{}", name, index), visit);
   } else if (type.kind == Kind::Struct) {
-    for (const Member* member : distinctMembersOf(types_, type))
+    for (const Member* member : membersIn(type, bytes))
       forEachPointer(member->type, bytes.subspan(member->bitOffset / 8), name + "." + member->name,
                      visit);
   } else if (const Address address = addressIn(types_, {id}, bytes); address != 0) {
-    visit({name, address, type.element});
+    visit({name, address, type.element, bytes.data()});
   }
 }
 
@@ -96,9 +126,14 @@ void PointerMap::addRoot(const Root& root) {
   const auto& [name, type, symbol] = root.variable;
   const std::span<const std::uint8_t> bytes = root.bytes.bytes();
   if (root.stretch.empty()) {
+    std::set<std::uint64_t> pointerPlaces;
+    forEachPointer(type, bytes, name, [&](const Pointer& pointer) {
+      pointerPlaces.insert(pointer.place - bytes.data());
+    });
     for (const Scalar& scalar : scalarsOf(types_, type))
       if (scalar.kind != Kind::Pointer && scalar.size == sizeof(Address) &&
-          snapshot_.holding(load(scalar, bytes)) != nullptr)
+          snapshot_.holding(load(scalar, bytes)) != nullptr &&
+          !pointerPlaces.contains(scalar.offset))
         gaps_.push_back(fmt::format("{}{} holds an address, but is no pointer", name, scalar.path));
   } else {
     bool isWhole = true;

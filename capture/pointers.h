@@ -26,6 +26,8 @@ struct Pointer {
   std::string name;
   Address address = 0;
   TypeId pointee = 0;
+  /// Where it stands in the object that was searched.
+  const std::uint8_t* place = nullptr;
 };
 
 /// The part of an allocation that becomes one buffer.
@@ -66,6 +68,9 @@ public:
   /// What a case cannot hold, in words.
   const std::vector<std::string>& gaps() const { return gaps_; }
 
+  /// Those that do not overlap. Of a union's alternatives, the one that these bytes suit best.
+  std::vector<const Member*> membersIn(const Type& record,
+                                       std::span<const std::uint8_t> bytes) const;
   /// Those that are not null, in an object that starts at `bytes`.
   void forEachPointer(TypeId type, std::span<const std::uint8_t> bytes, const std::string& name,
                       llvm::function_ref<void(const Pointer&)> visit) const;

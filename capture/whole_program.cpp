@@ -120,7 +120,7 @@ Coverage extendToProgram(Assessment& assessment, const Captured& captured) {
   }
   if (assessment.verdict == Verdict::AgreesInPart || assessment.verdict == Verdict::Unsupported)
     for (const Skipped& gap : skipped)
-      assessment.notes.push_back("not judged: " + describe(gap));
+      assessment.notes.push_back("not judged in full: " + describe(gap));
   return coverage;
 }
 
@@ -132,7 +132,7 @@ void requireStandsForProgram(const LoadedCase& loaded, const Captured& captured)
   const Coverage coverage = extendToProgram(assessment, captured);
   if (assessment.verdict == Verdict::AgreesInPart)
     fail(ExitStatus::BadInput,
-         "the program agrees in part, so no case can stand for it; not judged: {}",
+         "the program agrees in part, so no case can stand for it; not judged in full: {}",
          describe(coverage.skipped().front()));
 }
 

@@ -31,6 +31,12 @@ TEST_F(FindingSources, TheCompilationDatabaseNamesTheObjectThatHasTheKernel) {
               testing::AllOf(HasSubstr("/k.cu\""), HasSubstr("-DFOUND"), Not(HasSubstr("OTHER"))));
 }
 
+TEST_F(FindingSources, ACommandThatNamesNoObjectWritesOneWithTheNameOfItsSource) {
+  writeFile(playground / "compile_commands.json",
+            R"([{"directory": "build", "file": "../k.cu", "command": "nvcc -DFOUND -c ../k.cu"}])");
+  EXPECT_THAT(caseAfter("cp build/app build/k.o"), HasSubstr("-DFOUND"));
+}
+
 TEST_F(FindingSources, NinjaTellsTheCommandsAndTheUnitsThatAreLinked) {
   writeFile(playground / "rules", R"(rule cuda
   command = nvcc -dc -DFOUND $in -o $out

@@ -21,6 +21,11 @@ TEST_F(CapturedCase, FollowsThePointersOfAStruct) {
   EXPECT_THAT(caseOf("struct"), AllOf(HasSubstr("shift = 2"), HasSubstr("0.5, 1.5")));
 }
 
+TEST_F(CapturedCase, TakesTheMemberOfAUnionThatHasAllItsPointers) {
+  EXPECT_THAT(caseOf("union"), AllOf(HasSubstr("both"), Not(HasSubstr("padded"))));
+  EXPECT_EQ(verdict(), "agrees");
+}
+
 TEST_F(CapturedCase, FollowsAPointerTable) {
   EXPECT_THAT(caseOf("table"), HasSubstr("within = \"rows.2\", offset = 128"));
   EXPECT_EQ(verdict(), "agrees");

@@ -91,3 +91,16 @@ struct alignas(64) CUtensorMap_st {
 using CUtexObject = unsigned long long;
 
 __global__ void described(CUtensorMap_st /*map*/, CUtexObject /*image*/, int* out) { *out = 0; }
+
+union Either {
+  struct Padded {
+    const int* base;
+    int padding;
+  } padded;
+  struct Both {
+    const int* from;
+    int* to;
+  } both;
+};
+
+__global__ void copyBoth(Either either) { either.both.to[threadIdx.x] = either.both.from[threadIdx.x]; }

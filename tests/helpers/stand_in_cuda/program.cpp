@@ -301,6 +301,11 @@ const std::map<std::string, std::function<void()>> steps{
     {"faults-later", [] { runCounting(5, [](int*) { fail(700); }); }},
     {"library", [] { run("library_kernel", add, {}, nullptr, nullptr, 0); }},
     {"struct", [] { runConvert(counted<float>(threads), counted<short>(threads)); }},
+    {"union",
+     [] {
+       run("_Z8copyBoth6Either", copyBoth, {},
+           {.both = {counted<int>(threads), counted<int>(threads)}});
+     }},
     {"pool",
      [] {
        char* pool = counted<char>(8192);

@@ -27,7 +27,9 @@ struct Trait {
 };
 
 inline constexpr std::string_view emptyTrait = "none";
-/// The one trait that need not be equal within a group. Its value is a list with ", " between.
+/// These three need not be equal within a group. Their values are lists.
+inline constexpr std::string_view operationsTrait = "operations";
+inline constexpr std::string_view twinsTrait = "cured by twins";
 inline constexpr std::string_view instructionsTrait = "instructions only in the failing build";
 
 struct EntryResult {
@@ -47,7 +49,7 @@ struct EntryResult {
   std::string reproducer;
   std::uint64_t tokensBefore = 0;
   std::uint64_t tokensAfter = 0;
-  /// Bugs with equal traits form a group. Empty until the reduction is complete.
+  /// Bugs with like traits form a group. Empty until the reduction is complete.
   std::vector<Trait> traits;
   /// Where it was not reduced, because this entry holds the same program.
   std::optional<EntryId> copyOf;

@@ -9,28 +9,70 @@ namespace {
 
 namespace rows = queue_rows;
 
-std::set<llvm::StringRef> instructionsOf(const EntryResult& result) {
-  const auto trait = std::ranges::find(result.traits, instructionsTrait, &Trait::name);
-  if (trait == result.traits.end() || trait->value == emptyTrait)
-    return {};
-  const auto names = llvm::split(trait->value, ", ");
-  return {names.begin(), names.end()};
+using Words = std::set<llvm::StringRef>;
+
+Words wordsOf(const EntryResult& result, std::string_view name) {
+  const auto trait = std::ranges::find(result.traits, name, &Trait::name);
+  llvm::SmallVector<llvm::StringRef> words;
+  if (trait != result.traits.end() && trait->value != emptyTrait)
+    llvm::SplitString(trait->value, words, ", ");
+  return {words.begin(), words.end()};
 }
 
-/// Another order of the same statements can add a move or a conversion to those that matter.
-bool failAlike(const EntryResult& first, const EntryResult& second) {
-  const std::set<llvm::StringRef> one = instructionsOf(first);
-  const std::set<llvm::StringRef> other = instructionsOf(second);
+/// A compiler treats `min` as it does `max`.
+Words operationsOf(const EntryResult& result) {
+  Words operations = wordsOf(result, operationsTrait);
+  if (operations.erase("min") != 0)
+    operations.insert("max");
+  return operations;
+}
+
+/// Those that compute. Qualifiers and the functions by which threads meet occur in many bugs.
+Words intrinsicsOf(const EntryResult& result) {
+  Words names = wordsOf(result, operationsTrait);
+  std::erase_if(names, [](llvm::StringRef name) {
+    return !name.starts_with("__") || name.ends_with("__") || name.contains("sync") ||
+           name.contains("fence");
+  });
+  return names;
+}
+
+std::map<std::string, std::string> circumstancesOf(const EntryResult& result) {
+  std::map<std::string, std::string> traits;
+  for (const auto& [name, value] : result.traits)
+    if (!llvm::is_contained({operationsTrait, twinsTrait, instructionsTrait}, name))
+      traits.emplace(name, value);
+  return traits;
+}
+
+bool areNested(const Words& one, const Words& other) {
   return std::ranges::includes(one, other) || std::ranges::includes(other, one);
+}
+
+bool showOneBug(const EntryResult& first, const EntryResult& second) {
+  const Words one = wordsOf(first, instructionsTrait);
+  const Words other = wordsOf(second, instructionsTrait);
+  // Another order of the same statements can add a move or a conversion to those that matter.
+  if (rows::groupKeyOf(first) == rows::groupKeyOf(second) && areNested(one, other))
+    return true;
+  if (circumstancesOf(first) != circumstancesOf(second))
+    return false;
+  // A result holds only what its bug needs, so an intrinsic in it is no accident.
+  if (const Words intrinsics = intrinsicsOf(first);
+      !intrinsics.empty() && intrinsics == intrinsicsOf(second))
+    return true;
+  // One reduction has got stuck before the other.
+  return !operationsOf(first).empty() && areNested(operationsOf(first), operationsOf(second)) &&
+         std::ranges::find_first_of(one, other) != one.end();
 }
 
 } // namespace
 
 void joinGroup(SQLite::Database& sqlite, QueueEntry& entry) {
-  for (const QueueEntry& first :
-       rows::select(sqlite, "group_key = ? AND duplicate_of IS NULL AND id != ? ORDER BY id",
-                    rows::groupKeyOf(entry.result), entry.id)) {
-    if (!failAlike(first.result, entry.result))
+  for (const QueueEntry& first : rows::select(
+           sqlite, "group_key IS NOT NULL AND duplicate_of IS NULL AND id != ? ORDER BY id",
+           entry.id)) {
+    if (entry.result.traits.empty() || !showOneBug(first.result, entry.result))
       continue;
     // What fails on another setup than a fixed bug did may be a new bug that only looks like it.
     if (first.result.standing == Standing::Fixed && first.result.setup != entry.result.setup)

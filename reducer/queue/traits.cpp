@@ -77,8 +77,8 @@ std::vector<Trait> traitsOf(const Assessment& assessment, const Measurements& me
       {"stage", std::string(nameOf(assessment.stage.value_or(Stage::Unknown)))},
       {"symptom", symptomOf(assessment)},
       {"architecture", assessment.build.compile.arch},
-      {"operations", listOf(operationsIn(normalForm), " ")},
-      {"cured by twins", listOf(twins)},
+      {std::string(operationsTrait), listOf(operationsIn(normalForm), " ")},
+      {std::string(twinsTrait), listOf(twins)},
       {"cured by flags", listOf(flags)},
       {std::string(instructionsTrait), listOf(code.onlyFailing)}};
   if (!toolkits.empty())

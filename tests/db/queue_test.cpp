@@ -150,6 +150,33 @@ TEST_F(QueueFile, GroupsEntriesOfWhichOneHasAllTheOthersWrongInstructions) {
   EXPECT_NE(groupOf("LOP3, SEL"), first);
 }
 
+TEST_F(QueueFile, GroupsUnlikeResultsThatShareAnIntrinsicOrNestAndShareAnInstruction) {
+  const auto groupOf = [&](const std::string& operations, const std::string& instructions,
+                           const std::string& flags = "-G") {
+    const std::string name = operations + instructions + flags;
+    const EntryId id = add(std::to_string(std::hash<std::string>()(name)));
+    RunnerAccess access(database);
+    access.settle(claim(access, Task::Triage), bug(Reduce, name));
+    TaskOutcome done = bug(Done, name);
+    done.result.traits = {{"cured by flags", flags},
+                          {std::string(operationsTrait), operations},
+                          {std::string(instructionsTrait), instructions}};
+    access.settle(claim(access, Task::Reduce), done);
+    return entry(id).duplicateOf.value_or(id);
+  };
+  const EntryId product = groupOf("* >> __mul24", "shr.u32");
+  EXPECT_EQ(groupOf("* __mul24 min", "min.u32"), product);
+  EXPECT_NE(groupOf("* >> __mul24", "shr.u32", "-G, -Xptxas=-O0"), product);
+  EXPECT_NE(groupOf("* + __umulhi", "none"), product);
+
+  const EntryId maximum = groupOf("* - max", "VIMNMX3");
+  EXPECT_EQ(groupOf("* - < if min", "IADD3, VIMNMX3"), maximum);
+  EXPECT_NE(groupOf("* - for max", "SEL"), maximum);
+  EXPECT_NE(groupOf("* / max", "VIMNMX3"), maximum);
+  const EntryId barrier = groupOf("* % __shared__ __syncthreads", "LDS");
+  EXPECT_NE(groupOf("* ^ __shared__ __syncthreads", "STS"), barrier);
+}
+
 TEST_F(QueueFile, AFixedGroupHidesNoBugOfAnotherCompiler) {
   const EntryId first = reduceBug("a", "volatile", "old");
   RunnerAccess access(database);

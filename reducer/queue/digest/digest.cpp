@@ -99,7 +99,7 @@ std::string groundsOf(const QueueEntry& duplicate) {
   return duplicate.result.copyOf
              ? fmt::format("the same program as entry {}, but for names and unused code",
                            *duplicate.result.copyOf)
-             : fmt::format("its result matches entry {} in all traits", *duplicate.duplicateOf);
+             : fmt::format("its result has the traits of entry {}", *duplicate.duplicateOf);
 }
 
 Json jsonOf(const QueueEntry& entry, std::int64_t since) {

@@ -104,7 +104,7 @@ private:
     if (context_.device == Device::Emulator && codeOf(module().ptx) == codeOf(cleared.ptx))
       return Verdict::Agrees;
 
-    const Runs runs = trial_.run(module(), context_.device, launchesFor(trial_));
+    const Runs runs = launch();
     if (!runs)
       runs.why().raise();
     const RunComparison comparison = failureOf(trial_, runs);
@@ -134,6 +134,19 @@ private:
       return Verdict::Unexplained;
     return comparison.excused->marks == emulator::Inexact ? Verdict::Rounding
                                                           : Verdict::OrderDependent;
+  }
+
+  /// A failure that shows every time needs few launches.
+  Runs launch() const {
+    constexpr std::uint32_t few = 20;
+    const std::uint32_t launches = launchesFor(trial_);
+    if (launches > 4 * few && context_.device == Device::Gpu && !trial_.kernelCase().oracle.runs) {
+      Runs first = trial_.run(module(), context_.device, few);
+      const std::optional<Failure> failure = compareRuns(trial_, first).failure;
+      if (failure && (failure->rate() == 1 || !failure->mismatch))
+        return first;
+    }
+    return trial_.run(module(), context_.device, launches);
   }
 
   Verdict verdictOn(const Failure& failure) {
@@ -215,7 +228,8 @@ Assessment assessEachBuild(const OracleContext& context, Trial& trial) {
     if (blamesCompiler(next) || (isRejected(first) && !isRejected(next)))
       first = std::move(next);
     else if (isRejected(first) && next.build.compile.compiler == Compiler::Nvcc)
-      first.compilation.log += "\nnvcc refuses it too:\n" + next.compilation.log;
+      first.compilation.log =
+          next.compilation.log + "\nNVRTC refuses it too:\n" + first.compilation.log;
   }
   if (isRejected(first) && kernelCase.compile.isPtx())
     fail(ExitStatus::BadInput, "ptxas refuses the source:\n{}",

@@ -37,6 +37,8 @@ enum class Phase {
   Grow,
   /// Removes tokens without knowing the syntax, once nothing else helps.
   Last,
+  /// Changes values at random; it stays only if the other phases then remove tokens.
+  Vary,
   /// Changes no size: names and layout. Runs once.
   Polish,
   /// No part of the search: keeps the meaning, and may make the bug vanish.

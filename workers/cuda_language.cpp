@@ -76,7 +76,9 @@ public:
     const Case& kernelCase = query.kernelCase;
     if (!parsed_ || parsed_->kernelCase != kernelCase)
       parsed_ = std::make_unique<ParsedCase>(frontend_, kernelCase);
-    if (query.observed && !parsed_->observations)
+    if (query.observed &&
+        (std::exchange(parsed_->wrongElement, query.wrongElement) != query.wrongElement ||
+         !parsed_->observations))
       parsed_->observations =
           observe(frontend_, kernelCase, parsed_->unit, query.wrongElement, query.maxSteps);
     if (query.hasFindings && !parsed_->findings) {
@@ -138,6 +140,7 @@ private:
     Case kernelCase;
     Unit unit;
     transforms::Syntax syntax;
+    std::optional<WrongElement> wrongElement;
     std::optional<Observations> observations;
     std::optional<std::vector<Finding>> findings;
   };

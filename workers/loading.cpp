@@ -12,6 +12,7 @@
 #include "toolkit/flags/targets.h"
 #include "workers/ptx_case.h"
 
+#include <future>
 #include <llvm/ADT/StringExtras.h>
 
 namespace cureduce {
@@ -200,6 +201,10 @@ LoadedCase loadCase(Workers& workers, const fs::path& path, const Choices& choic
                      {choices.stepsToSample}}};
   if (llvm::is_contained(outline.compile.flags, linkTimeFlag))
     loaded.context.uncheckedStage = "the code was built without link-time optimisation";
+  // Step zero takes one core, so the workers of the search start on the others.
+  [[maybe_unused]] const std::future<void> warming =
+      jobs == 1 ? std::future<void>()
+                : std::async(std::launch::async, [&] { workers.warmUp(outline.compile, jobs); });
   try {
     loaded.kernelCase = workers.stepZero(file.sourcePath(), outline, ownFolders);
   } catch (const Error& refusal) {
@@ -217,8 +222,6 @@ LoadedCase loadCase(Workers& workers, const fs::path& path, const Choices& choic
     return loaded;
   }
   loaded.userSource = {file.sourcePath(), outline, confinedTo};
-  if (jobs > 1)
-    workers.warmUp(loaded.kernelCase, jobs);
   loaded.notes = file.readValues(loaded.kernelCase, workers.signatureOf(loaded.kernelCase));
   llvm::append_range(loaded.notes, notes);
 

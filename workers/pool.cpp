@@ -52,7 +52,7 @@ std::unique_ptr<Worker> WorkerPool::acquire(const std::string& role) {
     busy_.erase(spare.worker.get());
   }
   lock.unlock();
-  auto worker = std::make_unique<Worker>(program_);
+  auto worker = std::make_unique<Worker>(program_, folder_.path());
   lock.lock();
   markBusy(*worker);
   return worker;
@@ -65,17 +65,26 @@ double WorkerPool::patienceFor(const std::string& role) {
 }
 
 Reply WorkerPool::ask(const std::string& role, const Request& request,
-                      std::optional<double> seconds) {
+                      std::optional<double> seconds, const std::stop_token& stale) {
   const double patience = seconds ? *seconds : patienceFor(role);
   std::unique_ptr<Worker> worker = acquire(role);
   const Stopwatch clock;
-  Reply reply = worker->ask(request, patience);
+  bool isStopped = false;
+  Reply reply = [&] {
+    const std::stop_callback stop(stale, [&] {
+      isStopped = true;
+      worker->kill();
+    });
+    return worker->ask(request, patience);
+  }();
   const double taken = clock.seconds();
 
   const std::scoped_lock lock(mutex_);
   busy_.erase(worker.get());
   if (halted_)
     fail(ExitStatus::Interrupted, "interrupted");
+  if (isStopped)
+    throw Unwanted();
   if (!worker->hasEnded() && !leavesWorkerUnfit(request, reply)) {
     Role& own = roles_[role];
     own.slowestSeconds = std::max(own.slowestSeconds.value_or(0), taken);
@@ -85,11 +94,14 @@ Reply WorkerPool::ask(const std::string& role, const Request& request,
 }
 
 void WorkerPool::keepSpares(const std::string& role, std::size_t count, const Request& warmUp) {
-  const std::scoped_lock lock(mutex_);
+  std::unique_lock lock(mutex_);
   std::vector<Idle>& idle = roles_[role].idle;
-  while (idle.size() < count) {
-    auto worker = std::make_unique<Worker>(program_);
+  for (std::size_t have = idle.size(); have < count; ++have) {
+    // Starting a process takes milliseconds, in which other requests go on.
+    lock.unlock();
+    auto worker = std::make_unique<Worker>(program_, folder_.path());
     worker->send(warmUp, leastPatience);
+    lock.lock();
     idle.insert(idle.begin(), {std::move(worker), true});
   }
 }
@@ -122,11 +134,11 @@ double WorkerPool::shareDone() {
   return most;
 }
 
-void WorkerPool::retireAllBut(const std::string& role) {
+void WorkerPool::retireAllBut(const std::set<std::string>& roles) {
   std::vector<Idle> retired;
   const std::scoped_lock lock(mutex_);
   for (auto& [name, other] : roles_)
-    if (name != role)
+    if (!roles.contains(name))
       for (Idle& idle : std::exchange(other.idle, {})) {
         idle.worker->kill();
         retired.push_back(std::move(idle));

@@ -15,9 +15,10 @@ public:
   ~WorkerPool();
 
   /// Throws `Interrupted` between `halt` and `resume`. A worker that is lost, or that has seen a
-  /// kernel fault or hang on the GPU, is never used again.
+  /// kernel fault or hang on the GPU, is never used again. Once `stale` says stop, it kills the
+  /// worker and throws `Unwanted`.
   Reply ask(const std::string& role, const Request& request,
-            std::optional<double> seconds = std::nullopt);
+            std::optional<double> seconds = std::nullopt, const std::stop_token& stale = {});
 
   /// Starts workers with `warmUp` until `count` are idle, without waiting for them.
   void keepSpares(const std::string& role, std::size_t count, const Request& warmUp);
@@ -25,8 +26,8 @@ public:
   /// Ends all requests that are under way. Safe from any thread.
   void halt();
   void resume();
-  /// Ends the idle workers of all roles but one.
-  void retireAllBut(const std::string& role);
+  /// Ends the idle workers of all other roles.
+  void retireAllBut(const std::set<std::string>& roles);
 
   /// The memory of the busy worker that holds the most, with the programs that it started.
   std::uint64_t mostResidentBytes();
@@ -48,6 +49,8 @@ private:
 
   const fs::path program_;
   const std::optional<double> patience_;
+  /// For what its workers share.
+  const TemporaryFolder folder_;
   std::mutex mutex_;
   std::map<std::string, Role> roles_;
   std::set<const Worker*> busy_;

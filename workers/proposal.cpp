@@ -30,7 +30,9 @@ Proposal proposalOf(TransformId transform, Edit edit, const Source& source,
   std::int32_t gain = 0;
   std::string site =
       fmt::format("{} {}", transform, edit.replacements.empty() ? settingsOf(edit) : "");
+  std::string touched;
   const auto count = [&](Range range) {
+    touched += source.slice(range);
     const std::span<const Range> inside = tokensIn(tokens, range);
     const auto named =
         std::ranges::find_if(inside, [&](Range token) { return !types.contains(token.begin); });
@@ -51,7 +53,8 @@ Proposal proposalOf(TransformId transform, Edit edit, const Source& source,
       }
     }
   }
-  return {transform, std::move(edit), gain, llvm::xxh3_64bits(site)};
+  return {transform, std::move(edit), gain, llvm::xxh3_64bits(site),
+          llvm::xxh3_64bits(site + touched)};
 }
 
 } // namespace cureduce

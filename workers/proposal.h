@@ -26,6 +26,8 @@ struct Proposal {
   std::int32_t gain = 0;
   /// Recognises the edit by its place in a later parse, also after the text there has shrunk.
   std::uint64_t site = 0;
+  /// The same, but only while the text there is as it was.
+  std::uint64_t identity = 0;
 };
 
 /// `tokens` are those of the source. An edit's site outlasts other edits, so it leaves out the

@@ -70,8 +70,8 @@ public:
     if (!parsed_ || parsed_->kernelCase != query.kernelCase)
       parsed_ = std::make_unique<ParsedCase>(query.kernelCase);
     auto& [kernelCase, items, signature, functions, tokens, observations, trace] = *parsed_;
-    if (query.observed && !trace) {
-      observations.wrongElement = query.wrongElement;
+    if (query.observed && (!trace || observations.wrongElement != query.wrongElement)) {
+      observations = {.wrongElement = query.wrongElement};
       trace = observePtx(items, kernelCase, signature, query.maxSteps, observations);
     }
     const PtxTrace noTrace;

@@ -1,5 +1,6 @@
 #include "workers/serve.h"
 
+#include "frontend/parse/shared_preambles.h"
 #include "frontend/step_zero/step_zero.h"
 #include "kernel/values/binding.h"
 #include "oracle/emulator/emulator.h"
@@ -178,7 +179,8 @@ void serveAsWorker(const fs::path& scratch) {
   dup2(openDescriptor("/dev/null", O_RDONLY).number(), STDIN_FILENO);
 
   setenv("TMPDIR", scratch.c_str(), 1);
-  std::thread watchdog(endWithCoordinator, socket, scratch);
+  frontend::sharePreamblesIn(scratch.parent_path());
+  std::thread watchdog(endWithCoordinator, socket, scratch.parent_path());
 
   Channel channel(socket);
   Services services;

@@ -9,7 +9,7 @@ namespace cureduce {
 inline constexpr const char* workerArgument = "--worker";
 
 /// Answers requests on standard input until the coordinator is gone. All temporary files go into
-/// `scratch`, which is removed then.
+/// `scratch`. The folder above that is shared by all workers, and is removed then.
 [[noreturn]] void serveAsWorker(const fs::path& scratch);
 
 } // namespace cureduce

@@ -28,10 +28,11 @@ Process startWorker(const fs::path& program, const fs::path& scratch, const Desc
 
 } // namespace
 
-Worker::Worker(const fs::path& program) : Worker(program, socketPair()) {}
+Worker::Worker(const fs::path& program, const fs::path& folder)
+    : Worker(program, folder, socketPair()) {}
 
-Worker::Worker(const fs::path& program, std::array<int, 2> sockets)
-    : channel_(sockets[0]),
+Worker::Worker(const fs::path& program, const fs::path& folder, std::array<int, 2> sockets)
+    : scratch_(folder / "worker"), channel_(sockets[0]),
       process_(startWorker(program, scratch_.path(), Descriptor(sockets[1]))) {}
 
 void Worker::setTimeLimit(double seconds) {

@@ -8,7 +8,8 @@ namespace cureduce {
 
 class Worker {
 public:
-  explicit Worker(const fs::path& program);
+  /// Its temporary files go below `folder`, which it shares with the other workers of its pool.
+  Worker(const fs::path& program, const fs::path& folder);
   /// Kills the process, and all that it started.
   ~Worker() { kill(); }
 
@@ -32,7 +33,7 @@ public:
   std::uint64_t residentBytes() const;
 
 private:
-  Worker(const fs::path& program, std::array<int, 2> sockets);
+  Worker(const fs::path& program, const fs::path& folder, std::array<int, 2> sockets);
   void setTimeLimit(double seconds);
 
   TemporaryFolder scratch_;

@@ -1,5 +1,9 @@
 #include "workers/workers.h"
 
+#include "frontend/parse/source_flags.h"
+#include "support/parallel.h"
+#include "support/stopwatch.h"
+
 #include <fmt/ranges.h>
 
 namespace cureduce {
@@ -12,6 +16,7 @@ const std::string scriptRole = "the oracle's command";
 
 /// For a worker to start, to load a module and to move large buffers.
 constexpr double graceSeconds = 120;
+constexpr std::size_t bytesOfLongCompile = 2500;
 constexpr unsigned mostSpareRunners = 4;
 constexpr unsigned repeatsOfSharedFault = 2;
 
@@ -51,9 +56,9 @@ Workers::Workers(fs::path program, Toolkit toolkit, std::optional<double> patien
     : toolkit_(std::move(toolkit)), pool_(std::move(program), patience) {}
 
 Reply Workers::timed(double Effort::* account, const std::string& role, const Request& request,
-                     std::optional<double> seconds) {
+                     std::optional<double> seconds, const std::stop_token& stale) {
   const auto start = std::chrono::steady_clock::now();
-  Reply reply = pool_.ask(role, request, seconds);
+  Reply reply = pool_.ask(role, request, seconds, stale);
   const std::scoped_lock lock(effortMutex_);
   effort_.*account +=
       std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
@@ -81,9 +86,13 @@ Answer<std::vector<Repair>> Workers::repairsOf(const Case& kernelCase,
       timed(&Effort::transforms, referenceRole, RepairRequest{toolkit_, kernelCase, findings}));
 }
 
-Compilation Workers::compile(const CompileRequest& request) {
+Compilation Workers::compile(const CompileRequest& request, const std::stop_token& stale) try {
+  // A new worker costs as much as a small compile, and has to read any headers again.
+  const bool isWorthStopping = request.source.size() > bytesOfLongCompile &&
+                               request.source.find("#include") == std::string::npos;
   const auto attempt = [&]() -> Compilation {
-    Reply reply = timed(&Effort::nvidia, compilerRole(request.toolkit, request.compile), request);
+    Reply reply = timed(&Effort::nvidia, compilerRole(request.toolkit, request.compile), request,
+                        std::nullopt, isWorthStopping ? stale : std::stop_token());
     if (auto* loss = std::get_if<Loss>(&reply))
       return {Compilation::Status::Crashed, {}, std::move(loss->log), std::move(loss->cause)};
     Answer<Compilation> answer = answerOf<Compilation>("NVIDIA's compiler", std::move(reply));
@@ -95,6 +104,11 @@ Compilation Workers::compile(const CompileRequest& request) {
     Compilation first = attempt();
     return wasKilled(first) ? attempt() : std::move(first);
   });
+} catch (const Unwanted&) {
+  // Candidates with one source share its compile, which another of them may have stopped.
+  if (stale.stop_requested())
+    throw;
+  return Workers::compile(request, stale);
 }
 
 Answer<emulator::Outcome> Workers::emulate(const Module& module, const Inputs& inputs,
@@ -107,8 +121,12 @@ Answer<emulator::Outcome> Workers::emulate(const Module& module, const Inputs& i
 Runs Workers::launch(const Module& module, const Inputs& inputs, std::uint32_t runs,
                      double seconds) {
   const std::scoped_lock lock(gpuMutex_);
-  const LaunchRequest request{module, inputs, runs, seconds};
+  // Other users of the GPU slow every launch down, which the last one that ended has shown.
+  const LaunchRequest request{module, inputs, runs, seconds + 4 * secondsOfLastLaunch_};
+  const Stopwatch clock;
   Runs tallies = launchOnRunner(request);
+  if (tallies && !endsInTrouble(tallies))
+    secondsOfLastLaunch_ = std::min(clock.seconds() / runs, 2 * secondsOfLastLaunch_ + 0.005);
   // A fault that may be a neighbour's is the kernel's only if it keeps coming in new contexts.
   for (unsigned repeat = 0; gpuSharesFaults_ && repeat < repeatsOfSharedFault &&
                             endsInTrouble(tallies) && tallies->back().execution.end == End::Fault;
@@ -184,22 +202,23 @@ GpuDescription Workers::gpu() {
 
 void Workers::warmUpGpu() { pool_.keepSpares(runnerRole, 1, DescribeGpuRequest{}); }
 
-void Workers::warmUp(const Case& kernelCase, unsigned jobs) {
-  const SignatureRequest parse{toolkit_,
-                               {kernelCase.source, kernelCase.kernel, {}, kernelCase.compile}};
-  pool_.keepSpares(transformsRole, 1, parse);
+void Workers::warmUp(const Compile& compile, unsigned jobs) {
+  const Compile plain = frontend::afterPreprocessing(compile);
+  const char* idle = "__global__ void idle() {}";
+  const SignatureRequest parse{
+      toolkit_, {compile.isPtx() ? Source{} : Source::verbatim(idle), "idle", {}, plain}};
   pool_.keepSpares(referenceRole, jobs, parse);
-  if (kernelCase.compile.isPtx())
-    pool_.keepSpares(compilerRole(toolkit_, kernelCase.compile), jobs, parse);
-  else if (kernelCase.compile.compiler != Compiler::Nvcc)
-    pool_.keepSpares(
-        compilerRole(toolkit_, kernelCase.compile), jobs,
-        CompileRequest{toolkit_, kernelCase.compile, "__global__ void idle() {}", {"idle"}});
+  pool_.keepSpares(transformsRole, jobs >= manyJobs ? 3 : 1, parse);
+  if (compile.isPtx())
+    pool_.keepSpares(compilerRole(toolkit_, compile), jobs, parse);
+  else if (compile.compiler != Compiler::Nvcc)
+    pool_.keepSpares(compilerRole(toolkit_, plain), jobs,
+                     CompileRequest{toolkit_, plain, idle, {"idle"}});
 }
 
 void Workers::startAfresh() {
   modules_.clear();
-  pool_.retireAllBut(runnerRole);
+  pool_.retireAllBut({runnerRole, referenceRole, transformsRole});
 }
 
 } // namespace cureduce

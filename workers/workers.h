@@ -28,7 +28,7 @@ public:
                            const std::optional<emulator::Options>& options) override;
   Answer<std::vector<Repair>> repairsOf(const Case& kernelCase,
                                         const std::vector<Finding>& findings) override;
-  Compilation compile(const CompileRequest& request) override;
+  Compilation compile(const CompileRequest& request, const std::stop_token& stale = {}) override;
   Answer<emulator::Outcome> emulate(const Module& module, const Inputs& inputs,
                                     std::uint64_t maxSteps) override;
   Runs launch(const Module& module, const Inputs& inputs, std::uint32_t runs,
@@ -51,8 +51,8 @@ public:
 
   /// Start processes ahead of need, without waiting: the runner, and those for `jobs` candidates.
   void warmUpGpu();
-  void warmUp(const Case& kernelCase, unsigned jobs);
-  /// Later calls get new processes. The runner stays: it holds nothing of earlier candidates.
+  void warmUp(const Compile& compile, unsigned jobs);
+  /// Later compiles get new processes, as NVIDIA's compiler may hold something of earlier ones.
   void startAfresh();
 
   /// See `WorkerPool`.
@@ -67,7 +67,7 @@ public:
 
 private:
   Reply timed(double Effort::* account, const std::string& role, const Request& request,
-              std::optional<double> seconds = std::nullopt);
+              std::optional<double> seconds = std::nullopt, const std::stop_token& stale = {});
   Runs launchOnRunner(const LaunchRequest& request);
 
   const Toolkit toolkit_;
@@ -76,6 +76,8 @@ private:
   RecentAnalyses analyses_;
   /// One runner holds the GPU.
   std::mutex gpuMutex_;
+  /// It grows only step by step, as one slow launch may have waited for a new context.
+  double secondsOfLastLaunch_ = 0;
   unsigned faultsSeen_ = 0;
   bool gpuSharesFaults_ = false;
   std::mutex effortMutex_;

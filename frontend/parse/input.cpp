@@ -16,9 +16,19 @@ Input::Input(std::shared_ptr<const Preamble> preamble, std::string_view text, st
     : preamble_(std::move(preamble)),
       invocation_(std::make_shared<clang::CompilerInvocation>(*preamble_->invocation)),
       files_(sourceFileSystem()) {
-  texts_.push_back(llvm::MemoryBuffer::getMemBufferCopy(text, mainFileName));
-  preamble_->precompiled.AddImplicitPreamble(*invocation_, files_, texts_.back().get());
-  invocation_->getPreprocessorOpts().PrecompiledPreambleBytes = {skipped, true};
+  addFile(mainFileName, text);
+  clang::PreprocessorOptions& options = invocation_->getPreprocessorOpts();
+  options.PrecompiledPreambleBytes = {skipped, true};
+  options.DisablePCHOrModuleValidation = clang::DisableValidationForModuleKind::PCH;
+  // The preamble has read them already.
+  options.UsePredefines = false;
+  options.ImplicitPCHInclude = "/cureduce-preamble";
+
+  auto memory = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
+  memory->addFileNoOwn(options.ImplicitPCHInclude, 0, *preamble_->precompiled);
+  auto overlay = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(files_);
+  overlay->pushOverlay(std::move(memory));
+  files_ = std::move(overlay);
 }
 
 void Input::addFile(llvm::StringRef name, std::string_view text) {

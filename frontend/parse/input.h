@@ -3,7 +3,6 @@
 #pragma once
 
 #include <clang/Frontend/CompilerInstance.h>
-#include <clang/Frontend/PrecompiledPreamble.h>
 
 namespace cureduce::frontend {
 
@@ -11,7 +10,7 @@ inline constexpr const char* mainFileName = "kernel.cu";
 
 struct Preamble {
   std::shared_ptr<clang::CompilerInvocation> invocation;
-  clang::PrecompiledPreamble precompiled;
+  std::unique_ptr<llvm::MemoryBuffer> precompiled;
 };
 
 class Input {

@@ -2,10 +2,14 @@
 
 #include "frontend/parse/diagnostics.h"
 #include "frontend/parse/file_system.h"
+#include "frontend/parse/shared_preambles.h"
 #include "frontend/parse/source_flags.h"
 #include "support/error.h"
 
+#include <clang/Frontend/PrecompiledPreamble.h>
+#include <clang/Lex/PreprocessorOptions.h>
 #include <clang/Sema/Sema.h>
+#include <fmt/ranges.h>
 
 namespace cureduce::frontend {
 namespace {
@@ -34,10 +38,10 @@ private:
   clang::CompilerInstance* compiler_ = nullptr;
 };
 
-Preamble build(const std::vector<std::string>& command, const std::string& includes) {
-  auto invocation = invocationOf(command);
+std::string precompile(const clang::CompilerInvocation& settings, const std::string& includes) {
+  const auto invocation = std::make_unique<clang::CompilerInvocation>(settings);
   const auto buffer = llvm::MemoryBuffer::getMemBuffer(includes, mainFileName);
-  const auto files = sourceFileSystem();
+  auto files = sourceFileSystem();
   Diagnostics diagnostics;
   SkipDeferredDiagnostics callbacks;
   auto precompiled = clang::PrecompiledPreamble::Build(
@@ -50,7 +54,17 @@ Preamble build(const std::vector<std::string>& command, const std::string& inclu
   if (!precompiled)
     fail(ExitStatus::Internal, "cannot precompile the headers: {}",
          precompiled.getError().message());
-  return {std::move(invocation), std::move(*precompiled)};
+  // Clang gives up the bytes only as a file of the file system for a parse.
+  precompiled->AddImplicitPreamble(*invocation, files, buffer.get());
+  return (*files->getBufferForFile(invocation->getPreprocessorOpts().ImplicitPCHInclude))
+      ->getBuffer()
+      .str();
+}
+
+Preamble build(const std::vector<std::string>& command, const std::string& includes) {
+  const auto invocation = invocationOf(command);
+  return {invocation, sharedPreamble(fmt::format("{}{}", command, includes),
+                                     [&] { return precompile(*invocation, includes); })};
 }
 
 struct LeadingIncludes {

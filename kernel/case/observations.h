@@ -16,6 +16,8 @@ struct WrongElement {
   std::string buffer;
   std::uint64_t byteOffset = 0;
   std::uint32_t size = 0;
+
+  bool operator==(const WrongElement&) const = default;
 };
 
 /// The value of one scalar expression.

@@ -84,8 +84,7 @@ std::optional<Goal> shortcutTo(const Goal& goal) {
   shortcut.debugRule = false;
   if (goal.stage == Stage::Nvvm && goal.failure.symptom == Symptom::WrongValue)
     shortcut.device = Device::Emulator;
-  if (goal.failure.symptom == Symptom::Hang)
-    shortcut.secondsToHang = 0.05;
+  shortcut.secondsToHang = 0.02;
   return shortcut;
 }
 

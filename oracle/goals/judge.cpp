@@ -42,7 +42,8 @@ std::future<void> compileAhead(const OracleContext& context, const Goal& goal,
                                {},
                                goal.device == Device::Gpu || candidate.compile.isPtx(),
                                limits.signature->outputVariables};
-  return std::async(std::launch::async, [&context, request] { context.tools.compile(request); });
+  return std::async(std::launch::async,
+                    [&context, &limits, request] { context.tools.compile(request, limits.stale); });
 }
 
 /// The cheapest checks come first.
@@ -132,19 +133,23 @@ CandidateVerdict verdictNamed(std::string_view name) {
 }
 
 CandidateAssessment judge(const OracleContext& context, const Goal& goal, const Case& candidate,
-                          const CandidateLimits& limits) {
+                          const CandidateLimits& limits) try {
   CandidateAssessment assessment;
   assessment.size.tokens = countedTokensOf(candidate.source.text).size();
   [[maybe_unused]] const std::future<void> ahead = compileAhead(context, goal, candidate, limits);
   Answer<Trial> trial = Trial::start(context.tools, candidate,
                                      goal.checked ? std::optional(limits.maxSteps) : std::nullopt);
-  if (trial)
+  if (trial) {
     trial->watchOnlyWrites();
+    trial->compileUntil(limits.stale);
+  }
   if (trial && goal.secondsToHang)
     trial->setSecondsToHang(*goal.secondsToHang);
   assessment.verdict = trial ? decide({context, goal, *trial, assessment}, limits)
                              : verdictOfNoAnswer(trial.why(), assessment);
   return assessment;
+} catch (const Unwanted&) {
+  return {};
 }
 
 } // namespace cureduce

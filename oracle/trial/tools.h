@@ -11,6 +11,8 @@
 #include "support/answer.h"
 #include "support/command.h"
 
+#include <stop_token>
+
 namespace cureduce {
 
 /// What Clang and the reference say about a case.
@@ -39,6 +41,8 @@ struct Cut {
   std::string change;
 };
 
+struct Unwanted : std::exception {};
+
 /// Each call throws `Lacking` where the machine is at fault, and `Interrupted` where the run is
 /// being stopped. All may be called from several threads.
 class Tools {
@@ -53,8 +57,9 @@ public:
                                                 const std::vector<Finding>& /*findings*/) {
     return std::vector<Repair>{};
   }
-  /// A refusal, a crash or a hang of NVIDIA's compiler is the status of the compilation.
-  virtual Compilation compile(const CompileRequest& request) = 0;
+  /// A refusal, a crash or a hang of NVIDIA's compiler is the status of the compilation. Once
+  /// `stale` says stop, it may throw `Unwanted`.
+  virtual Compilation compile(const CompileRequest& request, const std::stop_token& stale = {}) = 0;
   virtual Answer<emulator::Outcome> emulate(const Module& module, const Inputs& inputs,
                                             std::uint64_t maxSteps) = 0;
   /// Launches on the GPU `runs` times, or until one faults or takes longer than `seconds`.

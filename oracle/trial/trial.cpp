@@ -68,7 +68,7 @@ Compilation Trial::compile(const Build& build, Device device) const {
     request.globals.push_back({global.name});
   request.cubin = device == Device::Gpu || build.compile.isPtx();
   request.outputVariables = signature.outputVariables;
-  return tools_.compile(request);
+  return tools_.compile(request, stale_);
 }
 
 Execution Trial::onlyOwnWritesIn(Execution execution) const {

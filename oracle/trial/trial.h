@@ -47,6 +47,9 @@ public:
   /// The usual time allows for other users of the GPU.
   void setSecondsToHang(double seconds) { secondsToHang_ = seconds; }
 
+  /// From now on, a compile may throw `Unwanted` once the token says stop.
+  void compileUntil(std::stop_token stale) { stale_ = std::move(stale); }
+
   /// For the GPU, ptxas runs too.
   Compilation compile(const Build& build, Device device) const;
   Runs run(const Module& module, Device device, std::uint32_t runs = 1) const;
@@ -72,6 +75,7 @@ private:
   Analysis analysis_;
   bool watchesWrites_ = false;
   double secondsToHang_ = 2;
+  std::stop_token stale_;
 };
 
 } // namespace cureduce

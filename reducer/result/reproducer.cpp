@@ -71,6 +71,11 @@ Expectation expectationOf(const Assessment& assessment, const Oracle& oracle) {
   return expectation;
 }
 
+Case shownCaseOf(Case result, const Assessment& assessment) {
+  result.compile = assessment.build.compile;
+  return result;
+}
+
 ReproOutcome confirm(const OracleContext& context, const Build& build, const std::string& program) {
   // nvcc's own failure must not pass for the program's exit status of 1.
   const std::string command =
@@ -102,28 +107,40 @@ std::string_view nameOf(ReproOutcome outcome) {
   return std::array{"not-tried", "fails", "passes", "broken"}.at(static_cast<std::size_t>(outcome));
 }
 
-Reproducer makeReproducer(const OracleContext& context, const Goal& goal, const Case& result) {
+Reproducer draftReproducer(const OracleContext& context, const Goal& goal, const Case& result) {
   Reproducer reproducer{assessResult(context, goal, result)};
   const Assessment& assessment = reproducer.assessment;
   const Analysis& analysis = assessment.analysis;
   if (analysis.signature.kernel.empty())
     return reproducer;
 
-  Case shown = result;
-  shown.compile = assessment.build.compile;
-  const Expectation& expectation = reproducer.expectation =
-      expectationOf(assessment, result.oracle);
-  const std::string& program = reproducer.files["repro.cu"] =
-      reproProgram(shown, analysis.signature, analysis.inputs, expectation);
-  if (assessment.failure && !assessment.failure->isSuspect && context.device == Device::Gpu &&
-      context.trusted && !assessment.build.toolkit.nvcc.empty())
-    reproducer.outcome = confirm(context, assessment.build, program);
-  else if (assessment.verdict == Verdict::CompilerCrash && !assessment.build.toolkit.nvcc.empty())
-    reproducer.outcome = confirmCrash(context, assessment.build, result);
-  if (reproducer.outcome == ReproOutcome::Passes && !result.compile.isPtx())
-    reproducer.files["repro_nvrtc.cpp"] =
-        nvrtcReproProgram(shown, analysis.signature, analysis.inputs, expectation);
+  reproducer.expectation = expectationOf(assessment, result.oracle);
+  reproducer.files["repro.cu"] = reproProgram(shownCaseOf(result, assessment), analysis.signature,
+                                              analysis.inputs, reproducer.expectation);
+  const bool canRun = assessment.failure && !assessment.failure->isSuspect &&
+                      context.device == Device::Gpu && context.trusted;
+  if ((canRun || assessment.verdict == Verdict::CompilerCrash) &&
+      !assessment.build.toolkit.nvcc.empty())
+    reproducer.outcome = ReproOutcome::Fails;
   return reproducer;
+}
+
+Reproducer confirmed(Reproducer draft, const OracleContext& context, const Case& result) {
+  const Assessment& assessment = draft.assessment;
+  if (draft.outcome == ReproOutcome::NotTried)
+    return draft;
+  draft.outcome = assessment.verdict == Verdict::CompilerCrash
+                      ? confirmCrash(context, assessment.build, result)
+                      : confirm(context, assessment.build, draft.files.at("repro.cu"));
+  if (draft.outcome == ReproOutcome::Passes && !result.compile.isPtx())
+    draft.files["repro_nvrtc.cpp"] =
+        nvrtcReproProgram(shownCaseOf(result, assessment), assessment.analysis.signature,
+                          assessment.analysis.inputs, draft.expectation);
+  return draft;
+}
+
+Reproducer makeReproducer(const OracleContext& context, const Goal& goal, const Case& result) {
+  return confirmed(draftReproducer(context, goal, result), context, result);
 }
 
 } // namespace cureduce

@@ -30,4 +30,8 @@ struct Reproducer {
 
 Reproducer makeReproducer(const OracleContext& context, const Goal& goal, const Case& result);
 
+/// Its two halves, since nvcc takes seconds. The outcome of a draft is only the one to expect.
+Reproducer draftReproducer(const OracleContext& context, const Goal& goal, const Case& result);
+Reproducer confirmed(Reproducer draft, const OracleContext& context, const Case& result);
+
 } // namespace cureduce

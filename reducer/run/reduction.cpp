@@ -46,7 +46,7 @@ public:
       reduction.effort = workers_.takeEffort();
       announce("confirming the result");
       workers_.startAfresh();
-      reduction.reproducer = makeReproducer(loaded_.context, goal_, best_.kernelCase);
+      reduction.reproducer = draftReproducer(loaded_.context, goal_, best_.kernelCase);
       if (!witness && needsWitness(reduction.reproducer.assessment))
         if (witness = lateWitness(); witness) {
           cache.invalidate();
@@ -61,6 +61,9 @@ public:
       takeStep(lastConfirmedStep(witness.value_or(original)), "retreat");
     }
 
+    std::future<Reproducer> confirming =
+        std::async(std::launch::async, confirmed, reduction.reproducer, std::cref(loaded_.context),
+                   best_.kernelCase);
     stepLog_.publish(best_, reduction.reproducer.files);
     const Assessment& assessment = reduction.reproducer.assessment;
     history_.endRun(reduction.run, reduction.complete, std::string(nameOf(assessment.verdict)),
@@ -73,8 +76,20 @@ public:
     reduction.workload = cache.workload();
     if (goal_.kind == Oracle::Kind::Undefined)
       addCure(reduction);
-    if (options_.ticket && !goal_.wrongAnswer)
-      addTicket(reduction);
+    // The ticket is made while nvcc builds the reproducer, and again if that does not fail.
+    const bool wantsTicket = options_.ticket && !goal_.wrongAnswer;
+    std::optional<Ticket> ticket = wantsTicket ? ticketFor(reduction) : std::nullopt;
+    const ReproOutcome expected = reduction.reproducer.outcome;
+    reduction.reproducer = confirming.get();
+    if (ticket && reduction.reproducer.outcome != expected)
+      ticket = ticketFor(reduction);
+    Files files = filesBesideResult(reduction);
+    if (ticket) {
+      std::ranges::for_each(ticket->notes, std::bind_front(&Run::note, this));
+      files.merge(ticket->files);
+      reduction.measurements = std::move(ticket->measurements);
+    }
+    stepLog_.publish(best_, std::move(files));
     reduction.secondsTotal = clock_.seconds();
     return reduction;
   }
@@ -161,7 +176,7 @@ private:
   }
 
   /// The result is published by now, so a ticket that fails costs only itself.
-  void addTicket(Reduction& reduction) {
+  std::optional<Ticket> ticketFor(const Reduction& reduction) {
     TicketContext context{workers_, context_, options_.jobs, std::bind_front(&Run::announce, this)};
     if (options_.timeLimit)
       context.secondsPerSearch =
@@ -169,23 +184,20 @@ private:
     try {
       Case shown = reduction.result;
       Reproducer reproducer = reduction.reproducer;
-      if (stepLog_.wantsAnonymity()) {
+      if (stepLog_.wantsAnonymity())
         anonymize(shown, reproducer, workers_, loaded_.context, goal_);
-        note(staysAnonymized);
-      }
       Ticket ticket = makeTicket(context, {shown, reproducer, loaded_.gpu, options_.otherToolkits,
                                            recordedRunOf(history_, reduction.run),
                                            [&] { return loaded_; }, stepLog_.wantsAnonymity()});
-      std::ranges::for_each(ticket.notes, std::bind_front(&Run::note, this));
-      Files files = filesBesideResult(reduction);
-      files.merge(ticket.files);
-      stepLog_.publish(best_, std::move(files));
-      reduction.measurements = std::move(ticket.measurements);
+      if (stepLog_.wantsAnonymity())
+        ticket.notes.emplace(ticket.notes.begin(), staysAnonymized);
+      return ticket;
     } catch (const std::exception& error) {
       if (interruptRequested())
         fail(ExitStatus::Interrupted, "interrupted; the result is in {}, without its ticket",
              stepLog_.folder().string());
       note(fmt::format("the result has no ticket: {}", error.what()));
+      return std::nullopt;
     }
   }
 

@@ -5,26 +5,31 @@
 namespace cureduce {
 
 std::optional<Proposal> jointProposalOf(const std::vector<Proposal>& proposals,
-                                        const TransformStats& stats) {
+                                        const EditStats& stats) {
   constexpr double leastChance = 0.3;
-  const auto isLikely = [&](const Proposal& proposal) {
-    return !proposal.edit.launch && !proposal.edit.replacements.empty() &&
-           stats.chanceOf(proposal.transform) >= leastChance;
-  };
-  if (proposals.empty() || !isLikely(proposals.front()))
+  std::vector<const Proposal*> likely;
+  std::set<TransformId> seen;
+  for (const Proposal& proposal : proposals)
+    if (seen.insert(proposal.transform).second && stats.chanceOf(proposal.transform) >= leastChance)
+      likely.push_back(&proposal);
+  if (likely.empty())
     return std::nullopt;
 
-  Proposal joint = proposals.front();
-  std::set<TransformId> seen{joint.transform};
-  for (const Proposal& other : proposals)
-    if (seen.insert(other.transform).second && isLikely(other) && changesOnlySource(other.edit) &&
-        !conflict(joint.edit, other.edit) && !swallows(joint.edit, other.edit)) {
-      llvm::append_range(joint.edit.replacements, other.edit.replacements);
-      joint.site ^= other.site;
+  Proposal joint = *likely.front();
+  // Two edits of the source that both change the arguments may each need what the other drops.
+  for (const Proposal* other : llvm::drop_begin(likely))
+    if (const Edit& edit = other->edit;
+        !edit.launch && !edit.kernel && !edit.outputs && edit.globals.empty() &&
+        (joint.edit.replacements.empty() || edit.arguments.empty()) && !edit.replacements.empty() &&
+        !conflict(joint.edit, edit) && !swallows(joint.edit, edit)) {
+      llvm::append_range(joint.edit.replacements, edit.replacements);
+      joint.edit.arguments.insert(edit.arguments.begin(), edit.arguments.end());
+      joint.site ^= other->site;
+      joint.identity ^= other->identity;
       // The later transform is the less promising, so a failure is held against it.
-      joint.transform = other.transform;
+      joint.transform = other->transform;
     }
-  if (joint.edit == proposals.front().edit || stats.isPutOff(joint))
+  if (joint.edit == likely.front()->edit || stats.isPutOff(joint))
     return std::nullopt;
   return joint;
 }

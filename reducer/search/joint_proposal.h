@@ -2,13 +2,13 @@
 // them saves a round for each.
 #pragma once
 
-#include "reducer/search/transform_stats.h"
+#include "reducer/search/edit_stats.h"
 
 namespace cureduce {
 
-/// The first proposal, joined with the first of each other likely transform that changes only the
-/// source and fits. Nothing where none does, or where the first changes the launch.
+/// The first edit of the first likely transform, joined with the first of each other one that edits
+/// the source and fits. Nothing where none does.
 std::optional<Proposal> jointProposalOf(const std::vector<Proposal>& proposals,
-                                        const TransformStats& stats);
+                                        const EditStats& stats);
 
 } // namespace cureduce

@@ -1,18 +1,13 @@
-// The search is a greedy descent. It asks the transforms of a phase for all their edits of the
-// current case, and a pass makes candidates of those: one edit at a time where they are
-// alternatives, and in chunks where they add up. Once the oracle keeps a smaller candidate, that is
-// the current case, and the phases start again from the first. An edit that failed alone is put
-// off. When no edit helps, the search tries edits that grow the case, and keeps one only if
-// shrinking then ends below the size before it. Then come edits of bare tokens, and then the edits
-// that were put off. The size falls with each step, so a descent ends, though only in a local
-// minimum. A result that is still large therefore gets two more descents (see `Approach`), and the
-// smallest case that was seen wins. Last, its names and layout are polished. With one job, the
-// order of candidates depends only on the verdicts.
+// The search is greedy. A descent takes every edit that shrinks the case and that the oracle keeps,
+// and puts off those that fail. When no edit helps, the search tries edits that grow the case, and
+// keeps one only if a descent then ends below the size before it. Then come edits of bare tokens,
+// and the edits that were put off. That ends in a local minimum, which other values may lead out
+// of. A result that is still large gets two more tries (see `Approach`), and the smallest case that
+// was seen wins. Last, its names and layout are polished.
 
 #include "reducer/search/search.h"
 
-#include "reducer/search/joint_proposal.h"
-#include "workers/workers.h"
+#include <llvm/ADT/ScopeExit.h>
 
 namespace cureduce {
 namespace {
@@ -21,64 +16,64 @@ using transforms::Phase;
 
 constexpr double leastPromisingChance = 0.12;
 constexpr double leastChanceBeforeGrowing = 0.06;
-constexpr std::uint64_t tokensOfAFewLines = 69;
+constexpr std::uint64_t tokensOfAFewLines = 55;
+constexpr std::uint64_t tokensOfOneLine = 26;
+constexpr std::uint64_t leastExtraCandidates = 800;
+constexpr std::uint64_t reachOfRestart = 16;
 constexpr std::uint64_t tokensOfAFewInstructions = 300;
 constexpr std::uint64_t tokensOfASmallCase = 100;
 
-std::vector<TransformId> transformsOf(Phase phase) {
-  std::vector<TransformId> ids;
-  for (TransformId id = 0; id < transforms::allTransforms().size(); ++id)
-    if (transforms::allTransforms()[id].phase == phase)
-      ids.push_back(id);
-  return ids;
+/// Those with at least this chance, and the others.
+std::array<std::vector<TransformId>, 2> splitByChance(Phase phase, double chance) {
+  std::array<std::vector<TransformId>, 2> parts;
+  for (const TransformId id : transformsOf(phase))
+    parts[transforms::allTransforms()[id].chance < chance].push_back(id);
+  return parts;
 }
 
-ProposalQuery queryFor(const JudgedCase& current, std::vector<TransformId> transforms,
-                       bool observed) {
-  const CandidateAssessment& assessment = current.assessment;
-  return {current.kernelCase, std::move(transforms),         assessment.wrongElement,
-          observed,           assessment.size.findings != 0, 20 * assessment.steps + 1'000'000};
+Offer offerOf(bool withLastEdits, bool smallStepsFirst) {
+  const auto [promising, unlikely] = splitByChance(Phase::Fine, leastPromisingChance);
+  // The unlikely ones wait, as the others remove much of the text that they are about.
+  Offer offer{transformsOf(Phase::Repair),
+              {{transformsOf(Phase::Coarse)}, {promising}, {unlikely}},
+              2,
+              smallStepsFirst};
+  llvm::append_range(offer.bigSteps, transformsOf(Phase::Focus));
+  if (withLastEdits)
+    offer.groups.push_back({transformsOf(Phase::Last)});
+  else
+    offer.groups.push_back(
+        {splitByChance(Phase::Last, leastChanceBeforeGrowing)[0], tokensOfASmallCase});
+  return offer;
 }
 
 } // namespace
 
 Search::Search(Workers& workers, CandidatePool& pool, const Goal& goal, JudgedCase start,
                std::uint32_t startStep, std::set<TransformId>& crashed, SearchListener listener)
-    : workers_(workers), goal_(goal), crashed_(crashed), listener_(std::move(listener)),
-      best_(std::move(start)), step_(startStep),
+    : goal_(goal), listener_(std::move(listener)), best_(std::move(start)), step_(startStep),
+      proposer_(workers, crashed,
+                [this](TransformId transform, const std::string& how) {
+                  listener_.crashed(lineageOf(transform, 0), how);
+                }),
       context_{pool,
+               proposer_,
                stats_,
-               [this] { return step_; },
-               listener_.judged,
-               std::bind_front(&Search::keepIfBest, this),
-               std::bind_front(&Search::parseAhead, this)} {}
-
-/// The worker keeps its last parse, which is most of a proposal's cost.
-void Search::parseAhead(const JudgedCase& next) {
-  if (parsing_.valid() && parsing_.wait_for(std::chrono::seconds(0)) != std::future_status::ready)
-    return;
-  parsing_ = std::async(std::launch::async, [this, query = queryFor(next, {}, goal_.checked)] {
-    std::ignore = workers_.propose(query);
-  });
-}
+               goal.checked && !goal.wrongAnswer,
+               std::bind_front(&Search::lineageOf, this),
+               [this](const Lineage& lineage) {
+                 ++judged_;
+                 listener_.judged(lineage);
+               },
+               std::bind_front(&Search::keepIfBest, this)} {}
 
 void Search::shrinkInputs() {
-  JudgedCase current = best_;
-  const auto exhaust = [&](std::string_view name) {
-    const auto& all = transforms::allTransforms();
-    const TransformId id = std::ranges::find(all, name, &transforms::Transform::name) - all.begin();
-    while (advance(current, {[&] {
-                     return firstSuccessPass(context_, current, propose(current, {id}, false),
-                                             Growth::Forbidden);
-                   }}))
-      ;
-  };
   // Sizes go first: once the data is mostly zero, a slip of an index no longer shows in other
   // sizes.
-  for (Size before{.tokens = UINT32_MAX}; current.assessment.size < before; stats_.allowRetries()) {
-    before = current.assessment.size;
+  for (Size before{.tokens = UINT32_MAX}; best_.assessment.size < before; stats_.allowRetries()) {
+    before = best_.assessment.size;
     for (const char* name : {"simplify-value", "shorten-buffer", "shrink-launch", "zero-elements"})
-      exhaust(name);
+      descend(context_, {{transformNamed(name)}}, best_);
   }
 }
 
@@ -86,117 +81,88 @@ void Search::run() {
   if (goal_.wrongAnswer)
     return shrinkInputs();
   const JudgedCase start = best_;
-  descend(start);
-  // A fragile bug can lead into a dead end. Growing may lead out of it, and small steps from the
-  // start may pass it by.
+  milestones_ = {start};
+  descendFully(start);
+  // What follows gains less and less, so it is not begun once it has cost as much again.
+  mostJudged_ = judged_ + std::max(judged_, leastExtraCandidates);
+  varyValues();
+  // A fragile bug can lead into a dead end. Small steps from an earlier case may pass it by, and
+  // growing may lead out of it.
   const auto isStuck = [&] {
     const std::uint64_t tokens = best_.assessment.size.tokens;
     return tokens >
                (start.kernelCase.compile.isPtx() ? tokensOfAFewInstructions : tokensOfAFewLines) &&
            2 * tokens < start.assessment.size.tokens;
   };
-  for (const Approach approach : {Approach::Growing, Approach::SmallSteps})
-    if (isStuck()) {
+  for (const Approach approach : {Approach::SmallSteps, Approach::Growing})
+    if (isStuck() && judged_ < mostJudged_) {
       approach_ = approach;
       stats_.allowRetries();
-      descend(approach == Approach::Growing ? best_ : start);
+      const auto isNear = [&](const JudgedCase& earlier) {
+        return earlier.assessment.size.tokens <= reachOfRestart * best_.assessment.size.tokens;
+      };
+      descendFully(approach == Approach::Growing ? best_
+                                                 : *std::ranges::find_if(milestones_, isNear));
+      varyValues();
     }
   polish();
 }
 
-void Search::descend(JudgedCase current) {
+void Search::descendFully(JudgedCase current) {
   shrink(current);
   // A second chance for every edit costs a compile each, so it is given again only where the last
   // one has removed tokens.
-  for (std::optional<std::uint64_t> tokensAtRetry;;) {
-    if (grow(current) || advance(current, {mergingPassOf(current, transformsOf(Phase::Last))})) {
-      shrink(current);
-      continue;
-    }
-    if (tokensAtRetry && current.assessment.size.tokens >= *tokensAtRetry)
+  for (std::uint64_t tokens = UINT64_MAX;;) {
+    while (grow(current))
+      ;
+    if (current.assessment.size.tokens >= tokens)
       break;
-    tokensAtRetry = current.assessment.size.tokens;
+    tokens = current.assessment.size.tokens;
     stats_.allowRetries();
-    shrink(current);
+    shrink(current, true);
   }
 }
 
-void Search::shrink(JudgedCase& current) {
-  while (runRound(current))
-    ;
+void Search::shrink(JudgedCase& current, bool withLastEdits) {
+  current = descend(context_, offerOf(withLastEdits, approach_ == Approach::SmallSteps),
+                    std::move(current));
 }
 
-bool Search::runRound(JudgedCase& current) {
-  using enum Phase;
-  const Size& size = current.assessment.size;
-  const bool bigStepsWait = approach_ == Approach::SmallSteps && size.threads == 1;
-  std::vector<TransformId> promising;
-  std::vector<TransformId> unlikely;
-  for (const TransformId id : transformsOf(Fine))
-    (transforms::allTransforms()[id].chance < leastPromisingChance ? unlikely : promising)
-        .push_back(id);
-
-  // With few of them, one pass fills the pool better than two.
-  if (size.tokens < tokensOfASmallCase)
-    std::ranges::copy_if(transformsOf(Last), std::back_inserter(unlikely), [](TransformId id) {
-      return transforms::allTransforms()[id].chance >= leastChanceBeforeGrowing;
-    });
-
-  std::vector<PassMaker> passes;
-  if (size.findings != 0)
-    passes.push_back(firstSuccessPassOf(current, Repair));
-  if (!bigStepsWait)
-    passes.push_back(firstSuccessPassOf(current, Focus));
-  passes.push_back(mergingPassOf(current, transformsOf(Coarse)));
-  passes.push_back(mergingPassOf(current, std::move(promising)));
-  if (bigStepsWait)
-    passes.push_back(firstSuccessPassOf(current, Focus));
-  // These wait, as the likelier edits remove much of the text that they are about.
-  passes.push_back(mergingPassOf(current, std::move(unlikely)));
-  return advance(current, passes);
-}
-
-bool Search::advance(JudgedCase& current, const std::vector<PassMaker>& passes) {
-  std::optional<Success> success = runPasses(context_, passes);
-  if (success)
-    current = std::move(success->judged);
-  return success.has_value();
-}
-
-PassMaker Search::firstSuccessPassOf(const JudgedCase& current, Phase phase) {
-  return [this, &current, phase] {
-    std::vector<Proposal> proposals = propose(current, phase);
-    if (phase == Phase::Focus)
-      if (std::optional<Proposal> joint = jointProposalOf(proposals, stats_))
-        proposals.insert(proposals.begin(), std::move(*joint));
-    return firstSuccessPass(context_, current, std::move(proposals), Growth::Forbidden);
+/// The edit that it takes, and those that fail, are not offered again.
+std::optional<Search::Success> Search::firstKept(const JudgedCase& current,
+                                                 const std::vector<Proposal>& proposals) {
+  CandidatePool& pool = context_.pool;
+  std::map<JobId, std::size_t> trying;
+  const llvm::scope_exit abandonRest([&] {
+    for (const JobId job : llvm::make_first_range(trying))
+      pool.abandon(job);
+  });
+  const auto caseAt = [&](std::size_t index) {
+    return applyEdit(current.kernelCase, proposals[index].edit);
   };
-}
-
-PassMaker Search::mergingPassOf(const JudgedCase& current, std::vector<TransformId> transforms) {
-  return [this, &current, transforms = std::move(transforms)] {
-    for (const TransformId id : transforms)
-      stats_.fade(id);
-    std::vector<Proposal> proposals = propose(current, transforms, goal_.checked);
-    std::erase_if(proposals, [](const Proposal& proposal) {
-      return proposal.gain < 0 && changesOnlySource(proposal.edit);
-    });
-    return mergingPass(context_, current, std::move(proposals));
-  };
-}
-
-/// The edit that it takes is not offered again.
-std::optional<Success> Search::firstKept(const JudgedCase& current,
-                                         const std::vector<Proposal>& proposals) {
-  std::optional<Success> success = runPasses(
-      context_, {[&] { return firstSuccessPass(context_, current, proposals, Growth::Allowed); }});
-  if (success)
-    stats_.putOff(*success->proposal);
-  return success;
+  std::vector<std::optional<CandidateAssessment>> verdicts(proposals.size());
+  for (std::size_t first = 0, next = 0; first < proposals.size();) {
+    for (; next < proposals.size() && pool.hasRoom() && (!verdicts[first] || next == first); ++next)
+      trying[pool.submit(caseAt(next), lineageOf(proposals[next].transform, 1), current.assessment,
+                         true)] = next;
+    if (!verdicts[first]) {
+      CandidatePool::Result result = pool.next();
+      if (const auto own = trying.extract(result.job))
+        verdicts[own.mapped()] = std::get<CandidateAssessment>(std::move(result.answer));
+      continue;
+    }
+    const Lineage lineage = lineageOf(proposals[first].transform, 1);
+    context_.judged(lineage);
+    stats_.putOff(proposals[first]);
+    if (verdicts[first]->kept())
+      return Success{{caseAt(first), *verdicts[first]}, lineage, first};
+    ++first;
+  }
+  return std::nullopt;
 }
 
 bool Search::grow(JudgedCase& current) {
-  std::vector<Proposal> proposals = propose(current, Phase::Grow);
+  std::vector<Proposal> proposals = propose(current, transformsOf(Phase::Grow), goal_.checked);
   while (std::optional<Success> grown = firstKept(current, proposals)) {
     shrink(grown->judged);
     if (approach_ != Approach::BigSteps)
@@ -212,7 +178,7 @@ bool Search::grow(JudgedCase& current) {
 
 void Search::shrinkWithRetries(JudgedCase& grown, const Size& toBeat) {
   // Copies of a statement share its place, and so would share its failures.
-  const TransformStats before = stats_;
+  const EditStats before = stats_;
   for (std::uint64_t tokens = 0;
        tokens != grown.assessment.size.tokens && !(grown.assessment.size < toBeat);) {
     tokens = grown.assessment.size.tokens;
@@ -223,64 +189,70 @@ void Search::shrinkWithRetries(JudgedCase& grown, const Size& toBeat) {
     stats_ = before;
 }
 
-void Search::polish() {
-  for (const TransformId id : transformsOf(Phase::Polish))
-    for (JudgedCase base = best_;; base = best_) {
-      const std::optional<Success> success = firstKept(base, propose(base, {id}, false));
-      if (!success)
+void Search::varyValues() {
+  constexpr std::uint64_t mostFruitless = 10;
+  Offer offer = offerOf(true, false);
+  offer.keepsValues = true;
+  for (std::uint64_t tokens = UINT64_MAX; best_.assessment.size.tokens < tokens;) {
+    tokens = best_.assessment.size.tokens;
+    if (goal_.kind != Oracle::Kind::Reference || best_.assessment.size.findings != 0 ||
+        tokens <= tokensOfOneLine || tokens > 2 * tokensOfASmallCase)
+      return;
+    const JudgedCase base = best_;
+    std::vector<Proposal> variants = propose(base, transformsOf(Phase::Vary), false);
+    for (unsigned tries = 0;
+         tries < std::min(mostFruitless, tokens - tokensOfOneLine) && judged_ < mostJudged_;
+         ++tries) {
+      std::optional<Success> varied = firstKept(base, variants);
+      if (!varied)
         break;
-      // In PTX, tidy declarations may take a few tokens more.
-      const bool isNoLarger =
-          base.kernelCase.compile.isPtx() ||
-          success->judged.assessment.size.tokens <= best_.assessment.size.tokens;
-      if (isNoLarger && success->judged.kernelCase != best_.kernelCase) {
-        best_ = success->judged;
-        step_ = listener_.improved(best_, success->lineage);
+      variants.erase(variants.begin(), variants.begin() + varied->index + 1);
+      stats_.allowRetries();
+      if (JudgedCase shrunk = descend(context_, offer, std::move(varied->judged));
+          shrunk.assessment.size.tokens < tokens) {
+        descendFully(std::move(shrunk));
+        break;
       }
     }
+  }
 }
 
-std::vector<Proposal> Search::propose(const JudgedCase& current, Phase phase) {
-  return propose(current, transformsOf(phase), goal_.checked);
+void Search::polish() {
+  for (const TransformId id : transformsOf(Phase::Polish))
+    while (const std::optional<Success> success = firstKept(best_, propose(best_, {id}, false)))
+      takePolished(*success);
+}
+
+void Search::takePolished(const Success& polished) {
+  // In PTX, tidy declarations may take a few tokens more.
+  const bool isNoLarger = best_.kernelCase.compile.isPtx() ||
+                          polished.judged.assessment.size.tokens <= best_.assessment.size.tokens;
+  if (isNoLarger && polished.judged.kernelCase != best_.kernelCase) {
+    best_ = polished.judged;
+    step_ = listener_.improved(best_, polished.lineage);
+  }
 }
 
 std::vector<Proposal> Search::propose(const JudgedCase& current,
                                       std::vector<TransformId> transforms, bool observed) {
-  if (parsing_.valid())
-    parsing_.get();
-  const auto ask = [&](std::vector<TransformId> some) {
-    return workers_.propose(queryFor(current, std::move(some), observed));
-  };
-  std::erase_if(transforms, [&](TransformId id) { return crashed_.contains(id); });
-  std::vector<Proposal> proposals;
-  if (Answer<std::vector<Proposal>> all = ask(transforms)) {
-    proposals = std::move(*all);
-  } else if (!ask({})) {
-    // No transform is at fault, but the parse or the run that observes the case.
-    return observed ? propose(current, std::move(transforms), false) : proposals;
-  } else {
-    for (const TransformId id : transforms) {
-      // A worker can also be killed from outside, so a crash counts only if it repeats.
-      Answer<std::vector<Proposal>> own = ask({id});
-      if (!own)
-        own = ask({id});
-      if (own) {
-        llvm::append_range(proposals, *own);
-        continue;
-      }
-      crashed_.insert(id);
-      listener_.crashed({step_, std::string(transforms::allTransforms()[id].name), 0},
-                        own.why().message);
-    }
-  }
+  std::vector<Proposal> proposals = proposer_.propose(
+      Proposer::queryFor(current.kernelCase, current.assessment, std::move(transforms), observed));
   std::erase_if(proposals, [&](const Proposal& proposal) { return stats_.isPutOff(proposal); });
   return proposals;
+}
+
+Lineage Search::lineageOf(TransformId transform, std::size_t edits) const {
+  return {step_, std::string(transforms::allTransforms().at(transform).name),
+          static_cast<std::uint32_t>(edits)};
 }
 
 void Search::keepIfBest(const JudgedCase& current, const Lineage& lineage) {
   if (!(current.assessment.size < best_.assessment.size))
     return;
   best_ = current;
+  if (!milestones_.empty() &&
+      2 * best_.assessment.size.tokens <= milestones_.back().assessment.size.tokens)
+    milestones_.push_back(best_);
   step_ = listener_.improved(best_, lineage);
 }
 

@@ -1,12 +1,9 @@
 // The order of the phases: which transforms to ask next, until none can shrink the case.
 #pragma once
 
-#include "reducer/search/pass_scheduler.h"
-#include "transforms/transform.h"
+#include "reducer/search/descent.h"
 
 namespace cureduce {
-
-class Workers;
 
 /// Is told of the search's progress, on the search's own thread.
 struct SearchListener {
@@ -28,8 +25,6 @@ public:
   void run();
 
 private:
-  using Phase = transforms::Phase;
-
   enum class Approach {
     /// The big steps that values guide come first.
     BigSteps,
@@ -39,37 +34,42 @@ private:
     SmallSteps,
   };
 
-  void descend(JudgedCase current);
-  void shrink(JudgedCase& current);
-  bool runRound(JudgedCase& current);
-  bool advance(JudgedCase& current, const std::vector<PassMaker>& passes);
+  struct Success {
+    JudgedCase judged;
+    Lineage lineage;
+    /// Of its proposal.
+    std::size_t index = 0;
+  };
+
+  void descendFully(JudgedCase current);
+  void shrink(JudgedCase& current, bool withLastEdits = false);
   bool grow(JudgedCase& current);
   void shrinkWithRetries(JudgedCase& grown, const Size& toBeat);
+  void varyValues();
   void polish();
+  void takePolished(const Success& polished);
   /// Keeps the source, which the user's answer could not follow.
   void shrinkInputs();
 
-  PassMaker firstSuccessPassOf(const JudgedCase& current, Phase phase);
-  PassMaker mergingPassOf(const JudgedCase& current, std::vector<TransformId> transforms);
   std::optional<Success> firstKept(const JudgedCase& current,
                                    const std::vector<Proposal>& proposals);
-
-  std::vector<Proposal> propose(const JudgedCase& current, Phase phase);
   std::vector<Proposal> propose(const JudgedCase& current, std::vector<TransformId> transforms,
                                 bool observed);
-  void parseAhead(const JudgedCase& next);
+  Lineage lineageOf(TransformId transform, std::size_t edits) const;
   void keepIfBest(const JudgedCase& current, const Lineage& lineage);
 
-  Workers& workers_;
   const Goal& goal_;
-  std::set<TransformId>& crashed_;
   SearchListener listener_;
   JudgedCase best_;
+  /// Earlier best cases, each much smaller than the one before it.
+  std::vector<JudgedCase> milestones_;
   std::uint32_t step_;
+  std::uint64_t judged_ = 0;
+  std::uint64_t mostJudged_ = UINT64_MAX;
   Approach approach_ = Approach::BigSteps;
-  TransformStats stats_;
-  PassContext context_;
-  std::future<void> parsing_;
+  EditStats stats_;
+  Proposer proposer_;
+  DescentContext context_;
 };
 
 } // namespace cureduce

@@ -38,20 +38,30 @@ Files twinPrograms(Tools& tools, const TicketData& data) {
   return programs;
 }
 
-/// Fills in the differences, and returns the listings in full.
-Files compareListings(Tools& tools, TicketData& data) {
+/// Fills in the differences and where the builds part, and returns the listings in full.
+Files compareListings(const TicketContext& context, TicketData& data) {
   Measurements& measured = data.measurements;
-  Files files;
-  const auto list = [&](const std::string& name, const Case& kernelCase) {
-    Listing listing = listingOf(tools, kernelCase, data.assessment().build);
-    files.insert({{name + ".ptx.txt", listing.ptx}, {name + ".sass.txt", listing.sass}});
-    return listing;
+  const auto listingFor = [&](const Case& kernelCase) {
+    return listingOf(context.workers, kernelCase, data.assessment().build);
   };
-  const Listing failing = list("repro", data.result);
-  const Listing passing =
-      measured.twins.empty()
-          ? Listing()
-          : list(measured.twins.front().kind, caseOf(data, measured.twins.front().source));
+  Listing failing;
+  Listing passing;
+  // The disassembler takes half a second to start.
+  runInParallel({[&] { failing = listingFor(data.result); },
+                 [&] {
+                   if (!measured.twins.empty())
+                     passing = listingFor(caseOf(data, measured.twins.front().source));
+                 },
+                 [&] {
+                   measured.parting =
+                       partingOf(context.workers, context.oracle, data.result, data.assessment());
+                 }},
+                context.jobs);
+  const std::string twin = measured.twins.empty() ? "" : measured.twins.front().kind;
+  Files files{{"repro.ptx.txt", failing.ptx},
+              {"repro.sass.txt", failing.sass},
+              {twin + ".ptx.txt", passing.ptx},
+              {twin + ".sass.txt", passing.sass}};
   measured.ptx = differenceOf(failing.ptx, passing.ptx);
   measured.sass = differenceOf(failing.sass, passing.sass);
   std::erase_if(files, [](const auto& file) { return file.second.empty(); });
@@ -85,9 +95,7 @@ void addComparisons(const TicketContext& context, const TicketRequest& request, 
         programOf(context.workers, data, request.result.source.text, "repro_nvrtc");
   context.announce("ticket: comparing the generated code");
   forVendor.merge(twinPrograms(context.workers, data));
-  forVendor.merge(compareListings(context.workers, data));
-  data.measurements.parting =
-      partingOf(context.workers, context.oracle, request.result, data.assessment());
+  forVendor.merge(compareListings(context, data));
 }
 
 /// With many jobs, the three searches run side by side. Else the twins guide the workaround.

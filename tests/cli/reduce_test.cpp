@@ -61,8 +61,8 @@ TEST_F(Reduce, WithOneJobIsDeterministicAndWithinItsPinnedCounts) {
         fmt::format("cureduce reduce --no-ticket -j1 -o {} {}", output, knownCase(name)));
   };
   nlohmann::json result;
-  const std::vector<Pinned> pins{{"reports/vec_lane_dup", 53, 72, 24},
-                                 {"generated/k1720", 25, 48, 15}};
+  const std::vector<Pinned> pins{{"reports/vec_lane_dup", 53, 233, 27},
+                                 {"generated/k1720", 25, 41, 15}};
   for (const Pinned& pinned : pins) {
     SCOPED_TRACE(pinned.name);
     result = reduce(pinned.name, fs::path(pinned.name).filename());

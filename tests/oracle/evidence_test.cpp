@@ -42,7 +42,7 @@ struct ScriptedTools : Tools {
                                .buffers = {{.name = "out", .size = 1}}},
                     .outcome = options && options->alternative ? other : first};
   }
-  Compilation compile(const CompileRequest& request) override {
+  Compilation compile(const CompileRequest& request, const std::stop_token& /*stale*/) override {
     if (std::ranges::count(request.compile.flags, "-G") == 0)
       return {.module = {"optimised"}};
     return {request.cubin ? debugCubin : debugPtx, {"debug"}};

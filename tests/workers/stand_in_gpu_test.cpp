@@ -31,7 +31,7 @@ public:
     return tallies;
   }
 
-  Compilation compile(const CompileRequest& request) override {
+  Compilation compile(const CompileRequest& request, const std::stop_token& /*stale*/) override {
     if (refusesDebugBuilds && std::ranges::count(request.compile.flags, "-G") != 0)
       return {Compilation::Status::Rejected};
     return Workers::compile(request);

@@ -42,13 +42,33 @@ constexpr CallPattern groupCalls[] = {
     {"*", "0", Precedence::Postfix},
 };
 
+/// For a failure that needs the threads of a warp to meet.
+constexpr CallPattern tileCalls[] = {
+    {"sync", "__syncwarp()", Precedence::Postfix},
+    {"thread_rank", "threadIdx.x % 32", Precedence::Multiplicative},
+    {"size", "32", Precedence::Postfix},
+    {"num_threads", "32", Precedence::Postfix},
+    {"meta_group_rank", "threadIdx.x / 32", Precedence::Multiplicative},
+    {"ballot", "__ballot_sync(~0, $0)", Precedence::Postfix},
+    {"any", "__any_sync(~0, $0)", Precedence::Postfix},
+    {"all", "__all_sync(~0, $0)", Precedence::Postfix},
+    {"shfl", "__shfl_sync(~0, $0, $1)", Precedence::Postfix},
+    {"shfl_up", "__shfl_up_sync(~0, $0, $1)", Precedence::Postfix},
+    {"shfl_down", "__shfl_down_sync(~0, $0, $1)", Precedence::Postfix},
+    {"shfl_xor", "__shfl_xor_sync(~0, $0, $1)", Precedence::Postfix},
+};
+
 struct Library {
   /// Its namespace, which its headers have in their paths too.
   std::string_view name;
   std::span<const CallPattern> calls;
+  /// These go first for the members of a tile.
+  std::span<const CallPattern> callsOfTiles;
 };
 
-constexpr Library libraries[] = {{"cub", cubCalls}, {"cooperative_groups", groupCalls}};
+constexpr Library libraries[] = {{"cub", cubCalls},
+                                 {"cooperative_groups", groupCalls},
+                                 {"cooperative_groups", groupCalls, tileCalls}};
 
 /// The source's names for things of one library. Spellings are followed too, as in a template the
 /// types are not known yet.
@@ -125,7 +145,15 @@ std::optional<Edit> drop(const Syntax& syntax, const Library& library) {
       continue;
     std::vector<const Expr*> data = writtenArguments(syntax, *call);
     std::erase_if(data, [&](const Expr* argument) { return borrowed.opens(*argument); });
-    const auto code = plainCode(syntax, library.calls, calleeName(*call), data);
+    const auto* member = dyn_cast<MemberExpr>(call->getCallee()->IgnoreParenImpCasts());
+    const CXXRecordDecl* owner =
+        member ? member->getBase()->IgnoreParenImpCasts()->getType()->getAsCXXRecordDecl()
+               : nullptr;
+    std::optional<Code> code;
+    if (owner != nullptr && owner->getName().contains("tile"))
+      code = plainCode(syntax, library.callsOfTiles, calleeName(*call), data);
+    if (!code)
+      code = plainCode(syntax, library.calls, calleeName(*call), data);
     if (code && (call->isTypeDependent() || !borrowed.opens(*call)))
       calls.emplace_back(call, *code);
     else if (syntax.isStatement(*call))
@@ -144,7 +172,7 @@ Edits dropLibraries(const Subject& subject) {
   Edits edits;
   for (const Library& library : libraries)
     if (auto edit = drop(subject.syntax, library))
-      edits.push_back(std::move(*edit));
+      addOnce(edits, std::move(*edit));
   return edits;
 }
 

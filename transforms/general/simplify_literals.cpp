@@ -1,4 +1,4 @@
-// Replaces a long number by 1, and else drops its sign or its suffix.
+// Replaces a long number by 1, and else drops its sign or its suffix. Drops the zero of `0 - x`.
 
 #include "transforms/general/places.h"
 #include "transforms/rewrite/literals.h"
@@ -16,6 +16,10 @@ Edits simplifyLiterals(const Subject& subject) {
   for (const Expr* place : valuePlaces(syntax)) {
     const Range range = syntax.rangeOf(*place);
     const std::string_view text = syntax.text(range);
+    if (const auto* difference = dyn_cast<BinaryOperator>(place);
+        difference && difference->getOpcode() == BO_Sub && text.starts_with('0') &&
+        syntax.text(syntax.rangeOf(*difference->getLHS())) == "0")
+      edits.push_back(editOf({syntax.tokenAfter(range.begin), {}}));
     if (!isLiteral(*place) || place->getBeginLoc().isMacroID())
       continue;
     if (isa<UnaryOperator>(place)) {

@@ -63,6 +63,10 @@ private:
     for (const Mention& mention : slicer_.mentions_[part])
       if (!cut_[mention.offset])
         need(call, mention);
+    for (const std::uint32_t variable : slicer_.untakenWritesOf_[part])
+      if (seenVariables_.insert({call, variable}).second)
+        for (const PartId write : slicer_.untakenWrites_[variable])
+          need({call, write});
     const auto links = slicer_.links_.find(instance);
     return links == slicer_.links_.end() || llvm::all_of(links->second, [&](const Link& link) {
              if (!cut_[link.from])
@@ -82,12 +86,13 @@ private:
   Slice slice_;
   llvm::BitVector cut_;
   llvm::DenseSet<Instance> seen_;
+  llvm::DenseSet<std::pair<std::uint32_t, std::uint32_t>> seenVariables_;
   llvm::SmallVector<Instance> pending_;
 };
 
 Slicer::Slicer(const Subject& subject, Paths paths)
     : subject_(subject), parts_(subject.syntax, subject.kernelCase.source.text.size()),
-      mentions_(parts_.size()) {
+      mentions_(parts_.size()), untakenWritesOf_(parts_.size()) {
   const Trace& trace = subject.observations.trace;
   for (const DataFlow& flow : trace.flows)
     links_[instanceAt(flow.read)].push_back({flow.read.offset, flow.write});
@@ -160,9 +165,11 @@ void Slicer::linkUntakenPaths() {
         if (const std::optional<PartId> write = untakenPartOf(*use))
           writes.push_back(*write);
     }
-    for (const PartId write : writes)
-      for (const PartId reader : readers)
-        mentions_[reader].push_back({0, write});
+    if (writes.empty())
+      continue;
+    for (const PartId reader : readers)
+      untakenWritesOf_[reader].push_back(untakenWrites_.size());
+    untakenWrites_.push_back(std::move(writes));
   }
 }
 

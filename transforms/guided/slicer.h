@@ -66,6 +66,10 @@ private:
   llvm::DenseMap<Instance, std::vector<Link>> links_;
   /// By `PartId`.
   std::vector<std::vector<Mention>> mentions_;
+  /// For each variable, the writes that never ran; and for each part, those variables that it
+  /// reads.
+  std::vector<std::vector<PartId>> untakenWrites_;
+  std::vector<std::vector<std::uint32_t>> untakenWritesOf_;
 };
 
 } // namespace cureduce::transforms::guided

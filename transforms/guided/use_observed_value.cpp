@@ -4,6 +4,7 @@
 #include "transforms/guided/leftovers.h"
 #include "transforms/guided/observed.h"
 #include "transforms/guided/parameters.h"
+#include "transforms/syntax/uses.h"
 
 namespace cureduce::transforms::guided {
 namespace {
@@ -45,20 +46,6 @@ std::vector<std::vector<const Expr*>> copiesIn(const Subject& subject) {
   return groups;
 }
 
-/// The pointer parameter whose first element is the wrong one, if that starts as an integer zero.
-const ParmVarDecl* zeroedOutputOf(const Subject& subject) {
-  const std::optional<WrongElement>& wrong = subject.observations.wrongElement;
-  const auto& arguments = subject.kernelCase.arguments;
-  const auto argument = wrong ? arguments.find(wrong->buffer) : arguments.end();
-  if (argument == arguments.end() || argument->second != Value{Elements{.count = 1}})
-    return nullptr;
-  for (const ParmVarDecl* parameter : subject.syntax.kernel().parameters())
-    if (parameter->getName() == wrong->buffer && parameter->getType()->isPointerType() &&
-        parameter->getType()->getPointeeType()->isIntegerType())
-      return parameter;
-  return nullptr;
-}
-
 } // namespace
 
 Edits useObservedValue(const Subject& subject) {
@@ -66,6 +53,28 @@ Edits useObservedValue(const Subject& subject) {
   for (const Expr* expression : fixedExpressions(subject, 2))
     if (const std::optional<Code> literal = observedLiteral(subject, *expression))
       edits.push_back(editOf(replaceExpression(subject.syntax, *expression, *literal)));
+  return edits;
+}
+
+Edits foldParameters(const Subject& subject) {
+  const Syntax& syntax = subject.syntax;
+  Edits edits;
+  for (const ParmVarDecl* parameter : syntax.kernel().parameters()) {
+    Edit edit;
+    const auto fold = [&](const Expr* use) {
+      const std::optional<Code> literal = hasOneValue(subject, *use) && !isInAssembly(syntax, *use)
+                                              ? observedLiteral(subject, *use)
+                                              : std::nullopt;
+      if (literal)
+        edit.replacements.push_back(replaceExpression(syntax, *use, *literal));
+      return literal.has_value();
+    };
+    if (!parameter->getType()->isArithmeticType() || !isOnlyRead(syntax, *parameter) ||
+        syntax.usesOf(*parameter).empty() || !llvm::all_of(syntax.usesOf(*parameter), fold))
+      continue;
+    removeLeftovers(subject, edit);
+    edits.push_back(std::move(edit));
+  }
   return edits;
 }
 
@@ -85,19 +94,6 @@ Edits passAsArgument(const Subject& subject) {
       edit.replacements.push_back(replaceExpression(subject.syntax, *copy, {{name}}));
     parameters.moveTo(edit);
   }
-  return edits;
-}
-
-Edits readZeroFromOutput(const Subject& subject) {
-  const ParmVarDecl* output = zeroedOutputOf(subject);
-  Edits edits;
-  if (output == nullptr)
-    return edits;
-  for (const Expr* expression : fixedExpressions(subject, 3))
-    if (isInKernel(subject, *expression) && valueOf(subject, *expression)->bits == 0 &&
-        observedType(subject, *expression)->isIntegerType())
-      edits.push_back(editOf(replaceExpression(
-          subject.syntax, *expression, {{"*" + output->getNameAsString()}, Precedence::Unary})));
   return edits;
 }
 

@@ -56,23 +56,24 @@ constexpr Transform table[]{
 namespace guided {
 Propose liftExpressions, keepCulprit, pickThread, dropUnreached, foldCondition, keepWrongIteration,
     keepLastIteration, sliceFailure, passInputs, bisectValues, trimBuffers, useObservedValue,
-    passAsArgument, localToArgument, readZeroFromOutput, storeInstead, storeValues;
+    passAsArgument, localToArgument, foldParameters, useOutput, storeInstead, storeValues;
 constexpr Transform table[]{
     {"lift-expressions", Phase::Focus, liftExpressions, 0.25},
-    {"keep-culprit", Phase::Focus, keepCulprit},
-    {"keep-wrong-iteration", Phase::Focus, keepWrongIteration},
-    {"slice-failure", Phase::Focus, sliceFailure},
-    {"pass-inputs", Phase::Focus, passInputs},
-    {"drop-unreached", Phase::Focus, dropUnreached},
+    {"keep-culprit", Phase::Focus, keepCulprit, 0.78},
+    {"keep-wrong-iteration", Phase::Focus, keepWrongIteration, 0.34},
+    {"slice-failure", Phase::Focus, sliceFailure, 0.55},
+    {"pass-inputs", Phase::Focus, passInputs, 0.83},
+    {"drop-unreached", Phase::Focus, dropUnreached, 0.37},
     {"bisect-values", Phase::Focus, bisectValues, 0.15},
-    {"trim-buffers", Phase::Focus, trimBuffers},
+    {"trim-buffers", Phase::Focus, trimBuffers, 0.79},
     {"fold-condition", Phase::Coarse, foldCondition, 0.25},
     {"keep-last-iteration", Phase::Coarse, keepLastIteration, 0.25},
-    {"use-observed-value", Phase::Fine, useObservedValue, 0.03},
+    {"use-observed-value", Phase::Fine, useObservedValue, 0.11},
     {"pass-as-argument", Phase::Fine, passAsArgument, 0.08},
     {"pick-thread", Phase::Last, pickThread, 0.05},
-    {"local-to-argument", Phase::Last, localToArgument, 0.3},
-    {"read-zero-from-output", Phase::Last, readZeroFromOutput, 0.2},
+    {"local-to-argument", Phase::Last, localToArgument, 0.38},
+    {"fold-parameter", Phase::Last, foldParameters, 0.05},
+    {"use-output", Phase::Last, useOutput, 0.05},
     {"store-instead", Phase::Last, shrinking<storeInstead>, 0.3},
     {"store-values", Phase::Witness, storeValues},
 };
@@ -91,9 +92,9 @@ Propose removeUnused, removeStatements, removeEachDeclaration, removeParameters,
 constexpr Transform table[]{
     {"remove-unused", Phase::Coarse, removeUnused, 0.97},
     {"remove-statement", Phase::Coarse, removeStatements, 0.5},
-    {"remove-declaration", Phase::Coarse, removeEachDeclaration, 0.3},
+    {"remove-declaration", Phase::Coarse, removeEachDeclaration, 0.24},
     {"remove-parameter", Phase::Coarse, removeParameters, 0.25},
-    {"unwrap-statement", Phase::Coarse, unwrapStatements, 0.2},
+    {"unwrap-statement", Phase::Coarse, unwrapStatements, 0.13},
     // These nearly always succeed. Done early, they spare the search from trying finer edits
     // twice.
     {"drop-parentheses", Phase::Coarse, dropParentheses, 0.98},
@@ -101,25 +102,25 @@ constexpr Transform table[]{
     {"expand-typedef", Phase::Coarse, expandTypedefs, 0.97},
     {"drop-const", Phase::Coarse, dropConst, 0.95},
 
-    {"drop-idle-operation", Phase::Fine, dropIdleOperations, 0.8},
+    {"drop-idle-operation", Phase::Fine, dropIdleOperations, 0.56},
     {"fold-constants", Phase::Fine, foldConstants, 0.95},
     {"inline-variable", Phase::Fine, inlineVariables, 0.9},
-    {"forward-assignment", Phase::Fine, forwardAssignments, 0.75},
+    {"forward-assignment", Phase::Fine, forwardAssignments, 0.6},
     {"merge-declaration", Phase::Fine, mergeDeclarations, 0.9},
     {"merge-variables", Phase::Fine, mergeVariables},
-    {"replace-by-operand", Phase::Fine, replaceByOperands, 0.2},
-    {"simplify-assignment", Phase::Fine, simplifyAssignments, 0.7},
-    {"simplify-control", Phase::Fine, simplifyControl, 0.35},
-    {"merge-break", Phase::Fine, mergeBreaks, 0.6},
+    {"replace-by-operand", Phase::Fine, replaceByOperands, 0.14},
+    {"simplify-assignment", Phase::Fine, simplifyAssignments, 0.6},
+    {"simplify-control", Phase::Fine, simplifyControl, 0.56},
+    {"merge-break", Phase::Fine, mergeBreaks, 0.65},
     {"drop-return-value", Phase::Fine, dropReturnValues},
     {"simplify-initializer", Phase::Fine, simplifyInitializers},
     {"simplify-subscript", Phase::Fine, simplifySubscripts, 0.95},
-    {"local-to-parameter", Phase::Fine, promoteLocals, 0.3},
-    {"absorb-cast", Phase::Fine, absorbCasts, 0.6},
-    {"simplify-type", Phase::Fine, simplifyTypes, 0.4},
-    {"retype-buffer", Phase::Fine, retypeBuffers, 0.4},
+    {"local-to-parameter", Phase::Fine, promoteLocals, 0.37},
+    {"absorb-cast", Phase::Fine, absorbCasts, 0.67},
+    {"simplify-type", Phase::Fine, simplifyTypes, 0.48},
+    {"retype-buffer", Phase::Fine, retypeBuffers, 0.53},
     {"reroll-statements", Phase::Fine, rerollStatements},
-    {"cut-trip-count", Phase::Fine, cutTripCounts, 0.1},
+    {"cut-trip-count", Phase::Fine, cutTripCounts, 0.18},
 
     {"unroll-loop", Phase::Grow, unrollLoops},
     {"peel-loop", Phase::Grow, peelLoops},
@@ -127,7 +128,7 @@ constexpr Transform table[]{
     {"replace-by-constant", Phase::Last, replaceByConstants, 0.05},
     {"store-directly", Phase::Last, storeDirectly, 0.6},
     {"store-index", Phase::Last, storeIndices, 0.2},
-    {"replace-by-variable", Phase::Last, replaceByVariables, 0.1},
+    {"replace-by-variable", Phase::Last, replaceByVariables, 0.04},
     {"join-declarations", Phase::Last, joinDeclarations, 0.9},
     {"cast-to-suffix", Phase::Last, castsToSuffixes, 0.9},
     {"shorten-casts", Phase::Last, shortenCasts, 0.8},
@@ -163,11 +164,11 @@ constexpr Transform table[]{
     {"pick-member", Phase::Coarse, pickMembers},
     {"split-parameter", Phase::Coarse, shrinking<splitKernelParameters>},
     {"split-local", Phase::Coarse, shrinking<splitLocals>},
-    {"unwrap-struct", Phase::Coarse, shrinking<unwrapStructs>},
+    {"unwrap-struct", Phase::Coarse, shrinking<unwrapStructs>, 0.36},
 
     {"propagate-argument", Phase::Fine, propagateArguments},
     {"drop-reference", Phase::Fine, dropReferences},
-    {"shrink-array", Phase::Fine, shrinkArrays, 0.1},
+    {"shrink-array", Phase::Fine, shrinkArrays, 0.16},
 
     {"inline-function-growing", Phase::Grow, growing<inlineFunctions>},
     {"inline-constructors-growing", Phase::Grow, growing<inlineConstructors>},
@@ -220,20 +221,23 @@ constexpr Transform table[]{
 };
 } // namespace assembly
 
-/// Shrink the launch, the data and the settings, and leave the source as it is.
+/// Shrink the launch, the data and the settings. Only the last also changes the source, in its
+/// literals.
 namespace launch {
 ProposeForAny shrinkLaunch, shrinkSharedMemory, separateBuffers, shortenBuffer, zeroElements,
     simplifyValue, dropGlobalValue, dropFlag, dropOutputs;
+Propose varyValues;
 constexpr Transform table[]{
     {"shrink-launch", Phase::Fine, shrinkLaunch},
     {"shrink-shared-memory", Phase::Fine, shrinkSharedMemory},
     {"separate-buffers", Phase::Fine, separateBuffers},
     {"drop-global-value", Phase::Fine, dropGlobalValue},
-    {"shorten-buffer", Phase::Fine, shortenBuffer, 0.2},
-    {"zero-elements", Phase::Fine, zeroElements, 0.35},
-    {"simplify-value", Phase::Fine, simplifyValue, 0.1},
+    {"shorten-buffer", Phase::Fine, shortenBuffer, 0.28},
+    {"zero-elements", Phase::Fine, zeroElements, 0.47},
+    {"simplify-value", Phase::Fine, simplifyValue, 0.17},
     {"drop-flag", Phase::Fine, dropFlag, 0.8},
     {"drop-outputs", Phase::Fine, dropOutputs, 0.97},
+    {"vary-values", Phase::Vary, varyValues},
 };
 } // namespace launch
 

@@ -1,8 +1,8 @@
 #include "reducer/ticket/measure/baseline.h"
 
 #include "oracle/evidence/suspects.h"
+#include "reducer/search/proposer.h"
 #include "toolkit/ptxas.h"
-#include "transforms/transform.h"
 
 namespace cureduce {
 namespace {
@@ -12,10 +12,8 @@ constexpr std::uint32_t fewestLaunches = 4;
 } // namespace
 
 std::vector<Edit> editsOf(Workers& workers, const Case& kernelCase, std::string_view transform) {
-  const auto& all = transforms::allTransforms();
-  const TransformId id =
-      std::ranges::find(all, transform, &transforms::Transform::name) - all.begin();
-  Answer<std::vector<Proposal>> proposals = workers.propose({kernelCase, {id}});
+  Answer<std::vector<Proposal>> proposals =
+      workers.propose({kernelCase, {transformNamed(transform)}});
   if (!proposals && !proposals.why().isRefusal())
     fail(ExitStatus::Internal, "the transform {} crashed: {}", transform, proposals.why().message);
   std::vector<Edit> edits;
@@ -79,16 +77,24 @@ bool Baseline::meansTheSame(const Trial& edited) const {
          compareRuns(trial_, std::vector<Tally>{{edited.reference().execution}}).passed();
 }
 
-bool Baseline::isCuredBy(const Case& edited, const std::vector<Build>& builds) const {
+std::optional<Trial> Baseline::trialIfSame(const Case& edited) const {
   // An edit may make a loop endless, so it gets little more time than the case itself took.
-  const Answer<Trial> trial = Trial::start(
+  Answer<Trial> trial = Trial::start(
       context_.tools, edited,
       aboutCrash_ ? std::nullopt : std::optional(20 * trial_.reference().steps + 100'000),
       {.blocks = trial_.reference().blocks});
-  return trial && (aboutCrash_ || meansTheSame(*trial)) &&
-         std::ranges::all_of(builds, [&](const Build& build) {
-           return outcomeOf(*trial, build, reachesPtxas()) == BuildOutcome::Passes;
-         });
+  return trial && (aboutCrash_ || meansTheSame(*trial)) ? std::optional(std::move(*trial))
+                                                        : std::nullopt;
+}
+
+bool Baseline::passes(const Trial& edited, const Build& build) const {
+  return outcomeOf(edited, build, reachesPtxas()) == BuildOutcome::Passes;
+}
+
+bool Baseline::isCuredBy(const Case& edited, const std::vector<Build>& builds) const {
+  const std::optional<Trial> trial = trialIfSame(edited);
+  return trial &&
+         std::ranges::all_of(builds, std::bind_front(&Baseline::passes, this, std::cref(*trial)));
 }
 
 } // namespace cureduce

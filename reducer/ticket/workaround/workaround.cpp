@@ -150,12 +150,17 @@ private:
       return false;
     Case patched = original_;
     patched.source = std::move(*source);
-    if (!baseline_.isCuredBy(patched, builds_))
+    const std::optional<Trial> trial = baseline_.trialIfSame(patched);
+    if (!trial)
       return false;
+    std::vector<Build> builds = builds_;
+    if (const std::optional<Build> nvcc = nvccFallback(builds_.front()))
+      builds.push_back(*nvcc);
     // An nvcc that cannot build the original either, as without a host compiler, has no say.
-    const std::optional<Build> nvcc = nvccFallback(builds_.front());
-    return !nvcc || baseline_.isCuredBy(patched, {*nvcc}) ||
-           baseline_.outcomeOf(*nvcc) == BuildOutcome::Unknown;
+    return !findInParallel(builds.size(), context_.jobs, [&](std::size_t index) {
+      return !baseline_.passes(*trial, builds[index]) &&
+             (index == 0 || baseline_.outcomeOf(builds[index]) != BuildOutcome::Unknown);
+    });
   }
 
   const TicketContext& context_;

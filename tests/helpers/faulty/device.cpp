@@ -47,7 +47,7 @@ Answer<Analysis> Device::analyse(const Case& kernelCase,
   return remembered(analyses_, key, [&] { return Workers::analyse(kernelCase, options); });
 }
 
-Compilation Device::compile(const CompileRequest& request) {
+Compilation Device::compile(const CompileRequest& request, const std::stop_token& /*stale*/) {
   CompileRequest ptxOnly = request;
   ptxOnly.cubin = false;
   return remembered(compilations_, fmt::format("{}{}", request.compile.flags, request.source),

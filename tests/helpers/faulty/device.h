@@ -19,7 +19,7 @@ public:
   GpuDescription gpu() override { return {"faulty device", "sm_90", "13.0"}; }
   Answer<Analysis> analyse(const Case& kernelCase,
                            const std::optional<emulator::Options>& options) override;
-  Compilation compile(const CompileRequest& request) override;
+  Compilation compile(const CompileRequest& request, const std::stop_token& /*stale*/) override;
   Answer<emulator::Outcome> emulate(const Module& module, const Inputs& inputs,
                                     std::uint64_t maxSteps) override;
   Runs launch(const Module& module, const Inputs& inputs, std::uint32_t runs,

@@ -41,7 +41,7 @@ void Device::become(std::uint64_t seed, std::string bug) {
   bug_ = std::move(bug);
 }
 
-Compilation Device::compile(const CompileRequest& request) {
+Compilation Device::compile(const CompileRequest& request, const std::stop_token& /*stale*/) {
   if (request.compile.isPtx()) {
     Compilation compilation = Workers::compile(request);
     if (isDebugBuild(request.compile))

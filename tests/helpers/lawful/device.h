@@ -17,7 +17,7 @@ public:
   void become(std::uint64_t seed, std::string bug = "");
 
   GpuDescription gpu() override { return {"lawful device", "sm_90", "13.0"}; }
-  Compilation compile(const CompileRequest& request) override;
+  Compilation compile(const CompileRequest& request, const std::stop_token& /*stale*/) override;
   Runs launch(const Module& module, const Inputs& inputs, std::uint32_t runs,
               double seconds) override;
 

@@ -1,10 +1,13 @@
 #include "reducer/search/chunker.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 namespace cureduce {
 namespace {
 
 Proposal removal(Range range) {
-  return {0, Edit().remove(range), static_cast<std::int32_t>(range.size()), range.begin};
+  return {0, Edit().remove(range), static_cast<std::int32_t>(range.size()), range.begin,
+          range.begin};
 }
 
 struct Outcome {
@@ -13,18 +16,26 @@ struct Outcome {
 };
 
 Outcome exhaust(std::vector<Proposal> proposals, const std::set<std::size_t>& harmful) {
-  TransformStats stats;
-  Chunker chunker(std::move(proposals), stats);
+  EditStats stats;
   Outcome outcome;
-  for (Chunk chunk; !(chunk = chunker.take({outcome.kept.begin(), outcome.kept.end()})).empty();
-       ++outcome.tries) {
-    if (std::ranges::any_of(chunk, [&](std::size_t index) { return harmful.contains(index); })) {
-      chunker.failed(chunk);
+  Edits kept;
+  const auto isUsable = [&](const Proposal& edit) {
+    return !stats.isPutOff(edit) && !EditIndex(kept).excludes(edit);
+  };
+  Edits all;
+  llvm::append_range(all, llvm::make_pointer_range(proposals));
+  for (Edits chunk; !(chunk = bestChunkOf(all, stats, isUsable)).empty(); ++outcome.tries) {
+    if (llvm::any_of(chunk, [&](const Proposal* edit) {
+          return harmful.contains(edit - proposals.data());
+        })) {
+      stats.failed(chunk);
     } else {
-      chunker.succeeded(chunk);
-      outcome.kept.insert(chunk.begin(), chunk.end());
+      stats.succeeded(chunk);
+      llvm::append_range(kept, chunk);
     }
   }
+  for (const Proposal* edit : kept)
+    outcome.kept.insert(edit - proposals.data());
   return outcome;
 }
 

@@ -9,10 +9,10 @@ namespace {
 Proposal removal(std::string_view transform, Range range) {
   const auto& all = transforms::allTransforms();
   const auto id = std::ranges::find(all, transform, &transforms::Transform::name) - all.begin();
-  return {static_cast<TransformId>(id), Edit().remove(range), 1, range.begin + 1};
+  return {static_cast<TransformId>(id), Edit().remove(range), 1, range.begin + 1, range.begin + 1};
 }
 
-Edit jointEditOf(const std::vector<Proposal>& proposals, const TransformStats& stats = {}) {
+Edit jointEditOf(const std::vector<Proposal>& proposals, const EditStats& stats = {}) {
   return jointProposalOf(proposals, stats).value_or(Proposal{}).edit;
 }
 
@@ -31,7 +31,7 @@ TEST(JointProposal, IsNotMadeOfEditsThatClashOrAddNothing) {
 
 TEST(JointProposal, IsNotOfferedAgainAfterItHasFailed) {
   const std::vector proposals{removal("slice-failure", {0, 2}), removal("drop-unreached", {4, 6})};
-  TransformStats stats;
+  EditStats stats;
   stats.putOff(jointProposalOf(proposals, stats).value_or(Proposal{}));
   EXPECT_EQ(jointEditOf(proposals, stats), Edit{});
 }

@@ -27,7 +27,9 @@ TEST(DropLibrary, TakesGroupsOutOfVariablesAndParameters) {
           inKernel("auto block = cg::this_thread_block(); cg::sync(block);"
                    "out[block.thread_rank()] = f(cg::tiled_partition<32>(block), a);"),
       {"__device__ int f(int x) { return x; }" +
-       inKernel("__syncthreads(); out[threadIdx.x] = f(a);")});
+           inKernel("__syncthreads(); out[threadIdx.x] = f(a);"),
+       "__device__ int f(int x) { return __shfl_down_sync(~0, x, 1); }" +
+           inKernel("__syncthreads(); out[threadIdx.x] = f(a);")});
 }
 
 TEST(DropLibrary, NeedsALibrary) { expectBodies("drop-library", "*out = a;", {}); }

@@ -108,6 +108,10 @@ TEST(SimplifyLiteral, LeavesShortNumbers) {
   expectBodies("simplify-literal", "*out = a + 31;", {});
 }
 
+TEST(SimplifyLiteral, DropsTheZeroOfANegation) {
+  expectBodies("simplify-literal", "*out = 0 - a;", {"*out = -a;"});
+}
+
 TEST(SimplifyInitializer, ShortensAList) {
   expectBodies("simplify-initializer", "int t[2] = {a, b};",
                {"int t[2] = {};", "int t[2] = {a};", "int t[2]{a, b};"});

@@ -45,11 +45,10 @@ TEST(PassAsArgument, GivesCopiesOfAnExpressionOneParameter) {
   EXPECT_EQ(result.arguments.at("a2"), number(1));
 }
 
-TEST(ReadZeroFromOutput, NeedsOneZeroedElement) {
-  Example example = observed({padded("*out = b + (a >> 4) + (a >> 1);")});
-  expectResults("read-zero-from-output", example, {});
-  example.kernelCase.arguments["out"] = {Elements{.count = 1}};
-  expectResults("read-zero-from-output", example, {padded("*out = b + *out + (a >> 1);")});
+TEST(FoldParameter, PutsItsValueInItsPlace) {
+  expectResults("fold-parameter",
+                observed({"__global__ void kernel(int a, int* out) { *out = a * a; }"}),
+                {"__global__ void kernel(int* out) { *out = 3 * 3; }"});
 }
 
 } // namespace

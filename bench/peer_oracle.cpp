@@ -2,9 +2,9 @@
 //
 //   peer_oracle CASE FOLDER
 //
-// Writes the case's source to FOLDER/start.cu. Then, for each line of FOLDER/requests that names a
+// Writes the case's source to FOLDER/start. Then, for each line of FOLDER/requests that names a
 // file, it writes 0 (kept) or 1 to that name plus ".reply". Both are named pipes. After the line
-// "end" it prints the tokens of FOLDER/result.cu, whether that is kept, and its counts.
+// "end" it prints the tokens of FOLDER/result, whether that is kept, and its counts.
 
 #include "oracle/goals/judge.h"
 #include "workers/loading.h"
@@ -22,8 +22,7 @@ namespace {
 class PeerOracle {
 public:
   PeerOracle(const fs::path& program, const fs::path& casePath)
-      : workers_(program, findToolkit()),
-        loaded_(loadCase(workers_, casePath, {.device = Device::Emulator})),
+      : workers_(program, findToolkit()), loaded_(loadCase(workers_, casePath, {})),
         start_(measureOriginal(loaded_.context, loaded_.kernelCase, true)),
         quickGoal_(shortcutTo(start_.goal).value_or(start_.goal)),
         signature_(workers_.signatureOf(start_.original)),
@@ -37,11 +36,12 @@ public:
   CandidateAssessment rule(std::string text, bool confirm) {
     Case candidate = start_.original;
     candidate.source = Source::verbatim(std::move(text));
-    candidate.kernel.clear();
+    if (!candidate.compile.isPtx())
+      candidate.kernel.clear();
     CandidateAssessment assessment =
         judge(loaded_.context, confirm ? start_.goal : quickGoal_, candidate, {maxSteps_});
     // Peers rename parameters and know nothing of the case file, so values then go by position.
-    if (assessment.verdict == CandidateVerdict::Invalid &&
+    if (assessment.verdict == CandidateVerdict::Invalid && !candidate.compile.isPtx() &&
         !assessment.reason.starts_with("the source") && bindByPosition(candidate))
       assessment =
           judge(loaded_.context, confirm ? start_.goal : quickGoal_, candidate, {maxSteps_});
@@ -93,7 +93,7 @@ int main(int argc, char** argv) {
   std::signal(SIGPIPE, SIG_IGN);
   const fs::path folder = argv[2];
   PeerOracle oracle(fs::read_symlink(ownProgram).parent_path() / "cureduce", argv[1]);
-  writeFile(folder / "start.cu", oracle.startText());
+  writeFile(folder / "start", oracle.startText());
   std::cout << "ready\n" << std::flush;
 
   // Opened for writing too, so that the pipe does not end between two tests.
@@ -101,7 +101,7 @@ int main(int argc, char** argv) {
   for (std::string path; std::getline(requests, path) && path != "end";)
     std::thread(answer, std::ref(oracle), path).detach();
 
-  const CandidateAssessment result = oracle.rule(readFile(folder / "result.cu"), true);
+  const CandidateAssessment result = oracle.rule(readFile(folder / "result"), true);
   std::cout << fmt::format("{} {} {} {}\n", result.size.tokens, nameOf(result.verdict),
                            oracle.tests.load(), oracle.compiles.load())
             << std::flush;

@@ -10,9 +10,9 @@ from pathlib import Path
 
 PRELUDE = f'#include "{Path(__file__).resolve().parent}/peer_prelude.h"\n'
 
-# The oracle gets the file without its first line. That line must stay, for clang_delta's sake.
+# The oracle gets a C++ file without its first line. That line must stay, for clang_delta's sake.
 TEST = """#!/bin/bash
-{{ IFS= read -r first; IFS= read -r -d '' rest; }} <kernel.cpp
+{{ [ -z {first} ] || IFS= read -r first; IFS= read -r -d '' rest; }} <{source}
 [ "${{first// /}}" = {first} ] || exit 1
 copy={folder}/candidate.$$
 printf %s "$rest" >"$copy"
@@ -23,17 +23,19 @@ exit "$status"
 """
 
 
-def command_of(peer, test, jobs):
+def command_of(peer, test, source, jobs):
     if peer == "cvise":
-        return ["cvise", "--n", str(jobs), "--skip-key-off", test, "kernel.cpp"]
+        language = ["--not-c"] if source.endswith(".ptx") else []
+        return ["cvise", "--n", str(jobs), "--skip-key-off", *language, test, source]
     return [
         "shrinkray",
         f"--parallelism={jobs}",
         "--ui=basic",
         "--input-type=basename",
         "--no-history",
+        "--no-llm",
         test,
-        "kernel.cpp",
+        source,
     ]
 
 
@@ -62,11 +64,14 @@ def run_for(command, folder, seconds):
 def reduce_with(peer, case, jobs, seconds, oracle_program):
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
         folder = Path(name)
+        source, prelude = ("kernel.ptx", "") if any(case.glob("*.ptx")) else ("kernel.cpp", PRELUDE)
         os.mkfifo(folder / "requests")
         test = folder / "test.sh"
         test.write_text(
             TEST.format(
-                first=shlex.quote(PRELUDE.strip().replace(" ", "")), folder=shlex.quote(name)
+                first=shlex.quote(prelude.strip().replace(" ", "")),
+                source=source,
+                folder=shlex.quote(name),
             )
         )
         test.chmod(0o755)
@@ -74,13 +79,12 @@ def reduce_with(peer, case, jobs, seconds, oracle_program):
         try:
             if oracle.stdout.readline() != "ready\n":
                 raise RuntimeError(f"the oracle cannot take {case}")
-            (folder / "kernel.cpp").write_text(PRELUDE + (folder / "start.cu").read_text())
+            (folder / source).write_text(prelude + (folder / "start").read_text())
             start = time.monotonic()
-            complete = run_for(command_of(peer, test, jobs), folder, seconds)
+            complete = run_for(command_of(peer, test, source, jobs), folder, seconds)
             taken = time.monotonic() - start
-            (folder / "result.cu").write_bytes(
-                (folder / "kernel.cpp").read_bytes().partition(b"\n")[2]
-            )
+            text = (folder / source).read_bytes()
+            (folder / "result").write_bytes(text.partition(b"\n")[2] if prelude else text)
             (folder / "requests").write_text("end\n")
             tokens, outcome, tests, compiles = oracle.stdout.readline().split()
         finally:

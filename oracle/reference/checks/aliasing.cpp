@@ -77,6 +77,18 @@ public:
     }
   }
 
+  /// A call puts a struct that it passes on the stack without any store.
+  void addCopiedParameters(llvm::Function& function) {
+    for (llvm::Argument& parameter : function.args())
+      if (parameter.hasByValAttr() && plan_.accesses.size() < mostSites) {
+        mark(entryOf(function), AliasingChecker::accessMarker, plan_.accesses.size(), &parameter);
+        plan_.accesses.push_back(
+            {.size = static_cast<std::uint32_t>(
+                 parameter.getPassPointeeByValueCopySize(function.getDataLayout())),
+             .writes = true});
+      }
+  }
+
   void addLocals(llvm::Function& function) {
     for (llvm::AllocaInst* local : allOf<llvm::AllocaInst>(function)) {
       const clang::VarDecl* variable = instrumenter_.variableIn(*local);
@@ -147,6 +159,8 @@ void checkAliasing(Instrumenter& instrumenter) {
   for (const UserFunction& function : instrumenter.functions()) {
     planner.addAccesses(function.ir);
     planner.addLocals(function.ir);
+    if (&function.ir != &instrumenter.kernel().ir)
+      planner.addCopiedParameters(function.ir);
   }
   planner.addGlobalsAndBuffers();
   instrumenter.observe<AliasingChecker>(std::move(planner).take());

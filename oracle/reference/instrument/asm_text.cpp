@@ -42,8 +42,10 @@ AsmInstruction parse(llvm::StringRef text) {
   AsmInstruction instruction{opcode, text.drop_back(core.size()).contains('@')};
   const llvm::StringRef list = operands.ltrim();
   const bool hasResult =
-      !list.starts_with('[') &&
-      (instruction.has("red") || !instruction.isAnyOf({"bar", "barrier", "nanosleep"}));
+      !list.starts_with('[') && !instruction.has("wait_group") &&
+      (instruction.has("red") || !instruction.isAnyOf({"bar", "barrier", "brx", "nanosleep",
+                                                       "pmevent", "setmaxnreg", "stackrestore"})) &&
+      (list.starts_with('(') || !instruction.isAnyOf({"call"}));
   const std::size_t resultEnd = hasResult ? list.find(list.starts_with('{') ? '}' : ',') : 0;
   instruction.written = operandsIn(list.take_front(resultEnd));
   instruction.read = operandsIn(list.substr(resultEnd));

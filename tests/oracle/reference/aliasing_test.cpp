@@ -32,5 +32,18 @@ TEST(Aliasing, ForgetsTheTypeOfALocalOnceItsFunctionHasReturned) {
     })");
 }
 
+TEST(Aliasing, ForgetsWhatWasWrittenWhereAStructIsPassedOnTheStack) {
+  expectAccepted(R"(
+    struct Sizes { int all[16]; __device__ int sum() const { int s = 0; for (int n : all) s += n; return s; } };
+    struct Table { int* p[8]; __device__ Table(int* q) { for (int*& own : p) own = q; } };
+    __device__ bool first(int* q) { return Table(q).p[3] == q; }
+    __device__ int second(Sizes sizes) { return sizes.sum(); }
+    __global__ void k(int* out) {
+      const Sizes sizes{};
+      const bool same = first(out);
+      *(unsigned*)out = same + second(sizes);
+    })");
+}
+
 } // namespace
 } // namespace cureduce

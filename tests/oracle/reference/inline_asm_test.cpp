@@ -117,6 +117,12 @@ TEST(Asm, MustNotWriteAnInput) {
                 R"(asm("add.u32 %1, %1, 1; mov.u32 %0, %1;" : "=r"(*out) : "r"(n));)");
 }
 
+TEST(Asm, WritesNoOperandOfAnInstructionWithoutAResult) {
+  expectAccepted(R"(asm volatile("cp.async.wait_group %0;" :: "n"(1));)");
+  expectAccepted(R"(asm volatile("cp.async.bulk.wait_group.read %0;" :: "n"(0));)");
+  expectAccepted(R"(asm volatile("nanosleep.u32 %0;" :: "r"(n));)");
+}
+
 TEST(InlineAsm, MustBeVolatileToShareARegister) {
   const std::string head = R"(asm(".reg .u32 t<2>;"); asm("mov.u32 t1, %0;" :: "r"(n)); asm )";
   const std::string read = R"(("mov.u32 %0, t1;" : "=r"(*out));)";

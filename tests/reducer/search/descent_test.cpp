@@ -46,7 +46,7 @@ public:
                               {bigStep, Edit().insert(0, {"1 "}), -1, whole + 1, whole + 1},
                               {bigStep, Edit().insert(0, {"2 "}), -1, whole + 2, whole + 2}};
     for (std::uint32_t at = 0; at < size; ++at)
-      if (const std::uint64_t letter = text[at]; letter != ' ')
+      if (const unsigned char letter = text[at]; letter != ' ')
         all.push_back({removerOf(text[at]), Edit().remove({at, at + 1}), 1, letter, letter});
     std::erase_if(all, [&](const Proposal& proposal) {
       return !llvm::is_contained(query.transforms, proposal.transform);

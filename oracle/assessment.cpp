@@ -140,13 +140,17 @@ private:
   Runs launch() const {
     constexpr std::uint32_t few = 20;
     const std::uint32_t launches = launchesFor(trial_);
-    if (launches > 4 * few && context_.device == Device::Gpu && !trial_.kernelCase().oracle.runs) {
-      Runs first = trial_.run(module(), context_.device, few);
-      const std::optional<Failure> failure = compareRuns(trial_, first).failure;
-      if (failure && (failure->rate() == 1 || !failure->mismatch))
-        return first;
-    }
-    return trial_.run(module(), context_.device, launches);
+    if (launches <= 4 * few || context_.device != Device::Gpu || trial_.kernelCase().oracle.runs)
+      return trial_.run(module(), context_.device, launches);
+    Runs first = trial_.run(module(), context_.device, few);
+    const std::optional<Failure> failure = compareRuns(trial_, first).failure;
+    if (failure && (failure->rate() == 1 || first->back().execution.end != End::Finished))
+      return first;
+    Runs more = trial_.run(module(), context_.device, launches);
+    // A rare failure may not come again.
+    if (failure && more)
+      more->insert(more->begin(), first->begin(), first->end());
+    return more;
   }
 
   Verdict verdictOn(const Failure& failure) {

@@ -93,6 +93,18 @@ protected:
   const Playground playground;
 };
 
+TEST_F(OnAStandInGpu, AWrongValueThatShowsOnlyOnceIsNotForgotten) {
+  bool hasFailed = false;
+  StandInGpu gpu([&](const std::string&, std::uint64_t, Execution& execution) {
+    if (!std::exchange(hasFailed, true))
+      flipLastBuffer(execution);
+  });
+  const LoadedCase loaded = load(gpu);
+  const Assessment assessment = assess(loaded.context, loaded.kernelCase);
+  EXPECT_NE(assessment.verdict, Verdict::Agrees);
+  EXPECT_EQ(assessment.failure.value().failures, 1);
+}
+
 TEST_F(OnAStandInGpu, AFaultIsReducedAndStaysTheSameFault) {
   StandInGpu gpu([](const std::string& ptx, std::uint64_t, Execution& execution) {
     if (uses(ptx, "brev"))

@@ -10,6 +10,9 @@
 #include <llvm/Support/ConvertUTF.h>
 #include <llvm/Support/JSON.h>
 #include <sstream>
+
+// toml++ asserts of some bad input, such as a table named `[=]`, what it then reports as an error.
+#define TOML_ASSERT(condition) static_cast<void>(0)
 #include <toml++/toml.h>
 
 namespace cureduce {

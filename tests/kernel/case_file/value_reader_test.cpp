@@ -140,6 +140,11 @@ TEST_F(CaseFileValues, TheUsersAnswerIsAFileOrABuffer) {
               EndsWith("the case has no buffer 'uot'; did you mean 'out'?"));
 }
 
+TEST_F(CaseFileValues, ATableWithoutANameIsAnErrorAtItsLine) {
+  for (const char* line : {"[{ n = 1 }]", "[=]", "[[,]]"})
+    EXPECT_THAT(refusalOf(line, {"int n"}), testing::StartsWith("case.toml:6: ")) << line;
+}
+
 TEST_F(CaseFileValues, AMissingOrSurplusArgumentIsNamed) {
   EXPECT_EQ(refusalOf("n = 1", {"int* out", "int n"}),
             "case.toml:5: args: k needs a value in [args] for out (int*)");

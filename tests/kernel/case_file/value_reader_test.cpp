@@ -140,8 +140,8 @@ TEST_F(CaseFileValues, TheUsersAnswerIsAFileOrABuffer) {
               EndsWith("the case has no buffer 'uot'; did you mean 'out'?"));
 }
 
-TEST_F(CaseFileValues, ATableWithoutANameIsAnErrorAtItsLine) {
-  for (const char* line : {"[{ n = 1 }]", "[=]", "[[,]]"})
+TEST_F(CaseFileValues, ATableWithoutANameOrAStrayLetterIsAnErrorAtItsLine) {
+  for (const char* line : {"[{ n = 1 }]", "[=]", "[[,]]", "n = [1, é]"})
     EXPECT_THAT(refusalOf(line, {"int n"}), testing::StartsWith("case.toml:6: ")) << line;
 }
 

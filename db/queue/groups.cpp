@@ -69,10 +69,12 @@ bool showOneBug(const EntryResult& first, const EntryResult& second) {
 } // namespace
 
 void joinGroup(SQLite::Database& sqlite, QueueEntry& entry) {
+  if (entry.result.traits.empty())
+    return;
   for (const QueueEntry& first : rows::select(
            sqlite, "group_key IS NOT NULL AND duplicate_of IS NULL AND id != ? ORDER BY id",
            entry.id)) {
-    if (entry.result.traits.empty() || !showOneBug(first.result, entry.result))
+    if (!showOneBug(first.result, entry.result))
       continue;
     // What fails on another setup than a fixed bug did may be a new bug that only looks like it.
     if (first.result.standing == Standing::Fixed && first.result.setup != entry.result.setup)

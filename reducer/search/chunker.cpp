@@ -15,13 +15,13 @@ struct Rated {
   double gain;
 };
 
-/// Gain for each unit of risk, the greatest first.
-std::vector<Rated> ranked(const Edits& open, const EditStats& stats) {
+/// Those with at least this chance, by their gain for each unit of risk, the greatest first.
+std::vector<Rated> ranked(const Edits& open, const EditStats& stats, double leastChance) {
   std::vector<Rated> ranking;
-  ranking.reserve(open.size());
   // An edit that removes no token shrinks the launch, the data or a literal.
   for (const Proposal* proposal : open)
-    ranking.emplace_back(proposal, stats.chanceOf(*proposal), std::max(1, proposal->gain));
+    if (const double chance = stats.chanceOf(*proposal); chance >= leastChance)
+      ranking.emplace_back(proposal, chance, std::max(1, proposal->gain));
   std::ranges::stable_sort(ranking, {},
                            [](const Rated& edit) { return edit.gain / std::log(edit.chance); });
   return ranking;
@@ -47,6 +47,25 @@ std::map<std::uint32_t, Edit> partsOf(const Edit& edit) {
   if (!changesOnlySource(edit))
     (parts[UINT32_MAX] = edit).replacements.clear();
   return parts;
+}
+
+/// Takes each edit in turn that fits, and that is worth adding to a chunk of this gain and chance.
+Edits chunkOf(const std::vector<Rated>& ranking,
+              const std::function<bool(const Proposal&)>& isUsable,
+              bool (*isWorthAdding)(const Rated& edit, double gain, double chance)) {
+  Edits chunk;
+  EditIndex taken;
+  double gain = 0;
+  double chance = 1;
+  for (const Rated& edit : ranking)
+    if (isWorthAdding(edit, gain, chance) && !taken.excludes(*edit.proposal, true) &&
+        isUsable(*edit.proposal)) {
+      taken.add(*edit.proposal);
+      chunk.push_back(edit.proposal);
+      gain += edit.gain;
+      chance *= edit.chance;
+    }
+  return chunk;
 }
 
 } // namespace
@@ -80,32 +99,17 @@ bool EditIndex::excludes(const Proposal& edit, bool eitherWay) const {
 
 Edits bestChunkOf(const Edits& open, const EditStats& stats,
                   const std::function<bool(const Proposal&)>& isUsable) {
-  Edits chunk;
-  EditIndex taken;
-  double total = 0;
-  for (const auto& [proposal, chance, gain] : ranked(open, stats))
-    if (total < (total + gain) * chance && !taken.excludes(*proposal, true) &&
-        isUsable(*proposal)) {
-      taken.add(*proposal);
-      chunk.push_back(proposal);
-      total += gain;
-    }
-  return chunk;
+  return chunkOf(ranked(open, stats, 0), isUsable, [](const Rated& edit, double gain, double) {
+    return gain < (gain + edit.gain) * edit.chance;
+  });
 }
 
 Edits sureChunkOf(const Edits& open, const EditStats& stats,
                   const std::function<bool(const Proposal&)>& isUsable) {
-  Edits chunk;
-  EditIndex taken;
-  double all = 1;
-  for (const auto& [proposal, chance, gain] : ranked(open, stats))
-    if (chance >= leastSureChance && all * chance >= leastChanceOfSureChunk &&
-        !taken.excludes(*proposal, true) && isUsable(*proposal)) {
-      taken.add(*proposal);
-      chunk.push_back(proposal);
-      all *= chance;
-    }
-  return chunk;
+  return chunkOf(ranked(open, stats, leastSureChance), isUsable,
+                 [](const Rated& edit, double, double chance) {
+                   return chance * edit.chance >= leastChanceOfSureChunk;
+                 });
 }
 
 } // namespace cureduce

@@ -33,12 +33,7 @@ std::optional<Value> firstValueOf(const Subject& subject, const VarDecl& variabl
     return std::nullopt;
   if (type->isBooleanType())
     return Value{Integer{*number != 0}};
-  const unsigned width = subject.syntax.ast().getIntWidth(type);
-  const auto bits = static_cast<std::uint64_t>(*number);
-  if (width > 64)
-    return value;
-  return Value{type->isSignedIntegerType() ? Integer{llvm::SignExtend64(bits, width)}
-                                           : Integer{bits & llvm::maxUIntN(width)}};
+  return Value{wrappedTo(subject, type, *number)};
 }
 
 } // namespace

@@ -74,6 +74,15 @@ Value observedArgument(const Subject& subject, const Expr& expression) {
   return {Integer{value.bits} & llvm::maxUIntN(value.size * 8)};
 }
 
+Integer wrappedTo(const Subject& subject, clang::QualType type, Integer number) {
+  const unsigned width = subject.syntax.ast().getIntWidth(type);
+  if (width > 64)
+    return number;
+  const auto bits = static_cast<std::uint64_t>(number);
+  return type->isSignedIntegerType() ? Integer{llvm::SignExtend64(bits, width)}
+                                     : Integer{bits & llvm::maxUIntN(width)};
+}
+
 bool isInKernel(const Subject& subject, const Stmt& node) {
   return subject.syntax.functionOf(node) == &subject.syntax.kernel();
 }

@@ -17,6 +17,9 @@ clang::QualType observedType(const Subject& subject, const clang::Expr& expressi
 std::optional<Code> observedLiteral(const Subject& subject, const clang::Expr& expression);
 Value observedArgument(const Subject& subject, const clang::Expr& expression);
 
+/// The number as a variable of this integer type holds it.
+Integer wrappedTo(const Subject& subject, clang::QualType type, Integer number);
+
 /// Whether the kernel's parameters are in reach: it is in the kernel's body, and in no lambda.
 bool isInKernel(const Subject& subject, const clang::Stmt& node);
 

@@ -96,11 +96,8 @@ private:
     auto* integer = std::get_if<Integer>(&number.form);
     if (given == nullptr || given->count != 1 || (integer != nullptr) != element_->isIntegerType())
       return;
-    if (const unsigned width = integer ? syntax_.ast().getIntWidth(element_) : 128; width <= 64) {
-      const auto bits = static_cast<std::uint64_t>(*integer);
-      *integer = element_->isSignedIntegerType() ? Integer{llvm::SignExtend64(bits, width)}
-                                                 : Integer{bits & llvm::maxUIntN(width)};
-    }
+    if (integer != nullptr)
+      *integer = wrappedTo(subject_, element_, *integer);
     offer({Elements{.count = 1, .items = {std::move(number)}}}, std::move(edit));
   }
 

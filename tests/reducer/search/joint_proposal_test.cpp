@@ -1,5 +1,5 @@
 #include "reducer/search/joint_proposal.h"
-#include "transforms/transform.h"
+#include "reducer/search/proposer.h"
 
 #include <gtest/gtest.h>
 
@@ -7,9 +7,7 @@ namespace cureduce {
 namespace {
 
 Proposal removal(std::string_view transform, Range range) {
-  const auto& all = transforms::allTransforms();
-  const auto id = std::ranges::find(all, transform, &transforms::Transform::name) - all.begin();
-  return {static_cast<TransformId>(id), Edit().remove(range), 1, range.begin + 1, range.begin + 1};
+  return {transformNamed(transform), Edit().remove(range), 1, range.begin + 1, range.begin + 1};
 }
 
 Edit jointEditOf(const std::vector<Proposal>& proposals, const EditStats& stats = {}) {

@@ -50,7 +50,7 @@ public:
   Captured run() try {
     try {
       followProgram();
-    } catch (const ComparisonFailed&) {
+    } catch (const InputsLost&) {
       judgeAgain(program_->launches());
     }
     noteUnseen(*program_, note_);
@@ -60,6 +60,8 @@ public:
     if (!order_.needsCase && bestAssessment_.level < Level::Findings &&
         !coverage_.skipped().empty())
       return {bestLaunch_, {}, program_->finish(), bestAssessment_, coverage_, false};
+    if (!best_->isWhole())
+      failAsAgreeingInPart(coverage_);
     noteChoice();
     return publish();
   } catch (const Error& error) {
@@ -82,17 +84,17 @@ private:
     }
   }
 
-  /// The launch's inputs went with the program's context, so only a second run can record them.
   void judgeAgain(std::uint64_t number) {
-    note_(fmt::format("launch {} faults or does not end, so the program runs again up to it",
+    note_(fmt::format("launch {} goes wrong, so the program runs again up to it, to record it",
                       number));
     program_.emplace(commandFor(order_, sources_), workers_.toolkit());
     isCutShort_ = true;
+    judge_.requireCases();
     while (const std::optional<HeldLaunch> launch = program_->nextLaunch())
       if (const ListedLaunch current = listed(program_->launches(), *launch);
           current.number == number)
         return tryTo(current, [&] { record(*launch, current); });
-    coverage_.skip(number, "it faults or does not end, and did not come in a second run");
+    coverage_.skip(number, "it went wrong, and did not come in a second run");
   }
 
   /// Adds what only the program as a whole can tell.
@@ -179,8 +181,8 @@ private:
   void record(const HeldLaunch& launch, const ListedLaunch& current) {
     const KernelSource& source = sources_.find(launch);
     if (order_.pick == Pick::Numbered) {
-      const auto recording =
-          std::make_shared<Recording>(workers_, order_.choices, launch, source, nullptr);
+      const auto recording = std::make_shared<Recording>(workers_, order_.choices, launch, source,
+                                                         nullptr, Need::Case);
       recording->settle();
       best_ = recording;
       bestLaunch_ = current;

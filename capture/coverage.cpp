@@ -1,6 +1,6 @@
 #include "capture/coverage.h"
 
-#include <fmt/format.h>
+#include "support/error.h"
 
 namespace cureduce::capture {
 
@@ -65,6 +65,12 @@ std::vector<Skipped> Coverage::skipped() const {
   }
   groups.insert(groups.end(), unnumbered_.begin(), unnumbered_.end());
   return groups;
+}
+
+void failAsAgreeingInPart(const Coverage& coverage) {
+  fail(ExitStatus::BadInput,
+       "the program agrees in part, so no case can stand for it; not judged in full: {}",
+       describe(coverage.skipped().front()));
 }
 
 } // namespace cureduce::capture

@@ -60,4 +60,7 @@ private:
   std::vector<Skipped> unnumbered_;
 };
 
+/// For a program with a launch that was skipped.
+[[noreturn]] void failAsAgreeingInPart(const Coverage& coverage);
+
 } // namespace cureduce::capture

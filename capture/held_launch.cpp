@@ -78,16 +78,17 @@ Stretch HeldLaunch::variable(const Variable& variable) const {
 }
 
 void HeldLaunch::readInto(Address begin, std::span<std::uint8_t> bytes) const {
-  require({Request::Kind::Read, {begin, begin + bytes.size()}});
-  line_.receiveBytes(std::as_writable_bytes(bytes));
+  const std::uint64_t each = isMadeUp(begin) ? bytes.size() : bytesOfOneRead;
+  for (std::uint64_t at = 0; at < bytes.size(); at += each) {
+    const std::span<std::uint8_t> piece = bytes.subspan(at, std::min(each, bytes.size() - at));
+    require({Request::Kind::Read, {begin + at, begin + at + piece.size()}});
+    line_.receiveBytes(std::as_writable_bytes(piece));
+  }
 }
 
 Blob HeldLaunch::read(Stretch stretch) const {
-  return Blob::filled(stretch.size(), [&](std::span<std::uint8_t> bytes) {
-    const std::uint64_t each = isMadeUp(stretch.begin) ? bytes.size() : bytesOfOneRead;
-    for (std::uint64_t at = 0; at < bytes.size(); at += each)
-      readInto(stretch.begin + at, bytes.subspan(at, std::min(each, bytes.size() - at)));
-  });
+  return Blob::filled(stretch.size(),
+                      [&](std::span<std::uint8_t> bytes) { readInto(stretch.begin, bytes); });
 }
 
 Blob HeldLaunch::readAgain(Stretch stretch, const Blob& before) const {
@@ -133,11 +134,11 @@ std::optional<double> HeldLaunch::compare(const ComparisonPlan& plan, double sec
   line_.receiveText();
   const auto divergence = line_.receive<double>();
   if (blameFor(Driver::Result{result}) == Blame::Kernel)
-    throw ComparisonFailed{};
+    throw InputsLost{};
   return result == 0 ? std::optional(divergence) : std::nullopt;
 } catch (const HungUp& hungUp) {
   if (hungUp.timedOut)
-    throw ComparisonFailed{};
+    throw InputsLost{};
   throw;
 }
 

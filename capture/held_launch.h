@@ -15,8 +15,8 @@ struct LoadedImage {
   std::string path;
 };
 
-/// Thrown where a build has faulted or hung in a comparison, after which the program cannot go on.
-struct ComparisonFailed {};
+/// Thrown where a launch has gone wrong, or its comparison has, before all of its inputs were read.
+struct InputsLost {};
 
 /// The program goes on when this object goes. Each call throws `HungUp` where the process has
 /// ended, `Lacking` where the machine has failed, and `BadInput` for any other error of its driver.
@@ -36,6 +36,7 @@ public:
   /// These two are empty where there is none.
   Stretch allocationAt(Address address) const;
   Stretch variable(const Variable& variable) const;
+  void readInto(Address begin, std::span<std::uint8_t> bytes) const;
   Blob read(Stretch stretch) const;
   /// The same, but large memory that has not changed is not held twice.
   Blob readAgain(Stretch stretch, const Blob& before) const;
@@ -63,7 +64,6 @@ private:
     std::string name;
   };
 
-  void readInto(Address begin, std::span<std::uint8_t> bytes) const;
   Result attempt(const Request& request, const std::string& text = "") const;
   void require(const Request& request, const std::string& text = "") const;
 

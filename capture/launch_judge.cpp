@@ -11,6 +11,8 @@ namespace {
 
 using enum LaunchAssessment::Level;
 
+constexpr const char* timeIsUp =
+    "the reference takes longer than the budget of time; --max-steps raises it";
 constexpr double usualSeconds = 30;
 /// The reference leaves so much time for the comparisons.
 constexpr double secondsForComparisons = 10;
@@ -56,9 +58,12 @@ JudgedLaunch LaunchJudge::lookAt(const HeldLaunch& launch, const KernelSource& s
 JudgedLaunch LaunchJudge::judge(const HeldLaunch& launch, const KernelSource& source,
                                 const Choices& choices) {
   stepsSpent_ += stepsOfRecording;
-  last_ = std::make_shared<Recording>(workers_, choices, launch, source, last_.get());
-  stepsSpent_ += last_->bytes();
   Kernel& kernel = kernels_.at(&source);
+  if (!endsInTime(kernel, [&] {
+        last_ = std::make_shared<Recording>(workers_, choices, launch, source, last_.get(), need_);
+      }))
+    return {{NotJudged, timeIsUp}};
+  stepsSpent_ += last_->bytes();
   // A digest of more would take longer than a sample does.
   if (last_->bytes() > 4 * Blob::largeSize)
     return {assess(*last_, kernel), last_};
@@ -68,21 +73,28 @@ JudgedLaunch LaunchJudge::judge(const HeldLaunch& launch, const KernelSource& so
   return {assessments_.at(fingerprint), last_};
 }
 
-LaunchAssessment LaunchJudge::assess(Recording& recording, Kernel& kernel) try {
-  const Deadline deadline(workers_, std::max(secondsLeft(), usualSeconds));
-  const LaunchAssessment assessment =
-      recording.judge(++kernel.judgedLaunches <= launchesJudgedStrictly);
-  // Most launches are run in a second order too.
-  stepsSpent_ += 2 * recording.steps();
-  kernel.isTooLarge |= recording.isTooLarge();
-  if (kernel.judgedLaunches == 1)
-    kernel.secondOpinion = recording.secondOpinion();
+LaunchAssessment LaunchJudge::assess(Recording& recording, Kernel& kernel) {
+  LaunchAssessment assessment{NotJudged, timeIsUp};
+  endsInTime(kernel, [&] {
+    assessment = recording.judge(++kernel.judgedLaunches <= launchesJudgedStrictly);
+    // Most launches are run in a second order too.
+    stepsSpent_ += 2 * recording.steps();
+    kernel.isTooLarge |= recording.isTooLarge();
+    if (kernel.judgedLaunches == 1)
+      kernel.secondOpinion = recording.secondOpinion();
+  });
   return assessment;
+}
+
+bool LaunchJudge::endsInTime(Kernel& kernel, llvm::function_ref<void()> work) try {
+  const Deadline deadline(workers_, std::max(secondsLeft(), usualSeconds));
+  work();
+  return true;
 } catch (const Error& error) {
   if (error.status() != ExitStatus::Interrupted || interruptRequested())
     throw;
   kernel.isTooLarge = true;
-  return {NotJudged, "the reference takes longer than the budget of time; --max-steps raises it"};
+  return false;
 }
 
 } // namespace cureduce::capture

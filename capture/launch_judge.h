@@ -23,8 +23,10 @@ class LaunchJudge {
 public:
   LaunchJudge(Workers& workers, const Choices& choices) : workers_(workers), choices_(choices) {}
 
-  /// Throws `BadInput` where the launch cannot be recorded, and `ComparisonFailed`.
+  /// Throws `BadInput` where the launch cannot be recorded, and `InputsLost`.
   JudgedLaunch lookAt(const HeldLaunch& launch, const KernelSource& source);
+  /// From now on, each launch is recorded with all its data.
+  void requireCases() { need_ = Need::Case; }
 
 private:
   struct Kernel {
@@ -38,11 +40,13 @@ private:
 
   JudgedLaunch judge(const HeldLaunch& launch, const KernelSource& source, const Choices& choices);
   LaunchAssessment assess(Recording& recording, Kernel& kernel);
+  bool endsInTime(Kernel& kernel, llvm::function_ref<void()> work);
   double secondsLeft() const;
 
   Workers& workers_;
   const Choices choices_;
   const Stopwatch clock_;
+  Need need_ = Need::Judgement;
   std::uint64_t stepsSpent_ = 0;
   double secondsSpent_ = 0;
   std::map<const KernelSource*, Kernel> kernels_;

@@ -42,8 +42,8 @@ struct Piece {
   }
   /// Shares the content where the piece is all of it.
   Blob copyFrom(const Blob& content) const {
-    const auto bytes = in(content);
-    return bytes.size() == content.size() ? content : Blob(Bytes(bytes.begin(), bytes.end()));
+    const Address start = allocation->stretch.begin;
+    return content.slice(stretch.begin - start, stretch.end - start);
   }
   bool operator==(const Piece&) const = default;
 };

@@ -4,6 +4,7 @@
 #include "kernel/case_file/toml_entry.h"
 #include "kernel/values/binding.h"
 #include "kernel/values/pointers.h"
+#include "oracle/evidence/divergence.h"
 #include "support/error.h"
 #include "support/limits.h"
 #include "workers/case_identity.h"
@@ -14,6 +15,8 @@ namespace cureduce::capture {
 namespace {
 
 constexpr const char* keeperFile = "captured_buffers.cuh";
+/// An unoptimised build would take some thirty times as long.
+constexpr double mostSecondsToCompare = 0.5;
 
 /// A case file lists each range, so the later ones of a scattered change are left out.
 ByteRanges rangesWithin(Stretch whole, const std::vector<Stretch>& changes) {
@@ -99,7 +102,7 @@ private:
 };
 
 Recording::Recording(Workers& workers, const Choices& choices, const HeldLaunch& launch,
-                     const KernelSource& source, const Recording* earlier)
+                     const KernelSource& source, const Recording* earlier, Need need)
     : workers_(workers), choices_(choices), source_(source), greeting_(launch.greeting()),
       process_(launch.process()),
       signature_(source.outline.compile.isPtx() ? guessSignature(workers, source.kernelCase, launch)
@@ -107,10 +110,15 @@ Recording::Recording(Workers& workers, const Choices& choices, const HeldLaunch&
   if (earlier != nullptr && earlier->process_ == process_ &&
       earlier->greeting_.serial == greeting_.ahead)
     earlierChanges_ = earlier->snapshot_->changes();
-  takeSnapshot(launch);
+  if (need == Need::Case || !takeLeastSnapshot(launch)) {
+    choices_ = choices;
+    takeSnapshot(launch);
+  }
   if (source.outline.compile.isPtx() && snapshot_->holdsAddresses() && !draft_->staysInBounds())
     fail(ExitStatus::BadInput, "its buffers hold pointers, which a case in PTX cannot hold");
   ending_ = snapshot_->run(llvm::StringRef(source.kernelCase.source.text).contains("printf"));
+  if (!isWhole() && ending_.end != End::Finished)
+    throw InputsLost{};
 }
 
 void Recording::settle() {
@@ -149,6 +157,54 @@ void Recording::takeSnapshot(const HeldLaunch& launch) {
   }
 }
 
+/// Copying a gigabyte takes longer than judging a sample does. False where all data is needed.
+bool Recording::takeLeastSnapshot(const HeldLaunch& launch) {
+  constexpr std::uint64_t stepsPerByte = 8;
+  constexpr double slowdownWithoutOptimisation = 30;
+  snapshot_ = std::make_unique<Snapshot>(launch, signature_, std::nullopt);
+  draft_ = draftOf(reading_);
+  const std::uint64_t budget = choices_.stepsToSample;
+  if (isWhole() || bytes() * stepsPerByte <= budget ||
+      draftOf({.ends = true})->kernelCase() != draft_->kernelCase())
+    return isWhole();
+
+  choices_ = briefly(choices_);
+  // On zeros, a loop may never end.
+  choices_.maxSteps = std::min(choices_.maxSteps, std::max(budget, usualStepsToSample));
+  if (!fetchSample() || !draft_->trial().isPartial())
+    return false;
+  const double shareJudged = double(draft_->trial().reference().blocks.size()) *
+                             greeting_.launch.cluster.volume() / greeting_.launch.grid.volume();
+  std::optional<SecondOpinion> opinion = secondOpinion();
+  if (double(steps()) / shareJudged <= double(budget) || !opinion || !opinion->isUsable(workers_))
+    return false;
+  const std::optional<double> divergence =
+      opinion->divergenceIn(launch, workers_, slowdownWithoutOptimisation * mostSecondsToCompare);
+  return !Divergence{.size = divergence.value_or(0)}.isGross();
+}
+
+/// What the sample reads may depend on what it has read, so it runs until it asks for nothing new.
+bool Recording::fetchSample() {
+  constexpr unsigned mostRounds = 6;
+  for (unsigned round = 0; round < mostRounds; ++round) {
+    draft_ = draftOf(reading_);
+    if (!draft_->answer())
+      return false;
+    const Trial& trial = draft_->trial();
+    if (trial.reference().footprints.empty())
+      return false;
+    bool isNew = false;
+    for (const auto& [buffer, footprint] :
+         llvm::zip(allocatedBuffers(trial.analysis().inputs), trial.reference().footprints))
+      isNew |= snapshot_->fetch(draft_->layout().pieces.at(buffer.name).stretch.begin,
+                                footprint ? unionOf(footprint->reads, footprint->writes)
+                                          : ByteRanges{{0, buffer.size}});
+    if (!isNew)
+      return true;
+  }
+  return false;
+}
+
 std::unique_ptr<Recording::Draft> Recording::draftOf(const Reading& reading) {
   Case kernelCase = source_.kernelCase;
   kernelCase.launch = greeting_.launch;
@@ -185,13 +241,15 @@ LaunchAssessment Recording::judgeWith(const Choices& choices, bool isStrict) {
 }
 
 LaunchAssessment Recording::judge(bool isStrict) {
-  // An unoptimised build would take some thirty times as long.
-  constexpr double mostSecondsToCompare = 0.5;
   const auto isOpen = [&](const LaunchAssessment& assessment) {
     return assessment.level < LaunchAssessment::Level::Findings && draft_->trial().isPartial();
   };
   const Choices full = choices_;
   LaunchAssessment assessment = judgeWith(briefly(full), isStrict);
+  if (!isWhole() && !isOpen(assessment))
+    throw InputsLost{};
+  if (!isWhole())
+    return assessment;
   // Where a few blocks take that long, the larger sample would be the same.
   if (isOpen(assessment) && steps() < full.stepsToSample / 2)
     assessment = judgeWith(full, isStrict);

@@ -11,12 +11,18 @@ namespace cureduce::capture {
 /// With the budget of a first look, for a launch that need not be judged whole.
 Choices briefly(Choices choices);
 
+enum class Need {
+  Case,
+  /// Of much data, only what a sample of the blocks uses is read, unless something seems wrong.
+  Judgement
+};
+
 class Recording {
 public:
   /// Lets the launch run. Throws `BadInput` where it cannot be recorded. `earlier` is the last
-  /// launch that was recorded, if any.
+  /// launch that was recorded, if any. This and `judge` throw `InputsLost`.
   Recording(Workers& workers, const Choices& choices, const HeldLaunch& launch,
-            const KernelSource& source, const Recording* earlier);
+            const KernelSource& source, const Recording* earlier, Need need);
   ~Recording();
 
   /// Lets the reference decide what the pointers mean, as all that follows needs. Throws `BadInput`
@@ -30,6 +36,8 @@ public:
   bool isTooLarge() const;
   std::uint64_t steps() const;
   std::optional<SecondOpinion> secondOpinion() const;
+  /// Otherwise it makes no case.
+  bool isWhole() const { return snapshot_->isWhole(); }
   std::uint64_t bytes() const { return snapshot_->bytes(); }
   /// Gives each array in a pool a buffer of its own, where that changes nothing for the reference.
   void splitPools();
@@ -46,6 +54,8 @@ private:
 
   std::unique_ptr<Draft> draftOf(const Reading& reading);
   void takeSnapshot(const HeldLaunch& launch);
+  bool takeLeastSnapshot(const HeldLaunch& launch);
+  bool fetchSample();
   void requireComplete();
   LaunchAssessment judgeWith(const Choices& choices, bool isStrict);
   Signature signature() const;

@@ -85,11 +85,15 @@ void SecondOpinion::compile(Tools& tools) {
     plan_.variableSymbols.push_back(module.globalSymbols[global.name]);
 }
 
-std::optional<double> SecondOpinion::divergenceIn(const HeldLaunch& launch, Tools& tools,
-                                                  double seconds) {
+bool SecondOpinion::isUsable(Tools& tools) {
   if (request_)
     compile(tools);
-  return plan_.cubin.empty() ? std::nullopt : launch.compare(plan_, seconds);
+  return !plan_.cubin.empty();
+}
+
+std::optional<double> SecondOpinion::divergenceIn(const HeldLaunch& launch, Tools& tools,
+                                                  double seconds) {
+  return isUsable(tools) ? launch.compare(plan_, seconds) : std::nullopt;
 }
 
 } // namespace cureduce::capture

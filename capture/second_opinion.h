@@ -13,7 +13,9 @@ public:
   static std::optional<SecondOpinion> after(const Trial& trial, const Toolkit& toolkit,
                                             const std::vector<Root>& roots);
 
-  /// As `HeldLaunch::compare`. The first call compiles the build.
+  /// The first call compiles the build.
+  bool isUsable(Tools& tools);
+  /// As `HeldLaunch::compare`.
   std::optional<double> divergenceIn(const HeldLaunch& launch, Tools& tools, double seconds);
 
 private:

@@ -11,6 +11,14 @@ namespace cureduce::capture {
 namespace {
 
 constexpr std::uint64_t hugeAllocation = limits::gib;
+constexpr std::uint64_t pageBytes = 4096;
+
+Blob readPages(const HeldLaunch& launch, Stretch stretch, const ByteRanges& pages) {
+  BlobDraft draft({}, stretch.size());
+  for (const auto& [begin, end] : pages)
+    launch.readInto(stretch.begin + begin, draft.bytes().subspan(begin, end - begin));
+  return std::move(draft).finish(pages);
+}
 
 } // namespace
 
@@ -22,7 +30,8 @@ void requireSize(const Signature& signature, const Variable& variable, std::uint
          variable.name, size, declared);
 }
 
-Snapshot::Snapshot(const HeldLaunch& launch, const Signature& signature, std::uint64_t sliceBytes)
+Snapshot::Snapshot(const HeldLaunch& launch, const Signature& signature,
+                   std::optional<std::uint64_t> sliceBytes)
     : launch_(&launch), sliceBytes_(sliceBytes) {
   for (auto [parameter, bytes] : llvm::zip(signature.parameters, launch.parameters())) {
     // NVIDIA's compiler may have laid it out unlike the host's.
@@ -54,14 +63,37 @@ const Allocation* Snapshot::holding(Address address) {
   Stretch stretch = launch_ != nullptr ? launch_->allocationAt(address) : Stretch{};
   if (stretch.empty())
     return nullptr;
-  if (stretch.size() > std::max(hugeAllocation, sliceBytes_)) {
+  if (sliceBytes_ && stretch.size() > std::max(hugeAllocation, *sliceBytes_)) {
     isSliced_ = true;
-    const Address begin = address - (address - stretch.begin) % sliceBytes_;
-    stretch = {begin, std::min(begin + sliceBytes_, stretch.end)};
+    const Address begin = address - (address - stretch.begin) % *sliceBytes_;
+    stretch = {begin, std::min(begin + *sliceBytes_, stretch.end)};
   }
   bytes_ += stretch.size();
+  if (!sliceBytes_ && stretch.size() >= Blob::largeSize && !isMadeUp(stretch.begin))
+    return &(
+        allocations_[stretch.end] = {stretch, readPages(*launch_, stretch, {}), {}, ByteRanges{}});
   limits::recordedBytes.enforce(bytes_, "the allocations that it points into");
   return &(allocations_[stretch.end] = {stretch, launch_->read(stretch)});
+}
+
+bool Snapshot::isWhole() const {
+  return llvm::none_of(llvm::make_second_range(allocations_),
+                       [](const Allocation& allocation) { return allocation.pages.has_value(); });
+}
+
+bool Snapshot::fetch(Address start, const ByteRanges& ranges) {
+  Allocation& allocation = allocations_.upper_bound(start)->second;
+  if (!allocation.pages)
+    return false;
+  const std::uint64_t offset = start - allocation.stretch.begin;
+  ByteRanges wanted;
+  for (const auto& [begin, end] : ranges)
+    wanted.emplace_back(offset + begin, offset + end);
+  wanted = unionOf(*allocation.pages, alignedTo(wanted, pageBytes, allocation.stretch.size()));
+  if (wanted == std::exchange(*allocation.pages, wanted))
+    return false;
+  allocation.before = readPages(*launch_, allocation.stretch, wanted);
+  return true;
 }
 
 bool Snapshot::holdsAddresses() const {
@@ -70,11 +102,12 @@ bool Snapshot::holdsAddresses() const {
   std::set<Address> asked;
   for (const auto& [end, allocation] : allocations_) {
     const std::span<const std::uint8_t> bytes = allocation.before.bytes();
-    for (std::size_t at = 0; at + sizeof(Address) <= bytes.size(); at += sizeof(Address))
-      if (const Address word = llvm::support::endian::read64le(&bytes[at]);
-          (word >> lowBits) + 1 - (end >> lowBits) <= 2 && word >> 32 != 0 &&
-          asked.insert(word >> 8).second && !launch_->allocationAt(word).empty())
-        return true;
+    for (const auto& [first, last] : allocation.before.used())
+      for (std::size_t at = first; at + sizeof(Address) <= last; at += sizeof(Address))
+        if (const Address word = llvm::support::endian::read64le(&bytes[at]);
+            (word >> lowBits) + 1 - (end >> lowBits) <= 2 && word >> 32 != 0 &&
+            asked.insert(word >> 8).second && !launch_->allocationAt(word).empty())
+          return true;
   }
   return false;
 }
@@ -87,7 +120,8 @@ Execution Snapshot::run(bool mayPrint) {
   if (execution.end != End::Finished)
     return execution;
   for (auto& [end, allocation] : allocations_)
-    allocation.after = launch.readAgain(allocation.stretch, allocation.before);
+    allocation.after = allocation.pages ? readPages(launch, allocation.stretch, *allocation.pages)
+                                        : launch.readAgain(allocation.stretch, allocation.before);
   for (auto& [symbol, variable] : outputVariables_)
     variable.after = launch.read(variable.stretch);
   return execution;

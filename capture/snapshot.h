@@ -11,6 +11,8 @@ struct Allocation {
   Blob before;
   /// Empty unless the launch has finished.
   Blob after;
+  /// Where it was not read whole: the bytes that were. All others stand as zeros.
+  std::optional<ByteRanges> pages;
 };
 
 /// A parameter or a global.
@@ -27,8 +29,15 @@ void requireSize(const Signature& signature, const Variable& variable, std::uint
 class Snapshot {
 public:
   /// Throws `BadInput` where the running kernel is not the one of the signature. A huge
-  /// allocation, such as a framework's pool, is taken for many of `sliceBytes` each.
-  Snapshot(const HeldLaunch& launch, const Signature& signature, std::uint64_t sliceBytes);
+  /// allocation, such as a framework's pool, is taken for many of `sliceBytes` each. Without that
+  /// size, nothing of a large allocation is read until `fetch` asks for it.
+  Snapshot(const HeldLaunch& launch, const Signature& signature,
+           std::optional<std::uint64_t> sliceBytes);
+
+  /// Whether no allocation waits for `fetch`.
+  bool isWhole() const;
+  /// Reads the pages of these bytes, counted from `start`. False where it had them all.
+  bool fetch(Address start, const ByteRanges& ranges);
 
   /// Whether it holds a mere slice of some allocation.
   bool isSliced() const { return isSliced_; }
@@ -59,7 +68,7 @@ public:
 
 private:
   const HeldLaunch* launch_;
-  std::uint64_t sliceBytes_;
+  std::optional<std::uint64_t> sliceBytes_;
   bool isSliced_ = false;
   std::vector<Root> roots_;
   /// By their ends.

@@ -131,9 +131,7 @@ void requireStandsForProgram(const LoadedCase& loaded, const Captured& captured)
   Assessment assessment = assess(loaded.context, loaded.kernelCase);
   const Coverage coverage = extendToProgram(assessment, captured);
   if (assessment.verdict == Verdict::AgreesInPart)
-    fail(ExitStatus::BadInput,
-         "the program agrees in part, so no case can stand for it; not judged in full: {}",
-         describe(coverage.skipped().front()));
+    failAsAgreeingInPart(coverage);
 }
 
 } // namespace cureduce::capture

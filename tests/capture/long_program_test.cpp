@@ -4,14 +4,15 @@
 namespace cureduce::capture {
 namespace {
 
-Captured pastTheBudget(const std::string& step) {
+Captured pastTheBudget(const std::string& step, bool needsCase = true) {
   EmulatedGpu gpu;
   const Playground playground;
   return captureCommand(gpu,
                         {.command = {{builtFile("stand_in_program"), "start", step}},
                          .sources = {"tests/helpers/stand_in_cuda/kernels.cu"},
                          .choices = {.stepsToSample = 1},
-                         .output = playground / "case"},
+                         .output = playground / "case",
+                         .needsCase = needsCase},
                         [](const std::string&) {});
 }
 
@@ -38,6 +39,25 @@ TEST(LongProgram, ALaunchThatFaultsInItsComparisonIsRecordedInASecondRun) {
   const Captured captured = pastTheBudget("faults-later");
   EXPECT_EQ(captured.launch.number, 4U);
   EXPECT_EQ(captured.result.end, End::Fault);
+}
+
+TEST(LongProgram, OfMuchDataOnlyWhatTheSampleUsesIsRead) {
+  // With zeros for the indices, or for the data that they lead to, the launch would seem wrong.
+  const Captured captured = pastTheBudget("large", false);
+  EXPECT_EQ(captured.assessment.level, LaunchAssessment::Level::Sampled);
+  EXPECT_THAT([] { pastTheBudget("large"); },
+              testing::ThrowsMessage<Error>(testing::HasSubstr("no case can stand for it")));
+}
+
+TEST(LongProgram, AllDataIsReadWhereTheBuildsDifferOutsideTheSample) {
+  const Captured captured = pastTheBudget("large-wrong-inside");
+  EXPECT_EQ(captured.result.buffers.at(1).used(), (ByteRanges{{0, Blob::largeSize}}));
+}
+
+TEST(LongProgram, AWrongSampleGetsAllItsDataInASecondRun) {
+  const Captured captured = pastTheBudget("large-wrong-in-both");
+  EXPECT_EQ(captured.assessment.level, LaunchAssessment::Level::Wrong);
+  EXPECT_EQ(captured.result.buffers.at(1).used(), (ByteRanges{{0, Blob::largeSize}}));
 }
 
 } // namespace

@@ -43,7 +43,7 @@ Graph captured;
 const Kernel* lastLaunched = nullptr;
 
 constexpr std::size_t pageBytes = 4096;
-alignas(pageBytes) std::byte memory[1 << 24];
+alignas(pageBytes) std::byte memory[1 << 26];
 std::byte* unused = memory;
 std::map<std::uintptr_t, std::size_t> allocations;
 std::vector<std::function<void()>> pendingWork;
@@ -169,7 +169,7 @@ void launch(const Kernel& kernel, std::uint32_t threads, std::vector<void*> para
                            std::bit_cast<void*>(Extra::BufferSize), &size, nullptr};
 
   LaunchArguments plain{style.byKernelHandle ? &kernelHandle : &function,
-                        {.block = {threads}, .stream = style.stream},
+                        {.grid = {style.blocks}, .block = {threads}, .stream = style.stream},
                         style.packed ? nullptr : parameters.data(),
                         style.packed ? extra.data() : nullptr};
   const Configuration configuration{plain.shape, style.attributes.data(),

@@ -36,6 +36,7 @@ struct Style {
   /// Where it is an error, the kernel does not run.
   int result = 0;
   std::vector<capture::nvidia::Attribute> attributes;
+  std::uint32_t blocks = 1;
 };
 
 /// As cuInit, it loads the library that CUDA_INJECTION64_PATH names.

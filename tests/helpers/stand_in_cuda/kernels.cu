@@ -104,3 +104,7 @@ union Either {
 };
 
 __global__ void copyBoth(Either either) { either.both.to[threadIdx.x] = either.both.from[threadIdx.x]; }
+
+__global__ void gather(const int* where, const int* in, int* out) {
+  out[blockIdx.x] = in[where[blockIdx.x]];
+}

@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 static cureduce::Dim3 threadIdx;
+static cureduce::Dim3 blockIdx;
 #define __global__
 #define __device__
 #define __constant__
@@ -84,6 +85,35 @@ void runCounting(int wrongFrom, const std::function<void(int*)>& mishap) {
       addSymbol, {sizeof data, sizeof data, sizeof count}, {}, optimised, unoptimised};
   for (int round = 0; round < 5; ++round)
     launch(kernel, threads, parameters, [&] { optimised(parameters.data()); });
+  cuCtxSynchronize();
+}
+
+/// From 16 MiB. `wrongBlock` goes wrong in the program's build, and in the other too if `inBoth`.
+void runGather(int wrongBlock, bool inBoth) {
+  constexpr int blocks = 1000;
+  constexpr int elements = 4 << 20;
+  const auto build = [=](bool isWrong) {
+    return [=](void** parameters) {
+      const auto at = [&](int index) { return *static_cast<int**>(parameters[index]); };
+      for (blockIdx.x = 0; blockIdx.x < blocks; ++blockIdx.x)
+        gather(at(0), at(1), at(2));
+      if (isWrong)
+        ++at(2)[wrongBlock];
+    };
+  };
+  int* where = counted<int>(elements);
+  for (int block = 0; block < blocks; ++block)
+    where[block] = elements - 1 - 4001 * block;
+  int* in = counted<int>(elements);
+  int* out = counted<int>(blocks);
+  std::vector<void*> parameters{static_cast<void*>(&where), static_cast<void*>(&in),
+                                static_cast<void*>(&out)};
+  const Kernel kernel{"_Z6gatherPKiS0_Pi",
+                      {sizeof where, sizeof in, sizeof out},
+                      {},
+                      build(wrongBlock >= 0),
+                      build(inBoth)};
+  launch(kernel, 1, parameters, [&] { kernel.optimised(parameters.data()); }, {.blocks = blocks});
   cuCtxSynchronize();
 }
 
@@ -299,6 +329,9 @@ const std::map<std::string, std::function<void()>> steps{
      }},
     {"wrong-later", [] { runCounting(5, [](int* data) { ++data[3]; }); }},
     {"faults-later", [] { runCounting(5, [](int*) { fail(700); }); }},
+    {"large", [] { runGather(-1, false); }},
+    {"large-wrong-inside", [] { runGather(617, false); }},
+    {"large-wrong-in-both", [] { runGather(0, true); }},
     {"library", [] { run("library_kernel", add, {}, nullptr, nullptr, 0); }},
     {"struct", [] { runConvert(counted<float>(threads), counted<short>(threads)); }},
     {"union",

@@ -100,6 +100,18 @@ Cubin readCubin(llvm::StringRef image, const std::string& kernel) {
   return cubin;
 }
 
+std::vector<std::string> kernelsIn(llvm::StringRef cubin) {
+  constexpr std::uint8_t isEntry = 0x10;
+  const llvm::StringRef names = sectionOf(cubin, ".strtab");
+  std::vector<std::string> kernels;
+  for (llvm::StringRef table = sectionOf(cubin, ".symtab"); !table.empty();
+       table = table.substr(sizeof(llvm::ELF::Elf64_Sym)))
+    if (const auto symbol = headerOf<llvm::ELF::Elf64_Sym>(table);
+        symbol.getType() == llvm::ELF::STT_FUNC && (symbol.st_other & isEntry) != 0)
+      kernels.push_back(names.substr(symbol.st_name).split('\0').first.str());
+  return kernels;
+}
+
 bool isFatBinary(llvm::StringRef image) {
   return headerOf<nvidia::FatBinary>(image).magic == nvidia::FatBinary::magicNumber;
 }

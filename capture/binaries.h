@@ -21,6 +21,9 @@ struct Cubin {
 bool isCubin(llvm::StringRef image);
 Cubin readCubin(llvm::StringRef image, const std::string& kernel);
 
+/// Their symbols.
+std::vector<std::string> kernelsIn(llvm::StringRef cubin);
+
 bool isFatBinary(llvm::StringRef image);
 enum class EntryKind : std::uint16_t { None, Ptx, Cubin };
 /// The entries of a fat binary for an architecture such as 90, unpacked. Throws `BadInput` where

@@ -14,6 +14,8 @@ using enum LaunchAssessment::Level;
 constexpr const char* timeIsUp =
     "the reference takes longer than the budget of time; --max-steps raises it";
 constexpr double usualSeconds = 30;
+/// For a kernel that comes when the budget is spent.
+constexpr double leastSecondsOfLaunch = 8;
 /// The reference leaves so much time for the comparisons.
 constexpr double secondsForComparisons = 10;
 /// So much of the program's time is added to the budget, so that late launches are looked at too.
@@ -87,7 +89,7 @@ LaunchAssessment LaunchJudge::assess(Recording& recording, Kernel& kernel) {
 }
 
 bool LaunchJudge::endsInTime(Kernel& kernel, llvm::function_ref<void()> work) try {
-  const Deadline deadline(workers_, std::max(secondsLeft(), usualSeconds));
+  const Deadline deadline(workers_, std::max(secondsLeft(), leastSecondsOfLaunch));
   work();
   return true;
 } catch (const Error& error) {

@@ -1,5 +1,6 @@
 #include "capture/sources.h"
 
+#include "capture/binaries.h"
 #include "capture/compile_commands.h"
 #include "capture/snapshot.h"
 #include "frontend/symbols.h"
@@ -7,6 +8,7 @@
 #include "ptx/outline.h"
 #include "support/allowed_paths.h"
 #include "support/error.h"
+#include "support/parallel.h"
 #include "toolkit/arch.h"
 #include "toolkit/flags/environment.h"
 #include "toolkit/flags/targets.h"
@@ -101,7 +103,9 @@ Compile compileOf(const fs::path& source, const Settings& settings, const Note& 
 
 Sources::Sources(Workers& workers, const std::vector<fs::path>& files, const Settings& settings,
                  const Note& note)
-    : workers_(workers), settings_(settings), note_(note), ptxFinder_(workers, note) {
+    : workers_(workers), settings_(settings), note_(note), ptxFinder_(workers, note),
+      stepZeros_(workers,
+                 availableCores() >= manyJobs ? std::min(availableCores() / 2, manyJobs) : 0) {
   for (const fs::path& file : files)
     files_.push_back({.path = fs::absolute(file).lexically_normal(),
                       .outline = {.compile = compileOf(file, settings, note)}});
@@ -198,12 +202,30 @@ KernelSource Sources::prepare(KernelSource source, const std::string& symbol,
   outline.kernel = symbol;
   if (!settings_.arch)
     outline.compile = runningOn(outline.compile, arch);
-  source.kernelCase = workers_.stepZero(source.path, outline);
+  source.kernelCase = stepZeros_.of(source.path, outline);
   source.signature = workers_.signatureOf(source.kernelCase);
   // Step zero tells an overloaded kernel by a cast, and only the symbol says as much.
   if (!source.kernelCase.kernel.starts_with("("))
     outline.kernel = kernelNameOf(symbol);
   return source;
+}
+
+void Sources::expectOthersLike(const HeldLaunch& launch, const KernelSource& source) try {
+  if (!expectedImages_.emplace(launch.process(), launch.greeting().image).second)
+    return;
+  const LoadedImage image = launch.image();
+  if (!isFatBinary(image.bytes))
+    return;
+  for (const std::string& cubin :
+       entriesOf(image.bytes, EntryKind::Cubin, launch.greeting().arch)) {
+    std::vector<std::string> symbols = kernelsIn(cubin);
+    std::erase(symbols, launch.symbol());
+    stepZeros_.expect(source.path, source.outline, symbols);
+  }
+} catch (const Error& error) {
+  // The source serves even where the image cannot be read.
+  if (error.status() != ExitStatus::BadInput)
+    throw;
 }
 
 KernelSource Sources::amongFiles(const HeldLaunch& launch, std::vector<KernelSource> candidates) {
@@ -218,6 +240,7 @@ KernelSource Sources::amongFiles(const HeldLaunch& launch, std::vector<KernelSou
     try {
       KernelSource source = prepare(candidate, launch.symbol(), arch);
       requireSameParameters(workers_, source, launch);
+      expectOthersLike(launch, source);
       return source;
     } catch (const Error& error) {
       if (error.status() != ExitStatus::BadInput)

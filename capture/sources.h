@@ -4,6 +4,7 @@
 
 #include "capture/build_records.h"
 #include "capture/ptx_finder.h"
+#include "capture/step_zeros.h"
 #include "workers/loading.h"
 
 namespace cureduce::capture {
@@ -51,6 +52,7 @@ private:
   std::vector<KernelSource> inBuildRecords(const HeldLaunch& launch);
   std::vector<KernelSource> inLineTables(const HeldLaunch& launch, const KernelSource& ptx);
   KernelSource prepare(KernelSource source, const std::string& symbol, const std::string& arch);
+  void expectOthersLike(const HeldLaunch& launch, const KernelSource& source);
   KernelSource amongFiles(const HeldLaunch& launch, std::vector<KernelSource> candidates);
   KernelSource asPtx(const HeldLaunch& launch);
   KernelSource search(const HeldLaunch& launch);
@@ -64,6 +66,9 @@ private:
   TemporaryFolder ptxFolder_;
   PtxFinder ptxFinder_;
   BuildRecords buildRecords_;
+  StepZeros stepZeros_;
+  /// By the process and the image: those whose kernels are being prepared.
+  std::set<std::pair<pid_t, std::uint64_t>> expectedImages_;
   std::set<fs::path> notedSources_;
   /// By the process, the image and the symbol: the source, or why there is none.
   std::map<std::string, std::variant<KernelSource, std::string>> found_;

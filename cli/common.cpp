@@ -5,8 +5,6 @@
 #include "support/temporary_space.h"
 #include "toolkit/releases.h"
 
-#include <llvm/Support/Threading.h>
-
 namespace cureduce::cli {
 
 Choices Common::choices() const {
@@ -53,7 +51,5 @@ void printJson(const Json& json) {
 }
 
 void printNote(const std::string& text) { fmt::print(stderr, "note: {}\n", text); }
-
-unsigned availableCores() { return llvm::hardware_concurrency().compute_thread_count(); }
 
 } // namespace cureduce::cli

@@ -1,6 +1,7 @@
 // What all commands share: their common options, and the ways in which they print.
 #pragma once
 
+#include "support/parallel.h"
 #include "workers/loading.h"
 
 #include <nlohmann/json.hpp>
@@ -37,8 +38,5 @@ struct Common {
 void printJson(const Json& json);
 /// One line on standard error.
 void printNote(const std::string& text);
-
-/// The cores that this process may use.
-unsigned availableCores();
 
 } // namespace cureduce::cli

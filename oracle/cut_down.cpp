@@ -148,7 +148,9 @@ public:
       cut.change += " and block " + nameOfBlock(whole.grid, blocks.back());
     cut.kernelCase.compile = assessment_.build.compile;
     dropAnswer(cut.kernelCase.oracle);
-    keepOnlyUsedData(cut.kernelCase, analyse(blocks, true).orFail());
+    if (llvm::any_of(assessment_.analysis.inputs.buffers,
+                     [](const Region& buffer) { return buffer.content.isLarge(); }))
+      keepOnlyUsedData(cut.kernelCase, analyse(blocks, true).orFail());
     return context_.tools.analyse(cut.kernelCase, std::nullopt) ? std::optional(cut) : std::nullopt;
   }
 

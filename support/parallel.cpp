@@ -5,6 +5,8 @@
 
 namespace cureduce {
 
+unsigned availableCores() { return llvm::hardware_concurrency().compute_thread_count(); }
+
 std::optional<std::size_t> findInParallel(std::size_t count, unsigned jobs,
                                           const std::function<bool(std::size_t)>& holds) {
   // An index that held or threw. Those above it need no answer.

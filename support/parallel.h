@@ -10,6 +10,9 @@ namespace cureduce {
 /// From so many jobs on, waiting costs more than work that turns out needless.
 inline constexpr unsigned manyJobs = 8;
 
+/// The cores that this process may use.
+unsigned availableCores();
+
 /// The lowest index below `count` that `holds`. It is the same for any number of jobs. An exception
 /// ends the search, and is thrown again.
 std::optional<std::size_t> findInParallel(std::size_t count, unsigned jobs,

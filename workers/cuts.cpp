@@ -1,6 +1,5 @@
 // The transforms that may turn a suspect into a witness.
 
-#include "transforms/transform.h"
 #include "workers/workers.h"
 
 namespace cureduce {
@@ -10,15 +9,12 @@ std::vector<Cut> Workers::cutsOfSource(const Case& kernelCase, std::uint64_t max
       {"store-values", "the values of its expressions added up in variables"},
       {"fix-order", "one order of threads written into the source"},
       {"cut-trip-count", "a loop cut to a few trips"}};
-  const auto& all = transforms::allTransforms();
   std::vector<Cut> cuts;
-  for (const auto& [name, change] : changes) {
-    const TransformId id = std::ranges::find(all, name, &transforms::Transform::name) - all.begin();
+  for (const auto& [name, change] : changes)
     if (Answer<std::vector<Proposal>> proposals =
-            propose({kernelCase, {id}, std::nullopt, true, false, maxSteps}))
+            propose({kernelCase, {transformNamed(name)}, std::nullopt, true, false, maxSteps}))
       for (Proposal& proposal : *proposals)
         cuts.push_back({std::move(proposal.edit), std::string(change)});
-  }
   return cuts;
 }
 

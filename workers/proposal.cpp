@@ -1,6 +1,7 @@
 #include "workers/proposal.h"
 
 #include "frontend/tokens.h"
+#include "transforms/transform.h"
 #include "workers/case_identity.h"
 
 #include <llvm/Support/xxhash.h>
@@ -55,6 +56,11 @@ Proposal proposalOf(TransformId transform, Edit edit, const Source& source,
   }
   return {transform, std::move(edit), gain, llvm::xxh3_64bits(site),
           llvm::xxh3_64bits(site + touched)};
+}
+
+TransformId transformNamed(std::string_view name) {
+  const auto& all = transforms::allTransforms();
+  return std::ranges::find(all, name, &transforms::Transform::name) - all.begin();
 }
 
 } // namespace cureduce

@@ -8,6 +8,7 @@ namespace cureduce {
 
 /// An index into `transforms::allTransforms()`.
 using TransformId = std::uint32_t;
+TransformId transformNamed(std::string_view name);
 
 struct ProposalQuery {
   Case kernelCase;

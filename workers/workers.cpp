@@ -154,9 +154,10 @@ Answer<CommandResult> Workers::runScript(const Files& files, const std::string& 
 }
 
 Case Workers::stepZero(const fs::path& source, const Case& outline,
-                       const std::vector<std::string>& confinedTo) {
+                       const std::vector<std::string>& confinedTo, const std::stop_token& stale) {
   return expect<Case>("Clang", timed(&Effort::reference, referenceRole,
-                                     PrepareRequest{toolkit_, source, outline, confinedTo}));
+                                     PrepareRequest{toolkit_, source, outline, confinedTo},
+                                     std::nullopt, stale));
 }
 
 Answer<Signature> Workers::signatureDespiteErrors(const fs::path& source, const Case& outline) {

@@ -38,7 +38,7 @@ public:
   std::vector<Cut> cutsOfSource(const Case& kernelCase, std::uint64_t maxSteps) override;
 
   Case stepZero(const fs::path& source, const Case& outline,
-                const std::vector<std::string>& confinedTo = {});
+                const std::vector<std::string>& confinedTo = {}, const std::stop_token& stale = {});
   Answer<Signature> signatureDespiteErrors(const fs::path& source, const Case& outline);
   std::string normalFormOf(const Case& kernelCase);
   Signature signatureOf(const Case& kernelCase);

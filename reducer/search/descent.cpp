@@ -129,8 +129,11 @@ private:
 
   void ask(const std::shared_ptr<Parse>& parse, std::size_t group) {
     parse->ask(group, context_.pool.isWide() && parse->tokens <= tokensOfOneQuery);
-    asking_[context_.pool.submit(context_.proposer.jobFor(parse->query(context_.observed)))] =
-        parse;
+    asking_[context_.pool.submit(context_.proposer.jobFor(queryOf(*parse)))] = parse;
+  }
+
+  ProposalQuery queryOf(const Parse& parse) const {
+    return parse.query(parse.judged.assessment.steps < context_.stepsToObserve);
   }
 
   // Choosing edits.
@@ -227,8 +230,7 @@ private:
   Next submitNext() {
     const std::shared_ptr<Parse> parse = currentParse();
     if (front_->own && front_->own->gotNoAnswer && front_->isKept()) {
-      front_->own->receive(context_.proposer.proposeOneByOne(front_->own->query(context_.observed)),
-                           stats_);
+      front_->own->receive(context_.proposer.proposeOneByOne(queryOf(*front_->own)), stats_);
       return Next::Again;
     }
     if (!parse || (isOnOldParse() && hasOutgrownOldParse()))

@@ -10,8 +10,8 @@ struct DescentContext {
   CandidatePool& pool;
   Proposer& proposer;
   EditStats& stats;
-  /// Whether the transforms get the reference's observations.
-  bool observed = true;
+  /// The transforms get the reference's observations of a case that takes fewer steps.
+  std::uint64_t stepsToObserve = 0;
   /// Of a candidate with so many edits, which is named after this transform.
   std::function<Lineage(TransformId, std::size_t)> lineageOf;
   /// Is told of each result, kept or not.

@@ -12,11 +12,6 @@ std::vector<TransformId> transformsOf(transforms::Phase phase) {
   return ids;
 }
 
-TransformId transformNamed(std::string_view name) {
-  const auto& all = transforms::allTransforms();
-  return std::ranges::find(all, name, &transforms::Transform::name) - all.begin();
-}
-
 ProposalQuery Proposer::queryFor(const Case& kernelCase, const CandidateAssessment& assessment,
                                  std::vector<TransformId> transforms, bool observed) {
   return {kernelCase, std::move(transforms),         assessment.wrongElement,

@@ -9,7 +9,6 @@ namespace cureduce {
 class Workers;
 
 std::vector<TransformId> transformsOf(transforms::Phase phase);
-TransformId transformNamed(std::string_view name);
 
 class Proposer {
 public:

@@ -8,6 +8,7 @@
 #include "reducer/search/search.h"
 
 #include <llvm/ADT/ScopeExit.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 namespace cureduce {
 namespace {
@@ -19,6 +20,7 @@ constexpr double leastChanceBeforeGrowing = 0.06;
 constexpr std::uint64_t tokensOfAFewLines = 55;
 constexpr std::uint64_t tokensOfOneLine = 26;
 constexpr std::uint64_t leastExtraCandidates = 800;
+constexpr std::uint64_t stepsOfALongRun = 40'000'000;
 constexpr std::uint64_t reachOfRestart = 16;
 constexpr std::uint64_t tokensOfAFewInstructions = 300;
 constexpr std::uint64_t tokensOfASmallCase = 100;
@@ -59,7 +61,7 @@ Search::Search(Workers& workers, CandidatePool& pool, const Goal& goal, JudgedCa
       context_{pool,
                proposer_,
                stats_,
-               goal.checked && !goal.wrongAnswer,
+               goal.checked && !goal.wrongAnswer ? UINT64_MAX : 0,
                std::bind_front(&Search::lineageOf, this),
                [this](const Lineage& lineage) {
                  ++judged_;
@@ -82,7 +84,13 @@ void Search::run() {
     return shrinkInputs();
   const JudgedCase start = best_;
   milestones_ = {start};
-  descendFully(start);
+  if (start.assessment.steps >= stepsOfALongRun) {
+    // Observing takes several times as long as a run, which other edits may well cut short.
+    const llvm::SaveAndRestore limit(context_.stepsToObserve,
+                                     std::min(context_.stepsToObserve, stepsOfALongRun));
+    descend(context_, offerOf(false, false), start);
+  }
+  descendFully(best_);
   // What follows gains less and less, so it is not begun once it has cost as much again.
   mostJudged_ = judged_ + std::max(judged_, leastExtraCandidates);
   varyValues();

@@ -8,14 +8,16 @@ namespace cureduce {
 unsigned availableCores() { return llvm::hardware_concurrency().compute_thread_count(); }
 
 std::optional<std::size_t> findInParallel(std::size_t count, unsigned jobs,
-                                          const std::function<bool(std::size_t)>& holds) {
-  // An index that held or threw. Those above it need no answer.
-  std::atomic<std::size_t> last = count;
+                                          const IndexTest& holds) {
+  std::vector<std::stop_source> needless(count);
   const auto test = [&](std::size_t index) {
-    if (index > last)
+    if (needless[index].stop_requested())
       return false;
-    llvm::scope_exit skipTheRest([&] { last = index; });
-    if (holds(index))
+    llvm::scope_exit skipTheRest([&] {
+      for (std::size_t later = index + 1; later < count && needless[later].request_stop();)
+        ++later;
+    });
+    if (holds(index, needless[index].get_token()))
       return true;
     skipTheRest.release();
     return false;
@@ -33,14 +35,14 @@ std::optional<std::size_t> findInParallel(std::size_t count, unsigned jobs,
 }
 
 void forEachInParallel(std::size_t count, const std::function<void(std::size_t)>& task) {
-  findInParallel(count, 0, [&](std::size_t index) {
+  findInParallel(count, 0, [&](std::size_t index, const std::stop_token&) {
     task(index);
     return false;
   });
 }
 
 void runInParallel(const std::vector<std::function<void()>>& tasks, unsigned jobs) {
-  findInParallel(tasks.size(), jobs, [&](std::size_t index) {
+  findInParallel(tasks.size(), jobs, [&](std::size_t index, const std::stop_token&) {
     tasks[index]();
     return false;
   });

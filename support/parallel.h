@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <optional>
+#include <stop_token>
 #include <vector>
 
 namespace cureduce {
@@ -13,10 +14,12 @@ inline constexpr unsigned manyJobs = 8;
 /// The cores that this process may use.
 unsigned availableCores();
 
+/// Once the token says stop, neither its answer nor its exception counts.
+using IndexTest = std::function<bool(std::size_t, const std::stop_token&)>;
+
 /// The lowest index below `count` that `holds`. It is the same for any number of jobs. An exception
 /// ends the search, and is thrown again.
-std::optional<std::size_t> findInParallel(std::size_t count, unsigned jobs,
-                                          const std::function<bool(std::size_t)>& holds);
+std::optional<std::size_t> findInParallel(std::size_t count, unsigned jobs, const IndexTest& holds);
 
 /// On all cores that this process may use.
 void forEachInParallel(std::size_t count, const std::function<void(std::size_t)>& task);

@@ -71,10 +71,11 @@ private:
     });
     const std::size_t count = std::min({repairs.size(), trial_.affordableRuns(), runsLeft_});
     std::vector<std::optional<std::vector<Finding>>> results(count);
-    const std::optional<std::size_t> found = findInParallel(count, jobs_, [&](std::size_t index) {
-      results[index] = trial_.cure(finding, editsWith(&repairs[index]));
-      return results[index].has_value();
-    });
+    const std::optional<std::size_t> found =
+        findInParallel(count, jobs_, [&](std::size_t index, const std::stop_token&) {
+          results[index] = trial_.cure(finding, editsWith(&repairs[index]));
+          return results[index].has_value();
+        });
     runsLeft_ -= found ? *found + 1 : count;
     if (!found)
       return;

@@ -91,10 +91,13 @@ bool Baseline::passes(const Trial& edited, const Build& build) const {
   return outcomeOf(edited, build, reachesPtxas()) == BuildOutcome::Passes;
 }
 
-bool Baseline::isCuredBy(const Case& edited, const std::vector<Build>& builds) const {
-  const std::optional<Trial> trial = trialIfSame(edited);
-  return trial &&
-         std::ranges::all_of(builds, std::bind_front(&Baseline::passes, this, std::cref(*trial)));
+bool Baseline::isCuredBy(const Case& edited, const std::vector<Build>& builds,
+                         const std::stop_token& needless) const {
+  std::optional<Trial> trial = trialIfSame(edited);
+  if (!trial)
+    return false;
+  trial->compileUntil(needless);
+  return std::ranges::all_of(builds, std::bind_front(&Baseline::passes, this, std::cref(*trial)));
 }
 
 } // namespace cureduce

@@ -43,7 +43,8 @@ public:
 
   /// Whether `edited` has the same result on the reference, has no new kind of finding, and passes
   /// in all these builds.
-  bool isCuredBy(const Case& edited, const std::vector<Build>& builds) const;
+  bool isCuredBy(const Case& edited, const std::vector<Build>& builds,
+                 const std::stop_token& needless = {}) const;
   /// Its two halves. The trial needs the case to outlive it.
   std::optional<Trial> trialIfSame(const Case& edited) const;
   bool passes(const Trial& edited, const Build& build) const;

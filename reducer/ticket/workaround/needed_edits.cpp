@@ -25,16 +25,15 @@ std::vector<EditSet> smallerThan(const EditSet& edits, std::size_t parts) {
 
 } // namespace
 
-std::optional<EditSet> neededEdits(EditSet cure, unsigned jobs,
-                                   const std::function<bool(const EditSet&)>& cures,
+std::optional<EditSet> neededEdits(EditSet cure, unsigned jobs, const CureTest& cures,
                                    const std::function<bool()>& isLate) {
   for (std::size_t parts = firstParts; cure.size() > 1;) {
     const std::vector<EditSet> smaller = smallerThan(cure, std::min(parts, cure.size()));
     std::atomic<bool> skipped = false;
-    const std::optional<std::size_t> found =
-        findInParallel(smaller.size(), jobs, [&](std::size_t index) {
+    const std::optional<std::size_t> found = findInParallel(
+        smaller.size(), jobs, [&](std::size_t index, const std::stop_token& needless) {
           if (!isLate())
-            return cures(smaller[index]);
+            return cures(smaller[index], needless);
           skipped = true;
           return false;
         });

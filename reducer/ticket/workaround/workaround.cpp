@@ -7,6 +7,7 @@
 #include "support/stopwatch.h"
 #include "transforms/twins/kinds.h"
 
+#include <future>
 #include <llvm/ADT/STLExtras.h>
 
 namespace cureduce {
@@ -27,16 +28,18 @@ struct Attempt {
 /// How many of a kind's likeliest edits are made at once, round after round.
 constexpr std::size_t growth = 6;
 
+void requireFailure(const Baseline& baseline, const Build& build) {
+  if (baseline.outcomeOf(build) != BuildOutcome::Fails)
+    fail(ExitStatus::Negative, "the original does not fail here");
+}
+
 Build failingBuild(const Baseline& baseline, const Toolkit& toolkit) {
   const Case& original = baseline.kernelCase();
-  Build build{toolkit, original.compile};
-  if (baseline.outcomeOf(build) == BuildOutcome::Fails)
-    return build;
-  if (original.oracle.kind == Oracle::Kind::Differential)
-    if (build = otherBuild(build, original.oracle);
-        baseline.outcomeOf(build) == BuildOutcome::Fails)
-      return build;
-  fail(ExitStatus::Negative, "the original does not fail here");
+  const Build own{toolkit, original.compile};
+  return original.oracle.kind != Oracle::Kind::Differential ||
+                 baseline.outcomeOf(own) == BuildOutcome::Fails
+             ? own
+             : otherBuild(own, original.oracle);
 }
 
 /// Those that cure the result come first.
@@ -77,6 +80,10 @@ public:
         builds_{failingBuild(baseline_, context.oracle.toolkit)} {}
 
   std::optional<Workaround> run(const std::vector<Twin>& twins) {
+    // That takes as long as a round of attempts.
+    const std::shared_future<void> fails =
+        std::async(context_.jobs >= manyJobs ? std::launch::async : std::launch::deferred,
+                   requireFailure, std::cref(baseline_), builds_.front());
     std::vector<Remedy> remedies;
     for (const transforms::TwinKind& kind : safeKinds(twins))
       remedies.push_back({kind.change, rankedEdits(kind.transform.name)});
@@ -84,6 +91,7 @@ public:
 
     for (std::span rest(attempts); const auto found = firstCure(rest);
          rest = rest.subspan(*found + 1)) {
+      fails.get();
       const std::optional<EditSet> needed = neededOf(rest[*found].edits);
       if (!needed)
         break;
@@ -91,6 +99,7 @@ public:
         return Workaround{std::string(rest[*found].change), files_.patchTo(edited),
                           restsOf(*needed)};
     }
+    fails.get();
     return std::nullopt;
   }
 
@@ -128,14 +137,16 @@ private:
     return {edits.begin(), edits.end()};
   }
 
-  bool cures(const EditSet& edits) const {
-    return baseline_.isCuredBy(applyEdits(original_, edits), builds_);
+  bool cures(const EditSet& edits, const std::stop_token& needless) const {
+    return baseline_.isCuredBy(applyEdits(original_, edits), builds_, needless);
   }
 
   std::optional<std::size_t> firstCure(std::span<const Attempt> attempts) const {
-    return findInParallel(attempts.size(), context_.jobs, [&](std::size_t index) {
-      return clock_.seconds() < context_.secondsPerSearch && cures(attempts[index].edits);
-    });
+    return findInParallel(attempts.size(), context_.jobs,
+                          [&](std::size_t index, const std::stop_token& needless) {
+                            return clock_.seconds() < context_.secondsPerSearch &&
+                                   cures(attempts[index].edits, needless);
+                          });
   }
 
   /// A cure that was found late gets as long again, since it is of no use until it is shrunk.
@@ -157,10 +168,11 @@ private:
     if (const std::optional<Build> nvcc = nvccFallback(builds_.front()))
       builds.push_back(*nvcc);
     // An nvcc that cannot build the original either, as without a host compiler, has no say.
-    return !findInParallel(builds.size(), context_.jobs, [&](std::size_t index) {
-      return !baseline_.passes(*trial, builds[index]) &&
-             (index == 0 || baseline_.outcomeOf(builds[index]) != BuildOutcome::Unknown);
-    });
+    return !findInParallel(
+        builds.size(), context_.jobs, [&](std::size_t index, const std::stop_token&) {
+          return !baseline_.passes(*trial, builds[index]) &&
+                 (index == 0 || baseline_.outcomeOf(builds[index]) != BuildOutcome::Unknown);
+        });
   }
 
   const TicketContext& context_;

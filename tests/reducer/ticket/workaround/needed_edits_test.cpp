@@ -10,7 +10,7 @@ protected:
   /// `budget` is the number of tries that there is time for.
   std::optional<EditSet> shrunkTo(const EditSet& needed, int budget) const {
     const auto all = llvm::make_pointer_range(edits);
-    const auto cures = [&](const EditSet& some) {
+    const auto cures = [&](const EditSet& some, const std::stop_token&) {
       return llvm::all_of(needed, [&](const Edit* edit) { return llvm::is_contained(some, edit); });
     };
     return neededEdits({all.begin(), all.end()}, 1, cures, [&] { return budget-- <= 0; });

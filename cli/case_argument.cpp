@@ -33,7 +33,8 @@ Target Target::resolved(const Common& common, std::string_view commandName) cons
   if (path.empty())
     reject("CASE is required");
   if (!command.empty() && !common.hasDashes)
-    reject(fmt::format("'{}' is one argument too many", command.front()));
+    reject(fmt::format("'{}' is one argument too many, unless it is part of a command after --",
+                       command.front()));
   const bool namesCase =
       command.empty() && (fs::is_directory(path) || path.ends_with(".toml") || isProgram());
   Target target = *this;

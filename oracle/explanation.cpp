@@ -178,7 +178,8 @@ std::vector<Warning> warningsOf(const Assessment& assessment) {
   return warnings;
 }
 
-std::string explain(const Assessment& assessment, const Case& kernelCase, Lines lines) {
+std::string explain(const Assessment& assessment, const Case& kernelCase, Lines lines,
+                    std::string_view moreGrounds) {
   std::string text;
   for (const auto& [name, location, message] : warningsOf(assessment))
     text +=
@@ -199,6 +200,7 @@ std::string explain(const Assessment& assessment, const Case& kernelCase, Lines 
     text += fmt::format("  on the {}, {}\n", device,
                         assessment.failure ? describe(*assessment.failure)
                                            : describe(*assessment.excused));
+  text += moreGrounds;
   for (const std::string& note : notesOf(assessment))
     text += fmt::format("note: {}\n", note);
   return text;

@@ -16,8 +16,9 @@ enum class Lines {
 /// With its source excerpt, its related places and a hint.
 std::string explain(const Finding& finding, const Case& kernelCase, Lines lines);
 
-/// The findings and blind spots, the verdict with its grounds, and notes.
-std::string explain(const Assessment& assessment, const Case& kernelCase, Lines lines);
+/// The findings and blind spots, the verdict with its grounds and `moreGrounds`, and notes.
+std::string explain(const Assessment& assessment, const Case& kernelCase, Lines lines,
+                    std::string_view moreGrounds = "");
 
 /// One sentence that says what the verdict means.
 std::string headlineOf(const Assessment& assessment, const Source& source, Lines lines);

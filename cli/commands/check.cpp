@@ -66,10 +66,10 @@ ExitStatus check(const Target& target, const Common& common) {
       json.update({{"pattern", insight.pattern}, {"map", insight.map}});
     printJson(json);
   } else {
-    fmt::print("{}", explain(assessment, loaded.kernelCase, Lines::Users));
+    fmt::print("{}", explain(assessment, loaded.kernelCase, Lines::Users,
+                             assessment.wrongAnswer ? textOfPattern(insight) : ""));
     if (assessment.wrongAnswer)
-      fmt::print("{}`cureduce explain` shows how the first wrong element came about\n",
-                 textOfPattern(insight));
+      fmt::print("`cureduce explain` shows how the first wrong element came about\n");
     // The verdict need not wait for the cure.
     std::fflush(stdout);
     if (const std::optional<Cure> cure = lookForCure())

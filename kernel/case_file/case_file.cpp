@@ -8,6 +8,7 @@
 #include "support/spelling.h"
 
 #include <fmt/ranges.h>
+#include <fstream>
 #include <llvm/ADT/STLExtras.h>
 
 namespace cureduce {
@@ -126,12 +127,24 @@ std::span<const Entry> sourcesIn(const Entry& root) {
   return source.items();
 }
 
-/// A source is easily named in place of its case file.
+bool isProgram(const fs::path& path) {
+  std::string start(4, ' ');
+  if (fs::is_regular_file(path))
+    std::ifstream(path).read(start.data(), std::ssize(start));
+  return path.extension() == ".py" || path.extension() == ".sh" || start == "\177ELF";
+}
+
+/// A source or a program is easily named in place of its case file.
 fs::path caseFileAt(const fs::path& path) {
   if (fs::is_directory(path))
     return path / "case.toml";
   if (llvm::is_contained({".cuh", ".h", ".hpp", ".cpp", ".cc", ".ptx"}, path.extension().string()))
     fail(ExitStatus::BadInput, "{} is a source; `cureduce init` writes a case file for it",
+         path.string());
+  if (isProgram(path))
+    fail(ExitStatus::BadInput,
+         "{} is no case file; a program's command goes after --, as in `cureduce check -- python3 "
+         "script.py`",
          path.string());
   return path;
 }

@@ -169,6 +169,8 @@ Start measureOriginal(const OracleContext& context, const Case& kernelCase, bool
   if (goal.wrongAnswer)
     start.original.oracle = kernelCase.oracle;
   goal.findings = sitesOf(original.findings(), kernelCase.source);
+  if (!goal.findings.empty())
+    goal.cause = causeOf(original.findings().front());
   goal.blindSpots = sitesOf(original.blindSpots(), kernelCase.source);
   goal.warnings = suspiciousWarnings(original.analysis.warnings, original.compilation.log);
   goal.marks = marksIn(original.analysis.outcome);

@@ -23,9 +23,10 @@ struct Goal {
   /// Those that decide one of its branches or addresses.
   std::uint8_t decisionMarks = 0;
 
-  /// Under `Undefined`: the first finding's cause, the `change` of a repair that cures it if one is
-  /// known, and how the reference ends.
+  /// Of the first finding.
   FindingCause cause;
+  /// Under `Undefined`: the `change` of a repair that cures that finding, if one is known, and how
+  /// the reference ends.
   std::optional<std::string> cure;
   End end = End::Finished;
 

@@ -36,7 +36,7 @@ void aimAtFailure(Start& start, const OracleContext& context, const Assessment* 
   if (original->verdict == Verdict::Unsupported)
     start.notes.push_back("this is no miscompile yet, and the verdict will be the result's: " +
                           original->reason);
-  if (!goal.debugRule)
+  if (!goal.debugRule && goal.findings.empty())
     start.notes.emplace_back("NVIDIA's debug build does not give the reference's result for the "
                              "original, so it is not asked about candidates either");
   goal.launches = start.original.oracle.runs.value_or(4);
@@ -47,8 +47,23 @@ void aimAtFailure(Start& start, const OracleContext& context, const Assessment* 
   }
 }
 
+/// The original's first fault may be repaired, but must not turn into one that the user never had.
+bool changesFault(const CandidateCheck& check) {
+  const Goal& goal = check.goal;
+  bool isAtSite = false;
+  for (const Finding& finding : check.trial.reference().findings)
+    if (sitesOf({finding}, check.trial.kernelCase().source).front() == goal.findings.front()) {
+      if (causeOf(finding) == goal.cause)
+        return false;
+      isAtSite = true;
+    }
+  return isAtSite;
+}
+
 CandidateVerdict keepsFailure(CandidateCheck& check) {
   using enum CandidateVerdict;
+  if (!check.goal.findings.empty() && changesFault(check))
+    return check.refuse(Undefined, "its fault has another cause");
   const Goal& goal = check.goal;
   Trial& trial = check.trial;
   const Compilation compilation = check.compile(goal.device);

@@ -27,7 +27,9 @@ TEST_F(Usage, AMistakeIsNamedWithWhatWasProbablyMeant) {
       {"init k.cu -Iinclude", "a compiler's flag is passed as --flag=-Iinclude"},
       {"check k.cuh", "k.cuh is a source; `cureduce init` writes a case file for it"},
       {"--db x check y", "a command's options come after it"},
-      {"check a b", "'b' is one argument too many; see `cureduce check --help`"},
+      {"check a b", "'b' is one argument too many, unless it is part of a command after --"},
+      {"reduce script.py", "script.py is no case file; a program's command goes after --"},
+      {"check /bin/true", "/bin/true is no case file"},
       {"history prune", "--older-than is required; see `cureduce history prune --help`"},
       {"history x", "RUN takes a whole number, not 'x'"},
       {"completion tcsh", "tcsh not in {bash,fish,zsh}"}};

@@ -8,8 +8,9 @@ namespace {
 
 class KeptCause : public FaultyKernel {
 protected:
-  void aimAt(const std::string& source, unsigned blocks, unsigned threads) {
-    loaded_.emplace(load(source, blocks, threads)).kernelCase.oracle.kind = Oracle::Kind::Undefined;
+  void aimAt(const std::string& source, unsigned blocks, unsigned threads,
+             Oracle::Kind kind = Oracle::Kind::Undefined) {
+    loaded_.emplace(load(source, blocks, threads)).kernelCase.oracle.kind = kind;
     goal_ = measureOriginal(loaded_->context, loaded_->kernelCase, true).goal;
   }
 
@@ -31,6 +32,13 @@ private:
   std::optional<LoadedCase> loaded_;
   Goal goal_;
 };
+
+TEST_F(KeptCause, OfAnOverrunStaysWhereTheDeviceFaultsToo) {
+  aimAt("__global__ void k(int* out) { out[0] = out[out[1] * 0 + 9000000] * 3; }", 1, 1,
+        Oracle::Kind::Reference);
+  EXPECT_TRUE(keeps({{" * 3", ""}}));
+  EXPECT_FALSE(keeps({{"+ 9000000", "- 9000000"}}));
+}
 
 TEST_F(KeptCause, OfARaceNeedsTheBarrierThatIsRight) {
   aimAt(R"(__global__ void k(int* out) {

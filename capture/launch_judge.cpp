@@ -29,11 +29,12 @@ constexpr unsigned launchesJudgedStrictly = 3;
 
 double LaunchJudge::secondsLeft() const {
   return usualSeconds * std::max(1.0, double(choices_.stepsToSample) / usualStepsToSample) +
-         shareOfTime * clock_.seconds() - secondsSpent_;
+         shareOfTime * clock_.seconds() - secondsSpent_ - lookClock_.seconds();
 }
 
 JudgedLaunch LaunchJudge::lookAt(const HeldLaunch& launch, const KernelSource& source) {
-  const llvm::scope_exit charge([&, clock = Stopwatch()] { secondsSpent_ += clock.seconds(); });
+  lookClock_ = {};
+  const llvm::scope_exit charge([&] { secondsSpent_ += lookClock_.seconds(); });
   const auto [entry, isNew] = kernels_.try_emplace(&source);
   Kernel& kernel = entry->second;
   if (stepsSpent_ <= choices_.stepsToSample && !kernel.isTooLarge &&

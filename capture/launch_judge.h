@@ -48,7 +48,9 @@ private:
   const Stopwatch clock_;
   Need need_ = Need::Judgement;
   std::uint64_t stepsSpent_ = 0;
+  /// On earlier launches, and on the present one.
   double secondsSpent_ = 0;
+  Stopwatch lookClock_;
   std::map<const KernelSource*, Kernel> kernels_;
   /// By the fingerprints of their launches.
   std::map<std::string, LaunchAssessment> assessments_;

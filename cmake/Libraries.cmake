@@ -44,7 +44,9 @@ function(cureduce_precompiled kind)
 endfunction()
 
 cureduce_precompiled(standard -O1)
-cureduce_precompiled(command -O0)
+# The linker takes the first copy of a template's instance for the whole program, so unoptimised
+# code in the command line would slow the libraries down too.
+cureduce_precompiled(command -O1)
 cureduce_precompiled(test -O0)
 if(CUREDUCE_SANITIZE)
   # Instrumented code takes several times as long to optimise, and its loops do not vectorise.

@@ -1,4 +1,4 @@
-// Headers of the command line, where speed of building matters more than speed of running.
+// Headers of the command line.
 #pragma once
 
 #include "cmake/precompiled/standard.h"

@@ -54,7 +54,8 @@ public:
       judgeAgain(program_->launches());
     }
     noteUnseen(*program_, note_);
-    if (!best_ || (order_.pick == Pick::FirstWrong && bestAssessment_.level < Level::Findings))
+    if ((!best_ && (order_.needsCase || bestLaunch_.number == 0)) ||
+        (order_.pick == Pick::FirstWrong && bestAssessment_.level < Level::Findings))
       failWithoutCase();
     countGaps();
     if (!order_.needsCase && bestAssessment_.level < Level::Findings &&
@@ -182,7 +183,7 @@ private:
     const KernelSource& source = sources_.find(launch);
     if (order_.pick == Pick::Numbered) {
       const auto recording = std::make_shared<Recording>(workers_, order_.choices, launch, source,
-                                                         nullptr, Need::Case);
+                                                         nullptr, std::nullopt);
       recording->settle();
       best_ = recording;
       bestLaunch_ = current;
@@ -196,7 +197,7 @@ private:
     else if (const Compile& compile = source.outline.compile;
              compile.isPtx() && (compile.framework == "nvcc" || compile.framework == "nvrtc"))
       judgedAsPtx_.push_back(current.number);
-    if (recording && (!best_ || assessment.level > bestAssessment_.level))
+    if (!best_ || (recording && assessment.level > bestAssessment_.level))
       std::tie(best_, bestLaunch_, bestAssessment_) = std::tie(recording, current, assessment);
   }
 

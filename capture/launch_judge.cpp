@@ -32,6 +32,10 @@ double LaunchJudge::secondsLeft() const {
          shareOfTime * clock_.seconds() - secondsSpent_ - lookClock_.seconds();
 }
 
+double LaunchJudge::secondsFor(bool isSuspect) const {
+  return std::max(secondsLeft(), isSuspect || needsCases_ ? usualSeconds : leastSecondsOfLaunch);
+}
+
 JudgedLaunch LaunchJudge::lookAt(const HeldLaunch& launch, const KernelSource& source) {
   lookClock_ = {};
   const llvm::scope_exit charge([&] { secondsSpent_ += lookClock_.seconds(); });
@@ -55,30 +59,34 @@ JudgedLaunch LaunchJudge::lookAt(const HeldLaunch& launch, const KernelSource& s
     return {{NotJudged, "it is past the budget of steps, so it was only compared with an "
                         "unoptimised build on the GPU"}};
   kernel.tolerance = std::max(kernel.tolerance, Divergence::headroom * divergence.value_or(0));
-  return judge(launch, source, briefly(choices_));
+  return judge(launch, source, briefly(choices_),
+               Divergence{.size = divergence.value_or(0)}.isGross());
 }
 
 JudgedLaunch LaunchJudge::judge(const HeldLaunch& launch, const KernelSource& source,
-                                const Choices& choices) {
+                                const Choices& choices, bool isSuspect) {
   stepsSpent_ += stepsOfRecording;
   Kernel& kernel = kernels_.at(&source);
   if (!endsInTime(kernel, [&] {
-        last_ = std::make_shared<Recording>(workers_, choices, launch, source, last_.get(), need_);
+        last_ = std::make_shared<Recording>(workers_, choices, launch, source, last_.get(),
+                                            needsCases_ ? std::nullopt
+                                                        : std::optional(secondsFor(isSuspect)));
       }))
     return {{NotJudged, timeIsUp}};
   stepsSpent_ += last_->bytes();
   // A digest of more would take longer than a sample does.
   if (last_->bytes() > 4 * Blob::largeSize)
-    return {assess(*last_, kernel), last_};
+    return {assess(*last_, kernel, isSuspect), last_};
   const std::string fingerprint = last_->fingerprint();
   if (!assessments_.contains(fingerprint))
-    assessments_.emplace(fingerprint, assess(*last_, kernel));
+    assessments_.emplace(fingerprint, assess(*last_, kernel, isSuspect));
   return {assessments_.at(fingerprint), last_};
 }
 
-LaunchAssessment LaunchJudge::assess(Recording& recording, Kernel& kernel) {
+LaunchAssessment LaunchJudge::assess(Recording& recording, Kernel& kernel, bool isSuspect) {
   LaunchAssessment assessment{NotJudged, timeIsUp};
   endsInTime(kernel, [&] {
+    const Deadline deadline(workers_, secondsFor(isSuspect || recording.isSuspect()));
     assessment = recording.judge(++kernel.judgedLaunches <= launchesJudgedStrictly);
     // Most launches are run in a second order too.
     stepsSpent_ += 2 * recording.steps();
@@ -90,7 +98,6 @@ LaunchAssessment LaunchJudge::assess(Recording& recording, Kernel& kernel) {
 }
 
 bool LaunchJudge::endsInTime(Kernel& kernel, llvm::function_ref<void()> work) try {
-  const Deadline deadline(workers_, std::max(secondsLeft(), leastSecondsOfLaunch));
   work();
   return true;
 } catch (const Error& error) {

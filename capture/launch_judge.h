@@ -25,8 +25,8 @@ public:
 
   /// Throws `BadInput` where the launch cannot be recorded, and `InputsLost`.
   JudgedLaunch lookAt(const HeldLaunch& launch, const KernelSource& source);
-  /// From now on, each launch is recorded with all its data.
-  void requireCases() { need_ = Need::Case; }
+  /// From now on, each launch is recorded with all its data, and gets the time of a suspect.
+  void requireCases() { needsCases_ = true; }
 
 private:
   struct Kernel {
@@ -38,15 +38,17 @@ private:
     unsigned judgedLaunches = 0;
   };
 
-  JudgedLaunch judge(const HeldLaunch& launch, const KernelSource& source, const Choices& choices);
-  LaunchAssessment assess(Recording& recording, Kernel& kernel);
-  bool endsInTime(Kernel& kernel, llvm::function_ref<void()> work);
+  JudgedLaunch judge(const HeldLaunch& launch, const KernelSource& source, const Choices& choices,
+                     bool isSuspect = false);
+  LaunchAssessment assess(Recording& recording, Kernel& kernel, bool isSuspect);
+  static bool endsInTime(Kernel& kernel, llvm::function_ref<void()> work);
+  double secondsFor(bool isSuspect) const;
   double secondsLeft() const;
 
   Workers& workers_;
   const Choices choices_;
   const Stopwatch clock_;
-  Need need_ = Need::Judgement;
+  bool needsCases_ = false;
   std::uint64_t stepsSpent_ = 0;
   /// On earlier launches, and on the present one.
   double secondsSpent_ = 0;

@@ -8,6 +8,7 @@
 #include "support/error.h"
 #include "support/limits.h"
 #include "workers/case_identity.h"
+#include "workers/deadline.h"
 
 #include <fmt/ranges.h>
 
@@ -102,7 +103,8 @@ private:
 };
 
 Recording::Recording(Workers& workers, const Choices& choices, const HeldLaunch& launch,
-                     const KernelSource& source, const Recording* earlier, Need need)
+                     const KernelSource& source, const Recording* earlier,
+                     std::optional<double> secondsToSample)
     : workers_(workers), choices_(choices), source_(source), greeting_(launch.greeting()),
       process_(launch.process()),
       signature_(source.outline.compile.isPtx() ? guessSignature(workers, source.kernelCase, launch)
@@ -110,7 +112,7 @@ Recording::Recording(Workers& workers, const Choices& choices, const HeldLaunch&
   if (earlier != nullptr && earlier->process_ == process_ &&
       earlier->greeting_.serial == greeting_.ahead)
     earlierChanges_ = earlier->snapshot_->changes();
-  if (need == Need::Case || !takeLeastSnapshot(launch)) {
+  if (!secondsToSample || !takeLeastSnapshot(launch, *secondsToSample)) {
     choices_ = choices;
     takeSnapshot(launch);
   }
@@ -158,7 +160,7 @@ void Recording::takeSnapshot(const HeldLaunch& launch) {
 }
 
 /// Copying a gigabyte takes longer than judging a sample does. False where all data is needed.
-bool Recording::takeLeastSnapshot(const HeldLaunch& launch) {
+bool Recording::takeLeastSnapshot(const HeldLaunch& launch, double seconds) {
   constexpr std::uint64_t stepsPerByte = 8;
   constexpr double slowdownWithoutOptimisation = 30;
   snapshot_ = std::make_unique<Snapshot>(launch, signature_, std::nullopt);
@@ -168,6 +170,7 @@ bool Recording::takeLeastSnapshot(const HeldLaunch& launch) {
       draftOf({.ends = true})->kernelCase() != draft_->kernelCase())
     return isWhole();
 
+  const Deadline deadline(workers_, seconds);
   choices_ = briefly(choices_);
   // On zeros, a loop may never end.
   choices_.maxSteps = std::min(choices_.maxSteps, std::max(budget, usualStepsToSample));
@@ -180,7 +183,8 @@ bool Recording::takeLeastSnapshot(const HeldLaunch& launch) {
     return false;
   const std::optional<double> divergence =
       opinion->divergenceIn(launch, workers_, slowdownWithoutOptimisation * mostSecondsToCompare);
-  return !Divergence{.size = divergence.value_or(0)}.isGross();
+  isSuspect_ = Divergence{.size = divergence.value_or(0)}.isGross();
+  return !isSuspect_;
 }
 
 /// What the sample reads may depend on what it has read, so it runs until it asks for nothing new.

@@ -11,18 +11,16 @@ namespace cureduce::capture {
 /// With the budget of a first look, for a launch that need not be judged whole.
 Choices briefly(Choices choices);
 
-enum class Need {
-  Case,
-  /// Of much data, only what a sample of the blocks uses is read, unless something seems wrong.
-  Judgement
-};
-
 class Recording {
 public:
   /// Lets the launch run. Throws `BadInput` where it cannot be recorded. `earlier` is the last
   /// launch that was recorded, if any. This and `judge` throw `InputsLost`.
+  ///
+  /// Given `secondsToSample`, only what a sample of the blocks uses is read of much data, unless
+  /// something seems wrong. Throws `Interrupted` where that sample takes longer.
   Recording(Workers& workers, const Choices& choices, const HeldLaunch& launch,
-            const KernelSource& source, const Recording* earlier, Need need);
+            const KernelSource& source, const Recording* earlier,
+            std::optional<double> secondsToSample);
   ~Recording();
 
   /// Lets the reference decide what the pointers mean, as all that follows needs. Throws `BadInput`
@@ -38,6 +36,8 @@ public:
   std::optional<SecondOpinion> secondOpinion() const;
   /// Otherwise it makes no case.
   bool isWhole() const { return snapshot_->isWhole(); }
+  /// Whether the launch is known to differ grossly from its second opinion.
+  bool isSuspect() const { return isSuspect_; }
   std::uint64_t bytes() const { return snapshot_->bytes(); }
   /// Gives each array in a pool a buffer of its own, where that changes nothing for the reference.
   void splitPools();
@@ -54,7 +54,7 @@ private:
 
   std::unique_ptr<Draft> draftOf(const Reading& reading);
   void takeSnapshot(const HeldLaunch& launch);
-  bool takeLeastSnapshot(const HeldLaunch& launch);
+  bool takeLeastSnapshot(const HeldLaunch& launch, double seconds);
   bool fetchSample();
   void requireComplete();
   LaunchAssessment judgeWith(const Choices& choices, bool isStrict);
@@ -74,6 +74,7 @@ private:
   Reading reading_;
   std::unique_ptr<Draft> draft_;
   Execution ending_;
+  bool isSuspect_ = false;
 };
 
 } // namespace cureduce::capture

@@ -9,13 +9,16 @@ namespace {
 
 TEST(FindInParallel, GivesTheLowestIndexForAnyNumberOfJobs) {
   for (const unsigned jobs : {1, 3, 16}) {
-    EXPECT_EQ(findInParallel(100, jobs, [](std::size_t index, auto) { return index % 7 == 6; }), 6);
-    EXPECT_EQ(findInParallel(100, jobs, [](std::size_t, auto) { return false; }), std::nullopt);
+    EXPECT_EQ(
+        findInParallel(100, jobs, [](std::size_t index, const auto&) { return index % 7 == 6; }),
+        6);
+    EXPECT_EQ(findInParallel(100, jobs, [](std::size_t, const auto&) { return false; }),
+              std::nullopt);
   }
 }
 
 TEST(FindInParallel, PassesAnErrorOn) {
-  const auto stop = [](std::size_t, auto) -> bool { fail(ExitStatus::Interrupted, "stop"); };
+  const auto stop = [](std::size_t, const auto&) -> bool { fail(ExitStatus::Interrupted, "stop"); };
   EXPECT_THROW(findInParallel(100, 4, stop), Error);
 }
 

@@ -16,7 +16,7 @@ namespace cureduce::capture {
 namespace {
 
 constexpr const char* keeperFile = "captured_buffers.cuh";
-/// An unoptimised build would take some thirty times as long.
+/// Of the launch itself. Its second opinion takes many times as long.
 constexpr double mostSecondsToCompare = 0.5;
 
 /// A case file lists each range, so the later ones of a scattered change are left out.
@@ -162,7 +162,6 @@ void Recording::takeSnapshot(const HeldLaunch& launch) {
 /// Copying a gigabyte takes longer than judging a sample does. False where all data is needed.
 bool Recording::takeLeastSnapshot(const HeldLaunch& launch, double seconds) {
   constexpr std::uint64_t stepsPerByte = 8;
-  constexpr double slowdownWithoutOptimisation = 30;
   snapshot_ = std::make_unique<Snapshot>(launch, signature_, std::nullopt);
   draft_ = draftOf(reading_);
   const std::uint64_t budget = choices_.stepsToSample;
@@ -250,10 +249,11 @@ LaunchAssessment Recording::judge(bool isStrict) {
   };
   const Choices full = choices_;
   LaunchAssessment assessment = judgeWith(briefly(full), isStrict);
-  if (!isWhole() && !isOpen(assessment))
-    throw InputsLost{};
-  if (!isWhole())
+  if (!isWhole()) {
+    if (!isOpen(assessment))
+      throw InputsLost{};
     return assessment;
+  }
   // Where a few blocks take that long, the larger sample would be the same.
   if (isOpen(assessment) && steps() < full.stepsToSample / 2)
     assessment = judgeWith(full, isStrict);

@@ -71,7 +71,6 @@ public:
   }
 
   double run(double seconds) const {
-    constexpr double slowdownWithoutOptimisation = 30;
     const Scratch scratch(2 * copyBytes_ + 3 * sizeof(DivergenceSums) *
                                                (plan_.columns.size() + pointers_.size() + 1));
     const Address own = scratch.start();

@@ -7,6 +7,9 @@
 
 namespace cureduce::capture {
 
+/// How many times as long as the kernel its second opinion is expected to take.
+inline constexpr double slowdownWithoutOptimisation = 30;
+
 /// The numbers of one format in the array that a pointer among the parameters leads to.
 struct Column {
   /// The kernel of divergence_kernel.h has these numbers.

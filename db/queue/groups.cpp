@@ -19,11 +19,15 @@ Words wordsOf(const EntryResult& result, std::string_view name) {
   return {words.begin(), words.end()};
 }
 
-/// A compiler treats `min` as it does `max`.
+/// A compiler treats `min` as it does `max`, and `+=` and `++` as it does `+`.
 Words operationsOf(const EntryResult& result) {
-  Words operations = wordsOf(result, operationsTrait);
-  if (operations.erase("min") != 0)
-    operations.insert("max");
+  Words operations;
+  for (llvm::StringRef word : wordsOf(result, operationsTrait)) {
+    if (word == "++" || word == "--" ||
+        (word.ends_with('=') && !llvm::is_contained({"==", "!=", "<=", ">="}, word)))
+      word = word.drop_back();
+    operations.insert(word == "min" ? "max" : word);
+  }
   return operations;
 }
 

@@ -173,6 +173,9 @@ TEST_F(QueueFile, GroupsUnlikeResultsThatShareAnIntrinsicOrNestAndShareAnInstruc
   EXPECT_EQ(groupOf("* - < if min", "IADD3, VIMNMX3"), maximum);
   EXPECT_NE(groupOf("* - for max", "SEL"), maximum);
   EXPECT_NE(groupOf("* / max", "VIMNMX3"), maximum);
+  const EntryId sum = groupOf("* ++ += - for short", "sub.s16");
+  EXPECT_EQ(groupOf("* + - < for short", "sub.s16"), sum);
+  EXPECT_NE(groupOf("* - <= for short", "sub.s16"), sum);
   const EntryId barrier = groupOf("* % __shared__ __syncthreads", "LDS");
   EXPECT_NE(groupOf("* ^ __shared__ __syncthreads", "STS"), barrier);
 }

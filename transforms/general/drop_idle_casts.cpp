@@ -19,6 +19,22 @@ QualType forcedTypeAt(const Syntax& syntax, const Expr& outer) {
              : QualType();
 }
 
+/// Without a cast, Clang warns of a constant that loses bits, also in a branch of `?:`.
+bool cutsConstant(const ASTContext& ast, const Expr& value, QualType to) {
+  const Expr& inner = *value.IgnoreParenImpCasts();
+  if (const auto* choice = dyn_cast<ConditionalOperator>(&inner))
+    return cutsConstant(ast, *choice->getTrueExpr(), to) ||
+           cutsConstant(ast, *choice->getFalseExpr(), to);
+  Expr::EvalResult result;
+  if (inner.isValueDependent() || !inner.EvaluateAsInt(result, ast, Expr::SE_AllowSideEffects))
+    return false;
+  const llvm::APSInt& number = result.Val.getInt();
+  const unsigned width = ast.getIntWidth(to);
+  return number.getBitWidth() > width &&
+         !llvm::APSInt::isSameValue(number,
+                                    llvm::APSInt(number.trunc(width), to->isUnsignedIntegerType()));
+}
+
 bool isIdle(const Syntax& syntax, const ExplicitCastExpr& conversion) {
   const ASTContext& ast = syntax.ast();
   const QualType to = conversion.getType();
@@ -34,7 +50,9 @@ bool isIdle(const Syntax& syntax, const ExplicitCastExpr& conversion) {
   const Expr& outer = withParentheses(syntax, conversion);
   const QualType forced = forcedTypeAt(syntax, outer);
   if (!forced.isNull() && forced->isIntegerType() && !forced->isBooleanType())
-    return ast.getIntWidth(forced) <= ast.getIntWidth(to);
+    return ast.getIntWidth(forced) <= ast.getIntWidth(to) &&
+           (isa_and_nonnull<ExplicitCastExpr>(syntax.parentOf(outer)) ||
+            !cutsConstant(ast, *conversion.getSubExpr(), forced));
   return isa_and_nonnull<BinaryOperator, UnaryOperator>(syntax.parentOf(outer)) &&
          ast.isPromotableIntegerType(from) &&
          ast.hasSameUnqualifiedType(ast.getPromotedIntegerType(from), to);

@@ -1,4 +1,5 @@
-// Shortens `a = a + b` to `a += b` and `a += 1` to `++a`, and turns `a += b` into `a = b`.
+// Shortens `a = a + b` and `a = b + f(a)` to `a += b`, and `a += 1` to `++a`. Turns `a += b` into
+// `a = b`.
 
 #include "transforms/rewrite/literals.h"
 #include "transforms/syntax/uses.h"
@@ -15,11 +16,23 @@ std::optional<Code> asCompound(const Syntax& syntax, const BinaryOperator& assig
                   value->isBitwiseOp()))
     return std::nullopt;
   const Range target = syntax.rangeOf(*assignment.getLHS());
-  if (!spelledAlike(syntax, target, syntax.rangeOf(*value->getLHS())))
+  const auto isTarget = [&](const Stmt* node) {
+    return spelledAlike(syntax, target, syntax.rangeOf(*node));
+  };
+  const auto updateBy = [&](BinaryOperatorKind operation, const Expr& operand) {
+    return Code{join(target, fmt::format(" {}= ", BinaryOperator::getOpcodeStr(operation).str()),
+                     asOperand(codeOf(syntax, operand), Precedence::Assignment)),
+                Precedence::Assignment};
+  };
+  if (isTarget(value->getLHS()))
+    return updateBy(value->getOpcode(), *value->getRHS());
+  if (!assignment.getType()->isArithmeticType() ||
+      !value->getLHS()->getType()->isArithmeticType() ||
+      !(value->isAdditiveOp() || value->isBitwiseOp() || value->getOpcode() == BO_Mul) ||
+      (value->isBitwiseOp() && !assignment.getType()->isIntegerType()) ||
+      std::ranges::none_of(nodesIn(syntax, *value->getRHS()), isTarget))
     return std::nullopt;
-  return Code{join(target, fmt::format(" {}= ", value->getOpcodeStr().str()),
-                   asOperand(codeOf(syntax, *value->getRHS()), Precedence::Assignment)),
-              Precedence::Assignment};
+  return updateBy(value->isAdditiveOp() ? BO_Add : value->getOpcode(), *value->getLHS());
 }
 
 std::optional<Code> asStep(const Syntax& syntax, const BinaryOperator& assignment) {

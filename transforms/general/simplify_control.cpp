@@ -1,7 +1,8 @@
-// Drops braces around one statement, labels, an empty branch, and the parts of a `for` that a
-// `while` does without.
+// Drops braces around one statement, labels, an empty branch, a loop's step that does nothing, and
+// the parts of a `for` that a `while` does without. A `switch` with one case becomes an `if`.
 
 #include "transforms/rewrite/code.h"
+#include "transforms/syntax/uses.h"
 #include "transforms/transform.h"
 
 namespace cureduce::transforms::general {
@@ -45,11 +46,28 @@ std::optional<Replacement> withoutEmptyBranch(const Syntax& syntax, const IfStmt
       join("!", asOperand(codeOf(syntax, *branch.getCond()), Precedence::Unary), ") ")};
 }
 
-std::optional<Replacement> asWhile(const Syntax& syntax, const ForStmt& loop) {
+std::optional<Replacement> withShorterHead(const Syntax& syntax, const ForStmt& loop) {
+  if (loop.getInc() && !hasSideEffects(syntax, *loop.getInc()))
+    return Replacement{syntax.rangeOf(*loop.getInc()), {}};
   if (loop.getInit() || loop.getInc() || !loop.getCond() || loop.getConditionVariable())
     return std::nullopt;
   return Replacement{{syntax.rangeOf(loop).begin, syntax.statementRange(*loop.getBody()).begin},
                      join("while (", syntax.rangeOf(*loop.getCond()), ") ")};
+}
+
+std::optional<Replacement> asIf(const Syntax& syntax, const SwitchStmt& choice) {
+  const auto* only = dyn_cast<CaseStmt>(choice.getBody());
+  if (!only || only->getRHS() || choice.getInit() || choice.getConditionVariable() ||
+      syntax.text(syntax.tokenAfter(syntax.statementRange(choice).end)) == "else" ||
+      std::ranges::any_of(nodesIn(syntax, *only->getSubStmt()), [&](const Stmt* node) {
+        return isa<BreakStmt, SwitchCase>(node) && targetOf(syntax, *node) == &choice;
+      }))
+    return std::nullopt;
+  const Code test =
+      binary(codeOf(syntax, *choice.getCond()), BO_EQ, codeOf(syntax, *only->getLHS()));
+  return Replacement{
+      {syntax.rangeOf(choice).begin, syntax.statementRange(*only->getSubStmt()).begin},
+      join("if (", test.pieces, ") ")};
 }
 
 Replacement withoutLabel(const Syntax& syntax, const Stmt& labelled, const Stmt& statement) {
@@ -62,7 +80,9 @@ std::optional<Replacement> simplified(const Syntax& syntax, const Stmt& statemen
   if (const auto* branch = dyn_cast<IfStmt>(&statement))
     return withoutEmptyBranch(syntax, *branch);
   if (const auto* loop = dyn_cast<ForStmt>(&statement))
-    return asWhile(syntax, *loop);
+    return withShorterHead(syntax, *loop);
+  if (const auto* choice = dyn_cast<SwitchStmt>(&statement))
+    return asIf(syntax, *choice);
   if (const auto* label = dyn_cast<SwitchCase>(&statement))
     return withoutLabel(syntax, *label, *label->getSubStmt());
   if (const auto* label = dyn_cast<LabelStmt>(&statement);

@@ -88,9 +88,14 @@ void removeFromGroup(const Syntax& syntax, const Decl& declaration,
                      const std::vector<const Decl*>& removed, Edit& edit) {
   const std::vector<const Decl*> group = groupOf(syntax, declaration);
   const auto isRemoved = [&](const Decl* each) { return llvm::is_contained(removed, each); };
-  if (!std::ranges::all_of(group, isRemoved)) {
-    if (!isa<TagDecl>(declaration))
-      edit.remove(declaratorRange(syntax, declaration));
+  if (const auto left = std::ranges::find_if_not(group, isRemoved); left != group.end()) {
+    if (isa<TagDecl>(declaration))
+      return;
+    edit.remove(declaratorRange(syntax, declaration));
+    // Edits that together would leave a bare type must conflict. So each writes the semicolon in
+    // a way that tells the first declarator which it leaves.
+    edit.replace(separatorAfter(syntax, syntax.rangeOf(*group.back()).end, false),
+                 {std::string(left - group.begin(), ' ') + ";"});
     return;
   }
   if (&declaration != group.front())

@@ -83,12 +83,13 @@ constexpr Transform table[]{
 namespace general {
 Propose removeUnused, removeStatements, removeEachDeclaration, removeParameters, unwrapStatements,
     dropParentheses, dropIdleCasts, expandTypedefs, dropConst, dropIdleOperations, foldConstants,
-    inlineVariables, forwardAssignments, mergeDeclarations, mergeVariables, replaceByOperands,
-    simplifyAssignments, simplifyControl, mergeBreaks, dropReturnValues, simplifyInitializers,
-    simplifySubscripts, promoteLocals, absorbCasts, castsToSuffixes, simplifyTypes, retypeBuffers,
-    rerollStatements, cutTripCounts, unrollLoops, peelLoops, replaceByConstants, storeDirectly,
-    storeIndices, replaceByVariables, countDown, joinDeclarations, shortenCasts, simplifyLiterals,
-    removeTokens, renameDeclarations, formatSource;
+    inlineVariables, forwardAssignments, forwardAroundLoops, mergeBranches, mergeDeclarations,
+    mergeVariables, replaceByOperands, simplifyAssignments, simplifyControl, mergeBreaks,
+    dropReturnValues, simplifyInitializers, simplifySubscripts, promoteLocals, absorbCasts,
+    castsToSuffixes, simplifyTypes, retypeBuffers, rerollStatements, cutTripCounts, unrollLoops,
+    peelLoops, replaceByConstants, storeDirectly, storeIndices, replaceByVariables, countDown,
+    joinDeclarations, shortenCasts, simplifyLiterals, removeTokens, renameDeclarations,
+    formatSource;
 constexpr Transform table[]{
     {"remove-unused", Phase::Coarse, removeUnused, 0.97},
     {"remove-statement", Phase::Coarse, removeStatements, 0.5},
@@ -111,6 +112,7 @@ constexpr Transform table[]{
     {"replace-by-operand", Phase::Fine, replaceByOperands, 0.14},
     {"simplify-assignment", Phase::Fine, simplifyAssignments, 0.6},
     {"simplify-control", Phase::Fine, simplifyControl, 0.56},
+    {"merge-branches", Phase::Fine, shrinking<mergeBranches>, 0.6},
     {"merge-break", Phase::Fine, mergeBreaks, 0.65},
     {"drop-return-value", Phase::Fine, dropReturnValues},
     {"simplify-initializer", Phase::Fine, simplifyInitializers},
@@ -124,9 +126,11 @@ constexpr Transform table[]{
 
     {"unroll-loop", Phase::Grow, unrollLoops},
     {"peel-loop", Phase::Grow, peelLoops},
+    {"merge-branches-growing", Phase::Grow, growing<mergeBranches>},
 
     {"replace-by-constant", Phase::Last, replaceByConstants, 0.05},
     {"store-directly", Phase::Last, storeDirectly, 0.6},
+    {"forward-around-loop", Phase::Last, forwardAroundLoops, 0.3},
     {"store-index", Phase::Last, storeIndices, 0.2},
     {"replace-by-variable", Phase::Last, replaceByVariables, 0.04},
     {"join-declarations", Phase::Last, joinDeclarations, 0.9},

@@ -23,6 +23,11 @@ TEST(DropIdleCasts, LeavesThoseThatChangeAValueOrAnOverload) {
   expectBodies("drop-idle-casts", "*out = min((unsigned)a, 1u) + (long)(short)b / (float)a;", {});
 }
 
+TEST(DropIdleCasts, LeavesThoseThatKeepAWarningAway) {
+  expectBodies("drop-idle-casts", "char c = (char)300, d = (char)(a ? b : 200), e = (char)100;",
+               {"char c = (char)300, d = (char)(a ? b : 200), e = 100;"});
+}
+
 TEST(FoldConstants, FoldsTheLargestConstantPart) {
   expectBodies("fold-constants", "*out = a * (3 + (1 << 2));", {"*out = a * 7;"});
   expectBodies("fold-constants", "*out = a / (0u - 1);", {"*out = a / 0xffffffffu;"});

@@ -28,7 +28,25 @@ TEST(SimplifyControl, DropsWhatDoesNothing) {
   expectBodies("simplify-control", "if (a < b); else b++;", {"if (!(a < b)) b++;"});
   expectBodies("simplify-control", "for (; a--;) b++;", {"while (a--) b++;"});
   expectBodies("simplify-control", "here: b++;", {"b++;"});
-  expectBodies("simplify-control", "switch (a) case 1: b++;", {"switch (a) b++;"});
+  expectBodies("simplify-control", "switch (a) case 1: b++;",
+               {"if (a == 1) b++;", "switch (a) b++;"});
+  expectBodies("simplify-control", "for (; a--; 3) b++;", {"for (; a--;) b++;"});
+}
+
+TEST(SimplifyControl, KeepsASwitchThatAnIfCannotStandFor) {
+  expectBodies("simplify-control", "switch (a) case 1: break;", {"switch (a) break;"});
+  expectBodies("simplify-control", "if (b) switch (a) case 1: b++; else a++;",
+               {"if (b) switch (a) b++; else a++;"});
+}
+
+TEST(MergeBranches, MakesOneAssignmentOfAConditionalValue) {
+  expectBodies("merge-branches", "if (a) *out = 1; else *out = b;", {"*out = a ? 1 : b;"});
+  expectBodies("merge-branches-growing", "if (a = *out) b = 2;", {"b = (a = *out) ? 2 : b;"});
+}
+
+TEST(MergeBranches, LeavesBranchesThatDoDifferentThings) {
+  expectBodies("merge-branches", "if (a) *out = 1; else b = 1;", {});
+  expectBodies("merge-branches-growing", "if (a) b += 2;", {});
 }
 
 TEST(SimplifyControl, KeepsBracesThatHoldAnElseApart) {
@@ -56,6 +74,12 @@ TEST(SimplifyAssignment, TakesTheShorterForm) {
   expectBodies("simplify-assignment", "a = a * (b + 1);", {"a *= b + 1;"});
   expectBodies("simplify-assignment", "a += 1;", {"++a;"});
   expectBodies("simplify-assignment", "a ^= b;", {"a = b;"});
+}
+
+TEST(SimplifyAssignment, KeepsOnlyWhatIsAddedToTheOldValue) {
+  expectBodies("simplify-assignment", "a = b ^ a;", {"a ^= b;"});
+  expectBodies("simplify-assignment", "*out = b - a - (7 - *out);", {"*out += b - a;"});
+  expectBodies("simplify-assignment", "a = b / a; a = b + 1;", {});
 }
 
 TEST(SimplifyAssignment, LeavesALoopsStep) {

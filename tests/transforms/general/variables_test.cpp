@@ -25,6 +25,14 @@ TEST(InlineVariable, LeavesOneThatChangesOrWouldRepeatAnEffect) {
   expectBodies("inline-variable", "int x = a++; *out = x + x;", {});
 }
 
+TEST(InlineVariable, EditsThatWouldLeaveABareTypeConflict) {
+  const Edits edits =
+      editsOf("inline-variable", inKernel("int x = a, y = b, z = 1; *out = x + y + z;"));
+  ASSERT_EQ(edits.size(), 3);
+  EXPECT_TRUE(conflict(edits[0], edits[1]));
+  EXPECT_FALSE(conflict(edits[1], edits[2]));
+}
+
 TEST(ForwardAssignment, ReachesUpToTheNextStore) {
   expectBodies("forward-assignment", "a = b * 2; a += b; *out = a;",
                {"a = b * 2 + b; *out = a;", "a = b * 2; *out = a + b;"});
@@ -42,6 +50,17 @@ TEST(ForwardAssignment, FollowsOneMember) {
 TEST(ForwardAssignment, LeavesAValueThatMayBeOverwrittenOrIsReadElsewhere) {
   expectBodies("forward-assignment", "a = 1; if (b) a = 2; *out = a;", {});
   expectBodies("forward-assignment", "if (b) { a = 2; b = a; } *out = a;", {});
+}
+
+TEST(ForwardAroundLoop, GivesEarlierReadsTheValueOfTheLastTrip) {
+  expectBodies("forward-around-loop", "while (a--) { *out = b * 2; b = a + 1; }",
+               {"while (a--) { *out = (a + 1) * 2; }"});
+}
+
+TEST(ForwardAroundLoop, LeavesAValueThatCannotBeNamedEarlier) {
+  expectBodies("forward-around-loop", "while (a--) { *out = b; b = b + 1; }", {});
+  expectBodies("forward-around-loop", "while (a--) { *out = b; int x = a; b = x; }", {});
+  expectBodies("forward-around-loop", "while (a--) { *out = b++; b = a; }", {});
 }
 
 TEST(MergeDeclaration, MovesItToTheFirstAssignment) {

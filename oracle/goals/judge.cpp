@@ -31,7 +31,8 @@ CandidateVerdict validated(CandidateVerdict verdict, CandidateCheck& check) {
 
 /// Nearly every candidate gets as far as NVIDIA's compiler, and the tools remember what it made.
 std::future<void> compileAhead(const OracleContext& context, const Goal& goal,
-                               const Case& candidate, const CandidateLimits& limits) {
+                               const Case& candidate, const CandidateLimits& limits,
+                               const std::stop_token& needless) {
   if (!limits.signature || goal.kind != Oracle::Kind::Reference || goal.wrongAnswer ||
       !candidate.globals.empty())
     return {};
@@ -43,7 +44,7 @@ std::future<void> compileAhead(const OracleContext& context, const Goal& goal,
                                goal.device == Device::Gpu || candidate.compile.isPtx(),
                                limits.signature->outputVariables};
   return std::async(std::launch::async,
-                    [&context, &limits, request] { context.tools.compile(request, limits.stale); });
+                    [&context, needless, request] { context.tools.compile(request, needless); });
 }
 
 /// The cheapest checks come first.
@@ -136,7 +137,10 @@ CandidateAssessment judge(const OracleContext& context, const Goal& goal, const 
                           const CandidateLimits& limits) try {
   CandidateAssessment assessment;
   assessment.size.tokens = countedTokensOf(candidate.source.text).size();
-  [[maybe_unused]] const std::future<void> ahead = compileAhead(context, goal, candidate, limits);
+  std::stop_source needless;
+  const std::stop_callback onStale(limits.stale, [&] { needless.request_stop(); });
+  [[maybe_unused]] const std::future<void> ahead =
+      compileAhead(context, goal, candidate, limits, needless.get_token());
   Answer<Trial> trial = Trial::start(context.tools, candidate,
                                      goal.checked ? std::optional(limits.maxSteps) : std::nullopt);
   if (trial) {
@@ -147,6 +151,8 @@ CandidateAssessment judge(const OracleContext& context, const Goal& goal, const 
     trial->setSecondsToHang(*goal.secondsToHang);
   assessment.verdict = trial ? decide({context, goal, *trial, assessment}, limits)
                              : verdictOfNoAnswer(trial.why(), assessment);
+  // The verdict on a candidate that the reference refuses must not wait for its compile.
+  needless.request_stop();
   return assessment;
 } catch (const Unwanted&) {
   return {};

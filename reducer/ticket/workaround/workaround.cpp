@@ -25,7 +25,7 @@ struct Attempt {
   EditSet edits;
 };
 
-/// How many of a kind's likeliest edits are made at once, round after round.
+/// The first round makes a kind's likeliest edit, and each later one so many times as many.
 constexpr std::size_t growth = 6;
 
 void requireFailure(const Baseline& baseline, const Build& build) {
@@ -59,7 +59,7 @@ std::vector<Attempt> attemptsFrom(const std::vector<Remedy>& remedies) {
     return std::ranges::any_of(remedies,
                                [&](const Remedy& each) { return each.edits.size() > count; });
   };
-  for (std::size_t tried = 0, count = growth; hasMoreThan(tried);
+  for (std::size_t tried = 0, count = 1; hasMoreThan(tried);
        tried = std::exchange(count, count * growth))
     for (const auto& [change, edits] : remedies)
       if (edits.size() > tried) {

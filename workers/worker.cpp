@@ -20,14 +20,10 @@ std::array<int, 2> socketPair() {
 Process startWorker(const fs::path& program, const fs::path& scratch, const Descriptor& socket) {
   const Descriptor nothing = openDescriptor("/dev/null", O_WRONLY);
   const Descriptor log = openDescriptor(scratch / "log", O_WRONLY | O_CREAT);
-  ProcessSetup setup{.words = {program, workerArgument, scratch},
-                     .descriptors = {{STDIN_FILENO, socket.number()},
-                                     {STDOUT_FILENO, nothing.number()},
-                                     {STDERR_FILENO, log.number()}}};
-  // The compilers chase pointers all over their heaps, which is quicker in huge pages.
-  if (std::getenv("GLIBC_TUNABLES") == nullptr)
-    setup.environment["GLIBC_TUNABLES"] = "glibc.malloc.hugetlb=1";
-  return Process(setup);
+  return Process({.words = {program, workerArgument, scratch},
+                  .descriptors = {{STDIN_FILENO, socket.number()},
+                                  {STDOUT_FILENO, nothing.number()},
+                                  {STDERR_FILENO, log.number()}}});
 }
 
 } // namespace

@@ -9,7 +9,7 @@ namespace {
 
 /// Each thread holds a context on the GPU.
 unsigned threadsFor(unsigned jobs, const std::optional<GpuDescription>& gpu) {
-  constexpr unsigned mostThreads = 16;
+  constexpr unsigned mostThreads = 8;
   return gpu && gpu->exclusive ? 1 : std::min(jobs, mostThreads);
 }
 
@@ -80,7 +80,7 @@ private:
       return 1;
     const unsigned sharers =
         std::clamp<std::size_t>(queueRun_.access().reductionsLeft(), 1, threads_);
-    return std::clamp(2 * jobs_ / sharers, 1U, jobs_);
+    return std::clamp(jobs_ * 3 / (2 * sharers), 1U, jobs_);
   }
 
   void work(std::optional<EntryProcessor>& processor, const Assignment& assignment) {

@@ -4,6 +4,7 @@
 #include "support/error.h"
 #include "workers/deadline.h"
 
+#include <cmath>
 #include <llvm/ADT/ScopeExit.h>
 
 namespace cureduce::capture {
@@ -18,8 +19,6 @@ constexpr double usualSeconds = 30;
 constexpr double leastSecondsOfLaunch = 8;
 /// The reference leaves so much time for the comparisons.
 constexpr double secondsForComparisons = 10;
-/// So much of the program's time is added to the budget, so that late launches are looked at too.
-constexpr double shareOfTime = 0.1;
 /// The least launch takes as long to record as so many steps take. Each byte counts as one more.
 constexpr std::uint64_t stepsOfRecording = 1'000'000;
 /// A bug that hides within the bounds of rounding shows in a kernel's first launches, as a rule.
@@ -28,8 +27,9 @@ constexpr unsigned launchesJudgedStrictly = 3;
 } // namespace
 
 double LaunchJudge::secondsLeft() const {
+  // The budget grows ever more slowly: late launches are looked at too, and add little time.
   return usualSeconds * std::max(1.0, double(choices_.stepsToSample) / usualStepsToSample) +
-         shareOfTime * clock_.seconds() - secondsSpent_ - lookClock_.seconds();
+         std::sqrt(clock_.seconds()) / 2 - secondsSpent_ - lookClock_.seconds();
 }
 
 double LaunchJudge::secondsFor(bool isSuspect) const {

@@ -42,6 +42,11 @@ struct CandidateAssessment {
   bool kept() const { return verdict == CandidateVerdict::Kept; }
 };
 
+/// Room for an edit that lengthens a loop, but little time for one that never ends.
+inline std::uint64_t stepsForEditOf(const CandidateAssessment& edited) {
+  return 4 * edited.steps + 200'000;
+}
+
 /// The names in the database.
 std::string_view nameOf(CandidateVerdict verdict);
 CandidateVerdict verdictNamed(std::string_view name);

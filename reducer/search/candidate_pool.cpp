@@ -55,8 +55,7 @@ JobId CandidatePool::start(std::function<Outcome(std::stop_token)> work) {
 
 JobId CandidatePool::submit(Case candidate, Lineage lineage, const CandidateAssessment& near,
                             bool mayGrow) {
-  // Room for an edit that lengthens a loop, but little time for one that never ends.
-  CandidateLimits limits{4 * near.steps + 200'000};
+  CandidateLimits limits{stepsForEditOf(near)};
   if (!mayGrow)
     limits.smallerThan = near.size;
   if (isWide())

@@ -15,7 +15,7 @@ std::vector<TransformId> transformsOf(transforms::Phase phase) {
 ProposalQuery Proposer::queryFor(const Case& kernelCase, const CandidateAssessment& assessment,
                                  std::vector<TransformId> transforms, bool observed) {
   return {kernelCase, std::move(transforms),         assessment.wrongElement,
-          observed,   assessment.size.findings != 0, 20 * assessment.steps + 1'000'000};
+          observed,   assessment.size.findings != 0, stepsForEditOf(assessment)};
 }
 
 std::function<Proposals()> Proposer::jobFor(ProposalQuery query) const {

@@ -24,19 +24,6 @@ const IfStmt* openingBreakOf(const Stmt& loop) {
   return onlyBreaks ? branch : nullptr;
 }
 
-Code negated(const Syntax& syntax, const Expr& condition) {
-  const Expr* inner = condition.IgnoreParenImpCasts();
-  if (const auto* test = dyn_cast<BinaryOperator>(inner);
-      test && (test->isRelationalOp() || test->isEqualityOp()))
-    return binary(codeOf(syntax, *test->getLHS()),
-                  BinaryOperator::negateComparisonOp(test->getOpcode()),
-                  codeOf(syntax, *test->getRHS()));
-  if (const auto* negation = dyn_cast<UnaryOperator>(inner);
-      negation && negation->getOpcode() == UO_LNot)
-    return codeOf(syntax, *negation->getSubExpr());
-  return prefixed("!", codeOf(syntax, condition));
-}
-
 bool isTrue(const Syntax& syntax, const Expr& condition) {
   return isLiteral(condition) && constantOf(syntax, condition).value_or(0) != 0;
 }

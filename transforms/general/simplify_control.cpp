@@ -43,7 +43,7 @@ std::optional<Replacement> withoutEmptyBranch(const Syntax& syntax, const IfStmt
     return std::nullopt;
   return Replacement{
       {syntax.rangeOf(*branch.getCond()).begin, syntax.statementRange(*branch.getElse()).begin},
-      join("!", asOperand(codeOf(syntax, *branch.getCond()), Precedence::Unary), ") ")};
+      join(negated(syntax, *branch.getCond()).pieces, ") ")};
 }
 
 std::optional<Replacement> withShorterHead(const Syntax& syntax, const ForStmt& loop) {

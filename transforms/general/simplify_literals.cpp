@@ -1,6 +1,8 @@
-// Replaces a long number by 1, and else drops its sign or its suffix. Drops the zero of `0 - x`.
+// Replaces a long number by 1, and else drops its sign or its suffix. Drops the zero of `0 - x`,
+// and turns `!(a < b)` into `a >= b`.
 
 #include "transforms/general/places.h"
+#include "transforms/rewrite/edits.h"
 #include "transforms/rewrite/literals.h"
 #include "transforms/transform.h"
 
@@ -20,6 +22,12 @@ Edits simplifyLiterals(const Subject& subject) {
         difference && difference->getOpcode() == BO_Sub && text.starts_with('0') &&
         syntax.text(syntax.rangeOf(*difference->getLHS())) == "0")
       edits.push_back(editOf({syntax.tokenAfter(range.begin), {}}));
+    if (const auto* negation = dyn_cast<UnaryOperator>(place);
+        negation && negation->getOpcode() == UO_LNot)
+      if (Edit edit =
+              editOf(replaceExpression(syntax, *place, negated(syntax, *negation->getSubExpr())));
+          savesTokens(syntax, edit))
+        edits.push_back(std::move(edit));
     if (!isLiteral(*place) || place->getBeginLoc().isMacroID())
       continue;
     if (isa<UnaryOperator>(place)) {

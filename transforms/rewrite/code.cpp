@@ -150,6 +150,19 @@ Code binary(const Code& left, BinaryOperatorKind operation, const Code& right) {
           precedenceOf(operation)};
 }
 
+Code negated(const Syntax& syntax, const Expr& condition) {
+  const Expr* inner = condition.IgnoreParenImpCasts();
+  if (const auto* test = dyn_cast<BinaryOperator>(inner);
+      test && (test->isRelationalOp() || test->isEqualityOp()))
+    return binary(codeOf(syntax, *test->getLHS()),
+                  BinaryOperator::negateComparisonOp(test->getOpcode()),
+                  codeOf(syntax, *test->getRHS()));
+  if (const auto* negation = dyn_cast<UnaryOperator>(inner);
+      negation && negation->getOpcode() == UO_LNot)
+    return codeOf(syntax, *negation->getSubExpr());
+  return prefixed("!", codeOf(syntax, condition));
+}
+
 Code castTo(const Syntax& syntax, QualType type, const Code& operand) {
   return prefixed(fmt::format("({})", spell(syntax, type.getUnqualifiedType())), operand);
 }

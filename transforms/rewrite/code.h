@@ -65,6 +65,8 @@ Pieces asOperand(const Code& code, Precedence needed);
 /// With an operator such as `*` or `!` before it.
 Code prefixed(std::string_view operation, const Code& operand);
 Code binary(const Code& left, clang::BinaryOperatorKind operation, const Code& right);
+/// With the opposite comparison, where it is one.
+Code negated(const Syntax& syntax, const clang::Expr& condition);
 Code castTo(const Syntax& syntax, clang::QualType type, const Code& operand);
 
 /// The outermost of the parentheses around it, or else the expression itself.

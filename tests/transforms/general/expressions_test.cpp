@@ -28,6 +28,10 @@ TEST(DropIdleCasts, LeavesThoseThatKeepAWarningAway) {
                {"char c = (char)300, d = (char)(a ? b : 200), e = 100;"});
 }
 
+TEST(SimplifyLiteral, TakesANegationIntoItsComparison) {
+  expectBodies("simplify-literal", "*out = !(a < b) + !a;", {"*out = (a >= b) + !a;"});
+}
+
 TEST(FoldConstants, FoldsTheLargestConstantPart) {
   expectBodies("fold-constants", "*out = a * (3 + (1 << 2));", {"*out = a * 7;"});
   expectBodies("fold-constants", "*out = a / (0u - 1);", {"*out = a / 0xffffffffu;"});

@@ -25,7 +25,7 @@ TEST(UnwrapStatement, LeavesPlainStatements) { expectBodies("unwrap-statement", 
 
 TEST(SimplifyControl, DropsWhatDoesNothing) {
   expectBodies("simplify-control", "if (a) { b++; }", {"if (a) b++;"});
-  expectBodies("simplify-control", "if (a < b); else b++;", {"if (!(a < b)) b++;"});
+  expectBodies("simplify-control", "if (a < b); else b++;", {"if (a >= b) b++;"});
   expectBodies("simplify-control", "for (; a--;) b++;", {"while (a--) b++;"});
   expectBodies("simplify-control", "here: b++;", {"b++;"});
   expectBodies("simplify-control", "switch (a) case 1: b++;",

@@ -15,8 +15,14 @@ llvm::json::Value contextOf(const PageData& data) {
       object[key] = contextOf(value);
     return object;
   }
-  if (data.is_array())
-    return llvm::json::Array(llvm::map_range(data, contextOf));
+  if (data.is_array()) {
+    // Growing, or building it from a range, would copy each item with all that it holds.
+    llvm::json::Array array;
+    array.reserve(data.size());
+    for (const PageData& item : data)
+      array.push_back(contextOf(item));
+    return array;
+  }
   if (data.is_boolean())
     return data.get<bool>();
   const std::string text = data.is_number() ? data.dump()

@@ -154,11 +154,15 @@ void reportProgress(Channel& channel, double share) try {
   return;
 }
 
+/// Waits without end where `milliseconds` is negative.
+bool hangsUp(int socket, int milliseconds) {
+  pollfd hangUp{socket, POLLRDHUP, 0};
+  return TEMP_FAILURE_RETRY(poll(&hangUp, 1, milliseconds)) != 0;
+}
+
 /// Even a busy worker, and the programs that it started, must not outlive a killed coordinator.
 [[noreturn]] void endWithCoordinator(int socket, const fs::path& scratch) {
-  pollfd hangUp{socket, POLLRDHUP, 0};
-  while (poll(&hangUp, 1, -1) < 0)
-    ;
+  hangsUp(socket, -1);
   std::error_code ignored;
   fs::remove_all(scratch, ignored);
   kill(0, SIGKILL);
@@ -203,8 +207,11 @@ void serveAsWorker(const fs::path& scratch) {
       encode(channel, reply);
       channel.flush();
     }
-  } catch (const Error&) {
-    watchdog.join();
+  } catch (const Error& error) {
+    if (hangsUp(socket, 0))
+      watchdog.join();
+    // The request could not be read, and the coordinator must not wait for its reply.
+    std::fputs(error.what(), stderr);
   }
   std::abort();
 }

@@ -1,3 +1,4 @@
+#include "support/limits.h"
 #include "tests/helpers/playground.h"
 #include "workers/pool.h"
 
@@ -26,6 +27,13 @@ TEST_F(Pool, AsksTheSameWorkerAgain) { EXPECT_EQ(workerThatAnswers(), workerThat
 
 TEST_F(Pool, BlamesARequestForTheDeathThatItCauses) {
   EXPECT_TRUE(std::holds_alternative<Loss>(pool.ask("role", onWorker("kill -9"))));
+}
+
+TEST_F(Pool, AWorkerThatCannotReadARequestSaysSo) {
+  const Blob tooLarge = BlobDraft({}, limits::oneBuffer.most + 1).finish();
+  const Reply reply = pool.ask("role", EmulateRequest{{.cubin = tooLarge}});
+  ASSERT_TRUE(std::holds_alternative<Loss>(reply));
+  EXPECT_EQ(std::get<Loss>(reply).log, "a worker's message is malformed");
 }
 
 TEST_F(Pool, BlamesNoRequestForADeathWhileWarmingUp) {

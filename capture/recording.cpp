@@ -165,7 +165,7 @@ bool Recording::takeLeastSnapshot(const HeldLaunch& launch, double seconds) {
   snapshot_ = std::make_unique<Snapshot>(launch, signature_, std::nullopt);
   draft_ = draftOf(reading_);
   const std::uint64_t budget = choices_.stepsToSample;
-  if (isWhole() || bytes() * stepsPerByte <= budget ||
+  if (isWhole() || bytes() * stepsPerByte <= budget || !snapshot_->fitsIntoBuffers() ||
       draftOf({.ends = true})->kernelCase() != draft_->kernelCase())
     return isWhole();
 

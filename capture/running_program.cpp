@@ -41,6 +41,9 @@ RunningProgram::RunningProgram(Command command, const Toolkit& toolkit) {
   command.environment[socketVariable] = folder_.path() / "socket";
   if (const std::optional<fs::path> cupti = cuptiOf(toolkit))
     command.environment[cuptiVariable] = *cupti;
+  // JAX would take most of the GPU as one allocation, which a large launch's case cannot hold.
+  if (constexpr const char* pool = "XLA_PYTHON_CLIENT_PREALLOCATE"; std::getenv(pool) == nullptr)
+    command.environment[pool] = "false";
 
   Descriptor inherited;
   std::tie(lifeline_, inherited) = makePipe();

@@ -81,6 +81,12 @@ bool Snapshot::isWhole() const {
                        [](const Allocation& allocation) { return allocation.pages.has_value(); });
 }
 
+bool Snapshot::fitsIntoBuffers() const {
+  return llvm::all_of(llvm::make_second_range(allocations_), [](const Allocation& allocation) {
+    return allocation.stretch.size() <= limits::oneBuffer.most;
+  });
+}
+
 bool Snapshot::fetch(Address start, const ByteRanges& ranges) {
   Allocation& allocation = allocations_.upper_bound(start)->second;
   if (!allocation.pages)

@@ -36,6 +36,8 @@ public:
 
   /// Whether no allocation waits for `fetch`.
   bool isWhole() const;
+  /// Whether each allocation is small enough to be a buffer of a case.
+  bool fitsIntoBuffers() const;
   /// Reads the pages of these bytes, counted from `start`. False where it had them all.
   bool fetch(Address start, const ByteRanges& ranges);
 

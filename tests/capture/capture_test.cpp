@@ -92,6 +92,25 @@ TEST_F(Capture, TakesOnlyTheSlicesOfAHugePoolThatTheKernelNeeds) {
   EXPECT_EQ(verdict(), "agrees");
 }
 
+TEST_F(Capture, JudgesALaunchInAPoolOfAnySize) {
+  for (const std::string pool : {"huge-pool", "whole-gpu"}) {
+    const Invocation found =
+        capture("--launch first-wrong", fmt::format("start {0} wrong-in-{0}", pool));
+    EXPECT_THAT(found.err, HasSubstr("launch 2 (add) differs from the reference")) << pool;
+    EXPECT_THAT(found.err, Not(HasSubstr("passed over"))) << pool;
+  }
+}
+
+TEST_F(Capture, KeepsJaxFromTakingTheGpuAsOneAllocationUnlessTheUserChooses) {
+  const auto seenWith = [&](const std::string& variables) {
+    return playground
+        .shell(variables + " cureduce capture -- printenv XLA_PYTHON_CLIENT_PREALLOCATE")
+        .out;
+  };
+  EXPECT_EQ(seenWith(""), "false\n");
+  EXPECT_EQ(seenWith("XLA_PYTHON_CLIENT_PREALLOCATE=true"), "true\n");
+}
+
 TEST_F(Capture, StopsWaitingForWorkThatWaitsForAnotherThreadsLaunch) {
   expectRefusal(capture("--launch 2", "start two-threads"), 2, "does not end, and may be waiting");
 }

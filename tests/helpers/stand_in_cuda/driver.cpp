@@ -50,7 +50,6 @@ std::vector<std::function<void()>> pendingWork;
 std::set<std::uintptr_t> managed;
 int state = Success;
 void* capturingStream = nullptr;
-constexpr std::size_t poolBytes = std::size_t{8} << 30;
 constexpr std::size_t segmentBytes = 2 << 20;
 
 Callback subscriber = nullptr;
@@ -136,7 +135,8 @@ void* allocateManaged(std::size_t bytes) {
   return start;
 }
 
-void* allocatePool() {
+void* allocatePool(std::size_t gibibytes) {
+  const std::size_t poolBytes = gibibytes << 30;
   void* pool = mmap(nullptr, poolBytes, PROT_READ | PROT_WRITE,
                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   allocations[std::bit_cast<std::uintptr_t>(pool)] = poolBytes;
@@ -329,7 +329,7 @@ int cuPointerGetAttribute(std::uint64_t* value, PointerAttribute attribute,
     *value = attribute == PointerAttribute::HostPointer ? address : 1;
     return managed.contains(start) ? Success : InvalidValue;
   }
-  if (size == poolBytes &&
+  if (size > sizeof memory &&
       (attribute == PointerAttribute::MappingStart || attribute == PointerAttribute::MappingSize)) {
     start = address - (address - start) % segmentBytes;
     size = segmentBytes;

@@ -47,7 +47,7 @@ void* allocate(std::size_t bytes);
 /// The same, for memory that the host may use too. It has pages of its own.
 void* allocateManaged(std::size_t bytes);
 /// One range of 8 GiB, mapped in segments of 2 MiB.
-void* allocatePool();
+void* allocatePool(std::size_t gibibytes);
 
 /// Makes one of `driverCalls`, by its name. It does nothing but begin or end a graph.
 void call(std::string_view name, std::vector<void*> arguments = {});

@@ -117,6 +117,13 @@ void runGather(int wrongBlock, bool inBoth) {
   cuCtxSynchronize();
 }
 
+/// Its input crosses the border of two slices.
+void runInPool(std::size_t gibibytes, bool isWrong) {
+  int* pool = static_cast<int*>(allocatePool(gibibytes));
+  int* out = pool + (1 << 30);
+  run(addSymbol, add, {.mishap = [=] { *out += isWrong ? 1 : 0; }}, pool + 60, out, threads);
+}
+
 void runDescribed() {
   CUtensorMap_st map{{1, 2, 3}};
   const std::array<std::uint64_t, 3> dimsAndStride{8, 4, 32};
@@ -270,12 +277,10 @@ const std::map<std::string, std::function<void()>> steps{
     {"begin-graph", [] { call("cuStreamBeginCapture_v2", {&one}); }},
     {"end-graph", [] { call("cuStreamEndCapture", {&one}); }},
     {"old-launch", [] { call("cuLaunchGrid"); }},
-    {"huge-pool",
-     [] {
-       // Its input crosses the border of two slices.
-       int* pool = static_cast<int*>(allocatePool());
-       run(addSymbol, add, {}, pool + 60, pool + (1 << 30), threads);
-     }},
+    {"huge-pool", [] { runInPool(8, false); }},
+    {"wrong-in-huge-pool", [] { runInPool(8, true); }},
+    {"whole-gpu", [] { runInPool(60, false); }},
+    {"wrong-in-whole-gpu", [] { runInPool(60, true); }},
     {"hides-a-bug",
      [] {
        auto* out = counted<float>(1);

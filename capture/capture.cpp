@@ -108,7 +108,9 @@ private:
     for (const std::uint64_t number : judgedAsPtx_)
       coverage_.skip(number, "only its PTX was judged, so NVVM went unchecked");
     if (program_->pausedLaunches() != 0)
-      coverage_.skipUnnumbered(program_->pausedLaunches(), budgetIsSpent);
+      coverage_.skipUnnumbered(
+          program_->pausedLaunches(),
+          "a launch came just after its kernel had been passed over, and was only counted");
     for (const auto& [reason, count] : program_->unseenLaunches())
       coverage_.skipUnnumbered(count, reason);
     if (isDone())
@@ -179,8 +181,18 @@ private:
     }
   }
 
+  /// Holding a launch takes many times as long as making it, and a library may make millions.
+  const KernelSource& sourceOf(const HeldLaunch& launch) try {
+    return sources_.find(launch);
+  } catch (const Error& error) {
+    constexpr std::uint64_t mostListed = 100;
+    if (error.status() == ExitStatus::BadInput && ++withoutSource_[launch.symbol()] >= mostListed)
+      launch.pauseKernel();
+    throw;
+  }
+
   void record(const HeldLaunch& launch, const ListedLaunch& current) {
-    const KernelSource& source = sources_.find(launch);
+    const KernelSource& source = sourceOf(launch);
     if (order_.pick == Pick::Numbered) {
       const auto recording = std::make_shared<Recording>(workers_, order_.choices, launch, source,
                                                          nullptr, std::nullopt);
@@ -258,6 +270,8 @@ private:
   std::uint64_t matches_ = 0;
   Coverage coverage_;
   std::set<std::string> kernelNames_;
+  /// The launches of each such kernel.
+  std::map<std::string, std::uint64_t> withoutSource_;
   std::vector<std::uint64_t> judgedAsPtx_;
   std::set<std::string> noted_;
   std::map<std::string, unsigned> notesOfReason_;

@@ -12,6 +12,8 @@ namespace {
 
 using enum LaunchAssessment::Level;
 
+constexpr const char* budgetIsSpent =
+    "the budgets of steps and of time are spent; --max-steps raises both";
 constexpr const char* timeIsUp =
     "the reference takes longer than the budget of time; --max-steps raises it";
 constexpr double usualSeconds = 30;

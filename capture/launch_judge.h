@@ -10,9 +10,6 @@
 
 namespace cureduce::capture {
 
-inline constexpr const char* budgetIsSpent =
-    "the budgets of steps and of time are spent; --max-steps raises both";
-
 struct JudgedLaunch {
   LaunchAssessment assessment;
   /// None where the launch was not recorded.

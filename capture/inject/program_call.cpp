@@ -10,6 +10,8 @@ namespace {
 using nvidia::Role;
 
 std::atomic<Serial> launches = 0;
+/// Up to this one, a launch may have been followed by one that was not held.
+std::atomic<Serial> lastBeforePause = 0;
 
 void* streamIn(const nvidia::DriverCall& row, const void* arguments) {
   const auto* bytes = static_cast<const char*>(arguments);
@@ -33,7 +35,9 @@ Overlaps& overlaps() {
 
 Hold::Hold(nvidia::Function entry, const void* arguments) : launch_(entry, arguments, ++launches) {
   if (launch_.startsEarly())
-    launch_.setLaunchAhead(overlaps().unawaitedLaunchIn(streamOf(launch_.stream())));
+    if (const Serial ahead = overlaps().unawaitedLaunchIn(streamOf(launch_.stream()));
+        ahead > lastBeforePause)
+      launch_.setLaunchAhead(ahead);
   try {
     call_.emplace(launch_).serveUntilLaunch();
   } catch (const HungUp&) {
@@ -74,7 +78,9 @@ void ProgramCall::enter() {
     launchGraph();
   else if (row_.role == Role::OldLaunch)
     tell({Greeting::Kind::Unseen}, std::string("a launch by ") + row_.name + " cannot be recorded");
-  else if (row_.role == Role::Launch && !skipIfPaused(handleIn(nvidia::Function{id_}, arguments_)))
+  else if (row_.role == Role::Launch && skipIfPaused(handleIn(nvidia::Function{id_}, arguments_)))
+    lastBeforePause = launches.load();
+  else if (row_.role == Role::Launch)
     hold_.emplace(nvidia::Function{id_}, arguments_);
 }
 

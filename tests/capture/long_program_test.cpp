@@ -35,6 +35,37 @@ TEST(LongProgram, LaunchesOfAPausedKernelAreCounted) {
   EXPECT_EQ(held + program.pausedLaunches(), 10U);
 }
 
+TEST(LongProgram, AKernelWithoutSourceIsOnlyCountedOnceItHasComeOften) {
+  const Playground playground;
+  const nlohmann::json coverage =
+      playground
+          .shell(fmt::format("cureduce check --json --source '{}' -- stand_in_program start "
+                             "add $(yes library | head -n 2000)",
+                             fs::absolute("tests/helpers/stand_in_cuda/kernels.cu").string()))
+          .json()["coverage"];
+  EXPECT_EQ(coverage["of_launches"], 2001);
+  ASSERT_EQ(coverage["skipped"].size(), 2);
+  EXPECT_GE(coverage["skipped"][0]["count"], 100);
+  EXPECT_THAT(coverage["skipped"][1]["reason"], testing::HasSubstr("was only counted"));
+}
+
+TEST(LongProgram, AnEarlyLaunchDoesNotFollowOneThatCameBeforeAPausedLaunch) {
+  Command command{{builtFile("stand_in_program"), "start"}};
+  // Two launches in a row are not always within one pause.
+  for (int round = 0; round < 20; ++round)
+    command.words.insert(command.words.end(), {"library", "library", "early"});
+  RunningProgram program(command, findToolkit());
+  unsigned afterPauses = 0;
+  while (const std::optional<HeldLaunch> launch = program.nextLaunch())
+    if (launch->symbol() == "library_kernel") {
+      launch->pauseKernel();
+    } else if (launch->greeting().paused != 0) {
+      ++afterPauses;
+      EXPECT_EQ(launch->greeting().ahead, 0U);
+    }
+  EXPECT_GT(afterPauses, 0U);
+}
+
 TEST(LongProgram, ALaunchThatFaultsInItsComparisonIsRecordedInASecondRun) {
   const Captured captured = pastTheBudget("faults-later");
   EXPECT_EQ(captured.launch.number, 4U);

@@ -28,7 +28,7 @@ std::optional<Code> asCompound(const Syntax& syntax, const BinaryOperator& assig
     return updateBy(value->getOpcode(), *value->getRHS());
   if (!assignment.getType()->isArithmeticType() ||
       !value->getLHS()->getType()->isArithmeticType() ||
-      !(value->isAdditiveOp() || value->isBitwiseOp() || value->getOpcode() == BO_Mul) ||
+      (!value->isAdditiveOp() && !value->isBitwiseOp() && value->getOpcode() != BO_Mul) ||
       (value->isBitwiseOp() && !assignment.getType()->isIntegerType()) ||
       std::ranges::none_of(nodesIn(syntax, *value->getRHS()), isTarget))
     return std::nullopt;

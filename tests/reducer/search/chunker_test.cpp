@@ -18,9 +18,9 @@ struct Outcome {
 Outcome exhaust(std::vector<Proposal> proposals, const std::set<std::size_t>& harmful) {
   EditStats stats;
   Outcome outcome;
-  Edits kept;
+  EditIndex kept;
   const auto isUsable = [&](const Proposal& edit) {
-    return !stats.isPutOff(edit) && !EditIndex(kept).excludes(edit);
+    return !stats.isPutOff(edit) && !kept.excludes(edit);
   };
   Edits all;
   llvm::append_range(all, llvm::make_pointer_range(proposals));
@@ -31,11 +31,12 @@ Outcome exhaust(std::vector<Proposal> proposals, const std::set<std::size_t>& ha
       stats.failed(chunk);
     } else {
       stats.succeeded(chunk);
-      llvm::append_range(kept, chunk);
+      for (const Proposal* edit : chunk) {
+        kept.add(*edit);
+        outcome.kept.insert(edit - proposals.data());
+      }
     }
   }
-  for (const Proposal* edit : kept)
-    outcome.kept.insert(edit - proposals.data());
   return outcome;
 }
 

@@ -270,7 +270,7 @@ private:
   std::uint64_t matches_ = 0;
   Coverage coverage_;
   std::set<std::string> kernelNames_;
-  /// The launches of each such kernel.
+  /// How often each kernel without source was launched, by its symbol.
   std::map<std::string, std::uint64_t> withoutSource_;
   std::vector<std::uint64_t> judgedAsPtx_;
   std::set<std::string> noted_;

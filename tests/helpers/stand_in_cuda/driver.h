@@ -46,7 +46,7 @@ void start();
 void* allocate(std::size_t bytes);
 /// The same, for memory that the host may use too. It has pages of its own.
 void* allocateManaged(std::size_t bytes);
-/// One range of 8 GiB, mapped in segments of 2 MiB.
+/// One range, mapped in segments of 2 MiB.
 void* allocatePool(std::size_t gibibytes);
 
 /// Makes one of `driverCalls`, by its name. It does nothing but begin or end a graph.

@@ -2,6 +2,7 @@
 
 #include "frontend/parse/declarations.h"
 #include "support/error.h"
+#include "support/spelling.h"
 
 namespace cureduce::frontend {
 namespace {
@@ -118,7 +119,11 @@ void failToFindKernel(const clang::ASTContext& ast, const std::string& name) {
     return std::min(stem.edit_distance(nameExpression(*kernel)),
                     stem.edit_distance(kernel->getNameAsString()) + 1);
   };
-  const clang::FunctionDecl& nearest = *std::ranges::min(someKernels(ast), {}, distance);
+  const auto kernels = someKernels(ast);
+  const clang::FunctionDecl& nearest = *std::ranges::min(kernels, {}, distance);
+  if (!nearestName(stem, {nameExpression(nearest), nearest.getNameAsString()}))
+    fail(ExitStatus::BadInput, "the source has no kernel `{}`, only {}", name,
+         choicesAmong(kernels));
   if (stem != nameExpression(nearest))
     fail(ExitStatus::BadInput, "the source has no kernel `{}`; did you mean `{}`?", name,
          nearest.getDescribedFunctionTemplate() && name.find('<') != std::string::npos

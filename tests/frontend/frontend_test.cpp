@@ -81,7 +81,8 @@ TEST(Frontend, SaysWhatIsWrongWithAKernelName) {
   EXPECT_THAT(refusal(caseOf(text, "scael")), HasSubstr("did you mean `scale`?"));
   EXPECT_THAT(refusal(caseOf(text, "blur<1>")), HasSubstr("did you mean `n::blur<1>`?"));
   EXPECT_THAT(refusal(caseOf(text, "n::blur")), HasSubstr("needs template arguments"));
-  EXPECT_THAT(refusal(caseOf(text, "helper")), HasSubstr("no kernel `helper`"));
+  EXPECT_THAT(refusal(caseOf(text, "helper")),
+              HasSubstr("no kernel `helper`, only `scale`, `n::blur<N>`"));
   EXPECT_THAT(refusal(caseOf(text)), HasSubstr("2 kernels"));
   EXPECT_THAT(refusal(caseOf("")), HasSubstr("defines no kernel"));
 }

@@ -1,5 +1,4 @@
-// Replaces a long number by 1, and else drops its sign or its suffix. Drops the zero of `0 - x`,
-// and turns `!(a < b)` into `a >= b`.
+// Replaces a long number by 1, and else drops its sign or its suffix.
 
 #include "transforms/general/places.h"
 #include "transforms/rewrite/edits.h"
@@ -18,16 +17,6 @@ Edits simplifyLiterals(const Subject& subject) {
   for (const Expr* place : valuePlaces(syntax)) {
     const Range range = syntax.rangeOf(*place);
     const std::string_view text = syntax.text(range);
-    if (const auto* difference = dyn_cast<BinaryOperator>(place);
-        difference && difference->getOpcode() == BO_Sub && text.starts_with('0') &&
-        syntax.text(syntax.rangeOf(*difference->getLHS())) == "0")
-      edits.push_back(editOf({syntax.tokenAfter(range.begin), {}}));
-    if (const auto* negation = dyn_cast<UnaryOperator>(place);
-        negation && negation->getOpcode() == UO_LNot)
-      if (Edit edit =
-              editOf(replaceExpression(syntax, *place, negated(syntax, *negation->getSubExpr())));
-          savesTokens(syntax, edit))
-        edits.push_back(std::move(edit));
     if (!isLiteral(*place) || place->getBeginLoc().isMacroID())
       continue;
     if (isa<UnaryOperator>(place)) {

@@ -88,8 +88,8 @@ Propose removeUnused, removeStatements, removeEachDeclaration, removeParameters,
     dropReturnValues, simplifyInitializers, simplifySubscripts, promoteLocals, absorbCasts,
     castsToSuffixes, simplifyTypes, retypeBuffers, rerollStatements, cutTripCounts, unrollLoops,
     peelLoops, replaceByConstants, storeDirectly, storeIndices, replaceByVariables, countDown,
-    joinDeclarations, shortenCasts, simplifyLiterals, removeTokens, renameDeclarations,
-    formatSource;
+    joinDeclarations, shortenCasts, simplifyLiterals, simplifyNegations, removeTokens,
+    renameDeclarations, formatSource;
 constexpr Transform table[]{
     {"remove-unused", Phase::Coarse, removeUnused, 0.97},
     {"remove-statement", Phase::Coarse, removeStatements, 0.5},
@@ -137,6 +137,7 @@ constexpr Transform table[]{
     {"cast-to-suffix", Phase::Last, castsToSuffixes, 0.9},
     {"shorten-casts", Phase::Last, shortenCasts, 0.8},
     {"simplify-literal", Phase::Last, simplifyLiterals, 0.3},
+    {"simplify-negation", Phase::Last, simplifyNegations, 0.3},
     {"remove-tokens", Phase::Last, removeTokens, 0.02},
 
     // Only at the end: a loop in this form is closed to the other loop transforms.

@@ -28,10 +28,6 @@ TEST(DropIdleCasts, LeavesThoseThatKeepAWarningAway) {
                {"char c = (char)300, d = (char)(a ? b : 200), e = 100;"});
 }
 
-TEST(SimplifyLiteral, TakesANegationIntoItsComparison) {
-  expectBodies("simplify-literal", "*out = !(a < b) + !a;", {"*out = (a >= b) + !a;"});
-}
-
 TEST(FoldConstants, FoldsTheLargestConstantPart) {
   expectBodies("fold-constants", "*out = a * (3 + (1 << 2));", {"*out = a * 7;"});
   expectBodies("fold-constants", "*out = a / (0u - 1);", {"*out = a / 0xffffffffu;"});
@@ -117,8 +113,12 @@ TEST(SimplifyLiteral, LeavesShortNumbers) {
   expectBodies("simplify-literal", "*out = a + 31;", {});
 }
 
-TEST(SimplifyLiteral, DropsTheZeroOfANegation) {
-  expectBodies("simplify-literal", "*out = 0 - a;", {"*out = -a;"});
+TEST(SimplifyNegation, TakesANegationIntoItsComparison) {
+  expectBodies("simplify-negation", "*out = !(a < b) + !a;", {"*out = (a >= b) + !a;"});
+}
+
+TEST(SimplifyNegation, DropsTheZeroOfANegation) {
+  expectBodies("simplify-negation", "*out = 0 - a;", {"*out = -a;"});
 }
 
 TEST(SimplifyInitializer, ShortensAList) {

@@ -84,7 +84,7 @@ std::optional<Goal> shortcutTo(const Goal& goal) {
   shortcut.debugRule = false;
   if (goal.stage == Stage::Nvvm && goal.failure.symptom == Symptom::WrongValue)
     shortcut.device = Device::Emulator;
-  shortcut.secondsToHang = 0.02;
+  shortcut.timesHangsBriefly = true;
   return shortcut;
 }
 

@@ -33,8 +33,7 @@ struct Goal {
   Failure failure;
   std::optional<Stage> stage;
   std::uint32_t launches = 1;
-  /// Where set, the time after which a short kernel counts as hung on the GPU.
-  std::optional<double> secondsToHang;
+  bool timesHangsBriefly = false;
   /// Whether a candidate's debug build must give the reference's result.
   bool debugRule = false;
   /// Under `Differential`, whether the other build is the one that fails.

@@ -147,8 +147,8 @@ CandidateAssessment judge(const OracleContext& context, const Goal& goal, const 
     trial->watchOnlyWrites();
     trial->compileUntil(limits.stale);
   }
-  if (trial && goal.secondsToHang)
-    trial->setSecondsToHang(*goal.secondsToHang);
+  if (trial && goal.timesHangsBriefly)
+    trial->timeHangsBriefly();
   assessment.verdict = trial ? decide({context, goal, *trial, assessment}, limits)
                              : verdictOfNoAnswer(trial.why(), assessment);
   // The verdict on a candidate that the reference refuses must not wait for its compile.

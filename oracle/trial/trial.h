@@ -44,8 +44,9 @@ public:
   /// From now on, runs show only those bytes of large buffers that the reference writes. That is
   /// quicker, and can only hide a failure.
   void watchOnlyWrites() { watchesWrites_ = true; }
-  /// The usual time allows for other users of the GPU.
-  void setSecondsToHang(double seconds) { secondsToHang_ = seconds; }
+  /// For a search, in which a false hang costs only a candidate. The usual time allows for other
+  /// users of the GPU.
+  void timeHangsBriefly() { secondsToHang_ = 0.02; }
 
   /// From now on, a compile may throw `Unwanted` once the token says stop.
   void compileUntil(std::stop_token stale) { stale_ = std::move(stale); }

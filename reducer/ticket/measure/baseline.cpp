@@ -29,6 +29,7 @@ std::string releaseOf(Workers& workers, const Build& build) {
 
 Baseline::Baseline(const OracleContext& context, const Case& kernelCase, const Reproducer& failure)
     : context_(context), aboutCrash_(failure.assessment.verdict == Verdict::CompilerCrash),
+      aboutHang_(failure.expectation.symptom == Expectation::Symptom::Hang),
       launches_(std::max(failure.expectation.launches,
                          context.sampling.blocks.empty() ? fewestLaunches : 1)),
       trial_(context.tools, kernelCase,
@@ -83,8 +84,12 @@ std::optional<Trial> Baseline::trialIfSame(const Case& edited) const {
       context_.tools, edited,
       aboutCrash_ ? std::nullopt : std::optional(20 * trial_.reference().steps + 100'000),
       {.blocks = trial_.reference().blocks});
-  return trial && (aboutCrash_ || meansTheSame(*trial)) ? std::optional(std::move(*trial))
-                                                        : std::nullopt;
+  if (!trial || (!aboutCrash_ && !meansTheSame(*trial)))
+    return std::nullopt;
+  // Most edits leave the hang as it is, and the GPU takes one launch at a time.
+  if (aboutHang_)
+    trial->timeHangsBriefly();
+  return std::move(*trial);
 }
 
 bool Baseline::passes(const Trial& edited, const Build& build) const {

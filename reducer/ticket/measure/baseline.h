@@ -55,6 +55,7 @@ private:
 
   OracleContext context_;
   bool aboutCrash_;
+  bool aboutHang_;
   std::uint32_t launches_;
   Trial trial_;
 };

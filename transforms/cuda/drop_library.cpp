@@ -1,5 +1,6 @@
 // Does without CUB or cooperative groups, in one edit: their headers cost seconds for each compile.
-// A collective gives the thread its own value, and the library's objects and storage go.
+// A collective gives the thread its own value, and the library's objects and storage go. Where the
+// bug needs one call of the library, the others can still go one by one.
 
 #include "transforms/cuda/calls.h"
 #include "transforms/rewrite/aggregates.h"
@@ -131,8 +132,30 @@ private:
   std::vector<const Decl*> declarations_;
 };
 
+std::vector<Range> headersOf(const Syntax& syntax, const Library& library) {
+  return inclusionsOf(syntax, fmt::format("<{}", library.name));
+}
+
+/// None for a call that gives an object of the library.
+std::optional<Code> plainCodeFor(const Syntax& syntax, const Library& library,
+                                 const Borrowed& borrowed, const CallExpr& call) {
+  if (!call.isTypeDependent() && borrowed.opens(call))
+    return std::nullopt;
+  std::vector<const Expr*> data = writtenArguments(syntax, call);
+  std::erase_if(data, [&](const Expr* argument) { return borrowed.opens(*argument); });
+  const auto* member = dyn_cast<MemberExpr>(call.getCallee()->IgnoreParenImpCasts());
+  const CXXRecordDecl* owner =
+      member ? member->getBase()->IgnoreParenImpCasts()->getType()->getAsCXXRecordDecl() : nullptr;
+  std::optional<Code> code;
+  if (owner != nullptr && owner->getName().contains("tile"))
+    code = plainCode(syntax, library.callsOfTiles, calleeName(call), data);
+  if (!code)
+    code = plainCode(syntax, library.calls, calleeName(call), data);
+  return code;
+}
+
 std::optional<Edit> drop(const Syntax& syntax, const Library& library) {
-  const std::vector<Range> inclusions = inclusionsOf(syntax, fmt::format("<{}", library.name));
+  const std::vector<Range> inclusions = headersOf(syntax, library);
   if (inclusions.empty())
     return std::nullopt;
   const Borrowed borrowed(syntax, library.name);
@@ -143,18 +166,7 @@ std::optional<Edit> drop(const Syntax& syntax, const Library& library) {
   for (const auto* call : syntax.all<CallExpr>()) {
     if (!borrowed.isCalledBy(*call))
       continue;
-    std::vector<const Expr*> data = writtenArguments(syntax, *call);
-    std::erase_if(data, [&](const Expr* argument) { return borrowed.opens(*argument); });
-    const auto* member = dyn_cast<MemberExpr>(call->getCallee()->IgnoreParenImpCasts());
-    const CXXRecordDecl* owner =
-        member ? member->getBase()->IgnoreParenImpCasts()->getType()->getAsCXXRecordDecl()
-               : nullptr;
-    std::optional<Code> code;
-    if (owner != nullptr && owner->getName().contains("tile"))
-      code = plainCode(syntax, library.callsOfTiles, calleeName(*call), data);
-    if (!code)
-      code = plainCode(syntax, library.calls, calleeName(*call), data);
-    if (code && (call->isTypeDependent() || !borrowed.opens(*call)))
+    if (const std::optional<Code> code = plainCodeFor(syntax, library, borrowed, *call))
       calls.emplace_back(call, *code);
     else if (syntax.isStatement(*call))
       edit.replacements.push_back(removeStatement(syntax, *call));
@@ -173,6 +185,21 @@ Edits dropLibraries(const Subject& subject) {
   for (const Library& library : libraries)
     if (auto edit = drop(subject.syntax, library))
       addOnce(edits, std::move(*edit));
+  return edits;
+}
+
+Edits dropLibraryCalls(const Subject& subject) {
+  const Syntax& syntax = subject.syntax;
+  Edits edits;
+  for (const Library& library : libraries) {
+    if (headersOf(syntax, library).empty())
+      continue;
+    const Borrowed borrowed(syntax, library.name);
+    for (const auto* call : syntax.all<CallExpr>())
+      if (borrowed.isCalledBy(*call))
+        if (const std::optional<Code> code = plainCodeFor(syntax, library, borrowed, *call))
+          addOnce(edits, editOf(replaceExpression(syntax, *call, *code)));
+  }
   return edits;
 }
 

@@ -27,8 +27,8 @@ Propose cleanAsm, simplifyAsm, splitAsm;
 
 /// Know CUDA and its libraries.
 namespace cuda {
-Propose dropLibraries, dropHalves, dropDirectives, dropQualifiers, dropBarriers, dropAsm,
-    dropInstructions, foldBuiltins, simplifyIntrinsics, moveSharedMemory, moveGlobals,
+Propose dropLibraries, dropLibraryCalls, dropHalves, dropDirectives, dropQualifiers, dropBarriers,
+    dropAsm, dropInstructions, foldBuiltins, simplifyIntrinsics, moveSharedMemory, moveGlobals,
     scalarizeVectors, fixOrder;
 constexpr Transform table[]{
     {"drop-library", Phase::Focus, dropLibraries},
@@ -42,6 +42,7 @@ constexpr Transform table[]{
     {"fold-builtin", Phase::Coarse, foldBuiltins, 0.8},
     {"simplify-intrinsic", Phase::Coarse, simplifyIntrinsics},
 
+    {"drop-library-call", Phase::Fine, shrinking<dropLibraryCalls>},
     {"drop-instruction", Phase::Fine, dropInstructions},
     {"simplify-asm", Phase::Fine, assembly::simplifyAsm, 0.25},
     {"move-shared", Phase::Fine, moveSharedMemory},
@@ -154,7 +155,7 @@ namespace cxx {
 Propose dissolveNamespaces, dropTemplateParameters, instantiateTemplates, openClasses,
     inlineFunctions, inlineConstructors, dissolveEnums, mergeBaseClasses, splitKernelParameters,
     splitLocals, pickMembers, unwrapStructs, shrinkArrays, propagateArguments, dropReferences,
-    dropSpecifiers, mergeReturns, freeMethods, lowerRangeFors, spellAutos, expandMacros;
+    dropSpecifiers, mergeReturns, freeMethods, lowerRangeFors, spellAutos, useAutos, expandMacros;
 constexpr Transform table[]{
     {"dissolve-namespace", Phase::Coarse, shrinking<dissolveNamespaces>, 0.9},
     {"drop-specifier", Phase::Coarse, dropSpecifiers, 0.97},
@@ -186,6 +187,7 @@ constexpr Transform table[]{
     {"lower-range-for", Phase::Grow, lowerRangeFors},
     {"expand-macro", Phase::Grow, expandMacros},
 
+    {"use-auto", Phase::Last, useAutos, 0.95},
     {"spell-auto", Phase::Polish, spellAutos},
 };
 } // namespace cxx

@@ -32,6 +32,16 @@ TEST(DropLibrary, TakesGroupsOutOfVariablesAndParameters) {
            inKernel("__syncthreads(); out[threadIdx.x] = f(a);")});
 }
 
+TEST(DropLibraryCall, LeavesTheOtherCalls) {
+  const auto kernel = [](const std::string& body) {
+    return "#include <cooperative_groups.h>\nnamespace cg = cooperative_groups;" +
+           inKernel("auto block = cg::this_thread_block();" + body);
+  };
+  expectResults("drop-library-call", kernel("block.sync(); out[block.thread_rank()] = a;"),
+                {kernel("__syncthreads(); out[block.thread_rank()] = a;"),
+                 kernel("block.sync(); out[threadIdx.x] = a;")});
+}
+
 TEST(DropLibrary, NeedsALibrary) { expectBodies("drop-library", "*out = a;", {}); }
 
 TEST(DropHalf, ComputesInFloatWithTheSameValues) {

@@ -82,6 +82,16 @@ TEST(SpellAuto, WritesATypeOfOneWord) {
   expectBodies("spell-auto", "auto x = 1ull;", {});
 }
 
+TEST(UseAuto, NeedsAnInitializerOfTheSameType) {
+  const std::string box = "template <class T> struct Box { T x; };"
+                          "struct Wide { __device__ Wide(Box<int>) {} };";
+  expectResults("use-auto", box + inKernel("const Box<int> x = Box<int>{a}; Box<int> y = x;"),
+                {box + inKernel("const auto x = Box<int>{a}; Box<int> y = x;"),
+                 box + inKernel("const Box<int> x = Box<int>{a}; auto y = x;")});
+  expectResults("use-auto",
+                box + inKernel("Box<int> x = {a}, y = x; Box<int> z = {a}; ::Wide w = x;"), {});
+}
+
 TEST(ExpandMacro, WritesTheValue) {
   const std::string header = "#include <math_constants.h>\n";
   expectResults("expand-macro", header + inKernel("*out = CUDART_ONE_F;"),

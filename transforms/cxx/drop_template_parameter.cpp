@@ -85,12 +85,18 @@ std::optional<Edit> dropParameter(const Subject& subject, const TemplateDecl& ge
 
 /// The users of such a class deduce their own parameters from its arguments, so they go first.
 bool servesDeduction(const Syntax& syntax, const std::vector<TemplateUse>& uses) {
-  return std::ranges::any_of(syntax.all<ParmVarDecl>(), [&](const ParmVarDecl* parameter) {
-    const auto* function = dyn_cast<FunctionDecl>(parameter->getDeclContext());
-    return function && function->getDescribedFunctionTemplate() &&
-           std::ranges::any_of(uses, [&](const TemplateUse& use) {
-             return use.isDependent && syntax.rangeOf(*parameter).contains(use.name);
-           });
+  std::vector<Range> patterns;
+  for (const auto* parameter : syntax.all<ParmVarDecl>())
+    if (const auto* function = dyn_cast<FunctionDecl>(parameter->getDeclContext());
+        function && function->getDescribedFunctionTemplate())
+      patterns.push_back(syntax.rangeOf(*parameter));
+  for (const auto* partial : syntax.all<ClassTemplatePartialSpecializationDecl>())
+    for (const TemplateArgumentLoc& argument : partial->getTemplateArgsAsWritten()->arguments())
+      if (const auto start = syntax.rangeOf(SourceRange(argument.getSourceRange().getBegin())))
+        patterns.push_back(*start);
+  return std::ranges::any_of(uses, [&](const TemplateUse& use) {
+    return use.isDependent &&
+           std::ranges::any_of(patterns, [&](Range pattern) { return pattern.contains(use.name); });
   });
 }
 
@@ -102,9 +108,10 @@ std::vector<TemplateArgument> picksFor(const Syntax& syntax, const TemplateDecl&
     if (index < list.size() && picks.size() < maxPicks && std::ranges::none_of(picks, isSame))
       picks.push_back(list[index]);
   }
-  // One struct cannot stand in for another.
+  // One struct cannot stand in for another, and neither can a `const` type for one that is not.
   const auto isCompound = [](const TemplateArgument& pick) {
-    return pick.getKind() == TemplateArgument::Type && !pick.getAsType()->isArithmeticType();
+    return pick.getKind() == TemplateArgument::Type &&
+           (!pick.getAsType()->isArithmeticType() || pick.getAsType().isConstQualified());
   };
   if (picks.size() > 1 && std::ranges::any_of(picks, isCompound))
     return {};

@@ -20,6 +20,21 @@ TEST(DropTemplateParameter, TriesEachArgumentWhereSpecializationsDiffer) {
                  "__device__ int f() { return 1 - -3; }" + inKernel("*out = f() + f();")});
 }
 
+TEST(DropTemplateParameter, LeavesOneThatIsConstInSomeUses) {
+  expectResults("drop-template-parameter",
+                "template <class T> struct View { T* p; };" +
+                    inKernel("View<int> to{out}; View<const int> from{out}; *to.p = *from.p;"),
+                {});
+}
+
+TEST(DropTemplateParameter, LeavesOneThatAPartialSpecializationDeduces) {
+  expectResults("drop-template-parameter",
+                "template <class T> struct Pair { T x; }; template <class T> struct Size;"
+                "template <class T> struct Size<Pair<T>> { enum { value = 2 }; };" +
+                    inKernel("*out = Size<Pair<int>>::value;"),
+                {});
+}
+
 TEST(DropTemplateParameter, KeepsOnlyTheChosenBranch) {
   expectResults("drop-template-parameter",
                 "template <class T> __device__ int f(T x) { if constexpr (sizeof(T) > 4) return "

@@ -38,6 +38,12 @@ TEST_F(UsersProgram, IsNotMiscompiledWhereTheEnvironmentAllowsFusing) {
             "rounding");
 }
 
+TEST_F(UsersProgram, MayGetNanForAPowerOfANegativeBaseWithFastMath) {
+  addKernel("__global__ void k(int n, int* out) { out[0] = isnan(powf(-1.5f - n * n, 2.f)); }",
+            "flags = '--use_fast_math'");
+  EXPECT_EQ(playground.shell("cureduce check c --json").json()["verdict"], "rounding");
+}
+
 TEST_F(UsersProgram, GivesAResultThatHoldsTheEnvironmentOnce) {
   playground.addCase("c", "__global__ void k(int* a, int* b) { put(a); put(b); }",
                      "launch = { grid = 1, block = 1 }\n"

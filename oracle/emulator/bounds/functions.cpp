@@ -109,6 +109,11 @@ public:
 
   bool isExact() const { return !isFast_ && function_.singleUlps == 0; }
 
+  /// Fast math may take a power by way of the base's logarithm.
+  bool mayGiveNan(Arguments arguments) const {
+    return isFastMath_ && function_.shape == Shape::Power && arguments[0].low < 0;
+  }
+
   std::optional<Interval> bound(Arguments arguments, Rank computed) const {
     const bool exactArguments = llvm::all_of(arguments, isPoint);
     if (isExact() && exactArguments)
@@ -201,6 +206,8 @@ void boundFunction(const Machine& machine, const Form& form, Operands arguments,
         part.set(lane, *interval);
       else
         results.open |= laneBit(lane);
+      if (machine.options.perturbation % 2 != 0 && approximation.mayGiveNan(spans))
+        result.values[lane] = std::bit_cast<std::uint32_t>(std::numeric_limits<float>::quiet_NaN());
     }
   if (modifiers.has(Modifier::Ftz))
     results.allowFlushing(Flushed::Result);

@@ -10,6 +10,7 @@
 //     thread, so every access through it is checked for bounds, lifetime and owner. Accesses
 //     through `address` itself are faster, and only kept within the frame: use `out` for a variable
 //     that is indexed or whose address escapes. It is live until `cureduce.end` or the return.
+//     If it is declared again, as in a loop, the last `out` dangles.
 //   cureduce.start address, size;    The bytes become undefined, and their variable live.
 //   cureduce.end address;            Its lifetime ends. Both take `address` or `out`.
 //   cureduce.const pointer;          A later write to the variable, which is a global one or an

@@ -1,5 +1,7 @@
 #include "oracle/emulator/checks/repetition.h"
 
+#include "oracle/emulator/code/addresses.h"
+
 namespace cureduce::emulator {
 namespace {
 
@@ -11,7 +13,7 @@ std::uint64_t stateOf(const Machine& machine, const LoopSlice& loop, LaneMask la
   const auto add = [&](const Lanes& values, std::uint64_t bits) {
     for (const unsigned lane :
          EachLane{loop.open ? machine.frame->lanes : laneBit(machine.warp->watch.lane)})
-      state = scramble(state + 1) + (values[lane] & bits);
+      state = scramble(state + 1) + (inAnyLife(values[lane]) & bits);
   };
   for (const Slot slot : loop.registers)
     add(machine.at(slot).values, ~std::uint64_t{0});

@@ -54,20 +54,25 @@ struct LocalAddress {
   static constexpr std::uint32_t fieldMask = 0xfff;
   /// Keeps a small underrun from borrowing from the other fields.
   static constexpr std::uint32_t bias = 1 << 30;
+  static constexpr std::uint32_t oddLifeBit = 1U << 31;
 
   std::uint32_t offset = 0;
   /// One more than an index into `Function::locals`, or 0 for an address that names no variable.
   std::uint32_t variable = 0;
   /// Tells the variable's call from others.
   std::uint32_t serial = 0;
+  /// Tells a loop's variable from the same one in the trip before.
+  bool isOddLife = false;
 
   static constexpr LocalAddress from(std::uint64_t address) {
-    return {std::uint32_t(address) - bias, std::uint32_t(address >> 32) & fieldMask,
-            std::uint32_t(address >> 44) & fieldMask};
+    const std::uint32_t variable = std::uint32_t(address >> 32) & fieldMask;
+    const std::uint32_t life = variable != 0 ? address & oddLifeBit : 0;
+    return {std::uint32_t(address) - life - bias, variable,
+            std::uint32_t(address >> 44) & fieldMask, life != 0};
   }
   constexpr std::uint64_t bits() const {
     return startOf(AddressRegion::Local) | std::uint64_t{serial} << 44 |
-           std::uint64_t{variable} << 32 | (offset + bias);
+           std::uint64_t{variable} << 32 | (offset + bias + (isOddLife ? oddLifeBit : 0));
   }
 };
 
@@ -79,6 +84,11 @@ constexpr std::uint64_t asUsedBy(unsigned lane, std::uint64_t pointer) {
   const bool named =
       regionOf(pointer) == AddressRegion::Local && LocalAddress::from(pointer).variable != 0;
   return pointer - (named ? lane * laneDistance : 0);
+}
+
+/// The same for the pointers to a loop's variable in all trips.
+constexpr std::uint64_t inAnyLife(std::uint64_t value) {
+  return regionOf(value) == AddressRegion::Local ? value | LocalAddress::oddLifeBit : value;
 }
 
 constexpr std::uint64_t functionAddress(std::uint32_t index) {

@@ -40,21 +40,34 @@ const Instruction* accessAndTell(Machine& machine, const Instruction& instructio
   return loads ? load<true>(machine, instruction) : store<true>(machine, instruction);
 }
 
-const Instruction* givePointer(Machine& machine, const Instruction& instruction,
-                               std::uint64_t address) {
+const Instruction* givePointers(Machine& machine, const Instruction& instruction, auto addressIn) {
   Register& result = machine.destination(instruction);
-  const std::uint64_t distance = instruction.opcode == Opcode::DeclareLocal ? laneDistance : 0;
   for (unsigned lane = 0; lane < warpSize; ++lane)
-    result.values[lane] = address + lane * distance;
+    result.values[lane] = addressIn(lane);
   result.tags = machine.frame->control | tag::pointer;
   machine.commit(instruction, result);
   return &instruction + 1;
 }
 
+const Instruction* givePointer(Machine& machine, const Instruction& instruction,
+                               std::uint64_t address) {
+  return givePointers(machine, instruction, [&](unsigned) { return address; });
+}
+
 const Instruction* takeAddress(Machine& machine, const Instruction& instruction) {
-  if (instruction.opcode == Opcode::DeclareLocal)
-    machine.frame->locals[instruction.detail].live |= machine.lanes.mask;
   return givePointer(machine, instruction, machine.frame->addressFrom(instruction));
+}
+
+const Instruction* declareLocal(Machine& machine, const Instruction& instruction) {
+  LocalState& state = machine.frame->locals[instruction.detail];
+  state.live |= machine.lanes.mask;
+  if (machine.options.check)
+    state.inOddLife ^= machine.lanes.mask;
+  const std::uint64_t address = machine.frame->addressFrom(instruction);
+  return givePointers(machine, instruction, [&](unsigned lane) {
+    return address + lane * laneDistance +
+           (hasLane(state.inOddLife, lane) ? LocalAddress::oddLifeBit : 0);
+  });
 }
 
 /// `alloca`: the frame grows by what the greediest lane asks for, until the function returns.
@@ -80,7 +93,8 @@ void addFrameAccesses(Handlers& handlers, const Machine& machine) {
   handlers[Opcode::StoreFrame] = machine.followsTags() ? store<true> : store<false>;
   if (!machine.listeners.ofLocalAccesses.empty())
     handlers[Opcode::LoadFrame] = handlers[Opcode::StoreFrame] = accessAndTell;
-  handlers[Opcode::FrameAddress] = handlers[Opcode::DeclareLocal] = takeAddress;
+  handlers[Opcode::FrameAddress] = takeAddress;
+  handlers[Opcode::DeclareLocal] = declareLocal;
   handlers[Opcode::Allocate] = allocate;
 }
 

@@ -10,7 +10,8 @@ namespace {
 const Instruction* startLifetime(Machine& machine, const Instruction& instruction) {
   Frame& frame = *machine.frame;
   LocalState& state = frame.locals[instruction.detail];
-  state = {state.live | machine.lanes.mask, state.constant & ~machine.lanes.mask};
+  state.live |= machine.lanes.mask;
+  state.constant &= ~machine.lanes.mask;
   if (machine.options.check)
     frame.makeUnset(frame.function->locals[instruction.detail].range, machine.lanes);
   return &instruction + 1;

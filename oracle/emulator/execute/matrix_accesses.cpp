@@ -97,6 +97,14 @@ const Instruction* moveFragment(Machine& machine, const Instruction& instruction
     return hasStride ? machine.at(others.back()).at(lane)
                      : Scalar{form.transposed ? fragment.rows() : fragment.columns()};
   };
+  if (const LaneMask apart = machine.lanes.mask & lanesWhere([&](unsigned lane) {
+                               return start.values[lane] != start.values[0] ||
+                                      strideOf(lane).value != strideOf(0).value;
+                             });
+      apart != 0)
+    machine.complain(
+        FindingKind::Assumption, firstLane(apart),
+        "names another matrix or stride than lane 0, though a warp must agree on both");
   // The first row, and by the stride all others.
   checkRows(machine, allLanes, [&](unsigned lane) {
     return (start.values[lane] + instruction.offset) |

@@ -236,7 +236,8 @@ LaneMask Transfer::checkSharing(const Part& part, Kind kind, const Lanes& offset
   LaneMask reordered = 0;
   if (&object == machine_.memory.workspace())
     machine_.block->clock.phase += kind == Kind::Atomic;
-  else
+  // Only cooperative groups use it, and rely there on shuffles to order the lanes of a warp.
+  else if (object.address != sharedBase + machine_.memory.reservedShared())
     reordered = checkRaces(machine_, touch);
   if (kind == Kind::Read && !machine_.agent)
     noteLoad(machine_, touch);

@@ -23,14 +23,15 @@ Extent extentInStack(Frame* frame, LocalAddress address) {
     frame = frame->caller;
   if (frame == nullptr || address.variable > frame->locals.size())
     return {};
-  const std::uint64_t origin = LocalAddress{frame->base, address.variable, address.serial}.bits();
+  address.offset = frame->base;
+  const std::uint64_t origin = address.bits();
   if (!named)
     return {nullptr, frame, origin, origin, frame->size(), allLanes};
   const std::uint32_t index = address.variable - 1;
   const FrameRange range = frame->function->locals[index].range;
   const LocalState state = frame->locals[index];
-  return {nullptr,    frame,      origin,         origin + range.offset,
-          range.size, state.live, state.constant, index};
+  const LaneMask live = state.live & (address.isOddLife ? state.inOddLife : ~state.inOddLife);
+  return {nullptr, frame, origin, origin + range.offset, range.size, live, state.constant, index};
 }
 
 } // namespace

@@ -69,6 +69,8 @@ struct MarkedBranch {
 struct LocalState {
   LaneMask live = 0;
   LaneMask constant = 0;
+  /// The lanes that have declared it an odd number of times.
+  LaneMask inOddLife = 0;
 };
 
 struct Frame {

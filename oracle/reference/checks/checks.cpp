@@ -8,19 +8,20 @@ namespace cureduce::checks {
 Instrumentation instrument(const Unit& unit, const Case& kernelCase) {
   Instrumenter instrumenter(unit, kernelCase);
   checkHostCalls(instrumenter, kernelCase.compile);
-  for (const auto check :
-       {checkSanitized, checkConstants, checkUnsetScalars, checkSequencing, checkAsmCarries,
-        checkInlineAsm, checkConstVariables, checkPreconditions})
+  for (const auto check : {startBypassedLocals, checkSanitized, checkConstants, checkUnsetScalars,
+                           checkSequencing, checkAsmCarries, checkInlineAsm, checkConstVariables,
+                           checkPreconditions, checkReferenceVariables, fenceLibraryCopies})
     check(instrumenter);
   RestrictPlan restricted = labelRestrictPointers(instrumenter);
   declareLifetimes(instrumenter);
   for (const UserFunction& function : instrumenter.functions())
     promoteScalars(function.ir);
   checkRestrict(instrumenter, std::move(restricted));
-  for (const auto check : {selectAmongFloats, checkMemberBounds, checkBypasses, acceptFirstGuesses,
-                           checkPointers, checkAlignment, checkAliasing, checkSharedNames,
-                           checkReadOnlyParameters, checkInvariantLoads, markOpenFloats,
-                           markCopiedPadding, checkPurity, declareMemory, checkAttributes})
+  for (const auto check :
+       {selectAmongFloats, checkMemberBounds, checkBypasses, acceptFirstGuesses, checkPointers,
+        checkAlignment, checkAliasing, checkSharedNames, checkReadOnlyParameters,
+        checkInvariantLoads, markOpenFloats, markCopiedPadding, checkPurity, declareMemory,
+        checkNullPointers, checkAttributes})
     check(instrumenter);
   const bool puns = punsPadding(instrumenter);
   Instrumentation added = std::move(instrumenter).finish();

@@ -12,6 +12,8 @@ Instrumentation instrument(const Unit& unit, const Case& kernelCase);
 
 // These see the IR as Clang wrote it, with each variable in memory.
 
+/// It goes first, as other checks read the lifetimes.
+void startBypassedLocals(Instrumenter& instrumenter);
 /// Overflow, shifts, division, array bounds, float casts, missing returns and invalid values.
 void checkSanitized(Instrumenter& instrumenter);
 /// The same faults in expressions that Clang folds, and so never checks.
@@ -23,6 +25,8 @@ void checkInlineAsm(Instrumenter& instrumenter);
 void checkConstVariables(Instrumenter& instrumenter);
 /// Calls that demand something of their arguments: builtins, `abs`, `memcpy`, function pointers.
 void checkPreconditions(Instrumenter& instrumenter);
+void checkReferenceVariables(Instrumenter& instrumenter);
+void fenceLibraryCopies(Instrumenter& instrumenter);
 /// Calls that nvcc leaves out of device code.
 void checkHostCalls(Instrumenter& instrumenter, const Compile& compile);
 /// Whether the padding of a struct may be stored as another type. It changes no IR.
@@ -57,6 +61,8 @@ void checkPurity(Instrumenter& instrumenter);
 /// Has the emulator check the bounds of locals, and see loads that nothing uses. No provenance can
 /// be followed after it.
 void declareMemory(Instrumenter& instrumenter);
+/// It comes late, as its marks hide the objects of pointers.
+void checkNullPointers(Instrumenter& instrumenter);
 /// `__launch_bounds__` and `__cluster_dims__`.
 void checkAttributes(Instrumenter& instrumenter);
 

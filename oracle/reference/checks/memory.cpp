@@ -4,6 +4,7 @@
 #include "oracle/reference/instrument/accesses.h"
 #include "oracle/reference/instrument/source_walk.h"
 
+#include <llvm/IR/Dominators.h>
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
 namespace cureduce::checks {
@@ -32,14 +33,25 @@ bool staysWithin(llvm::Value& pointer, std::int64_t offset, std::int64_t size) {
 }
 
 /// From here on, the emulator checks each access against the local's bounds and lifetime.
-void guard(llvm::Function& function, llvm::Value& local, std::uint64_t size,
+void guard(llvm::Instruction& place, llvm::Value& local, std::uint64_t size,
            std::string_view name) {
-  llvm::IRBuilder<> builder(&entryOf(function));
+  llvm::IRBuilder<> builder(&place);
   llvm::Value* guarded = emitMarker(builder, {.name = "local",
                                               .operands = {&local, builder.getInt64(size)},
                                               .text = name,
                                               .result = local.getType()});
   local.replaceUsesWithIf(guarded, [&](const llvm::Use& use) { return use.getUser() != guarded; });
+}
+
+/// The start of its lifetime, so that each trip of a loop gets a pointer of its own. A jump may go
+/// around that start.
+llvm::Instruction& declarationOf(llvm::AllocaInst& local, const llvm::DominatorTree& dominators) {
+  for (llvm::User* user : local.users())
+    if (markerNameOf(*user) == "start" && llvm::all_of(local.uses(), [&](const llvm::Use& use) {
+          return use.getUser() == user || dominators.dominates(user, use);
+        }))
+      return *llvm::cast<llvm::Instruction>(user);
+  return entryOf(*local.getFunction());
 }
 
 /// 0 for a local that needs no marker, or whose size is not a constant.
@@ -64,12 +76,13 @@ void declareLifetime(llvm::AllocaInst& local, std::uint64_t size) {
   }
 }
 
-void declareLocal(const Instrumenter& instrumenter, llvm::AllocaInst& local) {
+void declareLocal(const Instrumenter& instrumenter, llvm::AllocaInst& local,
+                  const llvm::DominatorTree& dominators) {
   const std::uint64_t size = sizeInMemory(local);
   if (size == 0 || staysWithin(local, 0, size))
     return;
   const clang::VarDecl* variable = instrumenter.variableIn(local);
-  guard(*local.getFunction(), local, size,
+  guard(declarationOf(local, dominators), local, size,
         variable != nullptr ? variable->getNameAsString() : "temporary");
 }
 
@@ -80,7 +93,7 @@ void declareParameter(llvm::Argument& parameter) {
   const std::uint64_t size =
       parameter.getPassPointeeByValueCopySize(parameter.getParent()->getDataLayout());
   if (parameter.hasByValAttr() && size != 0 && !staysWithin(parameter, 0, size))
-    guard(*parameter.getParent(), parameter, size, parameter.getName());
+    guard(entryOf(*parameter.getParent()), parameter, size, parameter.getName());
 }
 
 /// The back end drops a load that nothing needs, and with it the load's race or bad address.
@@ -107,8 +120,9 @@ void declareLifetimes(Instrumenter& instrumenter) {
 
 void declareMemory(Instrumenter& instrumenter) {
   for (const UserFunction& function : instrumenter.functions()) {
+    const llvm::DominatorTree dominators(function.ir);
     for (llvm::AllocaInst* local : allOf<llvm::AllocaInst>(function.ir))
-      declareLocal(instrumenter, *local);
+      declareLocal(instrumenter, *local, dominators);
     for (llvm::Argument& parameter : function.ir.args())
       declareParameter(parameter);
     keepLoads(function.ir);

@@ -3,7 +3,6 @@
 #include "oracle/reference/checks/checks.h"
 #include "oracle/reference/instrument/source_walk.h"
 
-#include <llvm/Analysis/Utils/Local.h>
 #include <llvm/Analysis/ValueTracking.h>
 
 namespace cureduce::checks {
@@ -30,25 +29,6 @@ void checkStep(Instrumenter& instrumenter, llvm::GetElementPtrInst& step) {
                             {OutOfBounds, wording, {index}});
 }
 
-/// The compiler takes it that no step leads to null, which only a pointer made from a number can.
-void checkStepToNull(Instrumenter& instrumenter, llvm::GetElementPtrInst& step) {
-  if (llvm::isa<llvm::AllocaInst, llvm::GlobalValue>(llvm::getUnderlyingObject(&step)))
-    return;
-  // The step's own result will not do: LLVM takes the same for granted.
-  llvm::IRBuilder<> builder(&step);
-  llvm::Value* start = builder.CreatePtrToInt(step.getPointerOperand(), builder.getInt64Ty());
-  llvm::Value* end = builder.CreateAdd(
-      start, llvm::emitGEPOffset(&builder, step.getDataLayout(), &step, /*NoAssumptions=*/true));
-  instrumenter.reportUnless(
-      step, builder.CreateOr(builder.CreateIsNotNull(end), builder.CreateIsNull(start)),
-      {OutOfBounds, "a pointer is moved to null, out of any object"});
-}
-
-bool makesPointerOfNumber(Path path) {
-  const auto* cast = llvm::dyn_cast<clang::CastExpr>(path.back());
-  return cast != nullptr && cast->getCastKind() == clang::CK_IntegralToPointer;
-}
-
 /// Clang writes the difference of two pointers as an exact division of their distance.
 void checkDifference(Instrumenter& instrumenter, llvm::BinaryOperator& division) {
   if (division.getOpcode() != llvm::Instruction::SDiv || !division.isExact())
@@ -64,31 +44,14 @@ void checkDifference(Instrumenter& instrumenter, llvm::BinaryOperator& division)
                             {OutOfBounds, wording, {distance, size}});
 }
 
-/// The compiler takes it that `this` and references are never null.
-void checkReferences(Instrumenter& instrumenter, llvm::CallInst& call) {
-  for (const llvm::Use& argument : call.args())
-    if ((call.getParamDereferenceableBytes(argument.getOperandNo()) != 0 ||
-         call.paramHasAttr(argument.getOperandNo(), llvm::Attribute::NonNull)) &&
-        !llvm::isKnownNonZero(llvm::getUnderlyingObject(argument), call.getDataLayout()))
-      instrumenter.reportUnless(
-          call, llvm::IRBuilder<>(&call).CreateIsNotNull(argument),
-          {OutOfBounds, "a null pointer is passed as `this`, as a reference or as `nonnull`"});
-}
-
 } // namespace
 
 void checkPointers(Instrumenter& instrumenter) {
-  const bool hasNumbers = anyEvaluated(instrumenter, makesPointerOfNumber);
   for (const UserFunction& function : instrumenter.functions()) {
-    for (llvm::GetElementPtrInst* step : allOf<llvm::GetElementPtrInst>(function.ir)) {
+    for (llvm::GetElementPtrInst* step : allOf<llvm::GetElementPtrInst>(function.ir))
       checkStep(instrumenter, *step);
-      if (hasNumbers)
-        checkStepToNull(instrumenter, *step);
-    }
     for (llvm::BinaryOperator* operation : allOf<llvm::BinaryOperator>(function.ir))
       checkDifference(instrumenter, *operation);
-    for (llvm::CallInst* call : allOf<llvm::CallInst>(function.ir))
-      checkReferences(instrumenter, *call);
   }
 }
 

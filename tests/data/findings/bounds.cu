@@ -150,6 +150,45 @@ __global__ void k(int* out, int n) {
   *out = (n ? (Node*)out : nullptr)->one(); // expect: out-of-bounds "null pointer"
 }
 
+// ---
+// fails: n = 0
+// passes: n = 1
+__global__ void k(int* out, int n) {
+  const int& value = *(n ? out : nullptr); // expect: out-of-bounds "null pointer"
+  out[1] = &value != nullptr;
+}
+
+// ---
+// fails: n = 0
+// passes: n = 1
+__device__ int& first(int* values) {
+  return *values; // expect: out-of-bounds "null pointer"
+}
+__global__ void k(int* out, int n) {
+  out[1] = &first(n ? out : nullptr) == out;
+}
+
+// --- Null pointers: give no sum that could be tested
+// fails: n = 0
+// passes: n = 1
+__device__ bool has(const int* row) {
+  return row != nullptr;
+}
+__global__ void k(int* out, int n) {
+  const int* bias = n ? out : nullptr;
+  const int* row = bias + threadIdx.x + 4; // expect: out-of-bounds "added to a null pointer"
+  *out = has(row);
+}
+
+// --- Null pointers: may be offset by zero, or in vain
+__global__ void k(int* out, int n) {
+  const int* bias = n ? out : nullptr;
+  const int* row = bias + 4;
+  const int* same = bias + n;
+  for (int i = 0; i < 4; ++i, ++row)
+    out[i] = same ? *row : 1;
+}
+
 // --- Bounds: hold for printed strings
 __global__ void k(int* out, int n) {
   char s[2] = {'a', 'b'};

@@ -55,3 +55,62 @@ __global__ void k(int* out, int n) {
   __syncthreads();
   out[threadIdx.x] = *all[threadIdx.x ^ n]; // expect: out-of-bounds "local to another thread"
 }
+
+// --- Lifetimes: end with each trip of a loop
+// fails: n = 2
+// passes: n = 1
+__global__ void k(int* out, int n) {
+  int* before = nullptr;
+  for (int i = 0; i < n; ++i) {
+    int value = out[i];
+    if (before)
+      out[i] = *before; // expect: out-of-bounds "`value`"
+    before = &value;
+  }
+}
+
+// ---
+// fails: block = 8, n = 3
+// passes: block = 8, n = 1
+struct View {
+  const int* data;
+};
+__device__ void aim(View& view, const int* data) {
+  view.data = data;
+}
+__global__ void k(int* out, int n) {
+  View view{out + 32};
+  for (int i = 0; i < n; ++i) {
+    int row[4] = {i, n, i, n};
+    out[threadIdx.x] += view.data[i]; // expect: out-of-bounds "`row`"
+    aim(view, row);
+  }
+}
+
+// --- Lifetimes: are counted for each thread
+// passes: block = 32
+__device__ void add(int& sum, const int* row, int at) {
+  sum += row[at];
+}
+__global__ void k(int* out, int n) {
+  int sum = 0;
+  for (int i = 0; i < 6; ++i)
+    if ((threadIdx.x >> i & 1) == 0) {
+      int row[2] = {i, n};
+      add(sum, row, i % 2);
+    }
+  out[threadIdx.x] = sum;
+}
+
+// --- Lifetimes: do not hide that threads wait for good
+__device__ void poll(int* flag, int& seen) {
+  seen = atomicAdd(flag, 0);
+}
+__global__ void k(int* out, int n) {
+  for (;;) { // expect: non-termination
+    int seen;
+    poll(out, seen);
+    if (seen != 0)
+      break;
+  }
+}

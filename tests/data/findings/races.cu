@@ -73,3 +73,54 @@ __global__ void k(int* out, int n) {
   if (ticket == gridDim.x - 1)
     out[32 + threadIdx.x] = out[1 + threadIdx.x]; // expect: race "in another order"
 }
+
+// --- Races: are not in what tiles of several warps exchange
+// passes: block = 128
+#include <cooperative_groups.h>
+#include <cooperative_groups/reduce.h>
+namespace cg = cooperative_groups;
+__global__ void k(int* out, int n) {
+  const auto tile = cg::tiled_partition<64>(cg::this_thread_block());
+  const int sum = cg::reduce(tile, int(threadIdx.x), cg::plus<int>());
+  const int most = cg::reduce(tile, sum + tile.shfl(n, 5), cg::greater<int>());
+  if (tile.any(most) && tile.thread_rank() == 0)
+    out[tile.meta_group_rank()] = most;
+}
+
+// --- Races: in a tile of several warps need its sync, and no more
+// fails: block = 128, n = 0
+// passes: block = 128, n = 1
+#include <cooperative_groups.h>
+namespace cg = cooperative_groups;
+__global__ void k(int* out, int n) {
+  __shared__ int slots[128];
+  const auto tile = cg::tiled_partition<64>(cg::this_thread_block());
+  slots[threadIdx.x] = n;
+  if (n)
+    tile.sync();
+  if (tile.thread_rank() == 63)
+    out[tile.meta_group_rank()] = slots[threadIdx.x - 63]; // expect: race
+}
+
+// --- Races: with `memcpy_async` need a barrier, and no proxy fence
+// fails: block = 64, n = 0
+// passes: block = 64, n = 1
+#include <cuda/barrier>
+__global__ void k(int* out, int n) {
+  __shared__ alignas(16) int tile[16];
+  __shared__ cuda::barrier<cuda::thread_scope_block> full;
+  if (threadIdx.x == 0)
+    init(&full, 64);
+  __syncthreads();
+  int sum = 0;
+  for (int i = 0; i < 3; ++i) {
+    if (threadIdx.x == 0)
+      cuda::memcpy_async(tile, out + 16 * i, cuda::aligned_size_t<16>(64), full); // expect: race
+    full.arrive_and_wait();
+    sum += tile[threadIdx.x % 16];
+    if (n)
+      __syncthreads();
+  }
+  if (threadIdx.x == 0)
+    out[63] = sum;
+}

@@ -134,3 +134,57 @@ __global__ void k(Tagged* out, int n) {
   value.named.low = 1;
   *out = value;
 }
+
+// --- Locals that a jump may pass: start unset in each trip
+// fails: n = 2
+// passes: n = 1
+__global__ void k(int* out, int n) {
+  for (int i = 0; i < n; ++i) {
+    if (out[i] > 1000)
+      goto next;
+    int value;
+    if (i == 0)
+      value = n;
+    out[i] = value; // expect: uninitialized "`value`"
+  next:;
+  }
+}
+
+// ---
+// fails: n = 2
+// passes: n = 1
+__global__ void k(int* out, int n) {
+  while (n-- > 0)
+    switch (out[0]++) {
+    case 0:
+      int pair[2];
+      pair[0] = pair[1] = 1;
+    default:
+      out[1] = pair[n % 2]; // expect: uninitialized
+    }
+}
+
+// --- Locals that a jump may pass: are unset behind a pointer too
+// fails: n = 3
+// passes: n = 1
+__global__ void k(int* out, int n) {
+  switch (n) {
+    int value;
+  case 1:
+    value = 2;
+  case 3:
+    const int* pointer = &value;
+    *out = *pointer; // expect: uninitialized
+  }
+}
+
+// --- Locals that a jump may pass: last through the loops in their scope
+__global__ void k(int* out, int n) {
+  switch (n) {
+  case 0:
+    int sum;
+    for (int i = 0; i < 3; ++i)
+      out[i] = sum = i == 0 ? 1 : sum + i;
+  default:;
+  }
+}

@@ -110,3 +110,19 @@ __global__ void k(int* out, int n) {
   const auto warp = cg::tiled_partition<32>(cg::this_thread_block());
   out[threadIdx.x] = cg::labeled_partition(warp, int(threadIdx.x == 31)).meta_group_rank();
 }
+
+// --- Fragments: need one matrix for the whole warp
+// fails: block = 32, n = 16
+// passes: block = 32, n = 32
+#include <mma.h>
+using namespace nvcuda;
+__global__ void k(int* out, int n) {
+  __shared__ alignas(32) int tiles[512];
+  for (int i = threadIdx.x; i < 512; i += 32)
+    tiles[i] = i;
+  __syncwarp();
+  wmma::fragment<wmma::accumulator, 16, 16, 16, int> sums;
+  const int* tile = tiles + threadIdx.x / n * 256;
+  wmma::load_matrix_sync(sums, tile, 16, wmma::mem_row_major); // expect: assumption "than lane 0"
+  out[threadIdx.x] = sums.num_elements;
+}

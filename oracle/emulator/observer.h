@@ -18,10 +18,10 @@
 //   cureduce.asm output, ...;        Starts an asm statement of the user's, whose `=` outputs
 //   cureduce.endasm;                 become unset. Until its end, each read of a register that has
 //                                    no bit set is a blind spot, whatever becomes of the value.
+//   cureduce.set value, "use";       An unset bit in the value is a finding, which names the use.
 //   cureduce.mark out, value, marks; Copies the value, and adds each lane's `Mark`s.
 //   cureduce.seal;                   Starts a function of the math library. Until it returns,
-//   floats
-//                                    have no bounds, and none turns inexact.
+//                                    floats have no bounds, and none turns inexact.
 //   cureduce.math.TYPE[.fast].NAME out, value, argument, ...;
 //     Copies the value that such a function gave, and gives it the bounds of the `MathFunction`.
 //   cureduce.mayhold out, predicate; Whether the predicate is true or inexact. `out` is exact.

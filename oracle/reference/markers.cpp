@@ -98,6 +98,15 @@ llvm::CallInst* emitMarker(llvm::IRBuilderBase& builder, const MarkerCall& marke
                                              fmt::join(operands, ", ")));
 }
 
+llvm::Instruction& markUnless(llvm::IRBuilderBase& builder, llvm::Value& value, std::uint8_t mark,
+                              llvm::Value* unless) {
+  llvm::Value* marks = builder.CreateSelect(unless, builder.getInt32(0), builder.getInt32(mark));
+  llvm::Instruction* marked =
+      emitMarker(builder, {.name = "mark", .operands = {&value, marks}, .result = value.getType()});
+  value.replaceUsesWithIf(marked, [&](const llvm::Use& use) { return use.getUser() != marked; });
+  return *marked;
+}
+
 std::string_view markerNameOf(const llvm::Value& value) {
   const llvm::InlineAsm* statement = asmOf(value);
   llvm::StringRef text = statement != nullptr ? statement->getAsmString() : "";

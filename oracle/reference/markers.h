@@ -20,6 +20,10 @@ struct MarkerCall {
 
 llvm::CallInst* emitMarker(llvm::IRBuilderBase& builder, const MarkerCall& marker);
 
+/// From here on, the value has the emulator's `mark` in the lanes where `unless` is false.
+llvm::Instruction& markUnless(llvm::IRBuilderBase& builder, llvm::Value& value, std::uint8_t mark,
+                              llvm::Value* unless);
+
 /// The marker's name, or nothing where the value is not a marker's call.
 std::string_view markerNameOf(const llvm::Value& value);
 

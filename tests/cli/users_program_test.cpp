@@ -44,6 +44,12 @@ TEST_F(UsersProgram, MayGetNanForAPowerOfANegativeBaseWithFastMath) {
   EXPECT_EQ(playground.shell("cureduce check c --json").json()["verdict"], "rounding");
 }
 
+TEST_F(UsersProgram, MayGetAnySpaceForANullPointer) {
+  addKernel("__global__ void k(int n, int* out) { *out = __isGlobal(n > 9 ? out : nullptr); }");
+  EXPECT_THAT(playground.shell("cureduce check c --json").json()["verdict"],
+              testing::AnyOf("agrees", "order-dependent"));
+}
+
 TEST_F(UsersProgram, GivesAResultThatHoldsTheEnvironmentOnce) {
   playground.addCase("c", "__global__ void k(int* a, int* b) { put(a); put(b); }",
                      "launch = { grid = 1, block = 1 }\n"

@@ -137,6 +137,7 @@ constexpr Row rows[] = {
     {"cureduce.seal", Opcode::Seal},
     {"cureduce.math", Opcode::BoundCall, {1}, {2, 5}},
     {"cureduce.mayhold", Opcode::MayHold, {1}, {1}},
+    {"cureduce.set", Opcode::RequireSet, {}, {1}},
     {"cureduce.ask", Opcode::Notify, {1}, any},
     {"cureduce.asm", Opcode::BeginAsm, {}, any},
     {"cureduce.endasm", Opcode::EndAsm},

@@ -67,6 +67,7 @@ enum class Opcode : std::uint8_t {
   BoundCall,
   MayHold,
   ExpectSet,
+  RequireSet,
   Notify,
   // Other lanes may run during these.
   Call,

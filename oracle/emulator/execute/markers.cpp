@@ -96,6 +96,13 @@ const Instruction* expectSet(Machine& machine, const Instruction& instruction) {
   return &instruction + 1;
 }
 
+const Instruction* requireSet(Machine& machine, const Instruction& instruction) {
+  const Register& value = machine.at(instruction.operand(0));
+  if (const LaneMask unset = lanesWith(value.tags, tag::unset) & machine.lanes.mask; unset != 0)
+    machine.complainOfUnset(unset, machine.frame->function->texts[instruction.detail]);
+  return &instruction + 1;
+}
+
 [[gnu::noinline]] void tellObservers(Machine& machine, const Instruction& instruction,
                                      LaneMask lanes, Lanes* answer) {
   const auto observers = machine.listeners.ofMarkers.find(instruction.form);
@@ -146,6 +153,7 @@ void addMarkers(Handlers& handlers) {
   handlers[Opcode::BoundCall] = boundCall;
   handlers[Opcode::MayHold] = mayHold;
   handlers[Opcode::ExpectSet] = expectSet;
+  handlers[Opcode::RequireSet] = requireSet;
   handlers[Opcode::Notify] = notify;
 }
 

@@ -42,6 +42,13 @@ void makeSharedGeneric(Machine& machine, const Request& request, Lanes& addresse
     address = sharedBase + static_cast<std::uint32_t>(address);
 }
 
+/// An address in the local state space may be cut to 32 bits. It then names no variable.
+void widenLocal(Lanes& addresses) {
+  for (std::uint64_t& address : addresses)
+    if (address >> 32 == 0 && (address & LocalAddress::bias) != 0)
+      address = LocalAddress{std::uint32_t(address % laneDistance)}.bits();
+}
+
 bool isOtherThreads(const Extent& extent, std::uint64_t address) {
   const std::uint64_t offset = address - extent.start;
   return extent.local && offset >= extent.size && offset % laneDistance < extent.size;
@@ -177,6 +184,8 @@ Reach::Reach(Machine& machine, const Request& request) {
     marks = machine.marksOfDeciding(request.base, "uses an address made from a value");
   if (request.space == Space::Shared)
     makeSharedGeneric(machine, request, addresses);
+  else if (request.space == Space::Local)
+    widenLocal(addresses);
   checkAlignment(machine, request, *this);
   findParts(machine, request, *this);
   for (const Part& part : parts) {

@@ -4,33 +4,41 @@
 
 #include "oracle/reference/checks/checks.h"
 
+#include <clang/AST/StmtCXX.h>
+#include <llvm/ADT/TypeSwitch.h>
+#include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/IntrinsicInst.h>
 
 namespace cureduce::checks {
 namespace {
 
-/// The body of a loop, and a part that runs between its trips. Both are null for other statements.
-std::pair<const clang::Stmt*, const clang::Stmt*> partsOfLoop(const clang::Stmt& statement) {
-  if (const auto* loop = llvm::dyn_cast<clang::ForStmt>(&statement))
-    return {loop->getBody(), loop->getInc() != nullptr ? loop->getInc() : loop->getCond()};
-  if (const auto* loop = llvm::dyn_cast<clang::WhileStmt>(&statement))
-    return {loop->getBody(), loop->getCond()};
-  if (const auto* loop = llvm::dyn_cast<clang::DoStmt>(&statement))
-    return {loop->getBody(), loop->getCond()};
-  return {};
+/// Null for a statement that is no loop.
+const clang::Stmt* bodyOf(const clang::Stmt& statement) {
+  return llvm::TypeSwitch<const clang::Stmt*, const clang::Stmt*>(&statement)
+      .Case<clang::ForStmt, clang::CXXForRangeStmt, clang::WhileStmt, clang::DoStmt>(
+          [](const auto* loop) { return loop->getBody(); })
+      .Default(nullptr);
+}
+
+/// Clang gives each jump to the next trip the place of its loop.
+bool repeats(const llvm::BranchInst& jump, Location loop) {
+  const llvm::MDNode* facts = jump.getMetadata(llvm::LLVMContext::MD_loop);
+  const auto* start = facts != nullptr && facts->getNumOperands() > 1
+                          ? llvm::dyn_cast<llvm::DILocation>(facts->getOperand(1))
+                          : nullptr;
+  return start != nullptr && Location{start->getLine(), start->getColumn()} == loop;
 }
 
 void startLifetimes(const Instrumenter& instrumenter, const UserFunction& function,
                     llvm::AllocaInst& local, const clang::VarDecl& variable) {
   llvm::IRBuilder<>(&entryOf(function.ir)).CreateLifetimeStart(&local);
   forEachEvaluated(function.declaration, [&](Path path) {
-    const auto [body, between] = partsOfLoop(*path.back());
-    if (between == nullptr || !body->getSourceRange().fullyContains(variable.getSourceRange()))
+    const clang::Stmt* body = bodyOf(*path.back());
+    if (body == nullptr || !body->getSourceRange().fullyContains(variable.getSourceRange()))
       return;
-    const std::vector<llvm::Instruction*> code =
-        instructionsOf(instrumenter.ast(), between->getSourceRange(), function.ir);
-    if (!code.empty())
-      llvm::IRBuilder<>(code.front()).CreateLifetimeStart(&local);
+    for (llvm::BranchInst* jump : allOf<llvm::BranchInst>(function.ir))
+      if (repeats(*jump, locationOf(instrumenter.ast(), path.back()->getBeginLoc())))
+        llvm::IRBuilder<>(jump).CreateLifetimeStart(&local);
   });
 }
 

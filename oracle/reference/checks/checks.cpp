@@ -21,7 +21,7 @@ Instrumentation instrument(const Unit& unit, const Case& kernelCase) {
        {selectAmongFloats, checkMemberBounds, checkBypasses, acceptFirstGuesses, checkPointers,
         checkAlignment, checkAliasing, checkSharedNames, checkReadOnlyParameters,
         checkInvariantLoads, markOpenFloats, markCopiedPadding, checkPurity, declareMemory,
-        checkNullPointers, checkAttributes})
+        checkNullPointers, checkUnsetOperands, checkAttributes})
     check(instrumenter);
   const bool puns = punsPadding(instrumenter);
   Instrumentation added = std::move(instrumenter).finish();

@@ -63,6 +63,7 @@ void checkPurity(Instrumenter& instrumenter);
 void declareMemory(Instrumenter& instrumenter);
 /// It comes late, as its marks hide the objects of pointers.
 void checkNullPointers(Instrumenter& instrumenter);
+void checkUnsetOperands(Instrumenter& instrumenter);
 /// `__launch_bounds__` and `__cluster_dims__`.
 void checkAttributes(Instrumenter& instrumenter);
 

@@ -45,9 +45,12 @@ void checkStepToNull(Instrumenter& instrumenter, llvm::GetElementPtrInst& step) 
   const auto [start, distance] = startAndDistanceOf(step);
   llvm::IRBuilder<> builder(&step);
   llvm::Value* end = builder.CreateAdd(start, distance);
+  llvm::Value* staysAbove = builder.CreateAnd(
+      builder.CreateIsNotNull(end),
+      builder.CreateICmpEQ(builder.CreateICmpULT(end, start), builder.CreateIsNeg(distance)));
   instrumenter.reportUnless(
-      step, builder.CreateOr(builder.CreateIsNotNull(end), builder.CreateIsNull(start)),
-      {OutOfBounds, "a pointer is moved to null, out of any object"});
+      step, builder.CreateOr(staysAbove, builder.CreateIsNull(start)),
+      {OutOfBounds, "a pointer is moved to null or past it, out of any object"});
 }
 
 /// Kernels often offset an optional array that they then leave alone. So the result is marked, as
@@ -58,12 +61,7 @@ void checkStepFromNull(Instrumenter& instrumenter, llvm::GetElementPtrInst& step
   builder.SetCurrentDebugLocation(step.getDebugLoc());
   llvm::Value* holds =
       builder.CreateOr(builder.CreateIsNotNull(start), builder.CreateIsNull(distance));
-  llvm::Value* marks =
-      builder.CreateSelect(holds, builder.getInt32(0), builder.getInt32(emulator::Undefined));
-  llvm::Instruction* marked =
-      emitMarker(builder, {.name = "mark", .operands = {&step, marks}, .result = step.getType()});
-  step.replaceUsesWithIf(marked, [&](const llvm::Use& use) { return use.getUser() != marked; });
-  instrumenter.reportUnless(*marked, holds,
+  instrumenter.reportUnless(markUnless(builder, step, emulator::Undefined, holds), holds,
                             {.kind = OutOfBounds,
                              .wording = "an offset is added to a null pointer, and the sum is used",
                              .standing = Standing::FindingIfUsed});
@@ -78,6 +76,29 @@ bool isOnlyAccessed(const llvm::Value& pointer) {
                ? isOnlyAccessed(*user)
                : llvm::isa<llvm::LoadInst>(user) || onlyWatches(*user);
   });
+}
+
+void checkSteps(Instrumenter& instrumenter, llvm::Function& function, bool hasNumbers) {
+  for (llvm::GetElementPtrInst* step : allOf<llvm::GetElementPtrInst>(function)) {
+    if (!mayBeNull(*step, step->getDataLayout()) || step->hasAllZeroIndices())
+      continue;
+    if (!isOnlyAccessed(*step))
+      checkStepFromNull(instrumenter, *step);
+    if (hasNumbers)
+      checkStepToNull(instrumenter, *step);
+  }
+}
+
+/// CUDA leaves open what `__isGlobal` and its kin say of a null pointer.
+void markSpaceOfNull(llvm::CallInst& call) {
+  const llvm::Function* callee = call.getCalledFunction();
+  if (callee == nullptr || callee->getSubprogram() == nullptr ||
+      !llvm::is_contained({"__isGlobal", "__isShared", "__isConstant", "__isLocal", "__isCtaShared",
+                           "__isClusterShared"},
+                          callee->getSubprogram()->getName()))
+    return;
+  llvm::IRBuilder<> builder(call.getNextNode());
+  markUnless(builder, call, emulator::Address, builder.CreateIsNotNull(call.getArgOperand(0)));
 }
 
 bool makesPointerOfNumber(Path path) {
@@ -105,25 +126,22 @@ void checkReferenceVariables(Instrumenter& instrumenter) {
 
 void checkNullPointers(Instrumenter& instrumenter) {
   const bool hasNumbers = anyEvaluated(instrumenter, makesPointerOfNumber);
-  const bool hasTests = anyEvaluated(instrumenter, testsPointer);
   for (const UserFunction& function : instrumenter.functions()) {
-    for (llvm::CallInst* call : allOf<llvm::CallInst>(function.ir))
+    for (llvm::CallInst* call : allOf<llvm::CallInst>(function.ir)) {
       checkArguments(instrumenter, *call);
+      markSpaceOfNull(*call);
+    }
     if (function.declaration.getReturnType()->isReferenceType())
       for (llvm::ReturnInst* exit : allOf<llvm::ReturnInst>(function.ir))
         requireNotNull(instrumenter, *exit, *exit->getReturnValue(),
                        "a null pointer is returned as a reference");
-    std::vector<llvm::GetElementPtrInst*> steps = allOf<llvm::GetElementPtrInst>(function.ir);
-    std::erase_if(steps, [](const llvm::GetElementPtrInst* step) {
-      return !mayBeNull(*step, step->getDataLayout()) || step->hasAllZeroIndices();
-    });
-    for (llvm::GetElementPtrInst* step : steps) {
-      if (hasTests && !isOnlyAccessed(*step))
-        checkStepFromNull(instrumenter, *step);
-      if (hasNumbers)
-        checkStepToNull(instrumenter, *step);
-    }
+    checkSteps(instrumenter, function.ir, hasNumbers);
   }
+  // Libraries take many steps, and get their null pointers from kernels that test for them.
+  if (anyEvaluated(instrumenter, testsPointer))
+    for (llvm::Function& function : instrumenter.module())
+      if (isLibraryCode(function))
+        checkSteps(instrumenter, function, false);
 }
 
 } // namespace cureduce::checks

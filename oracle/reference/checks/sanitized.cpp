@@ -162,11 +162,7 @@ void checkLibraryResult(Instrumenter& instrumenter, const SanitizerCall& call,
     fault.standing = Standing::FindingIfUsed;
     llvm::BasicBlock* next = call.place->getSuccessor(0);
     builder.SetInsertPoint(result.getParent() == next ? result.getNextNode() : &next->front());
-    llvm::Value* marks =
-        builder.CreateSelect(holds, builder.getInt32(0), builder.getInt32(emulator::Undefined));
-    llvm::Value* marked = emitMarker(
-        builder, {.name = "mark", .operands = {&result, marks}, .result = result.getType()});
-    result.replaceUsesWithIf(marked, [&](const llvm::Use& use) { return use.getUser() != marked; });
+    markUnless(builder, result, emulator::Undefined, holds);
   }
   instrumenter.reportUnless(*call.place, holds, std::move(fault));
 }

@@ -180,6 +180,32 @@ __global__ void k(int* out, int n) {
   *out = has(row);
 }
 
+// ---
+// fails: n = 0
+// passes: n = 1
+__global__ void k(int* out, int n) {
+  const int* row = (n ? out : nullptr) + 4; // expect: out-of-bounds "added to a null pointer"
+  *out = (size_t)row == 0;
+}
+
+// ---
+// fails: n = 0
+// passes: n = 1
+#include <cuda/std/iterator>
+__global__ void k(int* out, int n) {
+  const int* row = cuda::std::next(n ? out : nullptr, 4); // expect: out-of-bounds "null pointer"
+  *out = row ? 1 : 0;
+}
+
+// --- Null pointers: may not be reached or passed
+// fails: n = 4
+// fails: n = 5
+// passes: n = 3
+__global__ void k(int* out, int n) {
+  const char* last = (const char*)(*out - 4ll);
+  *out = last + n > last; // expect: out-of-bounds "moved to null"
+}
+
 // --- Null pointers: may be offset by zero, or in vain
 __global__ void k(int* out, int n) {
   const int* bias = n ? out : nullptr;

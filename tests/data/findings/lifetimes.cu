@@ -114,3 +114,16 @@ __global__ void k(int* out, int n) {
       break;
   }
 }
+
+// --- Locals: have addresses of 32 bits
+// passes: block = 32
+__global__ void k(int* out, int n) {
+  int row[4] = {1, 2, 3, int(threadIdx.x)};
+  int last;
+  asm volatile("ld.local.u32 %0, [%1];"
+               : "=r"(last)
+               : "r"(unsigned(__cvta_generic_to_local(row + 3)))
+               : "memory");
+  if (last != threadIdx.x)
+    __trap();
+}

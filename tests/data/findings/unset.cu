@@ -188,3 +188,55 @@ __global__ void k(int* out, int n) {
   default:;
   }
 }
+
+// --- Locals that a jump may pass: start unset in loops of every form
+// fails: n = 0
+// fails: n = 1
+// fails: n = 2
+// passes: n = 3
+__global__ void k(int* out, int n) {
+  int last = 0, i = 0;
+  const int trips[2] = {0, 1};
+  if (n == 0)
+    for (;;) {
+      switch (i) { case 0: int row[1]; row[0] = 1; default: last = row[0 * i]; }
+      if (++i == 2)
+        break;
+    }
+  if (n == 1)
+    for (int trip : trips)
+      switch (trip) { case 0: int row[1]; row[0] = 1; default: last = row[0 * i]; }
+  if (n == 2)
+    do
+      switch (i) { case 0: int row[1]; row[0] = 1; default: last = row[0 * i]; }
+    while (++i < 2);
+  *out = last; // expect: uninitialized
+}
+
+// --- Unset operands: spoil a shift, whatever is kept of it
+// fails: n = 0
+// passes: n = 1
+__global__ void k(int* out, int n) {
+  unsigned counts[2];
+  counts[1] = 3;
+  *out = (1u << counts[n] << 8 | 4) & 255; // expect: uninitialized "shifts by a count"
+}
+
+// --- Unset operands: spoil a division
+// fails: n = 0
+// passes: n = 1
+__global__ void k(int* out, int n) {
+  unsigned divisors[2];
+  divisors[1] = 3;
+  *out = 9u / (divisors[n] + 1) & (n & 2); // expect: uninitialized "divides by a value"
+}
+
+// --- Unset operands: spoil an assumption
+// fails: n = 0
+// passes: n = 1
+__global__ void k(int* out, int n) {
+  int values[2];
+  values[1] = 0;
+  __builtin_assume(values[n] == 0); // expect: uninitialized "assumes a condition"
+  *out = n;
+}

@@ -74,12 +74,12 @@ std::string guardOf(const MarkerCall& marker, Statement& statement) {
   return fmt::format("@!{} ", statement.add(marker.unless));
 }
 
+} // namespace
+
 const llvm::InlineAsm* asmOf(const llvm::Value& value) {
   const auto* call = llvm::dyn_cast<llvm::CallInst>(&value);
   return call != nullptr ? llvm::dyn_cast<llvm::InlineAsm>(call->getCalledOperand()) : nullptr;
 }
-
-} // namespace
 
 llvm::CallInst* emitMarker(llvm::IRBuilderBase& builder, const MarkerCall& marker) {
   Statement statement(marker.result != nullptr ? marker.result : builder.getVoidTy());
@@ -98,11 +98,16 @@ llvm::CallInst* emitMarker(llvm::IRBuilderBase& builder, const MarkerCall& marke
                                              fmt::join(operands, ", ")));
 }
 
+llvm::Instruction* markedWhere(llvm::IRBuilderBase& builder, llvm::Value* value, std::uint8_t mark,
+                               llvm::Value* where) {
+  llvm::Value* marks = builder.CreateSelect(where, builder.getInt32(mark), builder.getInt32(0));
+  return emitMarker(builder,
+                    {.name = "mark", .operands = {value, marks}, .result = value->getType()});
+}
+
 llvm::Instruction& markUnless(llvm::IRBuilderBase& builder, llvm::Value& value, std::uint8_t mark,
                               llvm::Value* unless) {
-  llvm::Value* marks = builder.CreateSelect(unless, builder.getInt32(0), builder.getInt32(mark));
-  llvm::Instruction* marked =
-      emitMarker(builder, {.name = "mark", .operands = {&value, marks}, .result = value.getType()});
+  llvm::Instruction* marked = markedWhere(builder, &value, mark, builder.CreateNot(unless));
   value.replaceUsesWithIf(marked, [&](const llvm::Use& use) { return use.getUser() != marked; });
   return *marked;
 }

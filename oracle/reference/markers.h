@@ -2,6 +2,7 @@
 #pragma once
 
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InlineAsm.h>
 #include <string_view>
 
 namespace cureduce {
@@ -20,9 +21,15 @@ struct MarkerCall {
 
 llvm::CallInst* emitMarker(llvm::IRBuilderBase& builder, const MarkerCall& marker);
 
+/// A copy of the value that has the emulator's `mark` in the lanes in which `where` is true.
+llvm::Instruction* markedWhere(llvm::IRBuilderBase& builder, llvm::Value* value, std::uint8_t mark,
+                               llvm::Value* where);
 /// From here on, the value has the emulator's `mark` in the lanes where `unless` is false.
 llvm::Instruction& markUnless(llvm::IRBuilderBase& builder, llvm::Value& value, std::uint8_t mark,
                               llvm::Value* unless);
+
+/// The inline asm that the value calls, if any.
+const llvm::InlineAsm* asmOf(const llvm::Value& value);
 
 /// The marker's name, or nothing where the value is not a marker's call.
 std::string_view markerNameOf(const llvm::Value& value);

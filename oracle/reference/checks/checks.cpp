@@ -20,8 +20,8 @@ Instrumentation instrument(const Unit& unit, const Case& kernelCase) {
   for (const auto check :
        {selectAmongFloats, checkMemberBounds, checkBypasses, acceptFirstGuesses, checkPointers,
         checkAlignment, checkAliasing, checkSharedNames, checkReadOnlyParameters,
-        checkInvariantLoads, markOpenFloats, markCopiedPadding, checkPurity, declareMemory,
-        checkNullPointers, checkUnsetOperands, checkAttributes})
+        checkInvariantLoads, markOpenFloats, markCopiedPadding, checkPurity, checkNullPointers,
+        declareMemory, checkUnsetOperands, checkAttributes})
     check(instrumenter);
   const bool puns = punsPadding(instrumenter);
   Instrumentation added = std::move(instrumenter).finish();

@@ -58,11 +58,11 @@ void checkMemberBounds(Instrumenter& instrumenter);
 void checkSharedNames(Instrumenter& instrumenter);
 void checkReadOnlyParameters(Instrumenter& instrumenter);
 void checkPurity(Instrumenter& instrumenter);
+/// It comes late, as its marks hide the objects of pointers.
+void checkNullPointers(Instrumenter& instrumenter);
 /// Has the emulator check the bounds of locals, and see loads that nothing uses. No provenance can
 /// be followed after it.
 void declareMemory(Instrumenter& instrumenter);
-/// It comes late, as its marks hide the objects of pointers.
-void checkNullPointers(Instrumenter& instrumenter);
 void checkUnsetOperands(Instrumenter& instrumenter);
 /// `__launch_bounds__` and `__cluster_dims__`.
 void checkAttributes(Instrumenter& instrumenter);

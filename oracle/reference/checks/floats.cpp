@@ -31,13 +31,6 @@ bool isPlain(llvm::StringRef name) {
           name != "frsqrt_rn");
 }
 
-llvm::Value* inexactWhere(llvm::IRBuilderBase& builder, llvm::Value* value, llvm::Value* isOpen) {
-  llvm::Value* marks =
-      builder.CreateSelect(isOpen, builder.getInt32(emulator::Inexact), builder.getInt32(0));
-  return emitMarker(builder,
-                    {.name = "mark", .operands = {value, marks}, .result = value->getType()});
-}
-
 /// A call of a function that the emulator takes as a whole.
 class SealedCall {
 public:
@@ -75,7 +68,7 @@ private:
 
   llvm::Value* bounded(llvm::Value* value, llvm::StringRef function) {
     if (emulator::mathFunctionNamed(function) == nullptr)
-      return inexactWhere(builder_, value, builder_.getTrue());
+      return markedWhere(builder_, value, emulator::Inexact, builder_.getTrue());
     std::vector<llvm::Value*> operands{asFloat(value)};
     for (llvm::Value* argument : call_.args())
       if (!argument->getType()->isPointerTy())
@@ -107,7 +100,7 @@ void markIfNan(llvm::Use& operand) {
   llvm::IRBuilder<> builder(llvm::cast<llvm::Instruction>(operand.getUser()));
   llvm::Value* isNan = builder.CreateFCmpUNO(operand, operand);
   if (isNan != builder.getFalse())
-    operand.set(inexactWhere(builder, operand, isNan));
+    operand.set(markedWhere(builder, operand, emulator::Inexact, isNan));
 }
 
 void markLibdeviceCall(llvm::CallInst& call, llvm::StringRef name) {

@@ -3,30 +3,31 @@
 
 #include "oracle/reference/checks/checks.h"
 
-#include <llvm/IR/InlineAsm.h>
-
 namespace cureduce::checks {
 namespace {
 
 bool makesBulkCopies(llvm::Function& function) {
   return llvm::any_of(allOf<llvm::CallInst>(function), [](const llvm::CallInst* call) {
-    const auto* code = llvm::dyn_cast<llvm::InlineAsm>(call->getCalledOperand());
+    const llvm::InlineAsm* code = asmOf(*call);
     return code != nullptr && code->getAsmString().contains("cp.async.bulk");
   });
+}
+
+bool isLibraryCopy(const llvm::Function& function) {
+  return isLibraryCode(function) && function.getSubprogram()->getName().starts_with("memcpy_async");
 }
 
 } // namespace
 
 void fenceLibraryCopies(Instrumenter& instrumenter) {
-  if (llvm::none_of(instrumenter.module(), makesBulkCopies))
+  auto copies = llvm::make_filter_range(instrumenter.module(), isLibraryCopy);
+  if (copies.empty() || llvm::none_of(instrumenter.module(), makesBulkCopies))
     return;
-  for (llvm::Function& function : instrumenter.module())
-    if (isLibraryCode(function) &&
-        function.getSubprogram()->getName().starts_with("memcpy_async")) {
-      llvm::IRBuilder<> builder(&entryOf(function));
-      builder.CreateCall(llvm::InlineAsm::get(llvm::FunctionType::get(builder.getVoidTy(), false),
-                                              "fence.proxy.async;", "", /*hasSideEffects=*/true));
-    }
+  for (llvm::Function& function : copies) {
+    llvm::IRBuilder<> builder(&entryOf(function));
+    builder.CreateCall(llvm::InlineAsm::get(llvm::FunctionType::get(builder.getVoidTy(), false),
+                                            "fence.proxy.async;", "", /*hasSideEffects=*/true));
+  }
 }
 
 } // namespace cureduce::checks
